@@ -1,0 +1,78 @@
+#include "world/core/memory.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { ARENA_BLOCK_BYTES = 16384, ARRAY_FIRST_CAPACITY = 8 };
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *older;
+    size_t used;
+    size_t size;
+    alignas(max_align_t) uint8_t bytes[];
+} ArenaBlock;
+
+void *memory_alloc(size_t count, size_t item_size)
+{
+    void *items = calloc(count ? count : 1, item_size ? item_size : 1);
+    assert(items && "out of memory");
+    return items;
+}
+
+void *memory_copy(const void *items, size_t count, size_t item_size)
+{
+    void *copy = memory_alloc(count, item_size);
+    if (count > 0)
+        memcpy(copy, items, count * item_size);
+    return copy;
+}
+
+void *memory_grow(void *items, uint32_t *capacity, uint32_t needed, size_t item_size)
+{
+    if (needed <= *capacity)
+        return items;
+
+    assert(needed <= UINT32_MAX / 2);
+    *capacity = max_u32(max_u32(needed, *capacity * 2), ARRAY_FIRST_CAPACITY);
+    void *grown = realloc(items, *capacity * item_size);
+    assert(grown && "out of memory");
+    return grown;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t item_size)
+{
+    size_t size = (count * item_size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    ArenaBlock *block = arena->newest;
+    if (!block || block->size - block->used < size) {
+        size_t block_size = size > ARENA_BLOCK_BYTES ? size : ARENA_BLOCK_BYTES;
+        block = memory_alloc(1, sizeof(ArenaBlock) + block_size);
+        block->older = arena->newest;
+        block->size = block_size;
+        arena->newest = block;
+    }
+    void *items = block->bytes + block->used;
+    block->used += size;
+    return items;
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t item_size)
+{
+    void *copy = arena_alloc(arena, count, item_size);
+    if (count > 0)
+        memcpy(copy, items, count * item_size);
+    return copy;
+}
+
+char *arena_string(Arena *arena, const char *text)
+{
+    return arena_copy(arena, text, strlen(text) + 1, 1);
+}
+
+void arena_release(Arena *arena)
+{
+    while (arena->newest) {
+        ArenaBlock *block = arena->newest;
+        arena->newest = block->older;
+        free(block);
+    }
+}

@@ -1,0 +1,56 @@
+/*
+ * Local avoidance: turns each agent's preferred velocity into one that keeps clear of neighbours and walls, and
+ * that it can reach within its acceleration limit. avoid_kernel.h has the method. The two kernels give the same
+ * results to the last bit.
+ */
+#pragma once
+
+#include "world/grid.h"
+#include "world/nav/surface.h"
+
+/* Agents further apart in height than this are on different floors, and ignore each other. */
+#define AVOID_SAME_FLOOR_M 1.5f
+
+/* Fills an unused place among an agent's walls: it is too far away to matter. */
+#define AVOID_NO_WALL ((NavWall){{1e6f, 1e6f}, {1e6f, 1e6f + 1.0f}})
+
+enum { AVOID_NEIGHBOURS = 6, AVOID_RECORD_FLOATS = 8 };
+
+/* The kernel reads records of eight floats, because eight of those transpose into eight vectors cheaply. */
+typedef struct {
+    Vec2 position;
+    Vec2 velocity;
+    float y;
+    float radius_m;
+    float gives_way; /* 1, or 0 for one that the others must avoid unaided */
+    float unused;
+} AvoidDisc;
+
+typedef struct {
+    Vec2 preferred;
+    float max_speed_m_s;
+    float acceleration_m_s2;
+    float unused[4];
+} AvoidIntent;
+
+typedef struct {
+    Vec2 velocity;
+    Vec2 push; /* a shift out of any overlap, in metres */
+} AvoidResult;
+
+typedef struct {
+    const Grid *grid; /* with cells at least range_m wide */
+    float range_m;
+    float tick_s;
+    const AvoidDisc *discs;     /* by rank */
+    const AvoidIntent *intents; /* by slot */
+    const NavWall *walls;       /* NAV_NEAR_WALLS for each slot */
+    AvoidResult *results;       /* by rank */
+} AvoidJob;
+
+typedef void (*AvoidKernel)(const AvoidJob *job, RankRun ranks);
+
+void avoid_portable(const AvoidJob *job, RankRun ranks);
+#ifdef __x86_64__
+void avoid_avx2(const AvoidJob *job, RankRun ranks);
+#endif

@@ -1,0 +1,181 @@
+#include "world/crowd/crowd.h"
+
+#include "world/core/angle.h"
+#include "world/crowd/avoid.h"
+#include "world/crowd/follow.h"
+#include "world/nav/locate.h"
+
+/* How far apart the bodies of two agents are when they begin to avoid each other. */
+#define NOTICE_GAP_M 3.0f
+
+/* Below these speeds an agent stands quite still, and keeps facing the way it was. */
+#define STANDING_M_S 0.001f
+#define FACING_M_S 0.1f
+
+enum { AGENTS_PER_CHUNK = 512 };
+
+struct Crowd {
+    Grid grid;
+    AvoidKernel kernel;
+    AvoidJob job;
+    AvoidDisc *discs;
+    AvoidIntent *intents;
+};
+
+bool kernel_is_available(Kernel kernel)
+{
+#ifdef __x86_64__
+    return kernel != KERNEL_AVX2 || __builtin_cpu_supports("avx2");
+#else
+    return kernel != KERNEL_AVX2;
+#endif
+}
+
+static AvoidKernel choose_kernel(Kernel kernel)
+{
+    if (kernel == KERNEL_PORTABLE || !kernel_is_available(KERNEL_AVX2))
+        return avoid_portable;
+#ifdef __x86_64__
+    return avoid_avx2;
+#else
+    return avoid_portable;
+#endif
+}
+
+Crowd *crowd_create(const WorldDef *def)
+{
+    float largest_radius_m = 0.0f;
+    for (uint32_t i = 0; i < def->body_count; i++)
+        largest_radius_m = max_f32(largest_radius_m, def->bodies[i].radius_m);
+    float range_m = NOTICE_GAP_M + 2.0f * largest_radius_m;
+
+    Crowd *crowd = memory_alloc(1, sizeof *crowd);
+
+    /* Cells are a little wider than the range, so that rounding cannot put a neighbour two cells away. */
+    grid_init(&crowd->grid, &def->mesh->bounds, range_m + 0.05f, def->capacity);
+    crowd->kernel = choose_kernel(def->kernel);
+    crowd->discs = memory_alloc(def->capacity, sizeof(AvoidDisc));
+    crowd->intents = memory_alloc(def->capacity, sizeof(AvoidIntent));
+    crowd->job = (AvoidJob){
+        .grid = &crowd->grid,
+        .range_m = range_m,
+        .discs = crowd->discs,
+        .intents = crowd->intents,
+        .results = memory_alloc(def->capacity, sizeof(AvoidResult)),
+    };
+    return crowd;
+}
+
+void crowd_destroy(Crowd *crowd)
+{
+    grid_release(&crowd->grid);
+    free(crowd->discs);
+    free(crowd->intents);
+    free(crowd->job.results);
+    free(crowd);
+}
+
+static void choose_intents(void *context, Chunk slots)
+{
+    World *world = context;
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        if (world->entities.kind[slot] == ENTITY_NONE)
+            continue;
+        const Body *body = world_body(world, slot);
+        AvoidIntent *intent = &world->crowd->intents[slot];
+        intent->preferred = follow_preferred_velocity(world, slot);
+        bool is_resting = world->movers.drive[slot] == DRIVE_REST;
+        intent->max_speed_m_s = is_resting ? body->speed_m_s[GAIT_WALK] : world->movers.speed_m_s[slot];
+        intent->acceleration_m_s2 = body->acceleration_m_s2;
+    }
+}
+
+static void gather_discs(void *context, Chunk ranks)
+{
+    World *world = context;
+    const Entities *entities = &world->entities;
+    for (uint32_t rank = ranks.begin; rank < ranks.end; rank++) {
+        uint32_t slot = world->crowd->grid.slots[rank];
+        world->crowd->discs[rank] = (AvoidDisc){
+            .position = vec3_ground(entities->position[slot]),
+            .velocity = entities->velocity[slot],
+            .y = entities->position[slot].y,
+            .radius_m = world_body(world, slot)->radius_m,
+            .gives_way = world->movers.drive[slot] == DRIVE_DIRECT ? 0.0f : 1.0f,
+        };
+    }
+}
+
+static void avoid(void *context, Chunk ranks)
+{
+    const Crowd *crowd = context;
+    crowd->kernel(&crowd->job, (RankRun){ranks.begin, ranks.end});
+}
+
+/* The few moves that leave their polygon. Returns the velocity, less whatever a wall took away. */
+static Vec2 slide(World *world, uint32_t slot, Vec2 target, Vec2 velocity)
+{
+    const NavMesh *mesh = world->def.mesh;
+    Entities *entities = &world->entities;
+    NavCrossings crossings;
+    NavPoint reached = nav_slide(mesh, entities_place(entities, slot), target, &crossings);
+    entities->position[slot] = reached.position;
+    entities->poly[slot] = reached.poly;
+    if (world->movers.drive[slot] == DRIVE_ROUTE)
+        corridor_cross(&world->movers.corridor[slot], mesh, &crossings);
+    if (crossings.count > 0)
+        world->movers.outlook[slot].good_within_sq = 0.0f;
+
+    Vec2 into_wall = vec2_with_length(vec2_sub(target, vec3_ground(reached.position)), 1.0f);
+    return vec2_sub(velocity, vec2_scale(into_wall, max_f32(vec2_dot(velocity, into_wall), 0.0f)));
+}
+
+static void advance(World *world, uint32_t slot, AvoidResult result)
+{
+    const NavMesh *mesh = world->def.mesh;
+    Entities *entities = &world->entities;
+    float speed_sq = vec2_length_sq(result.velocity);
+    if (speed_sq < square(STANDING_M_S) && vec2_length_sq(result.push) == 0.0f) {
+        entities->velocity[slot] = (Vec2){0};
+        return;
+    }
+
+    Vec2 step = vec2_add(vec2_scale(result.velocity, world->tick_s), result.push);
+    Vec2 target = vec2_add(vec3_ground(entities->position[slot]), step);
+    if (nav_poly_contains(mesh, entities->poly[slot], target)) {
+        entities->position[slot] = vec3_at_height(target, nav_height(mesh, entities->poly[slot], target));
+        entities->velocity[slot] = result.velocity;
+    } else {
+        entities->velocity[slot] = slide(world, slot, target, result.velocity);
+    }
+
+    if (world->movers.drive[slot] == DRIVE_ROUTE && speed_sq > square(FACING_M_S)) {
+        float max_turn = world_body(world, slot)->turn_rate_degrees_s * RADIANS_PER_DEGREE * world->tick_s;
+        entities->yaw[slot] = yaw_turn_towards(entities->yaw[slot], yaw_of(result.velocity), max_turn);
+    }
+}
+
+static void advance_all(void *context, Chunk slots)
+{
+    World *world = context;
+    const Crowd *crowd = world->crowd;
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        if (world->entities.kind[slot] != ENTITY_NONE)
+            advance(world, slot, crowd->job.results[crowd->grid.ranks[slot]]);
+    }
+}
+
+/* Avoidance runs in grid order and the rest in slot order, so each phase writes memory in runs of its own. */
+void crowd_step(World *world, Executor *executor)
+{
+    Crowd *crowd = world->crowd;
+    uint32_t slot_count = world->entities.table.rows;
+    crowd->job.tick_s = world->tick_s;
+    crowd->job.walls = world->movers.walls[0];
+
+    grid_build(&crowd->grid, world->entities.position, world->entities.kind, slot_count);
+    parallel_for(executor, slot_count, AGENTS_PER_CHUNK, choose_intents, world);
+    parallel_for(executor, crowd->grid.count, AGENTS_PER_CHUNK, gather_discs, world);
+    parallel_for(executor, crowd->grid.count, AGENTS_PER_CHUNK, avoid, crowd);
+    parallel_for(executor, slot_count, AGENTS_PER_CHUNK, advance_all, world);
+}

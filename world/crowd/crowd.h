@@ -1,0 +1,11 @@
+/* One tick of motion for every entity: follow the route, avoid the others, and slide over the navmesh. */
+#pragma once
+
+#include "world/world.h"
+
+/* Scratch memory. Nothing in it outlasts a step. */
+typedef struct Crowd Crowd;
+
+Crowd *crowd_create(const WorldDef *def);
+void crowd_destroy(Crowd *crowd);
+void crowd_step(World *world, Executor *executor);

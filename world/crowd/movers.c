@@ -1,0 +1,26 @@
+#include "world/crowd/movers.h"
+
+static const Column COLUMNS[] = {
+    COLUMN(Movers, status, SCALAR_U8),
+    COLUMN(Movers, drive, SCALAR_U8),
+    COLUMN(Movers, wants_route, SCALAR_U8),
+    COLUMN(Movers, sees_goal, SCALAR_U8),
+    COLUMN(Movers, ticket, SCALAR_U32),
+    COLUMN(Movers, speed_m_s, SCALAR_F32),
+    COLUMN(Movers, arrive_m, SCALAR_F32),
+    COLUMN(Movers, goal, SCALAR_F32),
+    COLUMN(Movers, goal_poly, SCALAR_U32),
+    COLUMN(Movers, steered_velocity, SCALAR_F32),
+    COLUMN(Movers, corridor, SCALAR_U32),
+    COLUMN(Movers, outlook, SCALAR_F32),
+    COLUMN(Movers, walls, SCALAR_F32),
+    COLUMN(Movers, fewest_portals_left, SCALAR_U32),
+    COLUMN(Movers, least_distance_left_m, SCALAR_F32),
+    COLUMN(Movers, checks_without_progress, SCALAR_U8),
+};
+static const TableSchema SCHEMA = TABLE_SCHEMA(Movers, "movers", COLUMNS);
+
+void movers_init(Movers *movers, uint32_t capacity)
+{
+    table_init(&movers->table, &SCHEMA, capacity, 0);
+}

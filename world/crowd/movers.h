@@ -1,0 +1,46 @@
+/* Where each entity is trying to go, and how that is turning out. */
+#pragma once
+
+#include "world/core/table.h"
+#include "world/nav/corridor.h"
+
+/* Every move ends with a reason. */
+typedef enum { MOVE_NONE, MOVE_RUNNING, MOVE_ARRIVED, MOVE_UNREACHABLE, MOVE_STUCK, MOVE_CANCELLED } MoveStatus;
+
+/* Where the preferred velocity comes from. */
+typedef enum {
+    DRIVE_REST,   /* none: stand, but step aside for others */
+    DRIVE_ROUTE,  /* the corridor */
+    DRIVE_DIRECT, /* a steer command */
+} Drive;
+
+/* Looking ahead is costly, so what was seen is kept until the agent leaves this circle or its polygon. */
+typedef struct {
+    Vec2 aim;
+    Vec2 seen_from;
+    float good_within_sq;
+} Outlook;
+
+typedef struct {
+    Table table;
+    uint8_t *status;
+    uint8_t *drive;
+    uint8_t *wants_route;
+    uint8_t *sees_goal; /* the aim is the goal itself */
+    uint32_t *ticket;
+    float *speed_m_s;
+    float *arrive_m;
+    Vec3 *goal;
+    PolyId *goal_poly;
+    Vec2 *steered_velocity;
+    Corridor *corridor;
+    Outlook *outlook;
+    NavWall (*walls)[NAV_NEAR_WALLS];
+
+    /* The best so far on this route, for telling when the agent is stuck. */
+    uint32_t *fewest_portals_left;
+    float *least_distance_left_m;
+    uint8_t *checks_without_progress;
+} Movers;
+
+void movers_init(Movers *movers, uint32_t capacity);

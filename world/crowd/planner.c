@@ -1,0 +1,234 @@
+#include "world/crowd/planner.h"
+
+#include "world/crowd/move.h"
+#include "world/nav/search.h"
+
+enum {
+    LANE_COUNT = 4,
+    STEPS_TO_BEGIN = 16, /* what a search is charged for its set-up and for pulling its route tight */
+};
+
+/* By slot. An entity waits in the lane of its slot modulo LANE_COUNT. A row outlives its entity. */
+typedef struct {
+    Table table;
+    uint8_t *is_waiting;
+    uint32_t *next; /* a slot plus 1, or 0 */
+    Tick *since;
+} Requests;
+
+typedef struct {
+    Table table;
+    uint32_t *head, *tail; /* slots plus 1, or 0 */
+    uint32_t *length;
+
+    /* The search in hand, which is for the slot at the head. */
+    EntityId *entity; /* nobody if it has not begun */
+    uint32_t *ticket;
+    Vec3 *start, *goal;
+    PolyId *start_poly, *goal_poly;
+    uint32_t *steps;
+} Lanes;
+
+static const Column REQUEST_COLUMNS[] = {
+    COLUMN(Requests, is_waiting, SCALAR_U8),
+    COLUMN(Requests, next, SCALAR_U32),
+    COLUMN(Requests, since, SCALAR_U64),
+};
+static const TableSchema REQUESTS_SCHEMA = TABLE_SCHEMA(Requests, "path_requests", REQUEST_COLUMNS);
+
+static const Column LANE_COLUMNS[] = {
+    COLUMN(Lanes, head, SCALAR_U32),   COLUMN(Lanes, tail, SCALAR_U32),       COLUMN(Lanes, length, SCALAR_U32),
+    COLUMN(Lanes, entity, SCALAR_U32), COLUMN(Lanes, ticket, SCALAR_U32),     COLUMN(Lanes, start, SCALAR_F32),
+    COLUMN(Lanes, goal, SCALAR_F32),   COLUMN(Lanes, start_poly, SCALAR_U32), COLUMN(Lanes, goal_poly, SCALAR_U32),
+    COLUMN(Lanes, steps, SCALAR_U32),
+};
+static const TableSchema LANES_SCHEMA = TABLE_SCHEMA(Lanes, "path_lanes", LANE_COLUMNS);
+
+struct Planner {
+    Requests requests;
+    Lanes lanes;
+    Search *searches[LANE_COUNT];
+    PlannerStats stats[LANE_COUNT];
+};
+
+Planner *planner_create(const WorldDef *def)
+{
+    Planner *planner = memory_alloc(1, sizeof *planner);
+    table_init(&planner->requests.table, &REQUESTS_SCHEMA, def->capacity, 0);
+    table_init(&planner->lanes.table, &LANES_SCHEMA, LANE_COUNT, 0);
+    table_use_row(&planner->lanes.table, LANE_COUNT - 1);
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        planner->searches[lane] = search_create(def->mesh);
+    return planner;
+}
+
+void planner_destroy(Planner *planner)
+{
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        search_destroy(planner->searches[lane]);
+    table_release(&planner->requests.table);
+    table_release(&planner->lanes.table);
+    free(planner);
+}
+
+void planner_list_tables(Planner *planner, TableSet *tables)
+{
+    table_set_add(tables, &planner->requests.table);
+    table_set_add(tables, &planner->lanes.table);
+}
+
+static void begin_search(Planner *planner, uint32_t lane)
+{
+    const Lanes *lanes = &planner->lanes;
+    NavPoint start = {lanes->start[lane], lanes->start_poly[lane]};
+    NavPoint goal = {lanes->goal[lane], lanes->goal_poly[lane]};
+    search_begin(planner->searches[lane], start, goal);
+}
+
+void planner_restore(Planner *planner)
+{
+    for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
+        if (entity_id_is_nobody(planner->lanes.entity[lane]))
+            continue;
+        begin_search(planner, lane);
+        uint32_t steps = planner->lanes.steps[lane];
+        search_continue(planner->searches[lane], &steps);
+    }
+}
+
+static void enqueue(Planner *planner, uint32_t slot, Tick now)
+{
+    Requests *requests = &planner->requests;
+    Lanes *lanes = &planner->lanes;
+    uint32_t lane = slot % LANE_COUNT;
+    table_use_row(&requests->table, slot);
+    requests->is_waiting[slot] = true;
+    requests->next[slot] = 0;
+    requests->since[slot] = now;
+
+    if (lanes->length[lane]++ > 0)
+        requests->next[lanes->tail[lane] - 1] = slot + 1;
+    else
+        lanes->head[lane] = slot + 1;
+    lanes->tail[lane] = slot + 1;
+}
+
+static void dequeue(Planner *planner, uint32_t lane)
+{
+    Lanes *lanes = &planner->lanes;
+    uint32_t slot = lanes->head[lane] - 1;
+    planner->requests.is_waiting[slot] = false;
+    lanes->head[lane] = planner->requests.next[slot];
+    lanes->length[lane]--;
+    lanes->entity[lane] = NOBODY;
+}
+
+/* The mover may have walked or been pushed since its search began. If it went too far to trace, it asks again. */
+static void deliver_route(World *world, uint32_t lane, uint32_t slot)
+{
+    const NavMesh *mesh = world->def.mesh;
+    const Lanes *lanes = &world->planner->lanes;
+    Route route = search_route(world->planner->searches[lane]);
+    Corridor corridor = {0};
+    corridor_set(&corridor, route.portals, route.count);
+
+    NavPoint start = {lanes->start[lane], lanes->start_poly[lane]};
+    NavPoint now = entities_place(&world->entities, slot);
+    if (now.poly != start.poly) {
+        NavCrossings crossings;
+        if (nav_slide(mesh, start, vec3_ground(now.position), &crossings).poly != now.poly)
+            return;
+        corridor_cross(&corridor, mesh, &crossings);
+    }
+    move_take_route(world, slot, &corridor);
+}
+
+static void count_search(PlannerStats *stats, Tick waited)
+{
+    stats->searches++;
+    stats->total_wait_ticks += waited;
+    if (waited > stats->longest_wait_ticks)
+        stats->longest_wait_ticks = waited;
+}
+
+/* Works on the request at the head of a lane, and dequeues it unless the budget runs out first. */
+static void serve_head(World *world, uint32_t lane, uint32_t *budget)
+{
+    Planner *planner = world->planner;
+    Lanes *lanes = &planner->lanes;
+    const Movers *movers = &world->movers;
+    uint32_t slot = lanes->head[lane] - 1;
+    EntityId entity = entities_id(&world->entities, slot);
+
+    /* A mover that changes its mind mid-search goes to the back, or it could hold up the lane for ever. */
+    bool has_begun = !entity_id_is_nobody(lanes->entity[lane]);
+    bool is_same_move = entity_id_equal(lanes->entity[lane], entity) && lanes->ticket[lane] == movers->ticket[slot];
+    if (!movers->wants_route[slot] || (has_begun && !is_same_move)) {
+        dequeue(planner, lane);
+        return;
+    }
+
+    if (!has_begun) {
+        lanes->entity[lane] = entity;
+        lanes->ticket[lane] = movers->ticket[slot];
+        lanes->start[lane] = world->entities.position[slot];
+        lanes->start_poly[lane] = world->entities.poly[slot];
+        lanes->goal[lane] = movers->goal[slot];
+        lanes->goal_poly[lane] = movers->goal_poly[slot];
+        lanes->steps[lane] = 0;
+        begin_search(planner, lane);
+        *budget -= min_u32(*budget, STEPS_TO_BEGIN);
+    }
+
+    uint32_t budget_before = *budget;
+    SearchStatus status = search_continue(planner->searches[lane], budget);
+    lanes->steps[lane] += budget_before - *budget;
+    if (status == SEARCH_RUNNING)
+        return;
+
+    if (status == SEARCH_FOUND)
+        deliver_route(world, lane, slot);
+    else
+        move_end(world, slot, MOVE_UNREACHABLE);
+    count_search(&planner->stats[lane], world_tick(world) - planner->requests.since[slot]);
+    dequeue(planner, lane);
+}
+
+static void run_lane(void *context, Chunk chunk)
+{
+    World *world = context;
+    uint32_t lane = chunk.index;
+    uint32_t share = max_u32(world->def.path_budget / LANE_COUNT, 1);
+    uint32_t budget = share;
+    while (budget > 0 && world->planner->lanes.length[lane] > 0)
+        serve_head(world, lane, &budget);
+    world->planner->stats[lane].steps_last_tick = share - budget;
+}
+
+void planner_step(World *world, Executor *executor)
+{
+    Planner *planner = world->planner;
+    for (uint32_t slot = 0; slot < world->movers.table.rows; slot++) {
+        if (world->movers.wants_route[slot] && !planner->requests.is_waiting[slot])
+            enqueue(planner, slot, world_tick(world));
+    }
+
+    /* Waking the workers costs more than one search does. */
+    bool is_busy = planner_stats(planner).waiting > 1;
+    parallel_for(is_busy ? executor : NULL, LANE_COUNT, 1, run_lane, world);
+}
+
+PlannerStats planner_stats(const Planner *planner)
+{
+    PlannerStats total = {0};
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        const PlannerStats *stats = &planner->stats[lane];
+        total.waiting += planner->lanes.length[lane];
+        total.steps_last_tick += stats->steps_last_tick;
+        total.searches += stats->searches;
+        total.total_wait_ticks += stats->total_wait_ticks;
+        if (stats->longest_wait_ticks > total.longest_wait_ticks)
+            total.longest_wait_ticks = stats->longest_wait_ticks;
+    }
+    return total;
+}

@@ -1,0 +1,30 @@
+/*
+ * The path scheduler. It finds a route for every mover that wants one, within a budget of search steps a tick.
+ *
+ * Requests wait in a fixed number of lanes, first come first served. Each lane has its share of the budget and one
+ * search, which may run over several ticks. Lanes run in parallel; there are as many with one thread as with twenty,
+ * so routes arrive on the same tick either way. An entity waits in at most one place, so the queue cannot fill.
+ */
+#pragma once
+
+#include "world/world.h"
+
+typedef struct Planner Planner;
+
+typedef struct {
+    uint32_t waiting;
+    uint32_t steps_last_tick;
+    uint64_t searches;
+    uint64_t total_wait_ticks;
+    uint64_t longest_wait_ticks;
+} PlannerStats;
+
+Planner *planner_create(const WorldDef *def);
+void planner_destroy(Planner *planner);
+void planner_list_tables(Planner *planner, TableSet *tables);
+
+/* Rebuilds the half-done searches that the tables describe. */
+void planner_restore(Planner *planner);
+
+void planner_step(World *world, Executor *executor);
+PlannerStats planner_stats(const Planner *planner);

@@ -1,0 +1,40 @@
+/* Who exists and where they are. Rows are slots; every table about entities uses the same ones. */
+#pragma once
+
+#include "world/core/id.h"
+#include "world/core/table.h"
+#include "world/nav/mesh.h"
+
+typedef enum { ENTITY_NONE, ENTITY_NPC, ENTITY_PLAYER, ENTITY_KIND_COUNT } EntityKind;
+
+typedef struct {
+    Table table;
+    uint32_t *generation;
+    uint32_t *next_free; /* in a free slot: the next free one plus 1, or 0 */
+    uint8_t *kind;
+    uint16_t *archetype;
+    Vec3 *position; /* of the feet, always on the navmesh */
+    PolyId *poly;
+    Vec2 *velocity;
+    float *yaw;
+    Tick *stirred_until; /* its brain should run now, whatever it was waiting for, while this is above the tick */
+} Entities;
+
+void entities_init(Entities *entities, uint32_t capacity);
+
+static inline EntityId entities_id(const Entities *entities, uint32_t slot)
+{
+    return (EntityId){slot, entities->generation[slot]};
+}
+
+/* False once the entity is gone, even if its slot was reused. */
+static inline bool entities_exists(const Entities *entities, EntityId id)
+{
+    return id.slot < entities->table.rows && entities->kind[id.slot] != ENTITY_NONE &&
+           entities->generation[id.slot] == id.generation;
+}
+
+static inline NavPoint entities_place(const Entities *entities, uint32_t slot)
+{
+    return (NavPoint){entities->position[slot], entities->poly[slot]};
+}

@@ -1,0 +1,152 @@
+#include "world/nav/detour_shim.h"
+
+#include <DetourNavMesh.h>
+
+#include <cmath>
+#include <cstring>
+
+static_assert(DETOUR_MAX_CORNERS == DT_VERTS_PER_POLYGON, "Detour was built with another polygon size");
+
+namespace {
+
+struct Point {
+    float xyz[3];
+};
+
+struct DetailTriangle {
+    unsigned char corners[3];
+    unsigned char flags;
+};
+
+/* Where each array of a tile starts. The header's counts must not be negative. */
+struct Layout {
+    const dtMeshHeader *header;
+    size_t vertices, polygons, details, detail_vertices, triangles, end;
+
+    explicit Layout(const uint8_t *data) : header(reinterpret_cast<const dtMeshHeader *>(data))
+    {
+        auto size = [](int count, size_t item) { return static_cast<size_t>(count) * item; };
+        vertices = sizeof(dtMeshHeader);
+        polygons = vertices + size(header->vertCount, sizeof(Point));
+        details = polygons + size(header->polyCount, sizeof(dtPoly)) + size(header->maxLinkCount, sizeof(dtLink));
+        detail_vertices = details + size(header->detailMeshCount, sizeof(dtPolyDetail));
+        triangles = detail_vertices + size(header->detailVertCount, sizeof(Point));
+        end = triangles + size(header->detailTriCount, sizeof(DetailTriangle)) +
+              size(header->bvNodeCount, sizeof(dtBVNode)) + size(header->offMeshConCount, sizeof(dtOffMeshConnection));
+    }
+
+    template <typename T> const T &at(size_t array, size_t index) const
+    {
+        return reinterpret_cast<const T *>(reinterpret_cast<const uint8_t *>(header) + array)[index];
+    }
+};
+
+bool counts_are_sane(const dtMeshHeader &header)
+{
+    const int counts[] = {header.polyCount,       header.vertCount,       header.maxLinkCount,
+                          header.detailMeshCount, header.detailVertCount, header.detailTriCount,
+                          header.bvNodeCount,     header.offMeshConCount, header.offMeshBase};
+    for (int count : counts) {
+        if (count < 0)
+            return false;
+    }
+    return header.offMeshBase == header.polyCount - header.offMeshConCount &&
+           header.detailMeshCount >= header.offMeshBase;
+}
+
+bool points_are_finite(const Layout &layout, size_t array, int count)
+{
+    for (int i = 0; i < count; i++) {
+        for (float coordinate : layout.at<Point>(array, static_cast<size_t>(i)).xyz) {
+            if (!std::isfinite(coordinate))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool polygon_is_sane(const Layout &layout, size_t index)
+{
+    const dtMeshHeader &header = *layout.header;
+    const auto &polygon = layout.at<dtPoly>(layout.polygons, index);
+    if (polygon.vertCount < 3 || polygon.vertCount > DT_VERTS_PER_POLYGON)
+        return false;
+    for (int i = 0; i < polygon.vertCount; i++) {
+        bool is_inner = (polygon.neis[i] & DT_EXT_LINK) == 0;
+        if (polygon.verts[i] >= header.vertCount || (is_inner && polygon.neis[i] > header.offMeshBase))
+            return false;
+    }
+
+    const auto &detail = layout.at<dtPolyDetail>(layout.details, index);
+    if (int64_t{detail.vertBase} + detail.vertCount > header.detailVertCount ||
+        int64_t{detail.triBase} + detail.triCount > header.detailTriCount)
+        return false;
+    for (size_t t = 0; t < detail.triCount; t++) {
+        for (unsigned char corner : layout.at<DetailTriangle>(layout.triangles, detail.triBase + t).corners) {
+            if (corner >= polygon.vertCount + detail.vertCount)
+                return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+bool detour_tile_open(Bytes bytes, DetourTile *tile, Problem *problem)
+{
+    const auto *header = reinterpret_cast<const dtMeshHeader *>(bytes.data);
+    if (bytes.size < sizeof(dtMeshHeader) || header->magic != DT_NAVMESH_MAGIC)
+        return problem_set(problem, "it is not a Detour tile");
+    if (header->version != DT_NAVMESH_VERSION)
+        return problem_set(problem, "it has Detour tile version %d, not %d", header->version, DT_NAVMESH_VERSION);
+    if (!counts_are_sane(*header))
+        return problem_set(problem, "its header has impossible counts");
+
+    Layout layout(bytes.data);
+    if (layout.end != bytes.size)
+        return problem_set(problem, "it has %zu bytes where its header describes %zu", bytes.size, layout.end);
+    if (!std::isfinite(header->walkableClimb) || !points_are_finite(layout, layout.vertices, header->vertCount) ||
+        !points_are_finite(layout, layout.detail_vertices, header->detailVertCount))
+        return problem_set(problem, "it has a coordinate that is not a finite number");
+    for (int i = 0; i < header->offMeshBase; i++) {
+        if (!polygon_is_sane(layout, static_cast<size_t>(i)))
+            return problem_set(problem, "its polygon %d has an index out of range", i);
+    }
+
+    *tile = DetourTile{bytes, header->x, header->y, static_cast<uint32_t>(header->offMeshBase), header->walkableClimb};
+    return true;
+}
+
+void detour_tile_polygon(const DetourTile *tile, uint32_t index, DetourPolygon *polygon)
+{
+    Layout layout(tile->bytes.data);
+    const auto &source = layout.at<dtPoly>(layout.polygons, index);
+    uint32_t count = source.vertCount;
+    polygon->corner_count = count;
+    polygon->triangle_count = layout.at<dtPolyDetail>(layout.details, index).triCount;
+
+    /* Detour winds the other way. */
+    for (uint32_t i = 0; i < count; i++) {
+        std::memcpy(polygon->corners[i], &layout.at<Point>(layout.vertices, source.verts[count - 1 - i]),
+                    sizeof(Point));
+        unsigned short across = source.neis[(2 * count - 2 - i) % count];
+        bool is_on_border = (across & DT_EXT_LINK) != 0;
+        polygon->neighbours[i] = is_on_border ? -1 : across - 1;
+        polygon->sides[i] = static_cast<uint8_t>(is_on_border ? (across & 7) / 2 : SIDE_NONE);
+    }
+}
+
+void detour_tile_triangle(const DetourTile *tile, uint32_t polygon, uint32_t index, float corners[3][3])
+{
+    Layout layout(tile->bytes.data);
+    const auto &source = layout.at<dtPoly>(layout.polygons, polygon);
+    const auto &detail = layout.at<dtPolyDetail>(layout.details, polygon);
+    const auto &triangle = layout.at<DetailTriangle>(layout.triangles, detail.triBase + index);
+    for (int i = 0; i < 3; i++) {
+        size_t corner = triangle.corners[i];
+        const Point &point = corner < source.vertCount ? layout.at<Point>(layout.vertices, source.verts[corner])
+                                                       : layout.at<Point>(layout.detail_vertices,
+                                                                          detail.vertBase + corner - source.vertCount);
+        std::memcpy(corners[i], &point, sizeof point);
+    }
+}

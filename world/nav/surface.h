@@ -1,0 +1,23 @@
+/* Short moves over the navmesh, and the walls that they may meet. */
+#pragma once
+
+#include "world/nav/mesh.h"
+
+enum { NAV_MAX_LOCAL_POLYS = 32, NAV_NEAR_WALLS = 2 };
+
+/* The portals that a move went through, in order. */
+typedef struct {
+    uint32_t count;
+    EdgeId portals[NAV_MAX_LOCAL_POLYS];
+} NavCrossings;
+
+/* Moves towards `to`, sliding along any wall in the way. The result is always on the mesh. */
+NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, NavCrossings *crossings);
+
+/* The open side is on the left, going from a to b. */
+typedef struct {
+    Vec2 a, b;
+} NavWall;
+
+/* Fills in the nearest walls within range that face the point, nearest first. Returns how many there are. */
+uint32_t nav_near_walls(const NavMesh *mesh, NavPoint at, float range_m, NavWall walls[NAV_NEAR_WALLS]);

@@ -1,0 +1,129 @@
+#include "world/world.h"
+
+#include "world/crowd/crowd.h"
+#include "world/crowd/move.h"
+#include "world/crowd/planner.h"
+
+static const Column GLOBAL_COLUMNS[] = {
+    COLUMN(WorldGlobals, tick, SCALAR_U64),
+    COLUMN(WorldGlobals, first_free, SCALAR_U32),
+    COLUMN(WorldGlobals, population, SCALAR_U32),
+};
+static const TableSchema GLOBALS_SCHEMA = TABLE_SCHEMA(WorldGlobals, "world", GLOBAL_COLUMNS);
+
+World *world_create(const WorldDef *def)
+{
+    assert(def->capacity <= MAX_ENTITIES && def->tick_rate > 0 && kernel_is_available(def->kernel));
+
+    World *world = memory_alloc(1, sizeof *world);
+    world->def = *def;
+    world->tick_s = 1.0f / (float)def->tick_rate;
+    table_init(&world->globals.table, &GLOBALS_SCHEMA, 1, 0);
+    table_use_row(&world->globals.table, 0);
+    entities_init(&world->entities, def->capacity);
+    movers_init(&world->movers, def->capacity);
+    world->planner = planner_create(def);
+    world->crowd = crowd_create(def);
+    return world;
+}
+
+void world_destroy(World *world)
+{
+    if (!world)
+        return;
+    crowd_destroy(world->crowd);
+    planner_destroy(world->planner);
+    table_release(&world->movers.table);
+    table_release(&world->entities.table);
+    table_release(&world->globals.table);
+    free(world);
+}
+
+void world_list_tables(World *world, TableSet *tables)
+{
+    table_set_add(tables, &world->globals.table);
+    table_set_add(tables, &world->entities.table);
+    table_set_add(tables, &world->movers.table);
+    planner_list_tables(world->planner, tables);
+}
+
+void world_restore(World *world)
+{
+    planner_restore(world->planner);
+}
+
+EntityId world_spawn(World *world, EntityKind kind, uint16_t archetype, NavPoint place, float yaw)
+{
+    assert(kind != ENTITY_NONE && archetype < world->def.body_count);
+    Entities *entities = &world->entities;
+    uint32_t *first_free = world->globals.first_free;
+    uint32_t slot = *first_free ? *first_free - 1 : entities->table.rows;
+    if (slot == entities->table.capacity)
+        return NOBODY;
+
+    table_use_row(&entities->table, slot);
+    table_use_row(&world->movers.table, slot);
+    *first_free = entities->next_free[slot];
+    entities->next_free[slot] = 0;
+    entities->generation[slot] = max_u32(entities->generation[slot] + 1, 1);
+    entities->kind[slot] = (uint8_t)kind;
+    entities->archetype[slot] = archetype;
+    entities->position[slot] = place.position;
+    entities->poly[slot] = place.poly;
+    entities->yaw[slot] = yaw;
+    (*world->globals.population)[kind]++;
+    return entities_id(entities, slot);
+}
+
+void world_despawn(World *world, EntityId id)
+{
+    Entities *entities = &world->entities;
+    if (!entities_exists(entities, id))
+        return;
+
+    (*world->globals.population)[entities->kind[id.slot]]--;
+    table_clear_row(&world->movers.table, id.slot);
+    table_clear_row(&entities->table, id.slot);
+    entities->generation[id.slot] = id.generation;
+    entities->next_free[id.slot] = *world->globals.first_free;
+    *world->globals.first_free = id.slot + 1;
+}
+
+void world_apply(World *world, const Command *command)
+{
+    if (!entities_exists(&world->entities, command->actor))
+        return;
+
+    switch (command->kind) {
+    case COMMAND_MOVE:
+        move_begin(world, command);
+        break;
+    case COMMAND_STOP:
+        move_cancel(world, command);
+        break;
+    case COMMAND_STEER:
+        move_steer(world, command);
+        break;
+    }
+}
+
+void world_plan_paths(World *world, Executor *executor)
+{
+    planner_step(world, executor);
+}
+
+void world_move(World *world, Executor *executor)
+{
+    crowd_step(world, executor);
+}
+
+void world_finish_tick(World *world)
+{
+    (*world->globals.tick)++;
+}
+
+Tick world_ticks_in(const World *world, double seconds)
+{
+    /* The allowance keeps 0.1 s at 30 Hz from becoming four ticks through rounding. */
+    return seconds > 0.0 ? (Tick)ceil(seconds * world->def.tick_rate - 1e-4) : 0;
+}

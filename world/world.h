@@ -1,0 +1,92 @@
+/*
+ * The world: what is true, and the rules that change it.
+ *
+ * Brains read it through a const pointer and answer with commands. Only the functions here change it, and their
+ * results depend on nothing but the definition and the calls made.
+ */
+#pragma once
+
+#include "world/command.h"
+#include "world/core/parallel.h"
+#include "world/crowd/movers.h"
+#include "world/entities.h"
+
+/* How an archetype moves. */
+typedef struct {
+    float radius_m;
+    float speed_m_s[GAIT_COUNT];
+    float acceleration_m_s2;
+    float turn_rate_degrees_s;
+} Body;
+
+typedef enum { KERNEL_AUTO, KERNEL_PORTABLE, KERNEL_AVX2 } Kernel;
+
+/* What it points to must outlive the world. */
+typedef struct {
+    const NavMesh *mesh;
+    const Body *bodies; /* by archetype */
+    uint32_t body_count;
+    uint32_t capacity; /* entities, at most MAX_ENTITIES */
+    uint32_t tick_rate;
+    uint64_t seed;
+    uint32_t path_budget; /* search steps in each tick */
+    Kernel kernel;
+} WorldDef;
+
+/* One row. */
+typedef struct {
+    Table table;
+    Tick *tick;           /* how many are complete */
+    uint32_t *first_free; /* a slot plus 1, or 0 */
+    uint32_t (*population)[ENTITY_KIND_COUNT];
+} WorldGlobals;
+
+typedef struct World {
+    WorldDef def;
+    float tick_s;
+    WorldGlobals globals;
+    Entities entities;
+    Movers movers;
+    struct Planner *planner;
+    struct Crowd *crowd;
+} World;
+
+bool kernel_is_available(Kernel kernel);
+
+World *world_create(const WorldDef *def);
+void world_destroy(World *world);
+
+void world_list_tables(World *world, TableSet *tables);
+
+/* Rebuilds what is derived from the tables, after they were loaded. */
+void world_restore(World *world);
+
+/* NOBODY if the world is full. */
+EntityId world_spawn(World *world, EntityKind kind, uint16_t archetype, NavPoint place, float yaw);
+void world_despawn(World *world, EntityId id);
+
+/* A command from someone who is gone does nothing. */
+void world_apply(World *world, const Command *command);
+
+/* The world's phases of a tick, in order. */
+void world_plan_paths(World *world, Executor *executor);
+void world_move(World *world, Executor *executor);
+void world_finish_tick(World *world);
+
+static inline Tick world_tick(const World *world)
+{
+    return *world->globals.tick;
+}
+
+static inline uint32_t world_population(const World *world, EntityKind kind)
+{
+    return (*world->globals.population)[kind];
+}
+
+static inline const Body *world_body(const World *world, uint32_t slot)
+{
+    return &world->def.bodies[world->entities.archetype[slot]];
+}
+
+/* The fewest ticks that last at least this long. */
+Tick world_ticks_in(const World *world, double seconds);
