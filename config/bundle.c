@@ -1,0 +1,86 @@
+#include "config/bundle.h"
+
+#include "config/builtin_files.h"
+
+#include <string.h>
+#include <strings.h>
+
+void bundle_release(Bundle *bundle)
+{
+    for (uint32_t i = 0; i < bundle->files.count; i++)
+        free((void *)bundle->files.items[i].bytes.data);
+    free(bundle->files.items);
+    arena_release(&bundle->paths);
+    *bundle = (Bundle){0};
+}
+
+static void keep(Bundle *bundle, const char *path, Bytes owned)
+{
+    ARRAY_PUSH(&bundle->files, ((BundleFile){arena_string(&bundle->paths, path), owned}));
+}
+
+void bundle_add(Bundle *bundle, const char *path, Bytes bytes)
+{
+    keep(bundle, path, (Bytes){memory_copy(bytes.data, bytes.size, 1), bytes.size});
+}
+
+static const BundleFile *find_file(const BundleFile *files, uint32_t count, const char *path)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(files[i].path, path) == 0)
+            return &files[i];
+    }
+    return NULL;
+}
+
+static bool fetch(Bundle *bundle, const char *path, Problem *problem)
+{
+    if (strncmp(path, BUILTIN, strlen(BUILTIN)) == 0) {
+        const BundleFile *file = find_file(BUILTIN_FILES, BUILTIN_FILE_COUNT, path + strlen(BUILTIN));
+        if (!file)
+            return problem_set(problem, "no such file is built in");
+        bundle_add(bundle, path, file->bytes);
+        return true;
+    }
+
+    Bytes bytes;
+    if (!bundle->source)
+        return problem_set(problem, "there is no such file");
+    if (!bundle->source(path, &bytes, problem))
+        return false;
+    keep(bundle, path, bytes);
+    return true;
+}
+
+bool bundle_get(Bundle *bundle, const char *path, Bytes *bytes, Problem *problem)
+{
+    if (!find_file(bundle->files.items, bundle->files.count, path) && !fetch(bundle, path, problem))
+        return false;
+    *bytes = find_file(bundle->files.items, bundle->files.count, path)->bytes;
+    return true;
+}
+
+const char *bundle_resolve(Bundle *bundle, const char *from, const char *named)
+{
+    const char *last_slash = strrchr(from, '/');
+    bool stands_alone = named[0] == '/' || strncmp(named, BUILTIN, strlen(BUILTIN)) == 0;
+    size_t folder_length = last_slash && !stands_alone ? (size_t)(last_slash - from) + 1 : 0;
+    size_t named_bytes = strlen(named) + 1;
+
+    char *path = arena_alloc(&bundle->paths, folder_length + named_bytes, 1);
+    memcpy(path, from, folder_length);
+    memcpy(path + folder_length, named, named_bytes);
+
+    /* Content written on Windows. */
+    for (char *c = path + folder_length; *c; c++) {
+        if (*c == '\\')
+            *c = '/';
+    }
+    return path;
+}
+
+bool path_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

@@ -1,0 +1,41 @@
+/*
+ * The files that a world is made of, in memory, by path.
+ *
+ * Loaders know nothing of disks. A bundle asks its source for a file the first time that it is wanted and keeps the
+ * bytes, so after loading it holds exactly what was used. Paths that start with BUILTIN are compiled into npcd.
+ */
+#pragma once
+
+#include "world/core/memory.h"
+#include "world/core/problem.h"
+
+#define BUILTIN "builtin:"
+
+/* Gives bytes from malloc, which the bundle then owns. */
+typedef bool (*BundleSource)(const char *path, Bytes *bytes, Problem *problem);
+
+typedef struct {
+    const char *path;
+    Bytes bytes;
+} BundleFile;
+
+/* All zero is an empty bundle with no source. */
+typedef struct {
+    BundleSource source;
+    Arena paths;
+    ARRAY_OF(BundleFile) files;
+} Bundle;
+
+void bundle_release(Bundle *bundle);
+
+/* Copies the bytes. */
+void bundle_add(Bundle *bundle, const char *path, Bytes bytes);
+
+/* The bytes last as long as the bundle. */
+bool bundle_get(Bundle *bundle, const char *path, Bytes *bytes, Problem *problem);
+
+/* The path of a file that the file `from` names. It lasts as long as the bundle. */
+const char *bundle_resolve(Bundle *bundle, const char *from, const char *named);
+
+/* Ignores case. The extension includes its dot. */
+bool path_has_extension(const char *path, const char *extension);

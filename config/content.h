@@ -1,0 +1,59 @@
+/* A world file and all that it names, checked and ready to run. It does not change once loaded. */
+#pragma once
+
+#include "ai/ai.h"
+#include "config/level/level.h"
+#include "config/names.h"
+#include "config/settings.h"
+
+#define DEMO_WORLD BUILTIN "demo/world.yaml"
+#define CROWD_WORLD BUILTIN "demo/crowd.yaml"
+
+enum { PLAYER_ARCHETYPE = 0, MAX_NPCS = 1000000 };
+
+typedef struct {
+    Location at;
+    const char *archetype_name;
+    uint16_t archetype;
+    uint32_t count;
+    bool has_centre; /* if not, anywhere in the level's largest connected area */
+    Vec3 centre;
+    float radius_m;
+} SpawnDef;
+
+typedef struct {
+    Arena arena;
+    Settings settings;
+    LevelDef level;
+
+    Names archetypes;
+    ARRAY_OF(Body) bodies;     /* by archetype */
+    ARRAY_OF(BrainDef) brains; /* by archetype */
+    Names states;
+
+    ARRAY_OF(SpawnDef) npc_spawns;
+    ARRAY_OF(SpawnDef) player_spawns;
+    uint32_t npc_count;
+} Content;
+
+/* A value for a setting or a level option, which the caller has checked. It wins over the file's. */
+typedef struct {
+    const Field *field;
+    const char *text;
+} Override;
+
+typedef struct {
+    const char *world_path;
+    const char *level_path;    /* if not NULL, in place of the file's level */
+    const uint32_t *npc_count; /* if not NULL, in place of the count of the first spawn */
+    const Override *overrides; /* later ones win */
+    uint32_t override_count;
+} ContentRequest;
+
+/* NULL after any error. The bundle and the request's text must outlive the result. The level is not read. */
+Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics *diagnostics);
+void content_destroy(Content *content);
+
+/* The keys of an archetype and of a spawn, for help and docs. */
+extern const Fields ARCHETYPE_FIELDS;
+extern const Fields SPAWN_FIELDS;

@@ -1,0 +1,10 @@
+# The world behind `npcd serve --level FILE --npcs N`, which replace the level and the count.
+level: town.map
+
+archetypes:
+  wanderer:
+    speed: {walk: 1.5}
+    brain: trees/wanderer.xml
+
+spawns:
+  - {archetype: wanderer, count: 100}

@@ -1,0 +1,14 @@
+<root BTCPP_format="4">
+  <BehaviorTree ID="Courier">
+    <Sequence>
+      <!-- A delivery that fails, or takes too long, must not keep the courier from going back. -->
+      <ForceSuccess>
+        <Timeout msec="30000">
+          <Wander name="deliver" min_distance="30" max_distance="80" gait="run"/>
+        </Timeout>
+      </ForceSuccess>
+      <GoTo name="return" goal="40;0;4" arrive="2"/>
+      <Sleep name="rest" msec="3000"/>
+    </Sequence>
+  </BehaviorTree>
+</root>

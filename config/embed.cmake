@@ -1,0 +1,18 @@
+# Writes OUTPUT, a C file that defines what builtin_files.h declares, from FILES (relative to ROOT).
+set(arrays "")
+set(rows "")
+set(count 0)
+foreach(file IN LISTS FILES)
+    file(READ "${ROOT}/${file}" hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(APPEND arrays "static const uint8_t FILE_${count}[] = {${bytes}};\n")
+    string(APPEND rows "    {\"${file}\", {FILE_${count}, sizeof FILE_${count}}},\n")
+    math(EXPR count "${count} + 1")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"config/builtin_files.h\"
+
+${arrays}
+const BundleFile BUILTIN_FILES[] = {
+${rows}};
+const uint32_t BUILTIN_FILE_COUNT = ${count};
+")

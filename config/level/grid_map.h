@@ -1,0 +1,11 @@
+/*
+ * Reads a Moving AI grid map. The cell in column c and row r covers x from c to c + 1 and z from r to r + 1, at
+ * y = 0. '.', 'G' and 'S' are floor; anything else is a wall 3 m high, whose top cannot be walked on.
+ */
+#pragma once
+
+#include "config/diagnostics.h"
+#include "world/geometry.h"
+
+/* Stops at the first error. */
+bool grid_map_read(const char *path, Bytes bytes, Geometry *geometry, Diagnostics *diagnostics);

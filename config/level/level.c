@@ -1,0 +1,83 @@
+#include "config/level/level.h"
+
+#include "config/level/grid_map.h"
+#include "config/level/obj.h"
+
+static const char *const UP_NAMES[] = {[UP_Y] = "y", [UP_Z] = "z", NULL};
+
+static const Field FIELDS[] = {
+    {"up", FIELD_CHOICE, offsetof(LevelDef, up), "y", 0, 0, "the axis that is up in the level's file", UP_NAMES},
+    {"scale", FIELD_REAL, offsetof(LevelDef, scale), "1", 1e-6, 1e6, "metres in one unit of the level's file"},
+    {"agent_radius", FIELD_REAL, offsetof(LevelDef, agent.radius_m), "0.4", 0.05, 10,
+     "how far agents' centres keep from walls, in metres"},
+    {"agent_height", FIELD_REAL, offsetof(LevelDef, agent.height_m), "1.8", 0.3, 20, "the headroom needed, in metres"},
+    {"agent_step", FIELD_REAL, offsetof(LevelDef, agent.step_m), "0.5", 0.1, 10, "the highest step, in metres"},
+    {"agent_slope", FIELD_REAL, offsetof(LevelDef, agent.slope_degrees), "45", 1, 85, "the steepest slope, in degrees"},
+};
+const Fields LEVEL_FIELDS = FIELDS_OF(FIELDS);
+
+typedef struct {
+    const char *extension;
+    bool (*read)(const char *path, Bytes bytes, Geometry *geometry, Diagnostics *diagnostics);
+} Format;
+
+static const Format FORMATS[] = {
+    {".obj", obj_read},
+    {".map", grid_map_read},
+};
+
+static const Format *format_of(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
+        if (path_has_extension(path, FORMATS[i].extension))
+            return &FORMATS[i];
+    }
+    return NULL;
+}
+
+bool level_format_is_known(const char *path)
+{
+    return format_of(path) != NULL;
+}
+
+static void transform(const LevelDef *def, Geometry *geometry)
+{
+    for (uint32_t i = 0; i < geometry->vertices.count; i++) {
+        Vec3 v = geometry->vertices.items[i];
+        geometry->vertices.items[i] = vec3_scale(def->up == UP_Z ? (Vec3){v.x, v.z, -v.y} : v, def->scale);
+    }
+}
+
+bool level_read(const LevelDef *def, Bundle *bundle, Geometry *geometry, Diagnostics *diagnostics)
+{
+    Location file = {.file = def->path};
+    const Format *format = format_of(def->path);
+    Bytes bytes;
+    Problem problem;
+    if (!bundle_get(bundle, def->path, &bytes, &problem))
+        return diagnostics_error(diagnostics, file, "cannot read the level: %s; check the path", problem.text);
+    if (!format)
+        return diagnostics_error(diagnostics, file, "this kind of level is not known; use an .obj file or a .map grid");
+    if (!format->read(def->path, bytes, geometry, diagnostics))
+        return false;
+    if (geometry->triangles.count == 0)
+        return diagnostics_error(diagnostics, file,
+                                 "the level has no faces; export it again, with its meshes selected");
+    transform(def, geometry);
+    return true;
+}
+
+NavMesh *level_bake(const LevelDef *def, Bundle *bundle, Executor *executor, const BakeProgress *progress,
+                    Diagnostics *diagnostics)
+{
+    Geometry geometry = {0};
+    NavMesh *mesh = NULL;
+    if (level_read(def, bundle, &geometry, diagnostics)) {
+        Problem problem;
+        mesh = nav_bake(&geometry, &def->agent, executor, progress, &problem);
+        if (!mesh)
+            diagnostics_error(diagnostics, (Location){.file = def->path}, "%s", problem.text);
+    }
+    geometry_release(&geometry);
+    return mesh;
+}

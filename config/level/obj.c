@@ -1,0 +1,87 @@
+#include "config/level/obj.h"
+
+#include "config/level/triangulate.h"
+#include "config/text.h"
+#include "world/core/field.h"
+
+#include <float.h>
+#include <string.h>
+
+static bool read_vertex(TextReader *reader, Geometry *geometry, Diagnostics *diagnostics)
+{
+    float xyz[3];
+    for (int i = 0; i < 3; i++) {
+        Word word = text_next_word(reader);
+        double value;
+        if (!word_to_real(word, "a vertex's coordinate", &value, diagnostics))
+            return false;
+        if (fabs(value) > (double)FLT_MAX)
+            return diagnostics_error(diagnostics, word.at, "the coordinate is too large; export the file again");
+        xyz[i] = (float)value;
+    }
+    ARRAY_PUSH(&geometry->vertices, ((Vec3){xyz[0], xyz[1], xyz[2]}));
+    return true;
+}
+
+/* A corner is v, v/vt, v//vn or v/vt/vn. A negative v counts back from the last vertex before the face. */
+static bool read_corner(Word word, uint32_t vertices_before, uint32_t vertex_count, uint32_t *index,
+                        Diagnostics *diagnostics)
+{
+    const char *slash = memchr(word.start, '/', word.length);
+    double number;
+    if (!parse_real(word.start, slash ? (size_t)(slash - word.start) : word.length, &number) || number != floor(number))
+        return diagnostics_error(diagnostics, word.at, "'%.*s' is not a vertex's number; export the file again",
+                                 WORD_FORMAT_ARGUMENTS(word));
+
+    double from_zero = number < 0 ? vertices_before + number : number - 1;
+    if (from_zero < 0 || from_zero >= vertex_count)
+        return diagnostics_error(diagnostics, word.at,
+                                 "vertex index %.0f is out of range, as the file has vertices 1 to %u; export it again",
+                                 number, vertex_count);
+    *index = (uint32_t)from_zero;
+    return true;
+}
+
+static bool read_face(TextReader *reader, uint32_t vertices_before, Geometry *geometry, Diagnostics *diagnostics)
+{
+    uint32_t corners[MAX_FACE_CORNERS];
+    uint32_t count = 0;
+    Word word = text_next_word(reader);
+    for (; word.length > 0 && word.start[0] != '#'; word = text_next_word(reader)) {
+        if (word_is(word, "\\") && text_next_line(reader))
+            continue;
+        if (count == MAX_FACE_CORNERS)
+            return diagnostics_error(diagnostics, word.at, "a face has over %d corners; export the level triangulated",
+                                     MAX_FACE_CORNERS);
+        if (!read_corner(word, vertices_before, geometry->vertices.count, &corners[count++], diagnostics))
+            return false;
+    }
+    if (count < 3)
+        return diagnostics_error(diagnostics, word.at,
+                                 "a face needs 3 corners and has %u; the file may have been cut short", count);
+    triangulate_face(geometry, corners, count, 0);
+    return true;
+}
+
+bool obj_read(const char *path, Bytes bytes, Geometry *geometry, Diagnostics *diagnostics)
+{
+    TextReader start;
+    if (!text_open(&start, path, bytes, diagnostics))
+        return false;
+
+    /* All vertices first, since a face may come before those it uses. */
+    for (TextReader reader = start; text_next_line(&reader);) {
+        if (word_is(text_next_word(&reader), "v") && !read_vertex(&reader, geometry, diagnostics))
+            return false;
+    }
+
+    uint32_t vertices_before = 0;
+    for (TextReader reader = start; text_next_line(&reader);) {
+        Word keyword = text_next_word(&reader);
+        if (word_is(keyword, "v"))
+            vertices_before++;
+        else if (word_is(keyword, "f") && !read_face(&reader, vertices_before, geometry, diagnostics))
+            return false;
+    }
+    return true;
+}

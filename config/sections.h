@@ -1,0 +1,18 @@
+/* The readers of a world file's sections. Each takes NULL for a section that is absent. Private to config/. */
+#pragma once
+
+#include "config/content.h"
+#include "config/yaml.h"
+
+typedef struct {
+    Content *content;
+    const char *world_path;
+    Bundle *bundle;
+    Diagnostics *diagnostics;
+} Loader;
+
+/* Fetches a YAML or XML file that was named at `at`, and refuses one that is too large to be meant. */
+bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes);
+
+void archetypes_read(const Loader *loader, const YamlNode *section);
+void spawns_read(const Loader *loader, const YamlNode *section);

@@ -1,0 +1,22 @@
+#include "config/settings.h"
+
+static const char *const KERNEL_NAMES[] = {
+    [KERNEL_AUTO] = "auto", [KERNEL_PORTABLE] = "portable", [KERNEL_AVX2] = "avx2", NULL};
+
+static const Field FIELDS[] = {
+    {"listen", FIELD_TEXT, offsetof(Settings, listen), "127.0.0.1:7777", 0, 0, "the UDP address for players",
+     .placeholder = "HOST:PORT"},
+    {"admin", FIELD_TEXT, offsetof(Settings, admin), "127.0.0.1:7780", 0, 0, "the HTTP address for probes and status",
+     .placeholder = "HOST:PORT"},
+    {"allow_anonymous", FIELD_BOOL, offsetof(Settings, allow_anonymous), "false", 0, 0,
+     "let anyone join on an address that is not loopback"},
+    {"threads", FIELD_COUNT, offsetof(Settings, threads), "0", 0, MAX_WORKERS, "0 is one for each core"},
+    {"tick_rate", FIELD_COUNT, offsetof(Settings, tick_rate), "30", 10, 240, "ticks a second", .placeholder = "HZ"},
+    {"seed", FIELD_U64, offsetof(Settings, seed), "1", 0, 0, "decides everything random"},
+    {"max_players", FIELD_COUNT, offsetof(Settings, max_players), "1024", 1, 4000, "more are told that it is full"},
+    {"view_distance", FIELD_REAL, offsetof(Settings, view_distance_m), "50", 1, 1000, "how far players see, in metres"},
+    {"path_budget", FIELD_COUNT, offsetof(Settings, path_budget), "100000", 100, 1e8, "path search steps in each tick"},
+    {"kernel", FIELD_CHOICE, offsetof(Settings, kernel), "auto", 0, 0, "the avoidance code; all give the same results",
+     KERNEL_NAMES},
+};
+const Fields SETTINGS_FIELDS = FIELDS_OF(FIELDS);

@@ -1,0 +1,20 @@
+/* How a world is run. Each comes from its default, then `settings:` in the world file, then NPCD_*, then a flag. */
+#pragma once
+
+#include "world/core/field.h"
+#include "world/world.h"
+
+typedef struct {
+    const char *listen;
+    const char *admin;
+    bool allow_anonymous;
+    uint32_t threads;
+    uint32_t tick_rate;
+    uint64_t seed;
+    uint32_t max_players;
+    float view_distance_m;
+    uint32_t path_budget;
+    Kernel kernel;
+} Settings;
+
+extern const Fields SETTINGS_FIELDS;

@@ -1,0 +1,33 @@
+/* A YAML file as a tree that remembers where each part came from, and the means to read structs from it. */
+#pragma once
+
+#include "config/diagnostics.h"
+#include "world/core/field.h"
+
+typedef enum { NODE_SCALAR, NODE_LIST, NODE_MAPPING } YamlKind;
+
+typedef struct YamlNode {
+    YamlKind kind;
+    Location at;
+    const char *text; /* of a scalar */
+    const char *key;  /* if it is a value in a mapping */
+    Location key_at;
+    const struct YamlNode *children; /* the first; the rest follow by `next` */
+    const struct YamlNode *next;
+} YamlNode;
+
+/* The tree lives in the arena. Aliases are resolved and duplicate keys refused. NULL after an error. */
+const YamlNode *yaml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics);
+
+/* NULL if the key is absent, or the node is not a mapping. */
+const YamlNode *yaml_find(const YamlNode *mapping, const char *key);
+
+/* Reports an error that calls the node `what` if it is of another kind. A blank counts as an empty list or mapping. */
+bool yaml_expect(const YamlNode *node, YamlKind kind, const char *what, Diagnostics *diagnostics);
+
+/*
+ * Sets the fields that a mapping names, and reports keys that are unknown or missing. A field called "speed.walk"
+ * is the key `walk` in the mapping `speed`. `other_keys`, which ends with NULL or is NULL, are left to the caller.
+ */
+bool yaml_read_fields(const YamlNode *mapping, const char *what, Fields fields, const char *const *other_keys,
+                      void *target, Diagnostics *diagnostics);
