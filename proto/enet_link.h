@@ -1,0 +1,26 @@
+/* How both ends use ENet. */
+#pragma once
+
+#include "proto/protocol.h"
+
+#include <enet/enet.h>
+
+/* ENet's throttle would drop unreliable packets whenever the round trip grows, though the network lost none. */
+static inline void npcd_enet_disable_throttle(ENetPeer *peer)
+{
+    enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
+}
+
+/* ENet silently makes an unreliable packet that is any larger into reliable fragments. */
+static inline size_t npcd_enet_max_unreliable_bytes(const ENetPeer *peer)
+{
+    return peer->mtu - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment);
+}
+
+static inline void npcd_enet_send(ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t size)
+{
+    ENetPacket *packet =
+        enet_packet_create(data, size, channel == NPCD_CHANNEL_RELIABLE ? ENET_PACKET_FLAG_RELIABLE : 0);
+    if (packet && enet_peer_send(peer, channel, packet) != 0)
+        enet_packet_destroy(packet);
+}

@@ -1,0 +1,20 @@
+pkg_check_modules(HOST REQUIRED IMPORTED_TARGET GLOBAL libuv jansson)
+find_library(WEBSOCKETS_LIBRARY websockets REQUIRED)
+
+foreach(folder sim store net host)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    add_library(npcd_${folder} STATIC ${sources})
+endforeach()
+
+target_link_libraries(npcd_sim PUBLIC npcd_config npcd_proto)
+target_link_libraries(npcd_net PUBLIC npcd_sim)
+target_link_libraries(npcd_store PUBLIC npcd_world)
+npcd_add_proto(npcd_store store/state)
+target_link_libraries(npcd_host PUBLIC npcd_net npcd_store npcd_client PkgConfig::HOST
+    PRIVATE PkgConfig::ENET "${WEBSOCKETS_LIBRARY}")
+target_compile_definitions(npcd_host PUBLIC _GNU_SOURCE)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(npcd ${sources})
+target_link_libraries(npcd PRIVATE npcd_host)
+target_compile_definitions(npcd PRIVATE NPCD_VERSION="${PROJECT_VERSION}")

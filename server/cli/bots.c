@@ -1,0 +1,94 @@
+#include "server/cli/command.h"
+#include "server/host/log.h"
+#include "server/host/swarm.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct {
+    SwarmDef swarm;
+    const char *connect;
+    bool json;
+} BotsFlags;
+
+static const Field FLAGS[] = {
+    {"connect", FIELD_TEXT, offsetof(BotsFlags, connect), "127.0.0.1:7777", 0, 0, "the server's UDP address",
+     .placeholder = "HOST:PORT"},
+    {"players", FIELD_COUNT, offsetof(BotsFlags, swarm.players), "10", 1, 10000, "how many bots"},
+    {"seconds", FIELD_DURATION, offsetof(BotsFlags, swarm.seconds), "10", 0.5, 1e6, "how long they play",
+     .placeholder = "S"},
+    {"seed", FIELD_U64, offsetof(BotsFlags, swarm.seed), "1", 0, 0, "decides where they walk"},
+    {"json", FIELD_BOOL, offsetof(BotsFlags, json), "false", 0, 0, "print the report as one JSON object"},
+};
+
+static json_t *tenths(double value)
+{
+    return json_real(round(value * 10.0) / 10.0);
+}
+
+static void print_json(const SwarmReport *report)
+{
+    json_t *object = json_object();
+    json_object_set_new(object, "connected", json_integer(report->connected));
+    json_object_set_new(object, "dropped", json_integer(report->dropped));
+    json_object_set_new(object, "checks_made", json_integer((json_int_t)report->checks_made));
+    json_object_set_new(object, "desyncs", json_integer((json_int_t)report->desyncs));
+    json_object_set_new(object, "entities_in_view", tenths(report->entities_in_view));
+    json_object_set_new(object, "kbit_per_player", tenths(report->kbit_per_player));
+    json_object_set_new(object, "metres_per_player", tenths(report->metres_per_player));
+    command_print_json(object);
+}
+
+static void print_text(const SwarmReport *report, uint32_t players)
+{
+    printf("Connected    %u of %u, and %u dropped\n", report->connected, players, report->dropped);
+    printf("Replicas     %" PRIu64 " checks, %" PRIu64 " desyncs\n", report->checks_made, report->desyncs);
+    printf("Each player  saw %.0f others, received %.1f kbit/s and walked %.0f m\n", report->entities_in_view,
+           report->kbit_per_player, report->metres_per_player);
+}
+
+static ExitStatus judge(const SwarmReport *report, const BotsFlags *flags)
+{
+    uint32_t unconnected = flags->swarm.players - report->connected;
+    const char *reason = report->first_failure[0] ? report->first_failure : "the run ended first";
+    if (unconnected > 0)
+        log_failure("%u of %u bots did not get in at %s: %s", unconnected, flags->swarm.players, flags->connect,
+                    reason);
+    else if (report->dropped > 0)
+        log_failure("%u of %u bots were dropped: %s", report->dropped, flags->swarm.players, reason);
+    if (report->desyncs > 0)
+        log_failure("replicas differed from the server's state %" PRIu64 " times", report->desyncs);
+    return unconnected > 0 || report->dropped > 0 || report->desyncs > 0 ? EXIT_BAD_INPUT : EXIT_DONE;
+}
+
+static ExitStatus run(const CommandLine *line)
+{
+    BotsFlags flags = {0};
+    ParsedLine parsed;
+    ExitStatus status;
+    if (!command_parse(&BOTS_COMMAND, line, &(FlagGroup){"Options", FIELDS_OF(FLAGS), &flags, false}, 1, &parsed,
+                       &status))
+        return status;
+    free(parsed.settings.items);
+
+    Problem problem;
+    if (!address_parse(flags.connect, &flags.swarm.server, &problem)) {
+        log_failure("%s", problem.text);
+        return EXIT_BAD_INPUT;
+    }
+    SwarmReport report = swarm_run(&flags.swarm);
+    if (flags.json)
+        print_json(&report);
+    else
+        print_text(&report, flags.swarm.players);
+    fflush(stdout);
+    return judge(&report, &flags);
+}
+
+const CliCommand BOTS_COMMAND = {
+    .name = "bots",
+    .operands = "",
+    .summary = "Plays on a server with simulated players, and checks what they are sent.",
+    .example = "npcd bots --connect 127.0.0.1:7777 --players 100 --seconds 30",
+    .run = run,
+};

@@ -1,0 +1,183 @@
+#include "server/cli/command.h"
+
+#include "config/suggest.h"
+#include "server/host/log.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_FLAG_BYTES = 64, HELP_COLUMN = 28 };
+
+typedef struct {
+    const CliCommand *command;
+    const FlagGroup *groups, *groups_end;
+    ParsedLine *parsed;
+} Parser;
+
+ExitStatus command_misused(const CliCommand *command, const char *format, ...)
+{
+    char text[768];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    log_failure("%s\nSee 'npcd %s --help'.", text, command->name);
+    return EXIT_USAGE;
+}
+
+void command_print_json(json_t *value)
+{
+    json_dumpf(value, stdout, JSON_REAL_PRECISION(9));
+    putchar('\n');
+    json_decref(value);
+}
+
+static void flag_of(const Field *field, char flag[MAX_FLAG_BYTES])
+{
+    snprintf(flag, MAX_FLAG_BYTES, "--%s", field->name);
+    for (char *c = flag; *c; c++)
+        *c = *c == '_' ? '-' : *c;
+}
+
+static void variable_of(const Field *field, char variable[MAX_FLAG_BYTES])
+{
+    snprintf(variable, MAX_FLAG_BYTES, "NPCD_%s", field->name);
+    for (char *c = variable; *c; c++)
+        *c = (char)toupper(*c);
+}
+
+static void print_flag(const Field *field)
+{
+    char flag[MAX_FLAG_BYTES];
+    flag_of(field, flag);
+    int width = printf("  %s", flag);
+    if (field->type == FIELD_CHOICE) {
+        for (const char *const *choice = field->choices; *choice; choice++)
+            width += printf("%s%s", choice == field->choices ? " " : "|", *choice);
+    } else if (field->type != FIELD_BOOL) {
+        width += printf(" %s", field->placeholder ? field->placeholder : "N");
+    }
+
+    printf("%*s%s", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", field->help);
+    if (field->initial && field->type != FIELD_BOOL)
+        printf(" (%s)", field->initial);
+    putchar('\n');
+}
+
+static void print_help(const Parser *parser)
+{
+    const CliCommand *command = parser->command;
+    printf("Usage: npcd %s %s%s[OPTIONS]\n\n%s\n", command->name, command->operands, command->operands[0] ? " " : "",
+           command->summary);
+    for (const FlagGroup *group = parser->groups; group < parser->groups_end; group++) {
+        printf("\n%s:\n", group->title);
+        for (uint32_t i = 0; i < group->fields.count; i++)
+            print_flag(&group->fields.items[i]);
+    }
+    printf("\nExample:\n  %s\n", command->example);
+}
+
+static bool set_value(const Parser *parser, const FlagGroup *group, const Field *field, const char *origin,
+                      const char *text)
+{
+    Problem problem;
+    if (!field_parse(field, text, group->target, &problem)) {
+        command_misused(parser->command, "%s %s", origin, problem.text);
+        return false;
+    }
+    if (group->are_settings)
+        ARRAY_PUSH(&parser->parsed->settings, ((Override){field, text}));
+    return true;
+}
+
+static bool read_defaults_and_variables(const Parser *parser)
+{
+    for (const FlagGroup *group = parser->groups; group < parser->groups_end; group++) {
+        fields_set_initial(group->fields, group->target);
+        for (uint32_t i = 0; group->are_settings && i < group->fields.count; i++) {
+            char variable[MAX_FLAG_BYTES];
+            variable_of(&group->fields.items[i], variable);
+            const char *text = getenv(variable);
+            if (text && text[0] && !set_value(parser, group, &group->fields.items[i], variable, text))
+                return false;
+        }
+    }
+    return true;
+}
+
+static const Field *find_flag(const Parser *parser, const char *name, const FlagGroup **found_in)
+{
+    Suggestion suggestion = {.unknown = name};
+    for (const FlagGroup *group = parser->groups; group < parser->groups_end; group++) {
+        for (const Field *field = group->fields.items; field < group->fields.items + group->fields.count; field++) {
+            char flag[MAX_FLAG_BYTES];
+            flag_of(field, flag);
+            if (strcmp(name, flag) == 0) {
+                *found_in = group;
+                return field;
+            }
+            suggestion_offer(&suggestion, flag);
+        }
+    }
+    command_misused(parser->command, "there is no option %s; %s", name, suggestion_advice(&suggestion));
+    return NULL;
+}
+
+/* Reads "--flag value", "--flag=value" or a bare switch, and moves *index to its last word. */
+static bool read_flag(const Parser *parser, const CommandLine *line, int *index)
+{
+    const char *word = line->words[*index];
+    char name[MAX_FLAG_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    const FlagGroup *group;
+    const Field *field = find_flag(parser, name, &group);
+    if (!field)
+        return false;
+
+    const char *equals = strchr(word, '=');
+    if (equals || field->type == FIELD_BOOL)
+        return set_value(parser, group, field, name, equals ? equals + 1 : "true");
+    if (++*index < line->count && strncmp(line->words[*index], "--", 2) != 0)
+        return set_value(parser, group, field, name, line->words[*index]);
+    command_misused(parser->command, "%s needs a value: %s", name, field->help);
+    return false;
+}
+
+static bool read_words(const Parser *parser, const CommandLine *line)
+{
+    for (int i = 0; i < line->count; i++) {
+        const char *word = line->words[i];
+        if (word[0] == '-') {
+            if (!read_flag(parser, line, &i))
+                return false;
+        } else if (parser->command->operands[0] && !parser->parsed->operand) {
+            parser->parsed->operand = word;
+        } else {
+            command_misused(parser->command, "'%s' is one word too many", word);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool command_parse(const CliCommand *command, const CommandLine *line, const FlagGroup *groups, uint32_t group_count,
+                   ParsedLine *parsed, ExitStatus *status)
+{
+    *parsed = (ParsedLine){0};
+    Parser parser = {command, groups, groups + group_count, parsed};
+    for (int i = 0; i < line->count; i++) {
+        if (strcmp(line->words[i], "--help") == 0 || strcmp(line->words[i], "-h") == 0) {
+            print_help(&parser);
+            *status = EXIT_DONE;
+            return false;
+        }
+    }
+
+    if (read_defaults_and_variables(&parser) && read_words(&parser, line))
+        return true;
+    free(parsed->settings.items);
+    *status = EXIT_USAGE;
+    return false;
+}

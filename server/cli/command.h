@@ -1,0 +1,51 @@
+/* The commands of npcd, and their flags. */
+#pragma once
+
+#include "config/content.h"
+
+#include <jansson.h>
+
+typedef enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 } ExitStatus;
+
+typedef struct {
+    const char *program; /* as it was called */
+    int count;
+    char **words; /* after the command's name */
+} CommandLine;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* for help; empty if it takes none */
+    const char *summary;
+    const char *example;
+    ExitStatus (*run)(const CommandLine *line);
+} CliCommand;
+
+extern const CliCommand SERVE_COMMAND;
+extern const CliCommand BOTS_COMMAND;
+
+/* A field called tick_rate is the flag --tick-rate, and if it is a setting, the variable NPCD_TICK_RATE. */
+typedef struct {
+    const char *title;
+    Fields fields;
+    void *target;
+    bool are_settings;
+} FlagGroup;
+
+typedef struct {
+    const char *operand;         /* NULL if there is none */
+    ARRAY_OF(Override) settings; /* those that were given, in rising order of precedence */
+} ParsedLine;
+
+/*
+ * Fills the groups' targets, from defaults, variables and flags. If it returns true, free parsed->settings.items
+ * afterwards. If not, it has printed the help or an error, and the command should end with *status.
+ */
+bool command_parse(const CliCommand *command, const CommandLine *line, const FlagGroup *groups, uint32_t group_count,
+                   ParsedLine *parsed, ExitStatus *status);
+
+/* Says what is wrong and where to find help. */
+ExitStatus command_misused(const CliCommand *command, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Prints it on one line of standard output, and releases it. */
+void command_print_json(json_t *value);

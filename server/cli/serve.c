@@ -1,0 +1,73 @@
+#include "server/cli/command.h"
+#include "server/host/files.h"
+#include "server/host/log.h"
+#include "server/host/server.h"
+
+#define NOT_GIVEN UINT32_MAX
+
+typedef struct {
+    const char *level_path;
+    uint32_t npc_count;
+} ServeFlags;
+
+static const Field FLAGS[] = {
+    {"level", FIELD_TEXT, offsetof(ServeFlags, level_path), NULL, 0, 0,
+     "a level to fill with wanderers, or to use in place of the world's own", .placeholder = "FILE"},
+    {"npcs", FIELD_COUNT, offsetof(ServeFlags, npc_count), NULL, 0, MAX_NPCS,
+     "how many wanderers, when there is no world file (100)"},
+};
+
+static ExitStatus serve(const ContentRequest *request, const char *program)
+{
+    Bundle bundle = {.source = file_read};
+    Diagnostics diagnostics = {0};
+    Content *content = content_load(request, &bundle, &diagnostics);
+    log_diagnostics(&diagnostics);
+    bool has_served = content && server_run(content, &bundle, program);
+    content_destroy(content);
+    bundle_release(&bundle);
+    return has_served ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+static ExitStatus run(const CommandLine *line)
+{
+    ServeFlags flags = {.npc_count = NOT_GIVEN};
+    const FlagGroup groups[] = {
+        {"Options", FIELDS_OF(FLAGS), &flags, false},
+        {"Settings (also under settings: in the world file, or as variables such as NPCD_TICK_RATE)", SETTINGS_FIELDS,
+         &(Settings){0}, true},
+        {"Level options (also under level: in the world file, or as variables)", LEVEL_FIELDS, &(LevelDef){0}, true},
+    };
+    ParsedLine parsed;
+    ExitStatus status;
+    if (!command_parse(&SERVE_COMMAND, line, groups, COUNT_OF(groups), &parsed, &status))
+        return status;
+
+    bool has_count = flags.npc_count != NOT_GIVEN;
+    const char *builtin_world = flags.level_path || has_count ? CROWD_WORLD : DEMO_WORLD;
+    ContentRequest request = {
+        .world_path = parsed.operand ? parsed.operand : builtin_world,
+        .level_path = flags.level_path,
+        .npc_count = has_count ? &flags.npc_count : NULL,
+        .overrides = parsed.settings.items,
+        .override_count = parsed.settings.count,
+    };
+    if (parsed.operand && has_count)
+        status =
+            command_misused(&SERVE_COMMAND, "--npcs cannot be used with a world file; set the counts in its spawns");
+    else if (parsed.operand && level_format_is_known(parsed.operand))
+        status =
+            command_misused(&SERVE_COMMAND, "%s is a level, not a world file; put --level before it", parsed.operand);
+    else
+        status = serve(&request, line->program);
+    free(parsed.settings.items);
+    return status;
+}
+
+const CliCommand SERVE_COMMAND = {
+    .name = "serve",
+    .operands = "[WORLD.yaml]",
+    .summary = "Runs a world; with none, the built-in demo.",
+    .example = "npcd serve --level town.obj --npcs 1000",
+    .run = run,
+};

@@ -1,0 +1,48 @@
+#include "server/host/pacer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NS_PER_S 1000000000u
+
+void pacer_init(Pacer *pacer, uint32_t tick_rate, uint64_t now_ns)
+{
+    *pacer = (Pacer){.tick_rate = tick_rate, .origin_ns = now_ns};
+}
+
+uint64_t pacer_deadline_ns(const Pacer *pacer)
+{
+    uint64_t seconds = pacer->next / pacer->tick_rate;
+    return pacer->origin_ns + seconds * NS_PER_S + pacer->next % pacer->tick_rate * NS_PER_S / pacer->tick_rate;
+}
+
+void pacer_finish_tick(Pacer *pacer, uint64_t now_ns, uint64_t work_ns)
+{
+    pacer->recent_ms[pacer->ticks++ % PACER_WINDOW_TICKS] = (float)work_ns / 1e6f;
+    pacer->next++;
+    if (now_ns <= pacer_deadline_ns(pacer))
+        return;
+
+    pacer->late_ticks++;
+    uint64_t overdue = (now_ns - pacer_deadline_ns(pacer)) * pacer->tick_rate / NS_PER_S + 1;
+    if (overdue > PACER_MAX_CATCH_UP_TICKS) {
+        pacer->skipped_ticks += overdue - PACER_MAX_CATCH_UP_TICKS;
+        pacer->next += overdue - PACER_MAX_CATCH_UP_TICKS;
+    }
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+float pacer_percentile_ms(const Pacer *pacer, uint32_t percent)
+{
+    uint32_t count = pacer->ticks < PACER_WINDOW_TICKS ? (uint32_t)pacer->ticks : PACER_WINDOW_TICKS;
+    if (count == 0)
+        return 0.0f;
+    float sorted[PACER_WINDOW_TICKS];
+    memcpy(sorted, pacer->recent_ms, sizeof sorted);
+    qsort(sorted, count, sizeof *sorted, compare_floats);
+    return sorted[max_u32(divide_round_up(count * percent, 100), 1) - 1];
+}

@@ -1,0 +1,33 @@
+/*
+ * When each tick is due, and how the last ones went. Time is an argument, in nanoseconds on a monotonic clock.
+ *
+ * Deadlines are counted from a fixed origin, so neither rounding nor lateness adds up to drift. After a stall, ticks
+ * run back to back until they have caught up; but only so many, and the rest of the lost time is written off.
+ */
+#pragma once
+
+#include "world/core/base.h"
+
+enum { PACER_MAX_CATCH_UP_TICKS = 5, PACER_WINDOW_TICKS = 300 };
+
+typedef struct {
+    uint32_t tick_rate;
+    uint64_t origin_ns;
+    uint64_t next; /* periods from the origin to the next tick */
+
+    uint64_t ticks;
+    uint64_t late_ticks;    /* finished after the next was due */
+    uint64_t skipped_ticks; /* written off */
+    float recent_ms[PACER_WINDOW_TICKS];
+} Pacer;
+
+/* The first tick is due at once. */
+void pacer_init(Pacer *pacer, uint32_t tick_rate, uint64_t now_ns);
+
+uint64_t pacer_deadline_ns(const Pacer *pacer);
+
+/* Call after each tick, with the work that it took. */
+void pacer_finish_tick(Pacer *pacer, uint64_t now_ns, uint64_t work_ns);
+
+/* Of the work in the last PACER_WINDOW_TICKS ticks, by nearest rank; 0 if there were none. */
+float pacer_percentile_ms(const Pacer *pacer, uint32_t percent);

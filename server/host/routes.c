@@ -1,0 +1,184 @@
+#include "server/host/routes.h"
+
+#include "server/host/server.h"
+#include "world/core/heap.h"
+#include "world/crowd/planner.h"
+
+#include <string.h>
+
+enum { OK = 200, BAD_REQUEST = 400, NOT_FOUND = 404, UNAVAILABLE = 503 };
+
+static json_t *count(uint64_t value)
+{
+    return json_integer((json_int_t)value);
+}
+
+static json_t *thousandths(float value)
+{
+    return json_real(round((double)value * 1000.0) / 1000.0);
+}
+
+static HttpResponse answer_health(const Server *server, const HttpRequest *request)
+{
+    (void)server, (void)request;
+    return (HttpResponse){OK, json_pack("{s:s}", "status", "ticking")};
+}
+
+static HttpResponse answer_ready(const Server *server, const HttpRequest *request)
+{
+    (void)request;
+    if (server->stage != SERVER_RUNNING)
+        return http_error(UNAVAILABLE, "the server is stopping");
+    return (HttpResponse){OK, json_pack("{s:s}", "status", "ready")};
+}
+
+static json_t *describe_paths(const Server *server)
+{
+    PlannerStats stats = planner_stats(server->sim->world->planner);
+    float ms_per_tick = 1000.0f / (float)server->pacer.tick_rate;
+    float mean_wait_ticks = stats.searches ? (float)stats.total_wait_ticks / (float)stats.searches : 0.0f;
+    json_t *paths = json_object();
+    json_object_set_new(paths, "waiting", count(stats.waiting));
+    json_object_set_new(paths, "searches", count(stats.searches));
+    json_object_set_new(paths, "mean_wait_ms", thousandths(mean_wait_ticks * ms_per_tick));
+    json_object_set_new(paths, "longest_wait_ms", thousandths((float)stats.longest_wait_ticks * ms_per_tick));
+    return paths;
+}
+
+static json_t *describe_brains(const Server *server)
+{
+    AiStats stats = ai_stats(server->sim->ai);
+    json_t *brains = json_object();
+    json_object_set_new(brains, "thoughts", count(stats.thoughts));
+    json_object_set_new(brains, "thoughts_deferred", count(stats.thoughts_deferred));
+    json_object_set_new(brains, "commands_refused", count(stats.commands_refused));
+    return brains;
+}
+
+static json_t *describe_network(const Server *server)
+{
+    NetStats stats = net_stats(server->net);
+    json_t *network = json_object();
+    json_object_set_new(network, "joins", count(stats.joins));
+    json_object_set_new(network, "refusals", count(stats.refusals));
+    json_object_set_new(network, "snapshots", count(stats.snapshots));
+    json_object_set_new(network, "snapshot_bytes", count(stats.snapshot_bytes));
+    json_object_set_new(network, "bad_datagrams", count(udp_bad_datagrams(server->udp)));
+    json_object_set_new(network, "bad_messages", count(stats.bad_messages));
+    return network;
+}
+
+static HttpResponse answer_status(const Server *server, const HttpRequest *request)
+{
+    (void)request;
+    const Published *published = &server->sim->published;
+    const Pacer *pacer = &server->pacer;
+    json_t *status = json_object();
+    json_object_set_new(status, "tick", count(published->tick));
+    json_object_set_new(status, "tick_rate", count(pacer->tick_rate));
+    json_object_set_new(status, "npcs", count(published->npc_count));
+    json_object_set_new(status, "players", count(published->player_count));
+    json_object_set_new(status, "late_ticks", count(pacer->late_ticks));
+    json_object_set_new(status, "skipped_ticks", count(pacer->skipped_ticks));
+    json_object_set_new(status, "tick_ms",
+                        json_pack("{s:o,s:o}", "p50", thousandths(pacer_percentile_ms(pacer, 50)), "p99",
+                                  thousandths(pacer_percentile_ms(pacer, 99))));
+    json_object_set_new(status, "paths", describe_paths(server));
+    json_object_set_new(status, "brains", describe_brains(server));
+    json_object_set_new(status, "network", describe_network(server));
+    return (HttpResponse){OK, status};
+}
+
+/* One number for slot and generation, which is small until slots are reused. */
+static uint64_t public_id(const NpcdEntity *entity)
+{
+    return ((uint64_t)(entity->generation - 1) << ENTITY_SLOT_BITS) + entity->slot + 1;
+}
+
+static uint32_t slot_of_public_id(uint64_t id)
+{
+    return (uint32_t)(id - 1) & MAX_ENTITIES;
+}
+
+static json_t *describe_agent(const Server *server, uint32_t slot)
+{
+    const NpcdEntity *entity = &server->sim->published.entities[slot];
+    Vec3 position = server->sim->published.position[slot];
+    json_t *agent = json_object();
+    json_object_set_new(agent, "id", count(public_id(entity)));
+    json_object_set_new(agent, "archetype", json_string(server->content->archetypes.items[entity->archetype]));
+    json_object_set_new(agent, "state", json_string(server->content->states.items[entity->state]));
+    json_object_set_new(agent, "position",
+                        json_pack("[ooo]", thousandths(position.x), thousandths(position.y), thousandths(position.z)));
+    json_object_set_new(agent, "yaw", thousandths(npcd_yaw_from_facing(entity->facing)));
+    return agent;
+}
+
+typedef struct {
+    uint32_t limit;
+    uint64_t after;
+} AgentsQuery;
+
+static const Field AGENTS_ARGUMENTS[] = {
+    {"limit", FIELD_COUNT, offsetof(AgentsQuery, limit), "100", 0, UINT32_MAX, "the most to list"},
+    {"after", FIELD_U64, offsetof(AgentsQuery, after), "0", 0, 0, "list only ids above this"},
+};
+
+static bool read_arguments(const HttpRequest *request, Fields fields, void *target, Problem *problem)
+{
+    fields_set_initial(fields, target);
+    for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
+        char text[64];
+        Problem cause;
+        if (http_argument(request, field->name, text, sizeof text) && !field_parse(field, text, target, &cause))
+            return problem_set(problem, "%s %s", field->name, cause.text);
+    }
+    return true;
+}
+
+static HttpResponse answer_agents(const Server *server, const HttpRequest *request)
+{
+    AgentsQuery query;
+    Problem problem;
+    if (!read_arguments(request, (Fields)FIELDS_OF(AGENTS_ARGUMENTS), &query, &problem))
+        return http_error(BAD_REQUEST, problem.text);
+
+    const Published *published = &server->sim->published;
+    Heap ids = {.keys = memory_alloc(published->npc_count, sizeof(uint64_t)), .capacity = published->npc_count};
+    for (uint32_t slot = 0; slot < published->slot_count; slot++) {
+        if (published->kind[slot] == ENTITY_NPC && public_id(&published->entities[slot]) > query.after)
+            heap_push(&ids, public_id(&published->entities[slot]));
+    }
+    json_t *agents = json_array();
+    while (ids.count > 0 && json_array_size(agents) < query.limit)
+        json_array_append_new(agents, describe_agent(server, slot_of_public_id(heap_pop(&ids))));
+    free(ids.keys);
+    return (HttpResponse){OK, json_pack("{s:o,s:o}", "tick", count(published->tick), "agents", agents)};
+}
+
+static const struct {
+    const char *path;
+    HttpResponse (*answer)(const Server *server, const HttpRequest *request);
+} ROUTES[] = {
+    {"/healthz", answer_health},
+    {"/readyz", answer_ready},
+    {"/v1/status", answer_status},
+    {"/v1/agents", answer_agents},
+};
+
+HttpResponse routes_answer(void *context, const HttpRequest *request)
+{
+    const Server *server = context;
+    for (size_t i = 0; i < COUNT_OF(ROUTES); i++) {
+        if (strcmp(request->path, ROUTES[i].path) != 0)
+            continue;
+        return server->net ? ROUTES[i].answer(server, request) : http_error(UNAVAILABLE, "the level is loading");
+    }
+
+    HttpResponse response = http_error(NOT_FOUND, "there is no such route");
+    json_t *paths = json_array();
+    for (size_t i = 0; i < COUNT_OF(ROUTES); i++)
+        json_array_append_new(paths, json_string(ROUTES[i].path));
+    json_object_set_new(response.body, "routes", paths);
+    return response;
+}

@@ -1,0 +1,232 @@
+#include "server/host/server.h"
+
+#include "server/host/log.h"
+#include "server/host/routes.h"
+#include "server/host/thread_pool.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#define NS_PER_S 1000000000u
+
+enum {
+    GOODBYE_WAIT_NS = NS_PER_S,
+    DRAINS_PER_TICK = 4,
+    DRAIN_FROM_PEERS = 128,         /* with fewer, even the smallest socket buffer holds a tick's input */
+    BUFFER_BYTES_PER_PLAYER = 1024, /* what the kernel charges for one small datagram, roughly */
+};
+
+static void finish(Server *server)
+{
+    server->stage = SERVER_STOPPED;
+    http_close(server->http);
+    uv_close((uv_handle_t *)&server->loaded, NULL);
+    uv_close((uv_handle_t *)&server->tick_due, NULL);
+    uv_close((uv_handle_t *)&server->drain_timer, NULL);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++)
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+}
+
+/* A timerfd takes an absolute time to the nanosecond, and when that has passed the loop still serves its other I/O. */
+static void schedule_tick(Server *server)
+{
+    uint64_t deadline_ns = pacer_deadline_ns(&server->pacer);
+    struct itimerspec when = {.it_value = {(time_t)(deadline_ns / NS_PER_S), (long)(deadline_ns % NS_PER_S)}};
+    int failed = timerfd_settime(server->tick_timer, TFD_TIMER_ABSTIME, &when, NULL);
+    assert(!failed);
+}
+
+static void on_drain_due(uv_timer_t *timer)
+{
+    Server *server = timer->data;
+    uint64_t began_ns = uv_hrtime();
+    udp_receive(server->udp, server->net);
+    server->work_between_ticks_ns += uv_hrtime() - began_ns;
+}
+
+static void schedule_drains(Server *server)
+{
+    uint64_t interval_ms = 1000 / (server->pacer.tick_rate * DRAINS_PER_TICK) + 1;
+    if (udp_peer_count(server->udp) >= DRAIN_FROM_PEERS)
+        uv_timer_start(&server->drain_timer, on_drain_due, interval_ms, interval_ms);
+    else
+        uv_timer_stop(&server->drain_timer);
+}
+
+static void on_tick_due(uv_poll_t *poll, int status, int events)
+{
+    (void)status, (void)events;
+    Server *server = poll->data;
+    uint64_t began_ns = uv_hrtime();
+    udp_receive(server->udp, server->net);
+    sim_step(server->sim, net_take_inputs(server->net), server->executor);
+    net_send(server->net, server->executor);
+    udp_flush(server->udp);
+
+    uint64_t now_ns = uv_hrtime();
+    pacer_finish_tick(&server->pacer, now_ns, now_ns - began_ns + server->work_between_ticks_ns);
+    server->work_between_ticks_ns = 0;
+    if (server->stage == SERVER_STOPPING && (udp_peer_count(server->udp) == 0 || now_ns > server->stop_by_ns)) {
+        finish(server);
+        return;
+    }
+    schedule_tick(server);
+    schedule_drains(server);
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    Server *server = handle->data;
+    bool is_repeat = atomic_exchange(&server->should_stop, true);
+    log_info("%s: stopping%s", number == SIGINT ? "SIGINT" : "SIGTERM", is_repeat ? " now" : "");
+    if (server->stage == SERVER_RUNNING) {
+        server->stage = SERVER_STOPPING;
+        server->stop_by_ns = uv_hrtime() + GOODBYE_WAIT_NS;
+        net_shut_down(server->net);
+    } else if (server->stage == SERVER_STOPPING) {
+        finish(server);
+    }
+}
+
+static bool on_tile_baked(void *context, uint32_t tile_count)
+{
+    (void)tile_count;
+    return !atomic_load(&((Server *)context)->should_stop);
+}
+
+/* On a thread of its own, so that probes and signals are answered during a long bake. */
+static void load(void *argument)
+{
+    Server *server = argument;
+    BakeProgress progress = {on_tile_baked, server};
+    server->mesh =
+        level_bake(&server->content->level, server->bundle, server->executor, &progress, &server->diagnostics);
+    if (server->mesh)
+        server->sim = sim_create(server->content, server->mesh, &server->diagnostics);
+    uv_async_send(&server->loaded);
+}
+
+static void announce(const Server *server)
+{
+    const Address *game = &server->game_address;
+    const Address *admin = &server->admin_address;
+    const char *game_host = game->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : game->host;
+    const char *admin_host = admin->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : admin->host;
+    uint32_t threads = server->executor->workers;
+
+    log_info("ready after %.1f s: %u navmesh polygons", (double)(uv_hrtime() - server->started_ns) / NS_PER_S,
+             server->mesh->poly_count);
+    printf("npcd is running %u NPCs at %u Hz on %u thread%s.\n", server->content->npc_count, server->pacer.tick_rate,
+           threads, threads == 1 ? "" : "s");
+    printf("  Players  udp://%s:%u\n", game->host, game->port);
+    printf("  Admin    http://%s:%u\n", admin->host, admin->port);
+    printf("Try these in another terminal, and press Ctrl-C here to stop:\n");
+    printf("  %s bots --connect %s:%u --players 20 --seconds 10\n", server->program, game_host, game->port);
+    printf("  curl http://%s:%u/v1/status\n", admin_host, admin->port);
+    printf("  curl 'http://%s:%u/v1/agents?limit=3'\n", admin_host, admin->port);
+    fflush(stdout);
+}
+
+static void on_loaded(uv_async_t *async)
+{
+    Server *server = async->data;
+    uv_thread_join(&server->loader);
+    if (!atomic_load(&server->should_stop)) {
+        log_diagnostics(&server->diagnostics);
+        server->has_failed = !server->sim;
+    }
+    if (atomic_load(&server->should_stop) || server->has_failed) {
+        finish(server);
+        return;
+    }
+
+    server->net =
+        net_create(server->content, &server->sim->published, udp_transport(server->udp), server->executor->workers);
+    server->stage = SERVER_RUNNING;
+    pacer_init(&server->pacer, server->content->settings.tick_rate, uv_hrtime());
+    schedule_tick(server);
+    uv_poll_start(&server->tick_due, UV_READABLE, on_tick_due);
+    announce(server);
+}
+
+static bool open_ports(Server *server, Problem *problem)
+{
+    const Settings *settings = &server->content->settings;
+    if (!address_parse(settings->listen, &server->game_address, problem) ||
+        !address_parse(settings->admin, &server->admin_address, problem))
+        return false;
+    if (!address_is_loopback(&server->game_address) && !settings->allow_anonymous)
+        return problem_set(problem, "anyone who can reach %s could join; if that is meant, add --allow-anonymous",
+                           settings->listen);
+
+    server->udp = udp_open(&server->game_address, net_peer_capacity(settings), problem);
+    server->http =
+        server->udp ? http_open(&server->loop, &server->admin_address, routes_answer, server, problem) : NULL;
+    if (!server->http)
+        return false;
+
+    if (!address_is_loopback(&server->admin_address))
+        log_warning("anyone who can reach %s can read where every NPC is", settings->admin);
+    uint32_t players_buffered = udp_receive_buffer_bytes(server->udp) / BUFFER_BYTES_PER_PLAYER;
+    if (players_buffered < settings->max_players && !address_is_loopback(&server->game_address))
+        log_warning("the UDP buffer may lose input beyond %u players; raise net.core.rmem_max to 4194304",
+                    players_buffered);
+    return true;
+}
+
+static void start_loading(Server *server)
+{
+    static const int SIGNALS[] = {SIGINT, SIGTERM};
+    uv_loop_t *loop = &server->loop;
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        uv_signal_init(loop, &server->signals[i]);
+        server->signals[i].data = server;
+        uv_signal_start(&server->signals[i], on_signal, SIGNALS[i]);
+    }
+
+    server->tick_timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+    assert(server->tick_timer >= 0);
+    uv_poll_init(loop, &server->tick_due, server->tick_timer);
+    uv_timer_init(loop, &server->drain_timer);
+    uv_async_init(loop, &server->loaded, on_loaded);
+    server->tick_due.data = server;
+    server->drain_timer.data = server;
+    server->loaded.data = server;
+
+    log_info("loading %s", server->content->level.path);
+    server->executor = thread_pool_create(server->content->settings.threads);
+    int failed = uv_thread_create(&server->loader, load, server);
+    assert(!failed);
+}
+
+bool server_run(const Content *content, Bundle *bundle, const char *program)
+{
+    Server server = {.content = content, .bundle = bundle, .program = program, .started_ns = uv_hrtime()};
+    signal(SIGPIPE, SIG_IGN);
+    int failed = uv_loop_init(&server.loop);
+    assert(!failed);
+
+    Problem problem;
+    if (open_ports(&server, &problem)) {
+        start_loading(&server);
+        uv_run(&server.loop, UV_RUN_DEFAULT);
+        close(server.tick_timer);
+    } else {
+        log_failure("%s", problem.text);
+        server.has_failed = true;
+    }
+    if (server.net)
+        log_info("stopped after %llu ticks", (unsigned long long)server.pacer.ticks);
+
+    http_destroy(server.http);
+    udp_close(server.udp);
+    net_destroy(server.net);
+    sim_destroy(server.sim);
+    nav_mesh_destroy(server.mesh);
+    diagnostics_release(&server.diagnostics);
+    thread_pool_destroy(server.executor);
+    uv_loop_close(&server.loop);
+    return !server.has_failed;
+}

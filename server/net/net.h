@@ -1,0 +1,51 @@
+/*
+ * The server's side of the protocol, with no socket and no clock: packets in; inputs and packets out.
+ *
+ * The transport numbers its connections, which are peers here. A peer that says a valid hello becomes a player. Each
+ * tick, the host calls net_take_inputs, steps the simulation with them, and calls net_send. Time is the tick.
+ */
+#pragma once
+
+#include "config/content.h"
+#include "server/sim/input.h"
+#include "server/sim/published.h"
+
+typedef struct {
+    void *context;
+    void (*send)(void *context, uint32_t peer, uint8_t channel, Bytes packet);
+    /* Disconnects once what was sent has been delivered, and calls net_disconnect later. */
+    void (*close)(void *context, uint32_t peer);
+} Transport;
+
+typedef struct {
+    uint64_t joins;
+    uint64_t refusals;
+    uint64_t bad_messages; /* malformed, or out of turn; dropped */
+    uint64_t snapshots;
+    uint64_t snapshot_bytes;
+} NetStats;
+
+typedef struct Net Net;
+
+/* Peers beyond max_players are there to be told that the server is full. */
+uint32_t net_peer_capacity(const Settings *settings);
+
+/* The content and the published copy must outlive it. */
+Net *net_create(const Content *content, const Published *published, Transport transport, uint32_t workers);
+void net_destroy(Net *net);
+
+/* `max_unreliable_bytes` is the largest packet that the transport can send this peer in one datagram. */
+void net_connect(Net *net, uint32_t peer, size_t max_unreliable_bytes);
+void net_disconnect(Net *net, uint32_t peer);
+void net_receive(Net *net, uint32_t peer, Bytes packet);
+
+/* What players have asked for since the last call. Valid until the next. */
+Inputs net_take_inputs(Net *net);
+
+/* Welcomes those who joined this tick, and sends every player one snapshot. */
+void net_send(Net *net, Executor *executor);
+
+/* Says goodbye to everyone, and to anyone who connects later. */
+void net_shut_down(Net *net);
+
+NetStats net_stats(const Net *net);

@@ -1,0 +1,115 @@
+#include "server/net/view.h"
+
+#define IDENTITY_BIT NPCD_GROUP_BIT(NPCD_GROUP_IDENTITY)
+
+void view_reset(View *view)
+{
+    *view = (View){.entries = view->entries, .next_sequence = 1};
+}
+
+AckResult view_ack(View *view, uint64_t sequence, uint32_t earlier_bits)
+{
+    if (sequence >= view->next_sequence)
+        return ACK_NEVER_SENT;
+    if (sequence <= view->newest_ack)
+        return ACK_STALE;
+
+    /* One that is too old for the bits to cover may have arrived, but sending it again does no harm. */
+    for (uint64_t age = 0; age < sequence - view->newest_ack && age < VIEW_HISTORY; age++) {
+        bool was_applied = age == 0 || (age <= NPCD_ACK_BITS && (earlier_bits >> (age - 1) & 1));
+        view->was_applied[(sequence - age) % VIEW_HISTORY] = was_applied;
+    }
+    view->newest_ack = sequence;
+    return ACK_ACCEPTED;
+}
+
+void view_entry_enter(ViewEntry *entry, EntityId id)
+{
+    *entry = (ViewEntry){.id = id, .dirty = NPCD_ALL_GROUPS, .may_be_held = entry->may_be_held};
+}
+
+void view_entry_leave(ViewEntry *entry)
+{
+    entry->is_leaving = true;
+    entry->dirty = entry->may_be_held ? IDENTITY_BIT : 0;
+    entry->in_flight = 0;
+}
+
+static void learn_fates(const View *view, ViewEntry *entry)
+{
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
+        if (!(entry->in_flight & NPCD_GROUP_BIT(group)))
+            continue;
+        uint32_t age = (uint32_t)view->next_sequence - entry->sent_in[group];
+        uint64_t sequence = view->next_sequence - age;
+        bool is_forgotten = age >= VIEW_HISTORY;
+        if (sequence > view->newest_ack && !is_forgotten)
+            continue;
+
+        entry->in_flight &= (uint8_t)~NPCD_GROUP_BIT(group);
+        if (is_forgotten || !view->was_applied[sequence % VIEW_HISTORY])
+            entry->dirty |= (uint8_t)NPCD_GROUP_BIT(group);
+    }
+}
+
+static void learn_changes(const View *view, ViewEntry *entry, const Published *published)
+{
+    if (!published_exists(published, entry->id)) {
+        view_entry_leave(entry);
+        return;
+    }
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
+        if (published->group_changed[entry->id.slot][group] > view->seen_tick)
+            entry->dirty |= (uint8_t)NPCD_GROUP_BIT(group);
+    }
+}
+
+void view_update(View *view, const Published *published)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < view->count; i++) {
+        ViewEntry *entry = &view->entries[i];
+        if (entry->in_flight)
+            learn_fates(view, entry);
+        if (published->changed[entry->id.slot] > view->seen_tick && !entry->is_leaving)
+            learn_changes(view, entry, published);
+        if (entry->is_leaving && !entry->dirty && !entry->in_flight)
+            continue;
+        if (kept != i)
+            view->entries[kept] = *entry;
+        kept++;
+    }
+    view->count = kept;
+    view->seen_tick = published->tick;
+}
+
+uint32_t view_entry_groups_to_send(const ViewEntry *entry)
+{
+    if (entry->is_leaving)
+        return 0;
+
+    /* Until the client is known to have the entity, each mention of it must be able to stand alone. */
+    return (entry->dirty | entry->in_flight) & IDENTITY_BIT ? NPCD_ALL_GROUPS : entry->dirty;
+}
+
+void view_entry_mark_sent(ViewEntry *entry, uint64_t sequence)
+{
+    /* Only dirty groups count as sent. If a repeated identity did, one that moves every tick would never arrive. */
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
+        if (entry->dirty & NPCD_GROUP_BIT(group))
+            entry->sent_in[group] = (uint32_t)sequence;
+    }
+    entry->in_flight |= entry->dirty;
+    entry->dirty = 0;
+    entry->priority = 0.0f;
+    entry->may_be_held = true;
+}
+
+bool view_entry_is_certain(const ViewEntry *entry, uint64_t sequence)
+{
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
+        if (entry->in_flight & NPCD_GROUP_BIT(group) && entry->sent_in[group] != (uint32_t)sequence)
+            return false;
+    }
+    return entry->dirty == 0;
+}

@@ -1,0 +1,21 @@
+/* Everything that reaches the simulation from outside. Given the same inputs on the same ticks, it does the same. */
+#pragma once
+
+#include "world/command.h"
+
+typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER } InputKind;
+
+typedef struct {
+    InputKind kind;
+    uint32_t player; /* below the max_players setting */
+
+    /* For INPUT_STEER. */
+    Vec2 direction;
+    float yaw;
+    Gait gait;
+} Input;
+
+typedef struct {
+    const Input *items;
+    uint32_t count;
+} Inputs;
