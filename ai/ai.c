@@ -2,7 +2,7 @@
 
 enum {
     AGENTS_PER_QUEUE = 256,
-    QUEUE_CAPACITY = 2 * AGENTS_PER_QUEUE + MAX_COMMANDS_PER_THOUGHT,
+    QUEUE_CAPACITY = 2 * AGENTS_PER_QUEUE,
 };
 
 /* The commands of one chunk of slots. An agent that finds too little room in it thinks on the next tick instead. */

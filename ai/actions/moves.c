@@ -14,7 +14,7 @@ typedef struct {
 } MovePorts;
 
 /* clang-format off */
-#define GAIT_PORT {"gait", FIELD_CHOICE, offsetof(MovePorts, gait), "walk", 0, 0, "which of its speeds", GAIT_NAMES}
+#define GAIT_PORT {"gait", FIELD_CHOICE, offsetof(MovePorts, gait), "walk", 0, 0, "walk or run", GAIT_NAMES}
 #define ARRIVE_PORT {"arrive", FIELD_REAL, offsetof(MovePorts, arrive_m), "0.5", 0.05, FARTHEST_M, "how near is there, in metres"}
 /* clang-format on */
 
@@ -57,7 +57,7 @@ static void move_halt(const TaskCall *call)
 }
 
 static const Field GO_TO_PORTS[] = {
-    {"goal", FIELD_POINT, offsetof(MovePorts, goal), NULL, 0, 0, "where to go", .is_required = true},
+    {"goal", FIELD_POINT, offsetof(MovePorts, goal), NULL, 0, 0, "where to go, as x;y;z", .is_required = true},
     GAIT_PORT,
     ARRIVE_PORT,
 };

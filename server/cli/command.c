@@ -37,8 +37,8 @@ void command_print_json(json_t *value)
 static void flag_of(const Field *field, char flag[MAX_FLAG_BYTES])
 {
     snprintf(flag, MAX_FLAG_BYTES, "--%s", field->name);
-    for (char *c = flag; *c; c++)
-        *c = *c == '_' ? '-' : *c;
+    for (char *c = strchr(flag, '_'); c; c = strchr(c, '_'))
+        *c = '-';
 }
 
 static void variable_of(const Field *field, char variable[MAX_FLAG_BYTES])

@@ -63,7 +63,7 @@ static json_t *describe_network(const Server *server)
     json_object_set_new(network, "refusals", count(stats.refusals));
     json_object_set_new(network, "snapshots", count(stats.snapshots));
     json_object_set_new(network, "snapshot_bytes", count(stats.snapshot_bytes));
-    json_object_set_new(network, "bad_datagrams", count(udp_bad_datagrams(server->udp)));
+    json_object_set_new(network, "dropped_datagrams", count(udp_dropped_datagrams(server->udp)));
     json_object_set_new(network, "bad_messages", count(stats.bad_messages));
     return network;
 }

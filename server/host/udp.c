@@ -2,11 +2,15 @@
 
 #include "proto/enet_link.h"
 
+#include <linux/filter.h>
+#include <linux/sock_diag.h>
 #include <sys/socket.h>
 
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20, /* ENet's default loses much of a thousand players' input */
     MAX_WAITING_BYTES = 32 * NPCD_MAX_CLIENT_MESSAGE_BYTES,
+    UDP_HEADER_BYTES = 8,
+    LEAST_DATAGRAM_BYTES = sizeof(enet_uint16) + sizeof(ENetProtocolCommandHeader),
     MAX_ROUNDS = 64, /* in each of which ENet reads up to 256 datagrams */
 };
 
@@ -20,7 +24,7 @@ struct Udp {
 /* Whether the datagram asks to connect, or comes from the address of the peer that its header names. */
 static bool is_plausible(const ENetHost *host)
 {
-    if (host->receivedDataLength < sizeof(enet_uint16) + sizeof(ENetProtocolCommandHeader))
+    if (host->receivedDataLength < LEAST_DATAGRAM_BYTES)
         return false;
     uint32_t header = (uint32_t)host->receivedData[0] << 8 | host->receivedData[1];
     if (header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED)
@@ -47,6 +51,20 @@ static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event)
     return 1;
 }
 
+/* ENet stops reading at a datagram that is empty or too large, so a trickle of those could starve real players. */
+static void drop_impossible_sizes_in_kernel(int socket)
+{
+    struct sock_filter code[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
+        BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, UDP_HEADER_BYTES + LEAST_DATAGRAM_BYTES, 0, 2),
+        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, UDP_HEADER_BYTES + ENET_PROTOCOL_MAXIMUM_MTU, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, UINT32_MAX),
+        BPF_STMT(BPF_RET | BPF_K, 0),
+    };
+    struct sock_fprog program = {COUNT_OF(code), code};
+    setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program);
+}
+
 Udp *udp_open(Address *address, uint32_t peer_capacity, Problem *problem)
 {
     ENetHost *host = enet_initialize() == 0 ? enet_host_create(NULL, peer_capacity, NPCD_CHANNEL_COUNT, 0, 0) : NULL;
@@ -65,6 +83,7 @@ Udp *udp_open(Address *address, uint32_t peer_capacity, Problem *problem)
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
     host->maximumPacketSize = NPCD_MAX_CLIENT_MESSAGE_BYTES;
+    drop_impossible_sizes_in_kernel(host->socket);
     host->maximumWaitingData = MAX_WAITING_BYTES;
     host->intercept = intercept;
     host->peers[0].data = udp;
@@ -128,7 +147,7 @@ static void handle_event(Udp *udp, Net *net, const ENetEvent *event)
     }
 }
 
-/* ENet stops reading at an empty datagram, or after 256, and does not say that more are waiting. */
+/* ENet stops reading after 256 datagrams, and does not say that more are waiting. */
 static bool has_datagram(const Udp *udp)
 {
     uint8_t byte;
@@ -159,9 +178,11 @@ uint32_t udp_peer_count(const Udp *udp)
     return udp->peer_count;
 }
 
-uint64_t udp_bad_datagrams(const Udp *udp)
+uint64_t udp_dropped_datagrams(const Udp *udp)
 {
-    return udp->bad_datagrams;
+    uint32_t kernel[SK_MEMINFO_VARS] = {0};
+    getsockopt(udp->host->socket, SOL_SOCKET, SO_MEMINFO, kernel, &(socklen_t){sizeof kernel});
+    return udp->bad_datagrams + kernel[SK_MEMINFO_DROPS];
 }
 
 uint32_t udp_receive_buffer_bytes(const Udp *udp)

@@ -19,8 +19,8 @@ void udp_flush(Udp *udp);
 /* Peers that are connected, or not yet wholly disconnected. */
 uint32_t udp_peer_count(const Udp *udp);
 
-/* Datagrams dropped because they were not ENet's, or not from the peer that they claimed to be from. */
-uint64_t udp_bad_datagrams(const Udp *udp);
+/* Those that were not ENet's, were not from the peer that they claimed, or found the socket's buffer full. */
+uint64_t udp_dropped_datagrams(const Udp *udp);
 
 /* What the system granted, which net.core.rmem_max limits. */
 uint32_t udp_receive_buffer_bytes(const Udp *udp);

@@ -65,8 +65,11 @@ static void publish_motion(Published *published, const World *world, uint32_t sl
 {
     NpcdMotion *key = &published->entities[slot].motion;
     Vec3 position = world->entities.position[slot];
-    if (is_new || key_has_drifted(key, position, published->tick, world->tick_s)) {
-        Vec2 velocity = world->entities.velocity[slot];
+    Vec2 velocity = world->entities.velocity[slot];
+
+    /* A stop will need a key sooner or later, and until it has one the entity creeps. */
+    bool has_stopped = vec2_length_sq(velocity) == 0.0f && (key->velocity_cm_s[0] != 0 || key->velocity_cm_s[2] != 0);
+    if (is_new || has_stopped || key_has_drifted(key, position, published->tick, world->tick_s)) {
         float climb_m_s = is_new ? 0.0f : (position.y - published->position[slot].y) / world->tick_s;
 
         /* Going up a step is a jump in height, and drawing on at that rate would launch the entity. */

@@ -19,18 +19,19 @@ enum { AVOID_NEIGHBOURS = 6, AVOID_RECORD_FLOATS = 8 };
 /* The kernel reads records of eight floats, because eight of those transpose into eight vectors cheaply. */
 typedef struct {
     Vec2 position;
-    Vec2 velocity;
-    float y;
+    Vec2 course; /* the velocity that the others plan around */
+    Vec2 urge;   /* which way it is pressing, and how hard, from 0 to 1 */
     float radius_m;
-    float gives_way; /* 1, or 0 for one that the others must avoid unaided */
-    float unused;
+    float gives_way; /* two share the work of avoiding in this proportion; 0 leaves it all to the others */
 } AvoidDisc;
 
 typedef struct {
     Vec2 preferred;
+    Vec2 velocity;
     float max_speed_m_s;
     float acceleration_m_s2;
-    float unused[4];
+    float y;
+    float unused;
 } AvoidIntent;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
     float range_m;
     float tick_s;
     const AvoidDisc *discs;     /* by rank */
+    const float *heights;       /* by rank */
     const AvoidIntent *intents; /* by slot */
     const NavWall *walls;       /* NAV_NEAR_WALLS for each slot */
     AvoidResult *results;       /* by rank */

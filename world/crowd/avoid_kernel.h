@@ -18,12 +18,12 @@
 #include "world/core/id.h"
 #include "world/crowd/avoid.h"
 
-#define HORIZON_S 1.5f
-#define PERSONAL_SPACE_M 0.05f /* kept between two bodies when there is room */
-#define SEPARATION_S 0.25f     /* the time in which bodies that touch aim to part */
-#define WALL_BRAKING 1.5f      /* 2 would leave braking to the last moment */
-#define SIDESTEP 0.3f
-#define PUSH_SHARE 0.7f /* of an overlap that one tick undoes */
+#define HORIZON_S 1.0f
+#define PERSONAL_SPACE_M 0.1f /* kept between two bodies when there is room */
+#define SEPARATION_S 0.25f    /* the time in which bodies that touch aim to part */
+#define WALL_BRAKING 1.5f     /* 2 would leave braking to the last moment */
+#define SIDESTEP 0.6f
+#define SQUEEZE 0.5f /* of the room that two need, given up for each square unit of difference in their urges */
 #define MAX_PUSH_M_S 3.0f
 #define TINY 1e-6f
 #define NO_LIMIT (-1e6f)
@@ -43,8 +43,9 @@ typedef struct {
 } Vecs;
 
 typedef struct {
-    Vecs position, velocity;
-    Floats y, radius_m, gives_way;
+    Vecs position, course, urge;
+    Floats radius_m, gives_way;
+    Floats y; /* known only of the batch's own agents */
 } Discs;
 
 /* Allows the velocities v for which dot(normal, v) >= limit. */
@@ -102,7 +103,7 @@ static inline Discs load_discs(const AvoidJob *job, const uint32_t ranks[LANE_CO
 {
     Floats fields[AVOID_RECORD_FLOATS];
     floats_load_records(job->discs, ranks, fields);
-    return (Discs){{fields[0], fields[1]}, {fields[2], fields[3]}, fields[4], fields[5], fields[6]};
+    return (Discs){{fields[0], fields[1]}, {fields[2], fields[3]}, {fields[4], fields[5]}, fields[6], fields[7]};
 }
 
 /*
@@ -126,7 +127,8 @@ static inline void find_neighbours(const AvoidJob *job, RankRun batch, const Dis
             Vecs apart = vecs_sub((Vecs){floats_all(other->position.x), floats_all(other->position.z)}, self->position);
             Floats distance_sq = vecs_dot(apart, apart);
             Mask is_near = floats_less(distance_sq, range_sq);
-            Mask is_level = floats_less(floats_abs(floats_all(other->y) - self->y), floats_all(AVOID_SAME_FLOOR_M));
+            Mask is_level =
+                floats_less(floats_abs(floats_all(job->heights[rank]) - self->y), floats_all(AVOID_SAME_FLOOR_M));
             Mask counts = mask_and_not(mask_and(is_near, is_level), uints_equal(uints_all(rank), own_ranks));
             if (LANE_COUNT == 1 && !mask_any(counts))
                 continue;
@@ -164,11 +166,11 @@ static inline HalfPlanes wall_plane(const Discs *self, Vecs a, Vecs b, Floats ac
  * how far the relative velocity must move along `normal` to leave it, and is negative if it is outside already.
  */
 static inline HalfPlanes neighbour_plane(const Discs *self, const Discs *other, Vecs apart, Floats distance,
-                                         Floats share)
+                                         Floats reach, Floats share)
 {
     const Floats zero = floats_all(0.0f);
-    Vecs closing = vecs_sub(self->velocity, other->velocity);
-    Floats reach = self->radius_m + other->radius_m + floats_all(PERSONAL_SPACE_M);
+    Vecs closing = vecs_sub(self->course, other->course);
+
     Floats inverse_distance = safe_inverse(distance);
     Vecs towards = vecs_scale(apart, inverse_distance);
 
@@ -192,7 +194,16 @@ static inline HalfPlanes neighbour_plane(const Discs *self, const Discs *other, 
 
     Vecs normal = vecs_select(is_at_tip, tip_normal, side_normal);
     Floats escape = floats_select(is_at_tip, tip_escape, side_escape);
-    return (HalfPlanes){normal, vecs_dot(normal, self->velocity) + share * escape};
+    return (HalfPlanes){normal, vecs_dot(normal, self->course) + share * escape};
+}
+
+/* Two who are pressing opposite ways turn their shoulders and squeeze past. */
+static inline Floats touching_distance(const Discs *self, const Discs *other)
+{
+    Vecs conflict = vecs_sub(self->urge, other->urge);
+    Floats squeeze = floats_min(floats_all(SQUEEZE) * vecs_dot(conflict, conflict), floats_all(1.0f));
+    squeeze = floats_select(floats_less(floats_all(0.0f), other->gives_way), squeeze, floats_all(0.0f));
+    return (self->radius_m + other->radius_m) * (floats_all(1.0f) - squeeze);
 }
 
 /* Appends a half-plane for each neighbour, and returns the push out of those that overlap. */
@@ -222,13 +233,15 @@ static inline Vecs add_neighbours(const AvoidJob *job, RankRun batch, const uint
         apart = vecs_select(floats_less(vecs_dot(apart, apart), floats_all(TINY)), (Vecs){nudge, nudge}, apart);
 
         Floats distance = vecs_length(apart);
-        Floats share = floats_all(1.0f) - floats_all(0.5f) * other.gives_way;
-        HalfPlanes plane = neighbour_plane(self, &other, apart, distance, share);
+        Floats share = self->gives_way * safe_inverse(self->gives_way + other.gives_way);
+        Floats touching = touching_distance(self, &other);
+        HalfPlanes plane =
+            neighbour_plane(self, &other, apart, distance, touching + floats_all(PERSONAL_SPACE_M), share);
         plane.limit = floats_select(counts, plane.limit, floats_all(NO_LIMIT));
         planes[(*plane_count)++] = plane;
 
-        Floats overlap = self->radius_m + other.radius_m - distance;
-        Vecs pushed = vecs_sub(push, vecs_scale(apart, floats_all(PUSH_SHARE) * share * overlap / distance));
+        Floats overlap = touching - distance;
+        Vecs pushed = vecs_sub(push, vecs_scale(apart, share * overlap / distance));
         push = vecs_select(mask_and(counts, floats_less(zero, overlap)), pushed, push);
     }
     return push;
@@ -313,8 +326,10 @@ static inline void avoid_batch(const AvoidJob *job, RankRun batch)
     Floats fields[AVOID_RECORD_FLOATS];
     floats_load_records(job->intents, slots, fields);
     Vecs preferred = {fields[0], fields[1]};
-    Floats max_speed = fields[2];
-    Floats acceleration = fields[3];
+    Vecs velocity = {fields[2], fields[3]};
+    Floats max_speed = fields[4];
+    Floats acceleration = fields[5];
+    self.y = fields[6];
 
     HalfPlanes planes[MAX_PLANES];
     int plane_count = 0;
@@ -327,8 +342,8 @@ static inline void avoid_batch(const AvoidJob *job, RankRun batch)
     Vecs push = add_neighbours(job, batch, ranks, &self, planes, &plane_count);
 
     preferred = sidestep(preferred, &planes[NAV_NEAR_WALLS], plane_count - NAV_NEAR_WALLS);
-    Vecs change = vecs_sub(solve(planes, plane_count, preferred, max_speed), self.velocity);
-    Vecs velocity = vecs_add(self.velocity, vecs_limit(change, acceleration * floats_all(job->tick_s)));
+    Vecs change = vecs_sub(solve(planes, plane_count, preferred, max_speed), velocity);
+    velocity = vecs_add(velocity, vecs_limit(change, acceleration * floats_all(job->tick_s)));
     store_results(job, batch, velocity, vecs_limit(push, floats_all(MAX_PUSH_M_S * job->tick_s)));
 }
 

@@ -1,8 +1,7 @@
 #include "world/crowd/crowd.h"
 
 #include "world/core/angle.h"
-#include "world/crowd/avoid.h"
-#include "world/crowd/follow.h"
+#include "world/crowd/intent.h"
 #include "world/nav/locate.h"
 
 /* How far apart the bodies of two agents are when they begin to avoid each other. */
@@ -18,7 +17,8 @@ struct Crowd {
     Grid grid;
     AvoidKernel kernel;
     AvoidJob job;
-    AvoidDisc *discs;
+    AvoidDisc *unsorted_discs, *discs;
+    float *heights;
     AvoidIntent *intents;
 };
 
@@ -54,12 +54,15 @@ Crowd *crowd_create(const WorldDef *def)
     /* Cells are a little wider than the range, so that rounding cannot put a neighbour two cells away. */
     grid_init(&crowd->grid, &def->mesh->bounds, range_m + 0.05f, def->capacity);
     crowd->kernel = choose_kernel(def->kernel);
+    crowd->unsorted_discs = memory_alloc(def->capacity, sizeof(AvoidDisc));
     crowd->discs = memory_alloc(def->capacity, sizeof(AvoidDisc));
+    crowd->heights = memory_alloc(def->capacity, sizeof(float));
     crowd->intents = memory_alloc(def->capacity, sizeof(AvoidIntent));
     crowd->job = (AvoidJob){
         .grid = &crowd->grid,
         .range_m = range_m,
         .discs = crowd->discs,
+        .heights = crowd->heights,
         .intents = crowd->intents,
         .results = memory_alloc(def->capacity, sizeof(AvoidResult)),
     };
@@ -69,7 +72,9 @@ Crowd *crowd_create(const WorldDef *def)
 void crowd_destroy(Crowd *crowd)
 {
     grid_release(&crowd->grid);
+    free(crowd->unsorted_discs);
     free(crowd->discs);
+    free(crowd->heights);
     free(crowd->intents);
     free(crowd->job.results);
     free(crowd);
@@ -79,30 +84,17 @@ static void choose_intents(void *context, Chunk slots)
 {
     World *world = context;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (world->entities.kind[slot] == ENTITY_NONE)
-            continue;
-        const Body *body = world_body(world, slot);
-        AvoidIntent *intent = &world->crowd->intents[slot];
-        intent->preferred = follow_preferred_velocity(world, slot);
-        bool is_resting = world->movers.drive[slot] == DRIVE_REST;
-        intent->max_speed_m_s = is_resting ? body->speed_m_s[GAIT_WALK] : world->movers.speed_m_s[slot];
-        intent->acceleration_m_s2 = body->acceleration_m_s2;
+        if (world->entities.kind[slot] != ENTITY_NONE)
+            intent_choose(world, slot, &world->crowd->unsorted_discs[slot], &world->crowd->intents[slot]);
     }
 }
 
-static void gather_discs(void *context, Chunk ranks)
+static void sort_discs(void *context, Chunk ranks)
 {
-    World *world = context;
-    const Entities *entities = &world->entities;
+    const Crowd *crowd = context;
     for (uint32_t rank = ranks.begin; rank < ranks.end; rank++) {
-        uint32_t slot = world->crowd->grid.slots[rank];
-        world->crowd->discs[rank] = (AvoidDisc){
-            .position = vec3_ground(entities->position[slot]),
-            .velocity = entities->velocity[slot],
-            .y = entities->position[slot].y,
-            .radius_m = world_body(world, slot)->radius_m,
-            .gives_way = world->movers.drive[slot] == DRIVE_DIRECT ? 0.0f : 1.0f,
-        };
+        crowd->discs[rank] = crowd->unsorted_discs[crowd->grid.slots[rank]];
+        crowd->heights[rank] = crowd->intents[crowd->grid.slots[rank]].y;
     }
 }
 
@@ -175,7 +167,7 @@ void crowd_step(World *world, Executor *executor)
 
     grid_build(&crowd->grid, world->entities.position, world->entities.kind, slot_count);
     parallel_for(executor, slot_count, AGENTS_PER_CHUNK, choose_intents, world);
-    parallel_for(executor, crowd->grid.count, AGENTS_PER_CHUNK, gather_discs, world);
+    parallel_for(executor, crowd->grid.count, AGENTS_PER_CHUNK, sort_discs, crowd);
     parallel_for(executor, crowd->grid.count, AGENTS_PER_CHUNK, avoid, crowd);
     parallel_for(executor, slot_count, AGENTS_PER_CHUNK, advance_all, world);
 }

@@ -15,7 +15,7 @@
 enum {
     LOOKAHEAD_PORTALS = 16,
     REFILL_BELOW_PORTALS = 24,
-    CHECKS_UNTIL_STUCK = 5,
+    CHECKS_UNTIL_STUCK = 7,
 };
 
 /* Returns the distance to the nearest wall, or the range if there is none within it. */

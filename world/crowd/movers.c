@@ -11,6 +11,7 @@ static const Column COLUMNS[] = {
     COLUMN(Movers, goal, SCALAR_F32),
     COLUMN(Movers, goal_poly, SCALAR_U32),
     COLUMN(Movers, steered_velocity, SCALAR_F32),
+    COLUMN(Movers, impatience, SCALAR_F32),
     COLUMN(Movers, corridor, SCALAR_U32),
     COLUMN(Movers, outlook, SCALAR_F32),
     COLUMN(Movers, walls, SCALAR_F32),

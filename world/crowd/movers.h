@@ -33,6 +33,7 @@ typedef struct {
     Vec3 *goal;
     PolyId *goal_poly;
     Vec2 *steered_velocity;
+    float *impatience; /* from 0 to 1: rises while the way is blocked */
     Corridor *corridor;
     Outlook *outlook;
     NavWall (*walls)[NAV_NEAR_WALLS];

@@ -42,7 +42,7 @@ static void flood_trace(const Flood *flood, uint32_t last, NavCrossings *crossin
 
 NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, NavCrossings *crossings)
 {
-    /* Only portals that touch the circle through both ends are followed, so the move cannot jump a wall. */
+    /* The move stays in the circle through both its ends, so it can neither jump a wall nor gain speed. */
     Vec2 middle = vec2_lerp(vec3_ground(from.position), to, 0.5f);
     float reach_sq = square(vec2_distance(middle, to) + 0.002f);
 
@@ -67,7 +67,7 @@ NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, NavCrossings *cr
                 continue;
 
             Vec2 nearest = segment_nearest(a, b, to);
-            if (vec2_distance_sq(nearest, to) < best_sq) {
+            if (vec2_distance_sq(nearest, to) < best_sq && vec2_distance_sq(nearest, middle) <= reach_sq) {
                 best = nearest;
                 best_sq = vec2_distance_sq(nearest, to);
                 best_index = index;
