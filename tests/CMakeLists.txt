@@ -1,0 +1,39 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+find_library(DETOUR_CROWD_LIBRARY DetourCrowd REQUIRED)
+find_program(PYTHON python3 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c support/*.cpp)
+add_library(npcd_test_support STATIC ${sources})
+target_include_directories(npcd_test_support SYSTEM PRIVATE "${RECAST_INCLUDE_DIR}")
+target_link_libraries(npcd_test_support PUBLIC npcd_host PRIVATE "${DETOUR_CROWD_LIBRARY}" "${DETOUR_LIBRARY}")
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.c)
+add_executable(npcd-bench ${sources})
+target_link_libraries(npcd-bench PRIVATE npcd_test_support)
+
+add_executable(npcd-reference reference/main.c)
+target_link_libraries(npcd-reference PRIVATE npcd_config)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.c)
+add_executable(npcd-test ${sources})
+target_link_libraries(npcd-test PRIVATE npcd_test_support PkgConfig::CHECK)
+target_link_options(npcd-test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_compile_options(npcd-test PRIVATE -Wno-double-promotion) # check's own macros promote
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*_test.c)
+list(TRANSFORM suites REPLACE "_test\\.c$" "")
+foreach(suite IN LISTS suites)
+    add_test(NAME ${suite} COMMAND npcd-test ${suite})
+endforeach()
+
+# Public levels are not part of the project. The tests that use them are skipped where they are absent.
+set(NPCD_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "A folder with levels/ and movingai/")
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/e2e" e2e/*_test.py)
+list(TRANSFORM scripts REPLACE "_test\\.py$" "")
+foreach(script IN LISTS scripts)
+    add_test(NAME ${script} COMMAND "${PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/e2e/${script}_test.py")
+    set_tests_properties(${script} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+        "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;TEST_BUILD=${PROJECT_BINARY_DIR};TEST_DATA=${NPCD_TEST_DATA}")
+endforeach()
+
+set_tests_properties(determinism host replication serve bots PROPERTIES LABELS threads)

@@ -1,0 +1,108 @@
+#include "tests/bench/bench.h"
+#include "world/core/base.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { NAME_WIDTH = 28, FIGURE_WIDTH = 16 };
+
+static const struct {
+    const char *name;
+    json_t *(*run)(void);
+    const char *about;
+} BENCHMARKS[] = {
+    {"crowd", bench_crowd, "10,000 agents cross a 512 m town for 30 s on one thread, beside DetourCrowd"},
+    {"surface", bench_surface, "short moves over the navmesh, beside Detour's moveAlongSurface"},
+};
+
+double bench_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void bench_set(json_t *object, const char *name, double value)
+{
+    char rounded[32];
+    snprintf(rounded, sizeof rounded, "%.4g", value);
+    json_object_set_new(object, name, json_real(strtod(rounded, NULL)));
+}
+
+/* With no figure's name, the row of headings. */
+static void print_row(json_t *result, const char *figure)
+{
+    printf("  %-*s", NAME_WIDTH, figure ? figure : "");
+    for (void *at = json_object_iter(result); at; at = json_object_iter_next(result, at)) {
+        const json_t *contender = json_object_iter_value(at);
+        if (!json_is_object(contender))
+            continue;
+        if (figure && json_object_get(contender, figure))
+            printf("%*g", FIGURE_WIDTH, json_number_value(json_object_get(contender, figure)));
+        else
+            printf("%*s", FIGURE_WIDTH, figure ? "-" : json_object_iter_key(at));
+    }
+    putchar('\n');
+}
+
+static void print_table(json_t *result)
+{
+    bool has_printed_contenders = false;
+    for (void *at = json_object_iter(result); at; at = json_object_iter_next(result, at)) {
+        json_t *member = json_object_iter_value(at);
+        if (!json_is_object(member)) {
+            printf("  %-*s%*g\n", NAME_WIDTH, json_object_iter_key(at), FIGURE_WIDTH, json_number_value(member));
+        } else if (!has_printed_contenders) {
+            print_row(result, NULL);
+            for (void *figure = json_object_iter(member); figure; figure = json_object_iter_next(member, figure))
+                print_row(result, json_object_iter_key(figure));
+            has_printed_contenders = true;
+        }
+    }
+}
+
+static int print_usage(FILE *stream, int status)
+{
+    fprintf(stream, "Usage: tests/bench/run [--json] [NAME...]\n\n");
+    for (size_t i = 0; i < COUNT_OF(BENCHMARKS); i++)
+        fprintf(stream, "  %-10s%s\n", BENCHMARKS[i].name, BENCHMARKS[i].about);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    bool as_json = false;
+    bool is_chosen[COUNT_OF(BENCHMARKS)] = {0};
+    bool is_any_chosen = false;
+    for (int a = 1; a < argc; a++) {
+        size_t i = 0;
+        while (i < COUNT_OF(BENCHMARKS) && strcmp(argv[a], BENCHMARKS[i].name) != 0)
+            i++;
+        if (i < COUNT_OF(BENCHMARKS))
+            is_any_chosen = is_chosen[i] = true;
+        else if (strcmp(argv[a], "--json") == 0)
+            as_json = true;
+        else
+            return strcmp(argv[a], "--help") == 0 ? print_usage(stdout, 0) : print_usage(stderr, 2);
+    }
+
+    json_t *results = json_object();
+    for (size_t i = 0; i < COUNT_OF(BENCHMARKS); i++) {
+        if (is_any_chosen && !is_chosen[i])
+            continue;
+        fprintf(as_json ? stderr : stdout, "%s: %s\n", BENCHMARKS[i].name, BENCHMARKS[i].about);
+        fflush(stdout);
+        json_t *result = BENCHMARKS[i].run();
+        if (!as_json)
+            print_table(result);
+        json_object_set_new(results, BENCHMARKS[i].name, result);
+    }
+    if (as_json) {
+        json_dumpf(results, stdout, JSON_REAL_PRECISION(9));
+        putchar('\n');
+    }
+    json_decref(results);
+    return 0;
+}

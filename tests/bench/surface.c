@@ -1,0 +1,62 @@
+/* A tick's worth of movement for many agents, by our own query and by Detour's, on the same tiles. */
+#include "tests/bench/bench.h"
+#include "tests/support/measure.h"
+#include "tests/support/scenes.h"
+#include "world/core/angle.h"
+
+#define STEP_M 0.12f
+
+enum { TOWN_SIDE = 512, AGENTS = 10000, STEPS = 200 };
+
+typedef struct {
+    Vec2 step;
+    NavPoint ours;
+    Vec3 position;
+    PeerPoly poly;
+} Walker;
+
+json_t *bench_surface(void)
+{
+    char *town = scene_town(TOWN_SIDE);
+    NavMesh *mesh = scene_bake(town, 0.5f);
+    DetourPeer *peer = peer_of(mesh);
+    NavSampler sampler;
+    nav_sampler_init(&sampler, mesh, mesh->largest_island);
+    Walker *walkers = memory_alloc(AGENTS, sizeof *walkers);
+    Random random = {1};
+    for (Walker *walker = walkers; walker < walkers + AGENTS; walker++) {
+        NavPoint start = nav_sampler_draw(&sampler, mesh, &random);
+        Vec2 step = vec2_scale(yaw_direction(random_between(&random, -PI, PI)), STEP_M);
+        *walker = (Walker){step, start, start.position, peer_poly(mesh, start.poly)};
+    }
+
+    double ours_s = 0.0;
+    double detour_s = 0.0;
+    for (int step = 0; step < STEPS; step++) {
+        double began = bench_seconds();
+        for (Walker *walker = walkers; walker < walkers + AGENTS; walker++) {
+            NavCrossings crossings;
+            walker->ours =
+                nav_slide(mesh, walker->ours, vec2_add(vec3_ground(walker->ours.position), walker->step), &crossings);
+        }
+        double between = bench_seconds();
+        for (Walker *walker = walkers; walker < walkers + AGENTS; walker++) {
+            Vec3 to = vec3_add(walker->position, vec3_at_height(walker->step, 0.0f));
+            detour_peer_slide(peer, &walker->poly, &walker->position.x, &to.x);
+        }
+        ours_s += between - began;
+        detour_s += bench_seconds() - between;
+    }
+
+    json_t *result = json_pack("{s:{},s:{}}", "npcd", "detour");
+    bench_set(json_object_get(result, "npcd"), "ns_per_move", ours_s * 1e9 / STEPS / AGENTS);
+    bench_set(json_object_get(result, "detour"), "ns_per_move", detour_s * 1e9 / STEPS / AGENTS);
+    bench_set(result, "speedup", detour_s / ours_s);
+
+    free(walkers);
+    nav_sampler_release(&sampler);
+    detour_peer_destroy(peer);
+    nav_mesh_destroy(mesh);
+    free(town);
+    return result;
+}

@@ -1,0 +1,62 @@
+#!/usr/bin/env python3
+"""The manual's tables are the code's, its links lead somewhere, and its examples run. --write renews the tables."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+
+from product import BUILD, ROOT, serving  # noqa: E402
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def renewed(page):
+    def table(match):
+        rows = subprocess.check_output([BUILD / "npcd-reference", match[1]], text=True)
+        return f"<!-- generated: {match[1]} -->\n{rows}<!-- end -->"
+
+    return re.sub(r"<!-- generated: (\w+) -->\n.*?<!-- end -->", table, page.read_text(), flags=re.DOTALL)
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+class Docs(unittest.TestCase):
+    def test_reference_tables_are_current(self):
+        for page in PAGES:
+            self.assertEqual(page.read_text(), renewed(page), "run tests/e2e/docs_test.py --write")
+
+    def test_links_and_named_files_exist(self):
+        for page in PAGES:
+            text = page.read_text()
+            for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", text):
+                linked = (page.parent / target if target else page).read_text()
+                headings = [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in re.findall(r"#+ (.*)", linked)]
+                self.assertIn(anchor, ["", *headings], page)
+            for path in re.findall(r"`((?:world|ai|config|proto|server|tests|deploy)/[\w/.]*)`", text):
+                self.assertTrue((ROOT / path).exists(), f"{page}: {path}")
+
+    def test_the_example_world_and_tree_run(self):
+        with tempfile.TemporaryDirectory() as folder:
+            game = shutil.copytree(ROOT / "config/demo", Path(folder, "game"))
+            (game / "world.yaml").write_text(examples("worlds.md", "yaml")[0])
+            (game / "trees/villager.xml").write_text(examples("worlds.md", "xml")[0])
+            with serving(game / "world.yaml") as server:
+                server.wait_ticks(5)
+                self.assertEqual([agent["state"] for agent in server.get("/v1/agents")["agents"]], ["stroll"] * 50)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["--write"]:
+        for path in PAGES:
+            path.write_text(renewed(path))
+    else:
+        unittest.main()

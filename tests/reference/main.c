@@ -1,0 +1,75 @@
+/* npcd-reference NAME: prints one of the manual's reference tables, in Markdown, from the code's own tables. */
+#include "ai/catalog.h"
+#include "config/content.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void print_values(const Field *field)
+{
+    static const char *const WORDS[] = {
+        [FIELD_BOOL] = "true, false", [FIELD_U64] = "whole number", [FIELD_POINT] = "point", [FIELD_TEXT] = "text"};
+    if (field->type == FIELD_CHOICE) {
+        for (const char *const *choice = field->choices; *choice; choice++)
+            printf("%s%s", choice == field->choices ? "" : ", ", *choice);
+    } else if (field->max > field->min) {
+        printf("%.10g to %.10g%s", field->min, field->max, field->type == FIELD_DURATION ? " s" : "");
+    } else {
+        printf("%s", field->placeholder ? field->placeholder : WORDS[field->type]);
+    }
+}
+
+static void print_fields(Fields fields)
+{
+    printf("| Key | Values | Default | Meaning |\n| --- | --- | --- | --- |\n");
+    for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
+        printf("| `%s` | ", field->name);
+        print_values(field);
+        printf(" | %s | %s |\n", field->initial ? field->initial : field->is_required ? "required" : "", field->help);
+    }
+}
+
+static void print_nodes(void)
+{
+    static const char *const CHILDREN[] = {[TASK_LEAF] = "none", [TASK_DECORATOR] = "one", [TASK_CONTROL] = "any"};
+    printf("| Node | Children | Does | Ports |\n| --- | --- | --- | --- |\n");
+    for (uint32_t i = 0; catalog_at(i); i++) {
+        const TaskType *type = catalog_at(i);
+        printf("| `%s` | %s | %s | ", type->name, CHILDREN[type->shape], type->help);
+        for (uint32_t p = 0; p < type->ports.count; p++) {
+            const Field *port = &type->ports.items[p];
+            const char *mark = port->is_required ? "**" : "";
+            printf("%s%s`%s`%s", p ? "<br>" : "", mark, port->name, mark);
+            if (port->initial)
+                printf(" (%s)", port->initial);
+            printf(": %s", port->help);
+        }
+        printf(" |\n");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct {
+        const char *name;
+        Fields fields;
+    } tables[] = {
+        {"settings", SETTINGS_FIELDS},
+        {"level", LEVEL_FIELDS},
+        {"archetype", ARCHETYPE_FIELDS},
+        {"spawn", SPAWN_FIELDS},
+    };
+    const char *wanted = argc == 2 ? argv[1] : "";
+    if (strcmp(wanted, "nodes") == 0) {
+        print_nodes();
+        return 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        if (strcmp(wanted, tables[i].name) == 0) {
+            print_fields(tables[i].fields);
+            return 0;
+        }
+    }
+    fprintf(stderr, "There is no reference table '%s'.\n", wanted);
+    return 2;
+}

@@ -1,0 +1,113 @@
+"""Runs the built npcd for end-to-end tests, on loopback ports that the system chooses."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Optional
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("TEST_BUILD", ROOT / "build"))
+DATA = Path(os.environ.get("TEST_DATA", "/nonexistent"))
+NPCD = BUILD / "npcd"
+SKIPPED = 77
+PATIENCE_S = 60
+ANY_PORTS = ("--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0")
+HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def start(*args: object, env: Optional[dict[str, str]] = None) -> "subprocess.Popen[str]":
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("NPCD_")}
+    return subprocess.Popen(
+        [str(NPCD), *map(str, args)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        env={**clean, **(env or {})},
+    )
+
+
+def finish(process: "subprocess.Popen[str]") -> "subprocess.CompletedProcess[str]":
+    try:
+        out, err = process.communicate(timeout=PATIENCE_S)
+    finally:
+        process.kill()
+    if "Sanitizer" in err or "runtime error" in err:
+        raise AssertionError(err)
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def run(*args: object, env: Optional[dict[str, str]] = None) -> "subprocess.CompletedProcess[str]":
+    return finish(start(*args, env=env))
+
+
+def wait_for(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        if time.monotonic() > deadline:
+            raise AssertionError(f"gave up waiting for {what}")
+        time.sleep(0.05)
+
+
+def fetch(port: int, route: str, method: str = "GET") -> tuple[int, Any]:
+    """The status and the JSON body."""
+    request = urllib.request.Request(f"http://127.0.0.1:{port}{route}", method=method)
+    try:
+        with HTTP.open(request, timeout=PATIENCE_S) as reply:
+            return reply.status, json.loads(reply.read() or "null")
+    except urllib.error.HTTPError as error:
+        with error:
+            return error.code, json.loads(error.read())
+
+
+@dataclass
+class Server:
+    process: "subprocess.Popen[str]"
+    banner: str
+    port: int
+    admin_port: int
+
+    def get(self, route: str) -> Any:
+        status, body = fetch(self.admin_port, route)
+        if status != 200:
+            raise AssertionError(f"GET {route} gave {status}: {body}")
+        return body
+
+    def wait_ticks(self, count: int) -> None:
+        end = self.get("/v1/status")["tick"] + count
+        wait_for(lambda: self.get("/v1/status")["tick"] >= end, f"tick {end}")
+
+    def positions(self) -> list[list[float]]:
+        return [agent["position"] for agent in self.get("/v1/agents?limit=100000")["agents"]]
+
+
+@contextmanager
+def serving(*args: object, env: Optional[dict[str, str]] = None) -> Iterator[Server]:
+    """Waits until it is ready; afterwards requires that it stops cleanly."""
+    process = start("serve", *args, *ANY_PORTS, env=env)
+    try:
+        banner = ""
+        while "/v1/agents" not in banner:
+            line = process.stdout.readline() if process.stdout else ""
+            if not line:
+                raise AssertionError(f"serve ended: {finish(process).stderr}")
+            banner += line
+        port, admin_port = re.findall(r"://[\d.]+:(\d+)", banner)[:2]
+        yield Server(process, banner, int(port), int(admin_port))
+
+        process.send_signal(signal.SIGTERM)
+        done = finish(process)
+        if done.returncode != 0:
+            raise AssertionError(f"serve exited with {done.returncode}: {done.stderr}")
+    finally:
+        process.kill()
+        process.wait()

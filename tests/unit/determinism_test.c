@@ -1,0 +1,157 @@
+/* The simulation is a pure function of content, seed and inputs. Every feature belongs in the world used here. */
+#include "tests/unit/test.h"
+
+#include "server/host/thread_pool.h"
+#include "server/store/state.h"
+#include "world/core/angle.h"
+#include "world/crowd/planner.h"
+
+enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
+
+/* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
+static const char WORLD[] = "settings: {max_players: 6, path_budget: 200, kernel: %s, seed: %d}\n"
+                            "archetypes:\n"
+                            "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
+                            "  large: {brain: 'builtin:demo/trees/wanderer.xml', think_rate: 3}\n"
+                            "  statue: {}\n"
+                            "spawns:\n"
+                            "  - {archetype: small, count: 600}\n"
+                            "  - {archetype: large, count: 500}\n"
+                            "  - {archetype: statue, count: 20, at: [16, 0, 16], radius: 5}\n";
+
+static const char TREE[] = "<root><BehaviorTree><ReactiveSequence><AlwaysSuccess/><Sequence>"
+                           "<Repeat num_cycles='2'><ForceSuccess><Timeout msec='5000'>"
+                           "<Wander max_distance='60' gait='run'/></Timeout></ForceSuccess></Repeat>"
+                           "<Wait max='1s'/><Delay delay_msec='300'><GoTo goal='48;0;48' arrive='25'/></Delay>"
+                           "</Sequence></ReactiveSequence></BehaviorTree></root>";
+
+static Scene *create(const char *kernel, int seed)
+{
+    char world[sizeof WORLD + 32];
+    snprintf(world, sizeof world, WORLD, kernel, seed);
+    char *town = scene_town(TOWN_SIDE);
+    Scene *scene = scene_create(town, world, TREE);
+    free(town);
+    return scene;
+}
+
+/* Players join, steer and leave, as a function of the tick alone. */
+static void run_until(Scene *scene, Tick end, Executor *executor)
+{
+    while (world_tick(scene->sim->world) < end) {
+        Input inputs[PLAYERS];
+        uint32_t count = 0;
+        for (uint32_t player = 0; player < PLAYERS; player++) {
+            Random random = random_for(99, (EntityId){player, 0}, world_tick(scene->sim->world), 0);
+            uint32_t roll = random_below(&random, 200);
+            float yaw = random_between(&random, -PI, PI);
+            if (roll < 12)
+                inputs[count++] = (Input){roll < 2   ? INPUT_JOIN
+                                          : roll < 3 ? INPUT_LEAVE
+                                                     : INPUT_STEER,
+                                          player, yaw_direction(yaw), yaw, roll % 2};
+        }
+        sim_step(scene->sim, (Inputs){inputs, count}, executor);
+    }
+}
+
+static uint64_t final_hash(const char *kernel, int seed, uint32_t threads)
+{
+    Scene *scene = create(kernel, seed);
+    Executor *pool = thread_pool_create(threads);
+    run_until(scene, TICKS, pool);
+    uint64_t hash = sim_hash(scene->sim);
+    ck_assert_uint_gt(planner_stats(scene->sim->world->planner).searches, 1000);
+    thread_pool_destroy(pool);
+    scene_destroy(scene);
+    return hash;
+}
+
+TEST(the_state_after_1000_ticks_is_the_same_with_any_threads_and_either_kernel)
+{
+    static const uint32_t THREADS[] = {1, 2, 4};
+    uint64_t expected = final_hash("portable", 1, 1);
+    if (!kernel_is_available(KERNEL_AVX2))
+        puts("This processor has no AVX2, so only the portable kernel is run.");
+    for (size_t i = 0; i < COUNT_OF(THREADS); i++) {
+        if (THREADS[i] > 1)
+            ck_assert_uint_eq(final_hash("portable", 1, THREADS[i]), expected);
+        if (kernel_is_available(KERNEL_AVX2))
+            ck_assert_uint_eq(final_hash("avx2", 1, THREADS[i]), expected);
+    }
+    ck_assert_uint_ne(final_hash("auto", 2, 1), expected);
+}
+
+TEST(state_saved_at_a_random_tick_goes_on_the_same_in_a_fresh_world)
+{
+    enum { SAVES = 8, TICKS_COMPARED = 40 };
+    Scene *original = create("auto", 1);
+    Random random = {2024};
+    for (int i = 0; i < SAVES; i++) {
+        Tick saved_at = world_tick(original->sim->world) + random_below(&random, 2 * (TICKS / SAVES - TICKS_COMPARED));
+        run_until(original, saved_at, NULL);
+        Bytes saved = state_save(&original->sim->tables);
+
+        Scene *fresh = create("auto", 1);
+        Problem problem;
+        EXPECT(state_load(&fresh->sim->tables, saved, &problem), "%s", problem.text);
+        sim_restore(fresh->sim);
+        for (Tick tick = saved_at; tick <= saved_at + TICKS_COMPARED; tick++) {
+            run_until(original, tick, NULL);
+            run_until(fresh, tick, NULL);
+            EXPECT(sim_hash(fresh->sim) == sim_hash(original->sim), "saved at %d, differs at %d", (int)saved_at,
+                   (int)tick);
+        }
+        free((void *)saved.data);
+        scene_destroy(fresh);
+    }
+    scene_destroy(original);
+}
+
+TEST(every_column_counts_towards_the_hash)
+{
+    Scene *scene = create("auto", 1);
+    run_until(scene, 100, NULL);
+    uint64_t hash = sim_hash(scene->sim);
+    const TableSet *set = &scene->sim->tables;
+    for (uint32_t t = 0; t < set->count; t++) {
+        const Table *table = set->tables[t];
+        for (const Column *column = table->schema->columns;
+             column < table->schema->columns + table->schema->column_count; column++) {
+            uint8_t *last = &table_column_data(table, column)[table->rows * table_cell_bytes(table, column) - 1];
+            *last ^= 1;
+            EXPECT(sim_hash(scene->sim) != hash, "%s.%s is not hashed", table->schema->name, column->name);
+            *last ^= 1;
+        }
+    }
+    scene_destroy(scene);
+}
+
+TEST(state_that_is_cut_or_from_another_world_is_refused_and_changes_nothing)
+{
+    Scene *scene = create("auto", 1);
+    Bytes saved = state_save(&scene->sim->tables);
+    run_until(scene, 5, NULL);
+    uint64_t hash = sim_hash(scene->sim);
+    Problem problem;
+    for (size_t size = 0; size < saved.size; size += saved.size / 50)
+        ck_assert(!state_load(&scene->sim->tables, (Bytes){saved.data, size}, &problem));
+    ck_assert_uint_eq(sim_hash(scene->sim), hash);
+
+    Scene *small = scene_create(SCENE_TWO_FLOORS, "settings: {max_players: 2}", NULL);
+    ck_assert(!state_load(&small->sim->tables, saved, &problem));
+    EXPECT_CONTAINS(problem.text, "'entities' has 1120 rows, and there is room for 2");
+    free((void *)saved.data);
+    scene_destroy(small);
+    scene_destroy(scene);
+}
+
+TEST(a_tick_does_not_allocate)
+{
+    Scene *scene = create("auto", 1);
+    uint64_t before = test_allocations();
+    EXPECT(before > 0, "allocations are not being counted");
+    run_until(scene, 300, NULL);
+    ck_assert_uint_eq(test_allocations(), before);
+    scene_destroy(scene);
+}

@@ -1,0 +1,111 @@
+#include "tests/unit/wire.h"
+
+#include "server/host/thread_pool.h"
+
+static void post(Wire *wire, uint32_t peer, bool is_for_server, Bytes bytes)
+{
+    if (random_unit(&wire->random) < wire->loss)
+        return;
+    assert(wire->in_flight_count < WIRE_MAX_IN_FLIGHT && bytes.size <= NPCD_MAX_UNRELIABLE_BYTES);
+    uint32_t delay =
+        wire->min_delay_ticks + random_below(&wire->random, wire->max_delay_ticks - wire->min_delay_ticks + 1);
+    WirePacket *packet = &wire->in_flight[wire->in_flight_count++];
+    packet->due = wire->scene->sim->published.tick + delay;
+    packet->peer = peer;
+    packet->is_for_server = is_for_server;
+    packet->size = bytes.size;
+    memcpy(packet->data, bytes.data, bytes.size);
+}
+
+static void send_to_client(void *context, uint32_t peer, uint8_t channel, Bytes packet)
+{
+    Wire *wire = context;
+    WireClient *client = &wire->clients[peer];
+    if (channel == NPCD_CHANNEL_RELIABLE) {
+        npcd_session_receive(client->session, packet.data, packet.size);
+        return;
+    }
+    client->bytes_received += packet.size;
+    client->largest_packet = packet.size > client->largest_packet ? packet.size : client->largest_packet;
+    post(wire, peer, false, packet);
+}
+
+static void close_client(void *context, uint32_t peer)
+{
+    ((Wire *)context)->clients[peer].was_closed = true;
+}
+
+Wire *wire_create(char *level, const char *world, uint32_t threads)
+{
+    Wire *wire = memory_alloc(1, sizeof *wire);
+    wire->scene = scene_create(level, world, NULL);
+    wire->executor = thread_pool_create(threads);
+    Transport transport = {wire, send_to_client, close_client};
+    wire->net = net_create(wire->scene->content, &wire->scene->sim->published, transport, threads);
+    free(level);
+    return wire;
+}
+
+void wire_destroy(Wire *wire)
+{
+    for (uint32_t peer = 0; peer < WIRE_MAX_CLIENTS; peer++)
+        npcd_session_destroy(wire->clients[peer].session);
+    net_destroy(wire->net);
+    thread_pool_destroy(wire->executor);
+    scene_destroy(wire->scene);
+    free(wire);
+}
+
+NpcdSession *wire_join(Wire *wire, uint32_t peer, size_t max_unreliable_bytes)
+{
+    wire->clients[peer] = (WireClient){.session = npcd_session_create()};
+    net_connect(wire->net, peer, max_unreliable_bytes);
+    uint8_t hello[NPCD_MAX_CLIENT_MESSAGE_BYTES];
+    net_receive(wire->net, peer, (Bytes){hello, npcd_session_write_hello(hello)});
+    return wire->clients[peer].session;
+}
+
+/* A transport never hands one connection's packets to the next. */
+void wire_leave(Wire *wire, uint32_t peer)
+{
+    net_disconnect(wire->net, peer);
+    npcd_session_destroy(wire->clients[peer].session);
+    wire->clients[peer].session = NULL;
+    for (uint32_t i = 0; i < wire->in_flight_count; i++) {
+        if (wire->in_flight[i].peer == peer)
+            wire->in_flight[i].size = 0;
+    }
+}
+
+static void deliver(Wire *wire)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < wire->in_flight_count; i++) {
+        const WirePacket *packet = &wire->in_flight[i];
+        if (packet->due > wire->scene->sim->published.tick)
+            memmove(&wire->in_flight[kept++], packet, sizeof *packet);
+        else if (packet->size > 0 && packet->is_for_server)
+            net_receive(wire->net, packet->peer, (Bytes){packet->data, packet->size});
+        else if (packet->size > 0)
+            npcd_session_receive(wire->clients[packet->peer].session, packet->data, packet->size);
+    }
+    wire->in_flight_count = kept;
+}
+
+void wire_run(Wire *wire, uint32_t ticks)
+{
+    for (uint32_t tick = 0; tick < ticks; tick++) {
+        for (uint32_t peer = 0; peer < WIRE_MAX_CLIENTS; peer++) {
+            WireClient *client = &wire->clients[peer];
+            if (!client->session || client->is_mute || npcd_session_status(client->session) != NPCD_PLAYING)
+                continue;
+            uint8_t input[NPCD_MAX_CLIENT_MESSAGE_BYTES];
+            npcd_session_request_check(client->session);
+            post(wire, peer, true, (Bytes){input, npcd_session_write_input(client->session, &client->input, input)});
+        }
+        deliver(wire);
+        sim_step(wire->scene->sim, net_take_inputs(wire->net), wire->executor);
+        net_send(wire->net, wire->executor);
+        deliver(wire);
+    }
+}

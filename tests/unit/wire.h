@@ -1,0 +1,49 @@
+/* A server and its clients, joined by a simulated link that loses, delays and reorders unreliable packets. */
+#pragma once
+
+#include "proto/client/session.h"
+#include "server/net/net.h"
+#include "tests/unit/test.h"
+
+enum { WIRE_MAX_CLIENTS = 40, WIRE_MAX_IN_FLIGHT = 1024 };
+
+typedef struct {
+    Tick due;
+    uint32_t peer;
+    bool is_for_server;
+    size_t size;
+    uint8_t data[NPCD_MAX_UNRELIABLE_BYTES];
+} WirePacket;
+
+typedef struct {
+    NpcdSession *session; /* NULL if there is no such client */
+    NpcdInput input;
+    bool is_mute;
+    bool was_closed;
+    uint64_t bytes_received;
+    size_t largest_packet;
+} WireClient;
+
+typedef struct {
+    Scene *scene;
+    Net *net;
+    Executor *executor;
+    WireClient clients[WIRE_MAX_CLIENTS];
+
+    Random random;
+    float loss;
+    uint32_t min_delay_ticks, max_delay_ticks;
+    WirePacket in_flight[WIRE_MAX_IN_FLIGHT];
+    uint32_t in_flight_count;
+} Wire;
+
+/* Takes the level's text and frees it. The link starts perfect. */
+Wire *wire_create(char *level, const char *world, uint32_t threads);
+void wire_destroy(Wire *wire);
+
+/* Connects and says hello. */
+NpcdSession *wire_join(Wire *wire, uint32_t peer, size_t max_unreliable_bytes);
+void wire_leave(Wire *wire, uint32_t peer);
+
+/* Each tick, every client sends its input and asks for a check. */
+void wire_run(Wire *wire, uint32_t ticks);
