@@ -105,6 +105,7 @@ void content_destroy(Content *content)
     free(content->states.items);
     free(content->npc_spawns.items);
     free(content->player_spawns.items);
+    places_release(&content->level.places);
     arena_release(&content->arena);
     free(content);
 }

@@ -54,6 +54,9 @@ typedef struct {
 Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics *diagnostics);
 void content_destroy(Content *content);
 
+/* Resolves the names of places, sizes and area types that the content uses. It must come before sim_create. */
+bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics);
+
 /* The keys of an archetype and of a spawn, for help and docs. */
 extern const Fields ARCHETYPE_FIELDS;
 extern const Fields SPAWN_FIELDS;

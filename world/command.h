@@ -3,13 +3,19 @@
 
 #include "world/core/id.h"
 #include "world/nav/mesh.h"
+#include "world/places.h"
 
 typedef enum { GAIT_WALK, GAIT_RUN, GAIT_COUNT } Gait;
 
 typedef enum {
-    COMMAND_MOVE,  /* find a way to a place and go there, replacing any other move */
+    COMMAND_MOVE,  /* find a way to a place and go there. With the running move's ticket, change its goal in stride. */
+    COMMAND_DRIFT, /* go at a velocity, avoiding others and walls: a move that runs until it is stopped or replaced */
     COMMAND_STOP,  /* cancel the move with this ticket, if it is still the current one */
     COMMAND_STEER, /* go in a direction until told otherwise, giving way to nobody */
+    COMMAND_FACE,  /* while standing, turn to a yaw at the body's turn rate, until the next move */
+    COMMAND_SET_DOOR,
+    COMMAND_SET_OBSTACLE, /* one of the level's named ones */
+    COMMAND_DROP_OBSTACLE,
 } CommandKind;
 
 typedef struct {
@@ -25,6 +31,18 @@ typedef struct {
         struct {
             Vec2 direction; /* a length of 1 is the gait's full speed, and more gains nothing */
             float yaw;
-        } steer;
+        } steer; /* also for COMMAND_DRIFT, which ignores the yaw, and COMMAND_FACE, which ignores the direction */
+        struct {
+            uint16_t number;
+            DoorState state;
+        } door;
+        struct {
+            uint16_t number;
+            bool is_present;
+        } obstacle;
+        struct {
+            Volume volume;
+            float lasts_s; /* 0 is for ever */
+        } drop;
     };
 } Command;

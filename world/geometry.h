@@ -6,6 +6,8 @@
 
 enum {
     TRIANGLE_UNWALKABLE = 1 << 0, /* solid, but never a floor however flat it is */
+    TRIANGLE_NO_NAV = 1 << 1,     /* left out of the navmesh: neither a floor nor in the way */
+    TRIANGLE_NO_SIGHT = 1 << 2,   /* can be seen through */
 };
 
 typedef struct {

@@ -23,7 +23,12 @@ World *world_create(const WorldDef *def)
     entities_init(&world->entities, def->capacity);
     movers_init(&world->movers, def->capacity);
     world->planner = planner_create(def);
-    world->crowd = crowd_create(def);
+    for (uint32_t i = 0; i < def->level->size_count; i++)
+        world->meshes[i] = def->level->sizes[i].mesh;
+
+    /* Cells are a little wider than the range, so that rounding cannot put a neighbour two cells away. */
+    grid_init(&world->grid, &world->meshes[0]->bounds, crowd_range_m(def) + 0.05f, def->capacity);
+    world->crowd = crowd_create(def, &world->grid);
     return world;
 }
 
@@ -32,6 +37,7 @@ void world_destroy(World *world)
     if (!world)
         return;
     crowd_destroy(world->crowd);
+    grid_release(&world->grid);
     planner_destroy(world->planner);
     table_release(&world->movers.table);
     table_release(&world->entities.table);
@@ -104,7 +110,21 @@ void world_apply(World *world, const Command *command)
     case COMMAND_STEER:
         move_steer(world, command);
         break;
+    case COMMAND_DRIFT:
+        move_drift(world, command);
+        break;
+    case COMMAND_FACE:
+        move_face(world, command);
+        break;
+    default:
+        break;
     }
+}
+
+void world_begin_tick(World *world, Executor *executor)
+{
+    (void)executor;
+    grid_build(&world->grid, world->entities.position, world->entities.kind, world->entities.table.rows);
 }
 
 void world_plan_paths(World *world, Executor *executor)
@@ -126,4 +146,10 @@ Tick world_ticks_in(const World *world, double seconds)
 {
     /* The allowance keeps 0.1 s at 30 Hz from becoming four ticks through rounding. */
     return seconds > 0.0 ? (Tick)ceil(seconds * world->def.tick_rate - 1e-4) : 0;
+}
+
+bool world_sight_is_clear(const World *world, Vec3 from, Vec3 to)
+{
+    (void)world, (void)from, (void)to;
+    return true;
 }

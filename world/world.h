@@ -10,6 +10,8 @@
 #include "world/core/parallel.h"
 #include "world/crowd/movers.h"
 #include "world/entities.h"
+#include "world/grid.h"
+#include "world/level.h"
 
 /* How an archetype moves. */
 typedef struct {
@@ -17,13 +19,17 @@ typedef struct {
     float speed_m_s[GAIT_COUNT];
     float acceleration_m_s2;
     float turn_rate_degrees_s;
+    uint32_t size;       /* which of the level's, and so which navmesh */
+    const char *faction; /* for the keys of doors; may be NULL */
+    bool opens_doors;
+    float extra_area_costs[MAX_AREA_TYPES]; /* by area type: the cost of a metre, less 1 */
 } Body;
 
 typedef enum { KERNEL_AUTO, KERNEL_PORTABLE, KERNEL_AVX2 } Kernel;
 
 /* What it points to must outlive the world. */
 typedef struct {
-    const NavMesh *mesh;
+    const Level *level;
     const Body *bodies; /* by archetype */
     uint32_t body_count;
     uint32_t capacity; /* entities, at most MAX_ENTITIES */
@@ -31,6 +37,9 @@ typedef struct {
     uint64_t seed;
     uint32_t path_budget; /* search steps in each tick */
     Kernel kernel;
+    float path_weight; /* above 1, searches are quicker and routes may be longer by that factor */
+    uint32_t max_obstacles;
+    uint32_t tile_budget; /* navmesh tiles baked again in each tick */
 } WorldDef;
 
 /* One row. */
@@ -47,6 +56,8 @@ typedef struct World {
     WorldGlobals globals;
     Entities entities;
     Movers movers;
+    const NavMesh *meshes[MAX_AGENT_SIZES];
+    Grid grid; /* of everyone, as they stood when the tick began */
     struct Planner *planner;
     struct Crowd *crowd;
 } World;
@@ -69,6 +80,7 @@ void world_despawn(World *world, EntityId id);
 void world_apply(World *world, const Command *command);
 
 /* The world's phases of a tick, in order. */
+void world_begin_tick(World *world, Executor *executor); /* after inputs, before thinking */
 void world_plan_paths(World *world, Executor *executor);
 void world_move(World *world, Executor *executor);
 void world_finish_tick(World *world);
@@ -87,6 +99,15 @@ static inline const Body *world_body(const World *world, uint32_t slot)
 {
     return &world->def.bodies[world->entities.archetype[slot]];
 }
+
+/* The navmesh that an entity walks on. */
+static inline const NavMesh *world_mesh(const World *world, uint32_t slot)
+{
+    return world->meshes[world_body(world, slot)->size];
+}
+
+/* Whether nothing of the level, no shut door and no obstacle lies between two points. */
+bool world_sight_is_clear(const World *world, Vec3 from, Vec3 to);
 
 /* The fewest ticks that last at least this long. */
 Tick world_ticks_in(const World *world, double seconds);

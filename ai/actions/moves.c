@@ -66,7 +66,7 @@ static TaskStatus go_to_start(const TaskCall *call)
 {
     const MovePorts *ports = call->ports;
     NavPoint goal = {ports->goal, NAV_NONE};
-    nav_locate(call->mind->world->def.mesh, ports->goal, NAV_SNAP_REACH, &goal);
+    nav_locate(world_mesh(call->mind->world, call->mind->self.slot), ports->goal, NAV_SNAP_REACH, &goal);
     return set_off(call, goal);
 }
 
@@ -90,8 +90,8 @@ static TaskStatus wander_start(const TaskCall *call)
     const MovePorts *ports = call->ports;
     Random random = mind_random(call->mind);
     NavPoint goal;
-    if (!nav_random_around(call->mind->world->def.mesh, own_place(call->mind), ports->min_m, ports->max_m, &random,
-                           &goal))
+    if (!nav_random_around(world_mesh(call->mind->world, call->mind->self.slot), own_place(call->mind), ports->min_m,
+                           ports->max_m, &random, &goal))
         return TASK_FAILURE;
     return set_off(call, goal);
 }

@@ -3,6 +3,8 @@
 #include "config/level/grid_map.h"
 #include "config/level/obj.h"
 
+#include <stdio.h>
+
 static const char *const UP_NAMES[] = {[UP_Y] = "y", [UP_Z] = "z", NULL};
 
 static const Field FIELDS[] = {
@@ -48,8 +50,9 @@ static void transform(const LevelDef *def, Geometry *geometry)
     }
 }
 
-bool level_read(const LevelDef *def, Bundle *bundle, Geometry *geometry, Diagnostics *diagnostics)
+bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *diagnostics)
 {
+    Geometry *geometry = &level->geometry;
     Location file = {.file = def->path};
     const Format *format = format_of(def->path);
     Bytes bytes;
@@ -64,20 +67,16 @@ bool level_read(const LevelDef *def, Bundle *bundle, Geometry *geometry, Diagnos
         return diagnostics_error(diagnostics, file,
                                  "the level has no faces; export it again, with its meshes selected");
     transform(def, geometry);
-    return true;
-}
 
-NavMesh *level_bake(const LevelDef *def, Bundle *bundle, Executor *executor, const BakeProgress *progress,
-                    Diagnostics *diagnostics)
-{
-    Geometry geometry = {0};
-    NavMesh *mesh = NULL;
-    if (level_read(def, bundle, &geometry, diagnostics)) {
-        Problem problem;
-        mesh = nav_bake(&geometry, &def->agent, executor, progress, &problem);
-        if (!mesh)
-            diagnostics_error(diagnostics, (Location){.file = def->path}, "%s", problem.text);
+    level->sizes[level->size_count++] = (LevelSize){.name = "default", .agent = def->agent};
+    for (uint32_t i = 0; i < def->other_size_count; i++) {
+        LevelSize *size = &level->sizes[level->size_count++];
+        snprintf(size->name, sizeof size->name, "%s", def->other_sizes[i].name);
+        size->agent = def->other_sizes[i].agent;
     }
-    geometry_release(&geometry);
-    return mesh;
+    for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
+        for (uint32_t i = 0; i < def->places.of[kind].count; i++)
+            places_add(&level->places, kind, &def->places.of[kind].items[i]);
+    }
+    return true;
 }

@@ -3,6 +3,7 @@
 #include "server/host/log.h"
 #include "server/host/routes.h"
 #include "server/host/thread_pool.h"
+#include "server/store/level_file.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -101,10 +102,10 @@ static void load(void *argument)
 {
     Server *server = argument;
     BakeProgress progress = {on_tile_baked, server};
-    server->mesh =
-        level_bake(&server->content->level, server->bundle, server->executor, &progress, &server->diagnostics);
-    if (server->mesh)
-        server->sim = sim_create(server->content, server->mesh, &server->diagnostics);
+    Diagnostics *diagnostics = &server->diagnostics;
+    if (level_load(&server->content->level, server->bundle, server->executor, &progress, &server->level, diagnostics) &&
+        content_bind(server->content, &server->level, diagnostics))
+        server->sim = sim_create(server->content, &server->level, diagnostics);
     uv_async_send(&server->loaded);
 }
 
@@ -117,7 +118,7 @@ static void announce(const Server *server)
     uint32_t threads = server->executor->workers;
 
     log_info("ready after %.1f s: %u navmesh polygons", (double)(uv_hrtime() - server->started_ns) / NS_PER_S,
-             server->mesh->poly_count);
+             server->level.sizes[0].mesh->poly_count);
     printf("npcd is running %u NPCs at %u Hz on %u thread%s.\n", server->content->npc_count, server->pacer.tick_rate,
            threads, threads == 1 ? "" : "s");
     printf("  Players  udp://%s:%u\n", game->host, game->port);
@@ -201,7 +202,7 @@ static void start_loading(Server *server)
     assert(!failed);
 }
 
-bool server_run(const Content *content, Bundle *bundle, const char *program)
+bool server_run(Content *content, Bundle *bundle, const char *program)
 {
     Server server = {.content = content, .bundle = bundle, .program = program, .started_ns = uv_hrtime()};
     signal(SIGPIPE, SIG_IGN);
@@ -224,7 +225,7 @@ bool server_run(const Content *content, Bundle *bundle, const char *program)
     udp_close(server.udp);
     net_destroy(server.net);
     sim_destroy(server.sim);
-    nav_mesh_destroy(server.mesh);
+    level_release(&server.level);
     diagnostics_release(&server.diagnostics);
     thread_pool_destroy(server.executor);
     uv_loop_close(&server.loop);

@@ -11,7 +11,7 @@
 typedef enum { SERVER_LOADING, SERVER_RUNNING, SERVER_STOPPING, SERVER_STOPPED } ServerStage;
 
 typedef struct {
-    const Content *content;
+    Content *content;
     Bundle *bundle;
     const char *program;
     ServerStage stage;
@@ -23,7 +23,7 @@ typedef struct {
     Http *http;
 
     /* The loading thread has these to itself until the stage is past SERVER_LOADING. */
-    NavMesh *mesh;
+    Level level;
     Sim *sim;
     Diagnostics diagnostics;
 
@@ -44,4 +44,4 @@ typedef struct {
 
 /* Runs until SIGINT or SIGTERM. False, after saying why, if it could not start. `program` is for the hints it prints.
  */
-bool server_run(const Content *content, Bundle *bundle, const char *program);
+bool server_run(Content *content, Bundle *bundle, const char *program);

@@ -22,7 +22,7 @@ void published_init(Published *published, const World *world, uint32_t max_playe
         .changed = memory_alloc(capacity, sizeof *published->changed),
         .avatars = memory_alloc(max_players, sizeof *published->avatars),
     };
-    grid_init(&published->grid, &world->def.mesh->bounds, INTEREST_CELL_M, capacity);
+    grid_init(&published->grid, &world->meshes[0]->bounds, INTEREST_CELL_M, capacity);
 }
 
 void published_release(Published *published)

@@ -8,18 +8,18 @@ static void publish(Sim *sim, Executor *executor)
     published_update(&sim->published, sim->world, sim->ai, sim->players.avatar, sim->players.table.capacity, executor);
 }
 
-Sim *sim_create(const Content *content, const NavMesh *mesh, Diagnostics *diagnostics)
+Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnostics)
 {
     const Settings *settings = &content->settings;
     if (!kernel_is_available(settings->kernel)) {
         diagnostics_error(diagnostics, (Location){.file = "npcd"}, "this processor has no AVX2; set kernel to auto");
         return NULL;
     }
-    if (!spawner_check(content, mesh, diagnostics))
+    if (!spawner_check(content, level->sizes[0].mesh, diagnostics))
         return NULL;
 
     WorldDef def = {
-        .mesh = mesh,
+        .level = level,
         .bodies = content->bodies.items,
         .body_count = content->bodies.count,
         .capacity = content->npc_count + settings->max_players,
@@ -86,6 +86,7 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
 {
     for (uint32_t i = 0; i < inputs.count; i++)
         apply_input(sim, &inputs.items[i]);
+    world_begin_tick(sim->world, executor);
     ai_think(sim->ai, sim->world, executor);
     world_plan_paths(sim->world, executor);
     world_move(sim->world, executor);

@@ -27,7 +27,7 @@ typedef struct {
 } Sim;
 
 /* At tick 0, with its NPCs. NULL if the content does not fit the level or the machine. Both must outlive it. */
-Sim *sim_create(const Content *content, const NavMesh *mesh, Diagnostics *diagnostics);
+Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnostics);
 void sim_destroy(Sim *sim);
 
 void sim_step(Sim *sim, Inputs inputs, Executor *executor);

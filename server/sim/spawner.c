@@ -32,7 +32,7 @@ bool spawner_check(const Content *content, const NavMesh *mesh, Diagnostics *dia
 void spawner_init(Spawner *spawner, const Content *content, World *world, Ai *ai)
 {
     *spawner = (Spawner){.content = content, .world = world, .ai = ai};
-    nav_sampler_init(&spawner->anywhere, world->def.mesh, world->def.mesh->largest_island);
+    nav_sampler_init(&spawner->anywhere, world->meshes[0], world->meshes[0]->largest_island);
 }
 
 void spawner_release(Spawner *spawner)
@@ -60,7 +60,7 @@ static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Ra
 
 static NavPoint place_in(const Spawner *spawner, const SpawnDef *spawn, Random *random)
 {
-    const NavMesh *mesh = spawner->world->def.mesh;
+    const NavMesh *mesh = spawner->world->meshes[0];
     NavPoint centre;
     if (spawn->has_centre && nav_locate(mesh, spawn->centre, NAV_SNAP_REACH, &centre))
         return scatter(mesh, centre, spawn->radius_m, random);
@@ -100,9 +100,9 @@ static NavPoint place_player(const Spawner *spawner, Random *random)
     for (uint32_t i = 0; i < slot_count; i++) {
         uint32_t slot = (first + i) % slot_count;
         if (world->entities.kind[slot] == ENTITY_NPC)
-            return scatter(world->def.mesh, entities_place(&world->entities, slot), AMONG_NPCS_M, random);
+            return scatter(world->meshes[0], entities_place(&world->entities, slot), AMONG_NPCS_M, random);
     }
-    return nav_sampler_draw(&spawner->anywhere, world->def.mesh, random);
+    return nav_sampler_draw(&spawner->anywhere, world->meshes[0], random);
 }
 
 EntityId spawner_add_player(Spawner *spawner, uint32_t player)

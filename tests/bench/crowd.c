@@ -19,6 +19,7 @@ enum { TOWN_SIDE = 512, AGENTS = 10000, TICK_RATE = 30, SECONDS = 30, SETTLING_S
 static const Body BODY = {RADIUS_M, {SPEED_M_S, SPEED_M_S}, ACCELERATION_M_S2, 360.0f};
 
 typedef struct {
+    const Level *level;
     const NavMesh *mesh;
     DetourPeer *peer;
     Search *search;
@@ -51,7 +52,7 @@ static void plan_course(Course *course)
 
 static World *start_ours(const Course *course, Kernel kernel)
 {
-    World *world = world_create(&(WorldDef){course->mesh, &BODY, 1, AGENTS, TICK_RATE, 1, UINT32_MAX, kernel});
+    World *world = world_create(&(WorldDef){course->level, &BODY, 1, AGENTS, TICK_RATE, 1, UINT32_MAX, kernel});
     for (uint32_t i = 0; i < AGENTS; i++) {
         EntityId id = world_spawn(world, ENTITY_NPC, 0, course->starts[i], 0.0f);
         world_apply(world, &(Command){.kind = COMMAND_MOVE, .actor = id, .move = {course->goals[i], 0.5f}});
@@ -133,8 +134,10 @@ static json_t *report(Course *course, const Contender *contender)
 json_t *bench_crowd(void)
 {
     char *town = scene_town(TOWN_SIDE);
-    NavMesh *mesh = scene_bake(town, RADIUS_M);
+    Level *baked = scene_bake(town, RADIUS_M);
+    const NavMesh *mesh = baked->sizes[0].mesh;
     Course *course = memory_alloc(1, sizeof *course);
+    course->level = baked;
     course->mesh = mesh;
     course->peer = peer_of(mesh);
     course->search = search_create(mesh);
@@ -162,7 +165,7 @@ json_t *bench_crowd(void)
     search_destroy(course->search);
     detour_peer_destroy(course->peer);
     free(course);
-    nav_mesh_destroy(mesh);
+    scene_free_level(baked);
     free(town);
     return result;
 }

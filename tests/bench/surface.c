@@ -18,7 +18,8 @@ typedef struct {
 json_t *bench_surface(void)
 {
     char *town = scene_town(TOWN_SIDE);
-    NavMesh *mesh = scene_bake(town, 0.5f);
+    Level *baked = scene_bake(town, 0.5f);
+    const NavMesh *mesh = baked->sizes[0].mesh;
     DetourPeer *peer = peer_of(mesh);
     NavSampler sampler;
     nav_sampler_init(&sampler, mesh, mesh->largest_island);
@@ -56,7 +57,7 @@ json_t *bench_surface(void)
     free(walkers);
     nav_sampler_release(&sampler);
     detour_peer_destroy(peer);
-    nav_mesh_destroy(mesh);
+    scene_free_level(baked);
     free(town);
     return result;
 }

@@ -1,5 +1,7 @@
 #include "tests/support/scenes.h"
 
+#include "server/store/level_file.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -78,17 +80,29 @@ static const char *add_level(Bundle *bundle, const char *level)
     return path;
 }
 
-NavMesh *scene_bake(const char *level, float agent_radius_m)
+Level *scene_bake_with(const char *text, float agent_radius_m, Places *places)
 {
     Bundle bundle = {0};
-    LevelDef def = {.path = add_level(&bundle, level)};
+    LevelDef def = {.path = add_level(&bundle, text), .places = *places};
     fields_set_initial(LEVEL_FIELDS, &def);
     def.agent.radius_m = agent_radius_m;
     Diagnostics diagnostics = {0};
-    NavMesh *mesh = level_bake(&def, &bundle, NULL, NULL, &diagnostics);
-    require(mesh != NULL, &diagnostics);
+    Level *level = memory_alloc(1, sizeof *level);
+    require(level_load(&def, &bundle, NULL, NULL, level, &diagnostics), &diagnostics);
     bundle_release(&bundle);
-    return mesh;
+    places_release(places);
+    return level;
+}
+
+Level *scene_bake(const char *text, float agent_radius_m)
+{
+    return scene_bake_with(text, agent_radius_m, &(Places){0});
+}
+
+void scene_free_level(Level *level)
+{
+    level_release(level);
+    free(level);
 }
 
 NavPoint scene_point(const NavMesh *mesh, float x, float y, float z)
@@ -110,9 +124,9 @@ Scene *scene_create(const char *level, const char *world, const char *tree)
     Diagnostics diagnostics = {0};
     scene->content = content_load(&request, &scene->bundle, &diagnostics);
     require(scene->content != NULL, &diagnostics);
-    scene->mesh = level_bake(&scene->content->level, &scene->bundle, NULL, NULL, &diagnostics);
-    require(scene->mesh != NULL, &diagnostics);
-    scene->sim = sim_create(scene->content, scene->mesh, &diagnostics);
+    require(level_load(&scene->content->level, &scene->bundle, NULL, NULL, &scene->level, &diagnostics), &diagnostics);
+    require(content_bind(scene->content, &scene->level, &diagnostics), &diagnostics);
+    scene->sim = sim_create(scene->content, &scene->level, &diagnostics);
     require(scene->sim != NULL, &diagnostics);
     return scene;
 }
@@ -120,7 +134,7 @@ Scene *scene_create(const char *level, const char *world, const char *tree)
 void scene_destroy(Scene *scene)
 {
     sim_destroy(scene->sim);
-    nav_mesh_destroy(scene->mesh);
+    level_release(&scene->level);
     content_destroy(scene->content);
     bundle_release(&scene->bundle);
     free(scene);
@@ -134,6 +148,7 @@ void scene_run(Scene *scene, uint32_t ticks)
 
 void scene_step_world(World *world, Executor *executor)
 {
+    world_begin_tick(world, executor);
     world_plan_paths(world, executor);
     world_move(world, executor);
     world_finish_tick(world);

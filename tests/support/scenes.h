@@ -18,7 +18,11 @@ extern const char SCENE_TWO_FLOORS[];
 Bytes bytes_of(const char *text);
 
 /* The level's format is told from its text. */
-NavMesh *scene_bake(const char *level, float agent_radius_m);
+Level *scene_bake(const char *text, float agent_radius_m);
+
+/* The same with places, which it takes and releases. */
+Level *scene_bake_with(const char *text, float agent_radius_m, Places *places);
+void scene_free_level(Level *level);
 
 /* Aborts if the point is off the mesh. */
 NavPoint scene_point(const NavMesh *mesh, float x, float y, float z);
@@ -27,7 +31,7 @@ NavPoint scene_point(const NavMesh *mesh, float x, float y, float z);
 typedef struct {
     Bundle bundle;
     Content *content;
-    NavMesh *mesh;
+    Level level;
     Sim *sim;
 } Scene;
 

@@ -205,12 +205,13 @@ TEST(endless_nesting_and_alias_bombs_are_refused)
 TEST(a_spawn_off_the_mesh_is_refused_with_the_nearest_place)
 {
     Loaded loaded = load(LEVEL "spawns: [{archetype: player, at: [10, 9, 10]}]", NULL);
-    NavMesh *mesh = scene_bake(SCENE_TWO_FLOORS, 0.4f);
+    Level *baked = scene_bake(SCENE_TWO_FLOORS, 0.4f);
+
     Diagnostics diagnostics = {0};
-    ck_assert_ptr_null(sim_create(loaded.content, mesh, &diagnostics));
+    ck_assert_ptr_null(sim_create(loaded.content, baked, &diagnostics));
     EXPECT_CONTAINS(diagnostics.lines.items[0],
                     "w.yaml:2:34: nobody can stand here; the nearest place is [10.0, 3.0, 10.0]");
     diagnostics_release(&diagnostics);
-    nav_mesh_destroy(mesh);
+    scene_free_level(baked);
     unload(&loaded);
 }

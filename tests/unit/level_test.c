@@ -1,5 +1,7 @@
 #include "tests/unit/test.h"
 
+#include "server/store/level_file.h"
+
 #define FLOOR_VERTICES "v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\n"
 #define FLOOR FLOOR_VERTICES "f 1 2 3\nf 1 3 4\n"
 #define MAP_HEADER "type octile\nheight 2\nwidth 3\nmap\n"
@@ -21,7 +23,8 @@ static Outcome bake_with(const char *path, Bytes bytes, const char *option, cons
         ck_assert(field_parse(fields_find(LEVEL_FIELDS, option), value, &def, &(Problem){0}));
 
     Diagnostics diagnostics = {0};
-    NavMesh *mesh = level_bake(&def, &bundle, NULL, NULL, &diagnostics);
+    Level level = {0};
+    const NavMesh *mesh = level_load(&def, &bundle, NULL, NULL, &level, &diagnostics) ? level.sizes[0].mesh : NULL;
     Outcome outcome = {0};
     if (mesh) {
         outcome.islands = mesh->islands.count;
@@ -31,7 +34,7 @@ static Outcome bake_with(const char *path, Bytes bytes, const char *option, cons
     } else {
         snprintf(outcome.error, sizeof outcome.error, "%s", diagnostics.lines.items[0]);
     }
-    nav_mesh_destroy(mesh);
+    level_release(&level);
     diagnostics_release(&diagnostics);
     bundle_release(&bundle);
     return outcome;

@@ -4,7 +4,8 @@
 #include "world/core/angle.h"
 
 typedef struct {
-    NavMesh *mesh;
+    Level *level;
+    const NavMesh *mesh;
     DetourPeer *detour;
     Search *search;
     NavSampler sampler;
@@ -13,7 +14,8 @@ typedef struct {
 
 static Fixture open_level(const char *level)
 {
-    Fixture fixture = {.mesh = scene_bake(level, 0.4f), .random = {1}};
+    Fixture fixture = {.level = scene_bake(level, 0.4f), .random = {1}};
+    fixture.mesh = fixture.level->sizes[0].mesh;
     fixture.detour = peer_of(fixture.mesh);
     fixture.search = search_create(fixture.mesh);
     nav_sampler_init(&fixture.sampler, fixture.mesh, fixture.mesh->largest_island);
@@ -32,7 +34,7 @@ static void close_level(Fixture *fixture)
     nav_sampler_release(&fixture->sampler);
     search_destroy(fixture->search);
     detour_peer_destroy(fixture->detour);
-    nav_mesh_destroy(fixture->mesh);
+    scene_free_level(fixture->level);
 }
 
 static NavPoint anywhere(Fixture *fixture)
@@ -215,7 +217,8 @@ TEST(random_goals_keep_their_distance_and_come_nearer_on_a_small_level)
 
 TEST(a_damaged_tile_is_refused_or_harmless)
 {
-    NavMesh *mesh = scene_bake(SCENE_TWO_FLOORS, 0.4f);
+    Level *baked = scene_bake(SCENE_TWO_FLOORS, 0.4f);
+    const NavMesh *mesh = baked->sizes[0].mesh;
     Bytes whole = mesh->tiles[0].source.bytes;
     Problem problem;
     ck_assert_ptr_null(nav_mesh_create(&mesh->layout, &(Bytes){whole.data, whole.size - 4}, 1, &problem));
@@ -231,5 +234,5 @@ TEST(a_damaged_tile_is_refused_or_harmless)
         free(copy);
     }
     ck_assert_uint_gt(refused, 100);
-    nav_mesh_destroy(mesh);
+    scene_free_level(baked);
 }

@@ -4,8 +4,8 @@
 
 static EntityId send_across(World *world, const NavSampler *sampler, Random *random)
 {
-    EntityId id = world_spawn(world, ENTITY_NPC, 0, nav_sampler_draw(sampler, world->def.mesh, random), 0.0f);
-    Vec3 goal = nav_sampler_draw(sampler, world->def.mesh, random).position;
+    EntityId id = world_spawn(world, ENTITY_NPC, 0, nav_sampler_draw(sampler, world->meshes[0], random), 0.0f);
+    Vec3 goal = nav_sampler_draw(sampler, world->meshes[0], random).position;
     yard_send(world, id, goal.x, goal.y, goal.z, 0.5f);
     return id;
 }
@@ -15,7 +15,7 @@ TEST(a_rush_of_requests_keeps_to_the_budget_and_all_are_served_in_turn)
     enum { COUNT = 400, BUDGET = 400 };
     World *world = yard_create_with_budget(scene_town(128), BUDGET);
     NavSampler sampler;
-    nav_sampler_init(&sampler, world->def.mesh, world->def.mesh->largest_island);
+    nav_sampler_init(&sampler, world->meshes[0], world->meshes[0]->largest_island);
     Random random = {1};
     for (int i = 0; i < COUNT; i++)
         send_across(world, &sampler, &random);

@@ -6,9 +6,10 @@ static const Body BODY = {YARD_RADIUS_M, {YARD_WALK_M_S, YARD_RUN_M_S}, YARD_ACC
 
 World *yard_create_with_budget(char *level, uint32_t path_budget)
 {
-    NavMesh *mesh = scene_bake(level, YARD_RADIUS_M);
+    Level *baked = scene_bake(level, YARD_RADIUS_M);
+
     free(level);
-    return world_create(&(WorldDef){mesh, &BODY, 1, CAPACITY, YARD_TICK_RATE, 1, path_budget, KERNEL_AUTO});
+    return world_create(&(WorldDef){baked, &BODY, 1, CAPACITY, YARD_TICK_RATE, 1, path_budget, KERNEL_AUTO});
 }
 
 World *yard_create(char *level)
@@ -18,19 +19,19 @@ World *yard_create(char *level)
 
 void yard_destroy(World *world)
 {
-    NavMesh *mesh = (NavMesh *)world->def.mesh;
+    Level *baked = (Level *)world->def.level;
     world_destroy(world);
-    nav_mesh_destroy(mesh);
+    scene_free_level(baked);
 }
 
 EntityId yard_spawn(World *world, float x, float y, float z)
 {
-    return world_spawn(world, ENTITY_NPC, 0, scene_point(world->def.mesh, x, y, z), 0.0f);
+    return world_spawn(world, ENTITY_NPC, 0, scene_point(world->meshes[0], x, y, z), 0.0f);
 }
 
 void yard_send(World *world, EntityId id, float x, float y, float z, float arrive_m)
 {
-    NavPoint goal = scene_point(world->def.mesh, x, y, z);
+    NavPoint goal = scene_point(world->meshes[0], x, y, z);
     uint32_t ticket = world->movers.ticket[id.slot] + 1;
     world_apply(world, &(Command){.kind = COMMAND_MOVE, .actor = id, .ticket = ticket, .move = {goal, arrive_m}});
 }

@@ -14,7 +14,6 @@
 enum { AGENTS_PER_CHUNK = 512 };
 
 struct Crowd {
-    Grid grid;
     AvoidKernel kernel;
     AvoidJob job;
     AvoidDisc *unsorted_discs, *discs;
@@ -42,25 +41,25 @@ static AvoidKernel choose_kernel(Kernel kernel)
 #endif
 }
 
-Crowd *crowd_create(const WorldDef *def)
+float crowd_range_m(const WorldDef *def)
 {
     float largest_radius_m = 0.0f;
     for (uint32_t i = 0; i < def->body_count; i++)
         largest_radius_m = max_f32(largest_radius_m, def->bodies[i].radius_m);
-    float range_m = NOTICE_GAP_M + 2.0f * largest_radius_m;
+    return NOTICE_GAP_M + 2.0f * largest_radius_m;
+}
 
+Crowd *crowd_create(const WorldDef *def, const Grid *grid)
+{
     Crowd *crowd = memory_alloc(1, sizeof *crowd);
-
-    /* Cells are a little wider than the range, so that rounding cannot put a neighbour two cells away. */
-    grid_init(&crowd->grid, &def->mesh->bounds, range_m + 0.05f, def->capacity);
     crowd->kernel = choose_kernel(def->kernel);
     crowd->unsorted_discs = memory_alloc(def->capacity, sizeof(AvoidDisc));
     crowd->discs = memory_alloc(def->capacity, sizeof(AvoidDisc));
     crowd->heights = memory_alloc(def->capacity, sizeof(float));
     crowd->intents = memory_alloc(def->capacity, sizeof(AvoidIntent));
     crowd->job = (AvoidJob){
-        .grid = &crowd->grid,
-        .range_m = range_m,
+        .grid = grid,
+        .range_m = crowd_range_m(def),
         .discs = crowd->discs,
         .heights = crowd->heights,
         .intents = crowd->intents,
@@ -71,7 +70,6 @@ Crowd *crowd_create(const WorldDef *def)
 
 void crowd_destroy(Crowd *crowd)
 {
-    grid_release(&crowd->grid);
     free(crowd->unsorted_discs);
     free(crowd->discs);
     free(crowd->heights);
@@ -93,8 +91,8 @@ static void sort_discs(void *context, Chunk ranks)
 {
     const Crowd *crowd = context;
     for (uint32_t rank = ranks.begin; rank < ranks.end; rank++) {
-        crowd->discs[rank] = crowd->unsorted_discs[crowd->grid.slots[rank]];
-        crowd->heights[rank] = crowd->intents[crowd->grid.slots[rank]].y;
+        crowd->discs[rank] = crowd->unsorted_discs[crowd->job.grid->slots[rank]];
+        crowd->heights[rank] = crowd->intents[crowd->job.grid->slots[rank]].y;
     }
 }
 
@@ -107,7 +105,7 @@ static void avoid(void *context, Chunk ranks)
 /* The few moves that leave their polygon. Returns the velocity, less whatever a wall took away. */
 static Vec2 slide(World *world, uint32_t slot, Vec2 target, Vec2 velocity)
 {
-    const NavMesh *mesh = world->def.mesh;
+    const NavMesh *mesh = world_mesh(world, slot);
     Entities *entities = &world->entities;
     NavCrossings crossings;
     NavPoint reached = nav_slide(mesh, entities_place(entities, slot), target, &crossings);
@@ -124,7 +122,7 @@ static Vec2 slide(World *world, uint32_t slot, Vec2 target, Vec2 velocity)
 
 static void advance(World *world, uint32_t slot, AvoidResult result)
 {
-    const NavMesh *mesh = world->def.mesh;
+    const NavMesh *mesh = world_mesh(world, slot);
     Entities *entities = &world->entities;
     float speed_sq = vec2_length_sq(result.velocity);
     if (speed_sq < square(STANDING_M_S) && vec2_length_sq(result.push) == 0.0f) {
@@ -140,11 +138,19 @@ static void advance(World *world, uint32_t slot, AvoidResult result)
     } else {
         entities->velocity[slot] = slide(world, slot, target, result.velocity);
     }
+}
 
-    if (world->movers.drive[slot] == DRIVE_ROUTE && speed_sq > square(FACING_M_S)) {
-        float max_turn = world_body(world, slot)->turn_rate_degrees_s * RADIANS_PER_DEGREE * world->tick_s;
-        entities->yaw[slot] = yaw_turn_towards(entities->yaw[slot], yaw_of(result.velocity), max_turn);
-    }
+static void turn(World *world, uint32_t slot)
+{
+    const Movers *movers = &world->movers;
+    Vec2 velocity = world->entities.velocity[slot];
+    bool is_going = movers->drive[slot] == DRIVE_ROUTE || movers->drive[slot] == DRIVE_DRIFT;
+    if (is_going ? vec2_length_sq(velocity) <= square(FACING_M_S) : !movers->is_turning[slot])
+        return;
+
+    float wanted = is_going ? yaw_of(velocity) : movers->wanted_yaw[slot];
+    float max_turn = world_body(world, slot)->turn_rate_degrees_s * RADIANS_PER_DEGREE * world->tick_s;
+    world->entities.yaw[slot] = yaw_turn_towards(world->entities.yaw[slot], wanted, max_turn);
 }
 
 static void advance_all(void *context, Chunk slots)
@@ -152,8 +158,10 @@ static void advance_all(void *context, Chunk slots)
     World *world = context;
     const Crowd *crowd = world->crowd;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (world->entities.kind[slot] != ENTITY_NONE)
-            advance(world, slot, crowd->job.results[crowd->grid.ranks[slot]]);
+        if (world->entities.kind[slot] == ENTITY_NONE)
+            continue;
+        advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
+        turn(world, slot);
     }
 }
 
@@ -165,9 +173,8 @@ void crowd_step(World *world, Executor *executor)
     crowd->job.tick_s = world->tick_s;
     crowd->job.walls = world->movers.walls[0];
 
-    grid_build(&crowd->grid, world->entities.position, world->entities.kind, slot_count);
     parallel_for(executor, slot_count, AGENTS_PER_CHUNK, choose_intents, world);
-    parallel_for(executor, crowd->grid.count, AGENTS_PER_CHUNK, sort_discs, crowd);
-    parallel_for(executor, crowd->grid.count, AGENTS_PER_CHUNK, avoid, crowd);
+    parallel_for(executor, crowd->job.grid->count, AGENTS_PER_CHUNK, sort_discs, crowd);
+    parallel_for(executor, crowd->job.grid->count, AGENTS_PER_CHUNK, avoid, crowd);
     parallel_for(executor, slot_count, AGENTS_PER_CHUNK, advance_all, world);
 }

@@ -23,7 +23,7 @@ static float look_for_walls(World *world, uint32_t slot)
 {
     NavPoint place = entities_place(&world->entities, slot);
     NavWall *walls = world->movers.walls[slot];
-    uint32_t count = nav_near_walls(world->def.mesh, place, WALL_RANGE_M, walls);
+    uint32_t count = nav_near_walls(world_mesh(world, slot), place, WALL_RANGE_M, walls);
     for (uint32_t i = count; i < NAV_NEAR_WALLS; i++)
         walls[i] = AVOID_NO_WALL;
     if (count == 0)
@@ -57,18 +57,18 @@ static Vec2 aim_past(const NavMesh *mesh, const Route *route, const Corner *corn
 /* Returns the distance to the aim. */
 static float look_along_route(World *world, uint32_t slot)
 {
-    const NavMesh *mesh = world->def.mesh;
+    const NavMesh *mesh = world_mesh(world, slot);
     Movers *movers = &world->movers;
     Corridor *corridor = &movers->corridor[slot];
     Vec3 position = world->entities.position[slot];
 
     if (corridor->has_strayed)
-        corridor_straighten(corridor, mesh, position, movers->goal[slot]);
+        corridor_straighten(corridor, mesh, position, movers->route_end[slot]);
     if (corridor->is_partial && corridor_count(corridor) < REFILL_BELOW_PORTALS)
         movers->wants_route[slot] = true;
 
     /* Of a partial route that has run out, there is nothing to do but wait. */
-    Vec3 end = corridor->is_partial ? position : movers->goal[slot];
+    Vec3 end = corridor->is_partial ? position : movers->route_end[slot];
     Route route = corridor_route(corridor, mesh, end, LOOKAHEAD_PORTALS);
     Corner corner = route_next_corner(mesh, &route, 0, position);
     Vec2 here = vec3_ground(position);
@@ -104,8 +104,8 @@ static bool has_made_progress(World *world, uint32_t slot)
         return true;
     }
 
-    Route route = corridor_route(corridor, world->def.mesh, movers->goal[slot], CORRIDOR_CAPACITY);
-    float left_m = route_length_m(world->def.mesh, &route, world->entities.position[slot]);
+    Route route = corridor_route(corridor, world_mesh(world, slot), movers->route_end[slot], CORRIDOR_CAPACITY);
+    float left_m = route_length_m(world_mesh(world, slot), &route, world->entities.position[slot]);
     float enough_m = min_f32(PROGRESS_M, 0.25f * PROGRESS_CHECK_S * movers->speed_m_s[slot]);
     if (left_m >= movers->least_distance_left_m[slot] - enough_m)
         return false;
@@ -132,8 +132,10 @@ static Vec2 follow_route(World *world, uint32_t slot, Vec2 here)
 
     if (movers->sees_goal[slot]) {
         float distance_m = vec2_length(to_aim);
-        float rise_m = movers->goal[slot].y - world->entities.position[slot].y;
-        if (distance_m <= movers->arrive_m[slot] && fabsf(rise_m) <= movers->arrive_m[slot] + AVOID_SAME_FLOOR_M) {
+        float rise_m = movers->route_end[slot].y - world->entities.position[slot].y;
+        bool is_near = vec2_distance(here, vec3_ground(movers->goal[slot])) <= movers->arrive_m[slot];
+        if (is_near && distance_m <= movers->arrive_m[slot] &&
+            fabsf(rise_m) <= movers->arrive_m[slot] + AVOID_SAME_FLOOR_M) {
             move_end(world, slot, MOVE_ARRIVED);
             return (Vec2){0};
         }
@@ -156,5 +158,7 @@ Vec2 follow_preferred_velocity(World *world, uint32_t slot)
     Vec2 here = vec3_ground(world->entities.position[slot]);
     if (vec2_distance_sq(here, movers->outlook[slot].seen_from) >= movers->outlook[slot].good_within_sq)
         look_around(world, slot);
+    if (movers->drive[slot] == DRIVE_DRIFT)
+        return movers->steered_velocity[slot];
     return movers->drive[slot] == DRIVE_ROUTE ? follow_route(world, slot, here) : (Vec2){0};
 }

@@ -2,20 +2,42 @@
 
 #include "world/core/angle.h"
 
+/* A mover whose goal keeps changing gets a fresh start at proving that it is not stuck, once it has come this far. */
+#define FRESH_START_M 1.0f
+
+static void measure_afresh(World *world, uint32_t slot)
+{
+    world->movers.measured_from[slot] = world->entities.position[slot];
+    world->movers.fewest_portals_left[slot] = UINT32_MAX;
+    world->movers.checks_without_progress[slot] = 0;
+}
+
+static void take_ticket(World *world, const Command *command)
+{
+    Movers *movers = &world->movers;
+    uint32_t slot = command->actor.slot;
+    bool is_same_move = movers->status[slot] == MOVE_RUNNING && movers->ticket[slot] == command->ticket;
+    if (!is_same_move || movers->drive[slot] != DRIVE_ROUTE) {
+        movers->drive[slot] = DRIVE_REST;
+        measure_afresh(world, slot);
+    }
+    movers->status[slot] = MOVE_RUNNING;
+    movers->ticket[slot] = command->ticket;
+    movers->speed_m_s[slot] = world_body(world, slot)->speed_m_s[command->gait];
+    movers->is_turning[slot] = false;
+}
+
 void move_begin(World *world, const Command *command)
 {
     Movers *movers = &world->movers;
     uint32_t slot = command->actor.slot;
-    movers->status[slot] = MOVE_RUNNING;
-    movers->drive[slot] = DRIVE_REST;
+    take_ticket(world, command);
     movers->wants_route[slot] = true;
-    movers->ticket[slot] = command->ticket;
-    movers->speed_m_s[slot] = world_body(world, slot)->speed_m_s[command->gait];
     movers->arrive_m[slot] = command->move.arrive_m;
     movers->goal[slot] = command->move.goal.position;
     movers->goal_poly[slot] = command->move.goal.poly;
 
-    const NavMesh *mesh = world->def.mesh;
+    const NavMesh *mesh = world_mesh(world, slot);
     PolyId goal = command->move.goal.poly;
     if (goal == NAV_NONE || nav_poly(mesh, goal)->island != nav_poly(mesh, world->entities.poly[slot])->island)
         move_end(world, slot, MOVE_UNREACHABLE);
@@ -26,6 +48,26 @@ void move_cancel(World *world, const Command *command)
     uint32_t slot = command->actor.slot;
     if (world->movers.status[slot] == MOVE_RUNNING && world->movers.ticket[slot] == command->ticket)
         move_end(world, slot, MOVE_CANCELLED);
+}
+
+void move_drift(World *world, const Command *command)
+{
+    Movers *movers = &world->movers;
+    uint32_t slot = command->actor.slot;
+    if (!isfinite(vec2_length_sq(command->steer.direction)))
+        return;
+    take_ticket(world, command);
+    movers->drive[slot] = DRIVE_DRIFT;
+    movers->wants_route[slot] = false;
+    movers->steered_velocity[slot] = vec2_scale(vec2_limit(command->steer.direction, 1.0f), movers->speed_m_s[slot]);
+}
+
+void move_face(World *world, const Command *command)
+{
+    if (!isfinite(command->steer.yaw))
+        return;
+    world->movers.is_turning[command->actor.slot] = true;
+    world->movers.wanted_yaw[command->actor.slot] = angle_wrap(command->steer.yaw);
 }
 
 void move_steer(World *world, const Command *command)
@@ -43,15 +85,16 @@ void move_steer(World *world, const Command *command)
     world->entities.yaw[slot] = angle_wrap(command->steer.yaw);
 }
 
-void move_take_route(World *world, uint32_t slot, const Corridor *corridor)
+void move_take_route(World *world, uint32_t slot, const Corridor *corridor, Vec3 end)
 {
     Movers *movers = &world->movers;
     movers->corridor[slot] = *corridor;
     movers->drive[slot] = DRIVE_ROUTE;
-    movers->wants_route[slot] = false;
+    movers->route_end[slot] = end;
+    movers->wants_route[slot] = vec3_distance_sq(end, movers->goal[slot]) > 0.0f;
     movers->outlook[slot].good_within_sq = 0.0f;
-    movers->fewest_portals_left[slot] = UINT32_MAX;
-    movers->checks_without_progress[slot] = 0;
+    if (vec3_distance_sq(world->entities.position[slot], movers->measured_from[slot]) > square(FRESH_START_M))
+        measure_afresh(world, slot);
 }
 
 void move_end(World *world, uint32_t slot, MoveStatus reason)

@@ -11,6 +11,7 @@ typedef enum { MOVE_NONE, MOVE_RUNNING, MOVE_ARRIVED, MOVE_UNREACHABLE, MOVE_STU
 typedef enum {
     DRIVE_REST,   /* none: stand, but step aside for others */
     DRIVE_ROUTE,  /* the corridor */
+    DRIVE_DRIFT,  /* a drift command */
     DRIVE_DIRECT, /* a steer command */
 } Drive;
 
@@ -32,13 +33,17 @@ typedef struct {
     float *arrive_m;
     Vec3 *goal;
     PolyId *goal_poly;
+    Vec3 *route_end; /* the goal as it was when the corridor was searched for */
     Vec2 *steered_velocity;
+    uint8_t *is_turning;
+    float *wanted_yaw;
     float *impatience; /* from 0 to 1: rises while the way is blocked */
     Corridor *corridor;
     Outlook *outlook;
     NavWall (*walls)[NAV_NEAR_WALLS];
 
     /* The best so far on this route, for telling when the agent is stuck. */
+    Vec3 *measured_from;
     uint32_t *fewest_portals_left;
     float *least_distance_left_m;
     uint8_t *checks_without_progress;

@@ -58,7 +58,7 @@ Planner *planner_create(const WorldDef *def)
     table_init(&planner->lanes.table, &LANES_SCHEMA, LANE_COUNT, 0);
     table_use_row(&planner->lanes.table, LANE_COUNT - 1);
     for (int lane = 0; lane < LANE_COUNT; lane++)
-        planner->searches[lane] = search_create(def->mesh);
+        planner->searches[lane] = search_create(def->level->sizes[0].mesh);
     return planner;
 }
 
@@ -126,7 +126,7 @@ static void dequeue(Planner *planner, uint32_t lane)
 /* The mover may have walked or been pushed since its search began. If it went too far to trace, it asks again. */
 static void deliver_route(World *world, uint32_t lane, uint32_t slot)
 {
-    const NavMesh *mesh = world->def.mesh;
+    const NavMesh *mesh = world_mesh(world, slot);
     const Lanes *lanes = &world->planner->lanes;
     Route route = search_route(world->planner->searches[lane]);
     Corridor corridor = {0};
@@ -140,7 +140,7 @@ static void deliver_route(World *world, uint32_t lane, uint32_t slot)
             return;
         corridor_cross(&corridor, mesh, &crossings);
     }
-    move_take_route(world, slot, &corridor);
+    move_take_route(world, slot, &corridor, route.end);
 }
 
 static void count_search(PlannerStats *stats, Tick waited)

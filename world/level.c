@@ -1,0 +1,35 @@
+#include "world/level.h"
+
+static bool prepare_size(const Level *level, LevelSize *size, Executor *executor, const BakeProgress *progress,
+                         Problem *problem)
+{
+    if (size->given_tiles.count > 0)
+        size->mesh = nav_mesh_create(&size->layout, size->given_tiles.items, size->given_tiles.count, problem);
+    else
+        size->mesh = nav_bake(&level->geometry, &size->agent, executor, progress, problem);
+    return size->mesh != NULL;
+}
+
+bool level_prepare(Level *level, Executor *executor, const BakeProgress *progress, Problem *problem)
+{
+    for (uint32_t i = 0; i < level->size_count; i++) {
+        Problem cause;
+        if (prepare_size(level, &level->sizes[i], executor, progress, &cause))
+            continue;
+        if (i == 0)
+            return problem_set(problem, "%s", cause.text);
+        return problem_set(problem, "for the size '%s', %s", level->sizes[i].name, cause.text);
+    }
+    return true;
+}
+
+void level_release(Level *level)
+{
+    for (uint32_t i = 0; i < level->size_count; i++) {
+        nav_mesh_destroy(level->sizes[i].mesh);
+        free(level->sizes[i].given_tiles.items);
+    }
+    geometry_release(&level->geometry);
+    places_release(&level->places);
+    *level = (Level){0};
+}
