@@ -1,5 +1,6 @@
 /* The `archetypes:` section: what each kind of character is like. */
 #include "config/sections.h"
+#include "config/suggest.h"
 #include "config/tree_file.h"
 
 #include <string.h>
@@ -8,13 +9,16 @@ typedef struct {
     Body body;
     BrainDef brain;
     const char *brain_file;
+    const char *size_name; /* looked up by archetypes_bind */
 } Archetype;
 
 static const Field FIELDS[] = {
     {"brain", FIELD_TEXT, offsetof(Archetype, brain_file), NULL, 0, 0,
      "a behaviour tree's file; with none it stands still"},
+    {"size", FIELD_TEXT, offsetof(Archetype, size_name), "default", 0, 0,
+     "which of the level's sizes it is, and so which navmesh it walks on"},
     {"radius", FIELD_REAL, offsetof(Archetype, body.radius_m), NULL, 0.05, 10,
-     "of its body, in metres; the level's agent_radius if left out"},
+     "of its body, in metres; that of its size if left out"},
     {"speed.walk", FIELD_REAL, offsetof(Archetype, body.speed_m_s[GAIT_WALK]), "1.5", 0.01, 50, "in metres a second"},
     {"speed.run", FIELD_REAL, offsetof(Archetype, body.speed_m_s[GAIT_RUN]), "4.5", 0.01, 50, "in metres a second"},
     {"acceleration", FIELD_REAL, offsetof(Archetype, body.acceleration_m_s2), "8", 0.1, 1000,
@@ -23,8 +27,15 @@ static const Field FIELDS[] = {
      "how fast its facing turns, in degrees a second"},
     {"think_rate", FIELD_REAL, offsetof(Archetype, brain.think_rate_hz), "10", 0.01, 240,
      "how often a brain that must keep checking does so, each second"},
+    {"faction", FIELD_TEXT, offsetof(Archetype, body.faction), NULL, 0, 0,
+     "it can pass the locked doors that have this among their keys"},
+    {"opens_doors", FIELD_BOOL, offsetof(Archetype, body.opens_doors), "true", 0, 0,
+     "whether it opens the closed doors on its way; for `player` the default is false"},
 };
 const Fields ARCHETYPE_FIELDS = FIELDS_OF(FIELDS);
+
+/* A cost below 1 would make the search's estimates too high, and its routes wrong. */
+static const Field COST = {"a cost", FIELD_REAL, 0, NULL, 1, 1000, "of a metre, where one of plain ground costs 1"};
 
 /* Archetypes that name one file share its tasks, and its errors are reported once. */
 typedef struct {
@@ -54,11 +65,24 @@ static LoadedTree load_tree(const Loader *loader, const char *named, Location at
     return tree;
 }
 
-static Archetype default_archetype(const Content *content)
+static Archetype default_archetype(uint16_t number)
 {
-    Archetype archetype = {.body.radius_m = content->level.agent.radius_m};
+    Archetype archetype = {0};
     fields_set_initial(ARCHETYPE_FIELDS, &archetype);
+    archetype.body.opens_doors = number != PLAYER_ARCHETYPE;
     return archetype;
+}
+
+static void check_costs(const YamlNode *costs, Diagnostics *diagnostics)
+{
+    if (!costs || !yaml_expect(costs, NODE_MAPPING, "costs", diagnostics))
+        return;
+    for (const YamlNode *node = costs->children; node; node = node->next) {
+        float cost;
+        Problem problem;
+        if (yaml_expect(node, NODE_SCALAR, COST.name, diagnostics) && !field_parse(&COST, node->text, &cost, &problem))
+            diagnostics_error(diagnostics, node->at, "the cost of %s %s", node->key, problem.text);
+    }
 }
 
 static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTrees *loaded)
@@ -69,12 +93,10 @@ static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTre
     if (number == NAME_UNKNOWN)
         return;
 
-    Archetype archetype = default_archetype(content);
-    yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, NULL, &archetype, diagnostics);
-    if (archetype.body.radius_m > content->level.agent.radius_m)
-        diagnostics_warning(diagnostics, yaml_find(node, "radius")->at,
-                            "'%s' is wider than the level's agent_radius, %g, so it will overlap walls; raise that",
-                            node->key, (double)content->level.agent.radius_m);
+    static const char *const OTHER_KEYS[] = {"costs", NULL};
+    Archetype archetype = default_archetype(number);
+    yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, OTHER_KEYS, &archetype, diagnostics);
+    check_costs(yaml_find(node, "costs"), diagnostics);
 
     if (number == PLAYER_ARCHETYPE) {
         if (archetype.brain_file)
@@ -95,15 +117,76 @@ static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTre
 void archetypes_read(const Loader *loader, const YamlNode *section)
 {
     Content *content = loader->content;
-    Archetype player = default_archetype(content);
+    Archetype player = default_archetype(PLAYER_ARCHETYPE);
     ARRAY_PUSH(&content->archetypes, "player");
     ARRAY_PUSH(&content->bodies, player.body);
     ARRAY_PUSH(&content->brains, player.brain);
     if (!section || !yaml_expect(section, NODE_MAPPING, "archetypes", loader->diagnostics))
         return;
 
+    content->archetype_section = section;
     LoadedTrees loaded = {0};
     for (const YamlNode *node = section->children; node; node = node->next)
         read_archetype(loader, node, &loaded);
     free(loaded.items);
+}
+
+static uint32_t find_size(const Level *level, const YamlNode *name, Diagnostics *diagnostics)
+{
+    Suggestion suggestion = {.unknown = name->text};
+    for (uint32_t i = 0; i < level->size_count; i++) {
+        if (strcmp(level->sizes[i].name, name->text) == 0)
+            return i;
+        suggestion_offer(&suggestion, level->sizes[i].name);
+    }
+    diagnostics_error(diagnostics, name->at, "the level has no size '%s'; %s", name->text,
+                      suggestion_advice(&suggestion));
+    return 0;
+}
+
+static void bind_size(Body *body, const YamlNode *node, const Level *level, Diagnostics *diagnostics)
+{
+    const YamlNode *name = yaml_find(node, "size");
+    const YamlNode *radius = yaml_find(node, "radius");
+    body->size = name ? find_size(level, name, diagnostics) : 0;
+    const LevelSize *size = &level->sizes[body->size];
+    if (!radius)
+        body->radius_m = size->agent.radius_m;
+    else if (body->radius_m > size->agent.radius_m)
+        diagnostics_warning(diagnostics, radius->at,
+                            "'%s' is wider than the size '%s', whose radius is %g, so it will overlap walls; give it a "
+                            "larger size, or raise %s",
+                            node->key, size->name, (double)size->agent.radius_m,
+                            body->size == 0 ? "the level's agent_radius" : "that radius");
+}
+
+static void bind_cost(Body *body, const YamlNode *node, const Places *places, Diagnostics *diagnostics)
+{
+    uint16_t type = places_find_area_type(places, node->key);
+    if (type == PLACE_NONE) {
+        Suggestion suggestion = {.unknown = node->key};
+        for (uint32_t i = 0; i < places->area_types.count; i++)
+            suggestion_offer(&suggestion, places->area_types.items[i]);
+        diagnostics_error(diagnostics, node->key_at, "no area has the type '%s'; %s", node->key,
+                          suggestion_advice(&suggestion));
+        return;
+    }
+    float cost;
+    Problem problem;
+    bool is_valid = field_parse(&COST, node->text, &cost, &problem);
+    assert(is_valid);
+    body->extra_area_costs[type] = cost - 1.0f;
+}
+
+void archetypes_bind(Content *content, const Level *level, Diagnostics *diagnostics)
+{
+    for (uint32_t i = 0; i < content->archetypes.count; i++) {
+        /* There is no node for a `player` that was left out, and then every key is absent. */
+        const YamlNode *node = yaml_find(content->archetype_section, content->archetypes.items[i]);
+        Body *body = &content->bodies.items[i];
+        bind_size(body, node, level, diagnostics);
+        const YamlNode *costs = yaml_find(node, "costs");
+        for (const YamlNode *cost = costs ? costs->children : NULL; cost; cost = cost->next)
+            bind_cost(body, cost, &level->places, diagnostics);
+    }
 }

@@ -1,8 +1,96 @@
 /* Ties content to its level, once that has loaded. */
-#include "config/content.h"
+#include "config/bind.h"
+
+#include "config/sections.h"
+#include "config/suggest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void bindings_add(Bindings *bindings, Arena *arena, void (*bind)(void *subject, const Binder *binder), void *subject,
+                  Location at)
+{
+    Binding *binding = arena_copy(arena, &(Binding){bind, subject, at, NULL}, 1, sizeof *binding);
+    *(bindings->last ? &bindings->last->next : &bindings->first) = binding;
+    bindings->last = binding;
+}
+
+typedef struct {
+    Binder binder; /* first, so that a pointer to it is a pointer to the whole */
+    const Names *archetypes;
+    Location at;
+    Diagnostics *diagnostics;
+} Finder;
+
+static const char *kind_name(uint32_t kind)
+{
+    return kind == NAME_OF_ARCHETYPE ? "archetype" : PLACE_KIND_NAMES[kind];
+}
+
+/* NULL past the last one. */
+static const char *name_at(const Finder *finder, uint32_t kind, uint32_t number)
+{
+    if (kind == NAME_OF_ARCHETYPE)
+        return number < finder->archetypes->count ? finder->archetypes->items[number] : NULL;
+    const Places *places = finder->binder.places;
+    return number < places->of[kind].count ? places->of[kind].items[number].name : NULL;
+}
+
+static bool report_unknown(const Finder *finder, const char *name, uint32_t kinds)
+{
+    Suggestion suggestion = {.unknown = name};
+    char wanted[128] = "";
+    for (uint32_t kind = 0; kind < NAME_KIND_COUNT; kind++) {
+        if (!(kinds & 1u << kind))
+            continue;
+        size_t used = strlen(wanted);
+        snprintf(wanted + used, sizeof wanted - used, "%s%s", used ? " or " : "", kind_name(kind));
+        for (uint32_t i = 0; name_at(finder, kind, i); i++)
+            suggestion_offer(&suggestion, name_at(finder, kind, i));
+    }
+    return diagnostics_error(finder->diagnostics, finder->at, "there is no %s '%s'; %s", wanted, name,
+                             suggestion.listed[0] ? suggestion_advice(&suggestion)
+                                                  : "add one to the world or its level");
+}
+
+static bool find(const Binder *binder, const char *name, uint32_t kinds, Named *found)
+{
+    const Finder *finder = (const Finder *)binder;
+    bool is_found = false;
+    for (uint32_t kind = 0; kind < NAME_KIND_COUNT; kind++) {
+        for (uint32_t i = 0; kinds & 1u << kind && name_at(finder, kind, i); i++) {
+            if (strcmp(name_at(finder, kind, i), name) != 0)
+                continue;
+            if (is_found)
+                return diagnostics_error(finder->diagnostics, finder->at,
+                                         "'%s' could mean the %s or the %s; rename one of them", name,
+                                         kind_name(found->kind), kind_name(kind));
+            *found = (Named){kind, (uint16_t)i};
+            is_found = true;
+        }
+    }
+    return is_found || report_unknown(finder, name, kinds);
+}
+
+static void bind_spawns(Finder *finder, SpawnDef *spawns, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        finder->at = spawns[i].at;
+        spawn_bind(&spawns[i], &finder->binder);
+    }
+}
 
 bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics)
 {
-    (void)content, (void)level;
-    return diagnostics->error_count == 0;
+    uint32_t errors_before = diagnostics->error_count;
+    archetypes_bind(content, level, diagnostics);
+
+    Finder finder = {.binder = {&level->places, find}, .archetypes = &content->archetypes, .diagnostics = diagnostics};
+    for (const Binding *binding = content->bindings.first; binding; binding = binding->next) {
+        finder.at = binding->at;
+        binding->bind(binding->subject, &finder.binder);
+    }
+    bind_spawns(&finder, content->npc_spawns.items, content->npc_spawns.count);
+    bind_spawns(&finder, content->player_spawns.items, content->player_spawns.count);
+    return diagnostics->error_count == errors_before;
 }

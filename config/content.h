@@ -1,7 +1,8 @@
-/* A world file and all that it names, checked and ready to run. It does not change once loaded. */
+/* A world file and all that it names, checked and ready to run. It does not change once bound to its level. */
 #pragma once
 
 #include "ai/ai.h"
+#include "config/bind.h"
 #include "config/level/level.h"
 #include "config/names.h"
 #include "config/settings.h"
@@ -16,9 +17,12 @@ typedef struct {
     const char *archetype_name;
     uint16_t archetype;
     uint32_t count;
-    bool has_centre; /* if not, anywhere in the level's largest connected area */
+    bool has_centre;        /* if not, anywhere in the level's largest connected area */
+    const char *place_name; /* if not NULL, content_bind takes the centre and the yaw from this place */
     Vec3 centre;
+    bool has_radius; /* if not, a spawn point gives it */
     float radius_m;
+    float yaw;
 } SpawnDef;
 
 typedef struct {
@@ -30,6 +34,11 @@ typedef struct {
     ARRAY_OF(Body) bodies;     /* by archetype */
     ARRAY_OF(BrainDef) brains; /* by archetype */
     Names states;
+    bool drops_obstacles; /* some tree does, so the world needs room for them */
+
+    /* What waits for content_bind. */
+    const struct YamlNode *archetype_section;
+    Bindings bindings;
 
     ARRAY_OF(SpawnDef) npc_spawns;
     ARRAY_OF(SpawnDef) player_spawns;

@@ -16,3 +16,7 @@ bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *by
 
 void archetypes_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
+
+/* The parts of those that need the level. */
+void archetypes_bind(Content *content, const Level *level, Diagnostics *diagnostics);
+void spawn_bind(SpawnDef *spawn, const Binder *binder);

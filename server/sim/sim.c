@@ -15,7 +15,7 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
         diagnostics_error(diagnostics, (Location){.file = "npcd"}, "this processor has no AVX2; set kernel to auto");
         return NULL;
     }
-    if (!spawner_check(content, level->sizes[0].mesh, diagnostics))
+    if (!spawner_check(content, level, diagnostics))
         return NULL;
 
     WorldDef def = {

@@ -7,37 +7,59 @@
 /* A spawn without a radius still scatters a little, since bodies on one spot would part along one line. */
 #define LEAST_SCATTER_M 0.05f
 
+#define ANY_DISTANCE ((Vec3){1e7f, 1e7f, 1e7f})
+
 enum { PURPOSE_NPC_SPAWN = 1, PURPOSE_PLAYER_SPAWN, SCATTER_TRIES = 32 };
 
-static void check_spawns(const SpawnDef *spawns, uint32_t count, const NavMesh *mesh, Diagnostics *diagnostics)
+static uint32_t size_of(const Content *content, uint16_t archetype)
 {
-    for (const SpawnDef *spawn = spawns; count > 0; spawn++, count--) {
-        NavPoint place;
-        if (!spawn->has_centre || nav_locate(mesh, spawn->centre, NAV_SNAP_REACH, &place))
-            continue;
-        nav_locate(mesh, spawn->centre, (Vec3){1e7f, 1e7f, 1e7f}, &place);
-        diagnostics_error(diagnostics, spawn->at, "nobody can stand here; the nearest place is [%.1f, %.1f, %.1f]",
-                          (double)place.position.x, (double)place.position.y, (double)place.position.z);
-    }
+    return content->bodies.items[archetype].size;
 }
 
-bool spawner_check(const Content *content, const NavMesh *mesh, Diagnostics *diagnostics)
+static void check_spawn(const Content *content, const SpawnDef *spawn, const Level *level, Diagnostics *diagnostics)
+{
+    uint32_t size = size_of(content, spawn->archetype);
+    const NavMesh *mesh = level->sizes[size].mesh;
+    NavPoint place;
+    if (!spawn->has_centre || nav_locate(mesh, spawn->centre, NAV_SNAP_REACH, &place))
+        return;
+    nav_locate(mesh, spawn->centre, ANY_DISTANCE, &place);
+    diagnostics_error(diagnostics, spawn->at, "nobody%s can stand here; the nearest place is [%.1f, %.1f, %.1f]",
+                      size > 0 ? " of this size" : "", (double)place.position.x, (double)place.position.y,
+                      (double)place.position.z);
+}
+
+bool spawner_check(const Content *content, const Level *level, Diagnostics *diagnostics)
 {
     uint32_t errors_before = diagnostics->error_count;
-    check_spawns(content->npc_spawns.items, content->npc_spawns.count, mesh, diagnostics);
-    check_spawns(content->player_spawns.items, content->player_spawns.count, mesh, diagnostics);
+    for (uint32_t i = 0; i < content->npc_spawns.count; i++)
+        check_spawn(content, &content->npc_spawns.items[i], level, diagnostics);
+    for (uint32_t i = 0; i < content->player_spawns.count; i++)
+        check_spawn(content, &content->player_spawns.items[i], level, diagnostics);
     return diagnostics->error_count == errors_before;
 }
 
 void spawner_init(Spawner *spawner, const Content *content, World *world, Ai *ai)
 {
     *spawner = (Spawner){.content = content, .world = world, .ai = ai};
-    nav_sampler_init(&spawner->anywhere, world->meshes[0], world->meshes[0]->largest_island);
+    const Level *level = world->def.level;
+    for (uint32_t size = 0; size < level->size_count; size++)
+        nav_sampler_init(&spawner->anywhere[size], level->sizes[size].mesh, level->sizes[size].mesh->largest_island);
 }
 
 void spawner_release(Spawner *spawner)
 {
-    nav_sampler_release(&spawner->anywhere);
+    for (uint32_t size = 0; size < MAX_AGENT_SIZES; size++)
+        nav_sampler_release(&spawner->anywhere[size]);
+}
+
+/* A place well above or below the centre is on a slope, unless its floor also passes over or under the centre. */
+static bool is_on_another_floor(const NavMesh *mesh, Vec3 centre, Vec3 place)
+{
+    NavPoint other;
+    return fabsf(place.y - centre.y) > NAV_SNAP_REACH.y &&
+           nav_locate(mesh, (Vec3){centre.x, place.y, centre.z}, NAV_SNAP_REACH, &other) &&
+           fabsf(other.position.y - centre.y) > NAV_SNAP_REACH.y;
 }
 
 /* Evenly over the part of a disc that is on the centre's floor and can be reached from it. */
@@ -50,7 +72,8 @@ static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Ra
         Vec3 reach = {0.001f, NAV_SNAP_REACH.y + distance_m / 4.0f, 0.001f};
         NavPoint place;
         if (nav_locate(mesh, vec3_add(centre.position, vec3_at_height(offset, 0.0f)), reach, &place) &&
-            nav_poly(mesh, place.poly)->island == nav_poly(mesh, centre.poly)->island)
+            nav_poly(mesh, place.poly)->island == nav_poly(mesh, centre.poly)->island &&
+            !is_on_another_floor(mesh, centre.position, place.position))
             return place;
         if (i % 4 == 3)
             radius_m *= 0.7f;
@@ -58,21 +81,42 @@ static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Ra
     return centre;
 }
 
-static NavPoint place_in(const Spawner *spawner, const SpawnDef *spawn, Random *random)
+/* An obstacle may stand where the level has floor. Then the nearest place will do, on the same floor if there is one.
+ */
+static NavPoint nearest_place(const NavMesh *mesh, Vec3 point)
 {
-    const NavMesh *mesh = spawner->world->meshes[0];
-    NavPoint centre;
-    if (spawn->has_centre && nav_locate(mesh, spawn->centre, NAV_SNAP_REACH, &centre))
-        return scatter(mesh, centre, spawn->radius_m, random);
-    return nav_sampler_draw(&spawner->anywhere, mesh, random);
+    NavPoint place;
+    bool is_found = nav_locate(mesh, point, NAV_SNAP_REACH, &place) ||
+                    nav_locate(mesh, point, (Vec3){ANY_DISTANCE.x, NAV_SNAP_REACH.y, ANY_DISTANCE.z}, &place) ||
+                    nav_locate(mesh, point, ANY_DISTANCE, &place);
+    assert(is_found);
+    return place;
 }
 
-static EntityId create(Spawner *spawner, EntityKind kind, uint16_t archetype, NavPoint place, Random *random)
+static NavPoint place_anywhere(const Spawner *spawner, uint32_t size, Random *random)
 {
-    EntityId id = world_spawn(spawner->world, kind, archetype, place, random_between(random, -PI, PI));
+    const NavMesh *baked = spawner->world->def.level->sizes[size].mesh;
+    const NavMesh *mesh = spawner->world->meshes[size];
+    NavPoint place = nav_sampler_draw(&spawner->anywhere[size], baked, random);
+    return mesh == baked ? place : nearest_place(mesh, place.position);
+}
+
+static EntityId create(Spawner *spawner, uint16_t archetype, NavPoint place, float yaw)
+{
+    EntityKind kind = archetype == PLAYER_ARCHETYPE ? ENTITY_PLAYER : ENTITY_NPC;
+    EntityId id = world_spawn(spawner->world, kind, archetype, place, yaw);
     assert(!entity_id_is_nobody(id) && "the world has room for every NPC and player");
     ai_attach(spawner->ai, spawner->world, id);
     return id;
+}
+
+static EntityId create_from(Spawner *spawner, const SpawnDef *spawn, Random *random)
+{
+    uint32_t size = size_of(spawner->content, spawn->archetype);
+    const NavMesh *mesh = spawner->world->meshes[size];
+    NavPoint place = spawn->has_centre ? scatter(mesh, nearest_place(mesh, spawn->centre), spawn->radius_m, random)
+                                       : place_anywhere(spawner, size, random);
+    return create(spawner, spawn->archetype, place, spawn->place_name ? spawn->yaw : random_between(random, -PI, PI));
 }
 
 void spawner_populate(Spawner *spawner)
@@ -82,32 +126,34 @@ void spawner_populate(Spawner *spawner)
         const SpawnDef *spawn = &content->npc_spawns.items[s];
         for (uint32_t i = 0; i < spawn->count; i++) {
             Random random = random_for(content->settings.seed, (EntityId){i, s}, 0, PURPOSE_NPC_SPAWN);
-            create(spawner, ENTITY_NPC, spawn->archetype, place_in(spawner, spawn, &random), &random);
+            create_from(spawner, spawn, &random);
         }
     }
 }
 
-static NavPoint place_player(const Spawner *spawner, Random *random)
+static NavPoint place_among_npcs(const Spawner *spawner, Random *random)
 {
-    const Content *content = spawner->content;
-    if (content->player_spawns.count > 0)
-        return place_in(spawner, &content->player_spawns.items[random_below(random, content->player_spawns.count)],
-                        random);
-
     const World *world = spawner->world;
+    uint32_t size = size_of(spawner->content, PLAYER_ARCHETYPE);
+    const NavMesh *mesh = world->meshes[size];
     uint32_t slot_count = world->entities.table.rows;
     uint32_t first = random_below(random, slot_count);
     for (uint32_t i = 0; i < slot_count; i++) {
         uint32_t slot = (first + i) % slot_count;
         if (world->entities.kind[slot] == ENTITY_NPC)
-            return scatter(world->meshes[0], entities_place(&world->entities, slot), AMONG_NPCS_M, random);
+            return scatter(mesh, nearest_place(mesh, world->entities.position[slot]), AMONG_NPCS_M, random);
     }
-    return nav_sampler_draw(&spawner->anywhere, world->meshes[0], random);
+    return place_anywhere(spawner, size, random);
 }
 
 EntityId spawner_add_player(Spawner *spawner, uint32_t player)
 {
+    const Content *content = spawner->content;
     const World *world = spawner->world;
     Random random = random_for(world->def.seed, (EntityId){player, 0}, world_tick(world), PURPOSE_PLAYER_SPAWN);
-    return create(spawner, ENTITY_PLAYER, PLAYER_ARCHETYPE, place_player(spawner, &random), &random);
+    if (content->player_spawns.count > 0)
+        return create_from(spawner, &content->player_spawns.items[random_below(&random, content->player_spawns.count)],
+                           &random);
+    NavPoint place = place_among_npcs(spawner, &random);
+    return create(spawner, PLAYER_ARCHETYPE, place, random_between(&random, -PI, PI));
 }

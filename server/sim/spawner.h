@@ -8,11 +8,11 @@ typedef struct {
     const Content *content;
     World *world;
     Ai *ai;
-    NavSampler anywhere;
+    NavSampler anywhere[MAX_AGENT_SIZES]; /* over the level's own meshes, which obstacles do not change */
 } Spawner;
 
-/* Reports every spawn whose centre is off the navmesh. */
-bool spawner_check(const Content *content, const NavMesh *mesh, Diagnostics *diagnostics);
+/* Reports every spawn whose centre is off its archetype's navmesh. */
+bool spawner_check(const Content *content, const Level *level, Diagnostics *diagnostics);
 
 void spawner_init(Spawner *spawner, const Content *content, World *world, Ai *ai);
 void spawner_release(Spawner *spawner);

@@ -65,7 +65,8 @@ TEST(a_world_file_gives_its_values_and_the_rest_are_defaults)
     ck_assert_uint_eq(content->settings.max_players, 1024);
     ck_assert_float_eq(content->bodies.items[PLAYER_ARCHETYPE].speed_m_s[GAIT_WALK], 2.5f);
     ck_assert_float_eq(content->bodies.items[1].speed_m_s[GAIT_RUN], 4.5f);
-    ck_assert_float_eq(content->bodies.items[1].radius_m, 0.5f);
+    ck_assert_float_eq(content->bodies.items[PLAYER_ARCHETYPE].radius_m, 0.3f);
+    ck_assert(content->bodies.items[1].opens_doors && !content->bodies.items[PLAYER_ARCHETYPE].opens_doors);
     ck_assert_uint_eq(content->npc_count, 7);
     ck_assert_float_eq(content->npc_spawns.items[0].centre.z, -3.5f);
     unload(&loaded);
@@ -123,7 +124,9 @@ TEST(a_bad_world_file_is_refused_with_its_place_and_a_remedy)
         {LEVEL "archetypes: {a: {speed: 2}}\n", "speed must be a mapping"},
         {LEVEL "archetypes: {a: {speed: {wlak: 2}}}\n", "speed has no key 'wlak'; did you mean 'walk'?"},
         {LEVEL "archetypes:\n  a:\n    radius: 0,3\n", "write decimals with a point"},
-        {LEVEL "archetypes: {a: {colour: red}}\n", "use one of: brain, radius, speed, acceleration"},
+        {LEVEL "archetypes: {a: {colour: red}}\n", "use one of: brain, size, radius, speed, acceleration"},
+        {LEVEL "archetypes: {a: {costs: {mud: 0.5}}}\n", "w.yaml:2:31: the cost of mud must be a number from 1 to"},
+        {LEVEL "archetypes: {a: {costs: [mud]}}\n", "costs must be a mapping"},
         {LEVEL "archetypes: {a: {brain: gone.xml}}\n", "w.yaml:2:25: cannot read game/gone.xml"},
         {LEVEL "archetypes: {player: {brain: t.xml}}\n", "players bring their own brains"},
         {LEVEL "archetypes: {\"a\\nb\": {}}\n", "archetype names are one line"},
