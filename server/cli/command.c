@@ -27,6 +27,18 @@ ExitStatus command_misused(const CliCommand *command, const char *format, ...)
     return EXIT_USAGE;
 }
 
+json_t *command_json_number(double value)
+{
+    /* Adding zero turns -0 into 0. */
+    return json_real(round(value * 1000.0) / 1000.0 + 0.0);
+}
+
+json_t *command_json_point(Vec3 point)
+{
+    return json_pack("[ooo]", command_json_number((double)point.x), command_json_number((double)point.y),
+                     command_json_number((double)point.z));
+}
+
 void command_print_json(json_t *value)
 {
     json_dumpf(value, stdout, JSON_REAL_PRECISION(9));
@@ -48,11 +60,17 @@ static void variable_of(const Field *field, char variable[MAX_FLAG_BYTES])
         *c = (char)toupper(*c);
 }
 
-static void print_flag(const Field *field)
+static bool has_short_flag(const CliCommand *command, const char *flag)
+{
+    return command->short_flag.spelling && strcmp(command->short_flag.stands_for, flag) == 0;
+}
+
+static void print_flag(const CliCommand *command, const Field *field)
 {
     char flag[MAX_FLAG_BYTES];
     flag_of(field, flag);
-    int width = printf("  %s", flag);
+    int width =
+        has_short_flag(command, flag) ? printf("  %s, %s", command->short_flag.spelling, flag) : printf("  %s", flag);
     if (field->type == FIELD_CHOICE) {
         for (const char *const *choice = field->choices; *choice; choice++)
             width += printf("%s%s", choice == field->choices ? " " : "|", *choice);
@@ -74,7 +92,7 @@ static void print_help(const Parser *parser)
     for (const FlagGroup *group = parser->groups; group < parser->groups_end; group++) {
         printf("\n%s:\n", group->title);
         for (uint32_t i = 0; i < group->fields.count; i++)
-            print_flag(&group->fields.items[i]);
+            print_flag(command, &group->fields.items[i]);
     }
     printf("\nExample:\n  %s\n", command->example);
 }
@@ -114,7 +132,9 @@ static const Field *find_flag(const Parser *parser, const char *name, const Flag
         for (const Field *field = group->fields.items; field < group->fields.items + group->fields.count; field++) {
             char flag[MAX_FLAG_BYTES];
             flag_of(field, flag);
-            if (strcmp(name, flag) == 0) {
+            bool is_short =
+                has_short_flag(parser->command, flag) && strcmp(name, parser->command->short_flag.spelling) == 0;
+            if (is_short || strcmp(name, flag) == 0) {
                 *found_in = group;
                 return field;
             }

@@ -13,16 +13,25 @@ typedef struct {
     char **words; /* after the command's name */
 } CommandLine;
 
+/* Another spelling of a flag, such as "-o" for "--output". */
+typedef struct {
+    const char *spelling;
+    const char *stands_for;
+} ShortFlag;
+
 typedef struct {
     const char *name;
     const char *operands; /* for help; empty if it takes none */
     const char *summary;
     const char *example;
     ExitStatus (*run)(const CommandLine *line);
+    ShortFlag short_flag; /* all zero if it has none */
 } CliCommand;
 
 extern const CliCommand SERVE_COMMAND;
 extern const CliCommand BOTS_COMMAND;
+extern const CliCommand BAKE_COMMAND;
+extern const CliCommand PATH_COMMAND;
 
 /* A field called tick_rate is the flag --tick-rate, and if it is a setting, the variable NPCD_TICK_RATE. */
 typedef struct {
@@ -46,6 +55,10 @@ bool command_parse(const CliCommand *command, const CommandLine *line, const Fla
 
 /* Says what is wrong and where to find help. */
 ExitStatus command_misused(const CliCommand *command, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Rounded to the millimetre, or to a thousandth of any other unit. A point is [x, y, z]. */
+json_t *command_json_number(double value);
+json_t *command_json_point(Vec3 point);
 
 /* Prints it on one line of standard output, and releases it. */
 void command_print_json(json_t *value);
