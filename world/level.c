@@ -1,5 +1,7 @@
 #include "world/level.h"
 
+#include "world/sight/from_mesh.h"
+
 static bool prepare_size(const Level *level, LevelSize *size, Executor *executor, const BakeProgress *progress,
                          Problem *problem)
 {
@@ -20,6 +22,10 @@ bool level_prepare(Level *level, Executor *executor, const BakeProgress *progres
             return problem_set(problem, "%s", cause.text);
         return problem_set(problem, "for the size '%s', %s", level->sizes[i].name, cause.text);
     }
+    if (level->geometry.triangles.count > 0)
+        level->sight = sight_create(&level->geometry);
+    else
+        level->sight = sight_create_from_mesh(level->sizes[0].mesh, level->sizes[0].agent.height_m);
     return true;
 }
 
@@ -29,6 +35,7 @@ void level_release(Level *level)
         nav_mesh_destroy(level->sizes[i].mesh);
         free(level->sizes[i].given_tiles.items);
     }
+    sight_destroy(level->sight);
     geometry_release(&level->geometry);
     places_release(&level->places);
     *level = (Level){0};
