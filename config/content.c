@@ -1,6 +1,7 @@
 #include "config/content.h"
 
-#include "config/sections.h"
+#include "config/level/place.h"
+#include "config/level/section.h"
 
 #include <string.h>
 
@@ -18,27 +19,6 @@ bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *by
     return true;
 }
 
-/* Either a file's name, or a mapping with `file` and options. */
-static void read_level(const Loader *loader, const YamlNode *root)
-{
-    static const char *const OTHER_KEYS[] = {"file", NULL};
-    LevelDef *level = &loader->content->level;
-    const YamlNode *section = yaml_find(root, "level");
-    const YamlNode *file = section;
-    if (section && section->kind != NODE_SCALAR) {
-        yaml_read_fields(section, "level", LEVEL_FIELDS, OTHER_KEYS, level, loader->diagnostics);
-        file = yaml_find(section, "file");
-    }
-
-    if (level->path)
-        return;
-    if (file && file->kind == NODE_SCALAR && file->text[0])
-        level->path = bundle_resolve(loader->bundle, loader->world_path, file->text);
-    else
-        diagnostics_error(loader->diagnostics, section ? section->at : root->at,
-                          "the world names no level; write 'level: town.obj' or 'level: {file: town.obj}'");
-}
-
 static void apply_overrides(const ContentRequest *request, Content *content)
 {
     for (const Override *override = request->overrides; override < request->overrides + request->override_count;
@@ -51,19 +31,30 @@ static void apply_overrides(const ContentRequest *request, Content *content)
     }
 }
 
+static void check_sections(const YamlNode *root, Diagnostics *diagnostics)
+{
+    static const char *const SECTIONS[] = {"level", "settings", "archetypes", "spawns"};
+    const char *known[COUNT_OF(SECTIONS) + PLACE_KIND_COUNT + 1] = {0};
+    memcpy(known, SECTIONS, sizeof SECTIONS);
+    for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++)
+        known[COUNT_OF(SECTIONS) + kind] = PLACE_SYNTAX[kind].section;
+    yaml_read_fields(root, "a world", (Fields){0}, known, NULL, diagnostics);
+}
+
 static void read_world(const Loader *loader, const ContentRequest *request, const YamlNode *root)
 {
-    static const char *const SECTIONS[] = {"level", "settings", "archetypes", "spawns", NULL};
     Content *content = loader->content;
-    yaml_read_fields(root, "a world", (Fields){0}, SECTIONS, NULL, loader->diagnostics);
+    check_sections(root, loader->diagnostics);
     if (root->kind != NODE_MAPPING && loader->diagnostics->error_count > 0)
         return;
 
-    read_level(loader, root);
+    level_section_read(loader, root);
     const YamlNode *settings = yaml_find(root, "settings");
     if (settings)
         yaml_read_fields(settings, "settings", SETTINGS_FIELDS, NULL, &content->settings, loader->diagnostics);
     apply_overrides(request, content);
+    level_sizes_read(loader, root);
+    places_read(loader, root);
 
     archetypes_read(loader, yaml_find(root, "archetypes"));
     spawns_read(loader, yaml_find(root, "spawns"));

@@ -31,3 +31,9 @@ bool yaml_expect(const YamlNode *node, YamlKind kind, const char *what, Diagnost
  */
 bool yaml_read_fields(const YamlNode *mapping, const char *what, Fields fields, const char *const *other_keys,
                       void *target, Diagnostics *diagnostics);
+
+/* How many children a node has. */
+uint32_t yaml_count(const YamlNode *node);
+
+/* A value that is a list of names, or one text with commas between them. NULL gives none. They live in the arena. */
+const char *const *yaml_read_words(const YamlNode *node, Arena *arena, uint32_t *count, Diagnostics *diagnostics);

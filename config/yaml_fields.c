@@ -116,3 +116,42 @@ bool yaml_read_fields(const YamlNode *mapping, const char *what, Fields fields, 
     }
     return diagnostics->error_count == errors_before;
 }
+
+uint32_t yaml_count(const YamlNode *node)
+{
+    uint32_t count = 0;
+    for (const YamlNode *child = node->children; child; child = child->next)
+        count++;
+    return count;
+}
+
+static const char *const *split_at_commas(const char *text, Arena *arena, uint32_t *count)
+{
+    const char **words = arena_alloc(arena, strlen(text) / 2 + 1, sizeof *words);
+    for (text += strspn(text, ", "); *text; text += strspn(text, ", ")) {
+        size_t length = strcspn(text, ",");
+        while (text[length - 1] == ' ')
+            length--;
+        words[(*count)++] = memcpy(arena_alloc(arena, length + 1, 1), text, length);
+        text += length;
+    }
+    return words;
+}
+
+const char *const *yaml_read_words(const YamlNode *node, Arena *arena, uint32_t *count, Diagnostics *diagnostics)
+{
+    *count = 0;
+    if (node && node->kind == NODE_SCALAR)
+        return split_at_commas(node->text, arena, count);
+    if (!node || !yaml_expect(node, NODE_LIST, node->key, diagnostics))
+        return NULL;
+
+    const char **words = arena_alloc(arena, yaml_count(node), sizeof *words);
+    for (const YamlNode *item = node->children; item; item = item->next) {
+        if (item->kind == NODE_SCALAR && item->text[0])
+            words[(*count)++] = item->text;
+        else
+            diagnostics_error(diagnostics, item->at, "%s must be a list of names; write it as [one, other]", node->key);
+    }
+    return words;
+}

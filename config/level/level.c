@@ -2,6 +2,7 @@
 
 #include "config/level/grid_map.h"
 #include "config/level/obj.h"
+#include "config/level/place.h"
 
 #include <stdio.h>
 
@@ -74,9 +75,39 @@ bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *
         snprintf(size->name, sizeof size->name, "%s", def->other_sizes[i].name);
         size->agent = def->other_sizes[i].agent;
     }
-    for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
-        for (uint32_t i = 0; i < def->places.of[kind].count; i++)
-            places_add(&level->places, kind, &def->places.of[kind].items[i]);
+    return level_merge_places(def, level, diagnostics);
+}
+
+static bool merge_kind(const LevelDef *def, const Places *own, PlaceKind kind, Places *merged, Diagnostics *diagnostics)
+{
+    const Places *given = &def->places;
+    Location file = {.file = def->path};
+    for (uint32_t i = 0; i < own->of[kind].count; i++) {
+        const Place *place = &own->of[kind].items[i];
+        uint16_t replacement = places_find(given, kind, place->name);
+        if (replacement != PLACE_NONE)
+            place = &given->of[kind].items[replacement];
+        if (!place_add(merged, kind, place, file, diagnostics))
+            return false;
     }
+    for (uint32_t i = 0; i < given->of[kind].count; i++) {
+        const Place *place = &given->of[kind].items[i];
+        if (places_find(own, kind, place->name) == PLACE_NONE && !place_add(merged, kind, place, file, diagnostics))
+            return false;
+    }
+    return true;
+}
+
+bool level_merge_places(const LevelDef *def, Level *level, Diagnostics *diagnostics)
+{
+    Places merged = {0};
+    for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
+        if (!merge_kind(def, &level->places, kind, &merged, diagnostics)) {
+            places_release(&merged);
+            return false;
+        }
+    }
+    places_release(&level->places);
+    level->places = merged;
     return true;
 }

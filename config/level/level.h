@@ -3,6 +3,7 @@
 
 #include "config/bundle.h"
 #include "config/diagnostics.h"
+#include "config/level/patterns.h"
 #include "world/core/field.h"
 #include "world/level.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     /* From a world file. */
     NamedSize other_sizes[MAX_AGENT_SIZES - 1];
     uint32_t other_size_count;
+    MeshPatterns patterns;
     Places places;
 } LevelDef;
 
@@ -33,3 +35,9 @@ bool level_format_is_known(const char *path);
 
 /* Fills in a level, turned and scaled, ready for level_prepare. It starts all zero, and must be released after. */
 bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *diagnostics);
+
+/*
+ * Adds the world file's places to those that a level has from its own file, each in place of any with the same kind
+ * and name. level_read does this itself. False, leaving the level as it was, if together they are too many.
+ */
+bool level_merge_places(const LevelDef *def, Level *level, Diagnostics *diagnostics);

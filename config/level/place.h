@@ -1,0 +1,21 @@
+/* Reads the definition of one place, whether a world file wrote it or it was made from a node of a level's file. */
+#pragma once
+
+#include "config/yaml.h"
+#include "world/places.h"
+
+enum { MAX_PLACE_NAME_BYTES = 63, MAX_ROUTE_POINTS = 1024 };
+
+typedef struct {
+    const char *section; /* of a world file */
+    Fields fields;
+    const char *const *list_keys; /* the keys that hold lists, ending with NULL; or NULL */
+} PlaceSyntax;
+
+extern const PlaceSyntax PLACE_SYNTAX[PLACE_KIND_COUNT];
+
+/* Adds the place that `definition`, a value in a mapping, describes. Its key is the place's name. */
+bool place_read(PlaceKind kind, const YamlNode *definition, Places *places, Diagnostics *diagnostics);
+
+/* places_add, saying which limit was passed. */
+bool place_add(Places *places, PlaceKind kind, const Place *place, Location at, Diagnostics *diagnostics);
