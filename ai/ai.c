@@ -13,9 +13,8 @@ typedef struct CommandQueue {
 } CommandQueue;
 
 static const Column COLUMNS[] = {
-    COLUMN(Brains, wake_tick, SCALAR_U64),
-    COLUMN(Brains, state, SCALAR_U16),
-    COLUMN(Brains, last_ticket, SCALAR_U32),
+    COLUMN(Brains, wake_tick, SCALAR_U64),    COLUMN(Brains, state, SCALAR_U16),
+    COLUMN(Brains, last_move_end, SCALAR_U8), COLUMN(Brains, last_ticket, SCALAR_U32),
     WIDE_COLUMN(Brains, memory, SCALAR_U8),
 };
 static const TableSchema SCHEMA = TABLE_SCHEMA(Brains, "brains", COLUMNS);
@@ -69,8 +68,10 @@ static void think(Ai *ai, const World *world, uint32_t slot, const BrainDef *def
         .self = entities_id(&world->entities, slot),
         .now = world_tick(world),
         .memory = &brains->memory[(size_t)slot * brains->table.wide_cell_bytes],
+        .steering = def->steering,
         .poll_tick = regular_turn(def, world, slot, world_tick(world) + 1),
         .wake_tick = TICK_NEVER,
+        .last_move_end = brains->last_move_end[slot],
         .last_ticket = &brains->last_ticket[slot],
         .commands = &queue->commands[queue->count],
     };
@@ -82,6 +83,7 @@ static void think(Ai *ai, const World *world, uint32_t slot, const BrainDef *def
         mind_poll(&mind);
 
     brains->wake_tick[slot] = mind.wake_tick;
+    brains->last_move_end[slot] = (uint8_t)mind.last_move_end;
     queue->count += mind.command_count;
     queue->stats.thoughts++;
     queue->stats.commands_refused += mind.commands_refused;

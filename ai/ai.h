@@ -12,6 +12,7 @@ typedef struct {
     const Task *root; /* NULL for an archetype that does not think */
     uint32_t memory_bytes;
     float think_rate_hz;
+    const struct Steering *steering; /* may be NULL if no task is a Steer */
 } BrainDef;
 
 /* By slot. */
@@ -19,6 +20,7 @@ typedef struct {
     Table table;
     Tick *wake_tick;
     StateId *state;
+    uint8_t *last_move_end;
     uint32_t *last_ticket;
     uint8_t *memory;
 } Brains;

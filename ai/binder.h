@@ -24,13 +24,9 @@ typedef struct Binder {
     bool (*find)(const struct Binder *binder, const char *name, uint32_t kinds, Named *found);
 } Binder;
 
-/* NULL, having told the user, if there is none. `number` may be NULL. */
-static inline const Place *binder_place(const Binder *binder, PlaceKind kind, const char *name, uint16_t *number)
+/* PLACE_NONE, having told the user, if there is none. */
+static inline uint16_t binder_find_place(const Binder *binder, PlaceKind kind, const char *name)
 {
     Named found;
-    if (!binder->find(binder, name, 1u << kind, &found))
-        return NULL;
-    if (number)
-        *number = found.number;
-    return &binder->places->of[kind].items[found.number];
+    return binder->find(binder, name, 1u << kind, &found) ? found.number : PLACE_NONE;
 }

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-static const TaskFamily *const FAMILIES[] = {&CONTROL_TASKS, &DECORATOR_TASKS, &BASIC_TASKS, &MOVE_TASKS};
+static const TaskFamily *const FAMILIES[] = {
+    &CONTROL_TASKS, &DECORATOR_TASKS, &BASIC_TASKS, &MOVE_TASKS,      &FOLLOW_TASKS,
+    &FLEE_TASKS,    &PATROL_TASKS,    &STEER_TASKS, &CONDITION_TASKS, &CHANGE_TASKS,
+};
 
 const TaskType *catalog_at(uint32_t index)
 {

@@ -9,6 +9,11 @@ void mind_wake_at(Mind *mind, Tick tick)
         mind->wake_tick = tick;
 }
 
+void mind_wake_after(Mind *mind, float seconds)
+{
+    mind_wake_at(mind, mind->now + world_ticks_in(mind->world, (double)seconds));
+}
+
 void mind_poll(Mind *mind)
 {
     mind_wake_at(mind, mind->poll_tick);

@@ -13,11 +13,13 @@ typedef struct {
     const World *world;
     EntityId self;
     Tick now;
-    uint8_t *memory; /* the agent's own; each task has a part of it */
+    uint8_t *memory;                 /* the agent's own; each task has a part of it */
+    const struct Steering *steering; /* its archetype's, or NULL */
 
     Tick poll_tick; /* the agent's next regular turn */
     Tick wake_tick; /* the earliest that any task has asked for */
     StateId state;
+    MoveStatus last_move_end; /* why the last move action ended; MOVE_NONE before the first */
     uint32_t *last_ticket;
     uint32_t draws;
 
@@ -31,6 +33,7 @@ typedef struct {
  * A request lasts for one turn, so a running task repeats it whenever it is ticked.
  */
 void mind_wake_at(Mind *mind, Tick tick);
+void mind_wake_after(Mind *mind, float seconds);
 void mind_poll(Mind *mind);
 
 /* A fresh sequence on each call, which depends only on the seed, the agent, the tick and the calls before it. */
@@ -41,3 +44,29 @@ bool mind_send(Mind *mind, Command command);
 
 /* A ticket that this agent has not used lately, and never 0. */
 uint32_t mind_new_ticket(Mind *mind);
+
+/* What an agent knows of itself. For others, see beliefs.h. */
+static inline Vec3 mind_position(const Mind *mind)
+{
+    return mind->world->entities.position[mind->self.slot];
+}
+
+static inline NavPoint mind_place(const Mind *mind)
+{
+    return entities_place(&mind->world->entities, mind->self.slot);
+}
+
+static inline float mind_yaw(const Mind *mind)
+{
+    return mind->world->entities.yaw[mind->self.slot];
+}
+
+static inline const Body *mind_body(const Mind *mind)
+{
+    return world_body(mind->world, mind->self.slot);
+}
+
+static inline const NavMesh *mind_mesh(const Mind *mind)
+{
+    return world_mesh(mind->world, mind->self.slot);
+}

@@ -29,6 +29,15 @@ uint32_t task_lay_out(Task *root)
     return place_memory(root, round_up_to_8(place_running_flags(root, 0)));
 }
 
+bool task_uses(const Task *task, const TaskType *type)
+{
+    for (uint32_t i = 0; i < task->child_count; i++) {
+        if (task_uses(&task->children[i], type))
+            return true;
+    }
+    return task->type == type;
+}
+
 static TaskCall call_for(const Task *task, Mind *mind)
 {
     return (TaskCall){task, task->ports, mind->memory + task->memory_offset, mind};

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "ai/binder.h"
 #include "ai/mind.h"
 #include "world/core/field.h"
 
@@ -38,6 +39,8 @@ typedef struct {
     void (*halt)(const TaskCall *call);
     /* Checks the ports against each other when content loads. May be NULL. */
     bool (*check)(const void *ports, Problem *problem);
+    /* Resolves the names in the ports, once the level has loaded and before any tick. May be NULL. */
+    void (*bind)(void *ports, const Binder *binder);
 } TaskType;
 
 struct Task {
@@ -54,6 +57,9 @@ struct Task {
 
 /* Gives a task and all below it their places in an agent's memory. Returns the bytes needed, a multiple of 8. */
 uint32_t task_lay_out(Task *root);
+
+/* Whether the task, or any below it, is of this type. */
+bool task_uses(const Task *task, const TaskType *type);
 
 /* Starts the task if it is not running. When it finishes, any children that still run are halted. */
 TaskStatus task_tick(const Task *task, Mind *mind);

@@ -1,4 +1,5 @@
 /* The `archetypes:` section: what each kind of character is like. */
+#include "ai/catalog.h"
 #include "config/sections.h"
 #include "config/suggest.h"
 #include "config/tree_file.h"
@@ -14,7 +15,7 @@ typedef struct {
 
 static const Field FIELDS[] = {
     {"brain", FIELD_TEXT, offsetof(Archetype, brain_file), NULL, 0, 0,
-     "a behaviour tree's file; with none it stands still"},
+     "a behaviour tree's file; with none it steers, or stands still"},
     {"size", FIELD_TEXT, offsetof(Archetype, size_name), "default", 0, 0,
      "which of the level's sizes it is, and so which navmesh it walks on"},
     {"radius", FIELD_REAL, offsetof(Archetype, body.radius_m), NULL, 0.05, 10,
@@ -57,9 +58,11 @@ static LoadedTree load_tree(const Loader *loader, const char *named, Location at
     Bytes bytes;
     if (loader_fetch(loader, tree.path, at, &bytes)) {
         Content *content = loader->content;
-        Task *root = tree_file_read(tree.path, bytes, &content->arena, &content->states, loader->diagnostics);
+        Task *root = tree_file_read(tree.path, bytes, &content->arena, &content->states, &content->bindings,
+                                    loader->diagnostics);
         tree.root = root;
         tree.memory_bytes = root ? task_lay_out(root) : 0;
+        content->drops_obstacles |= root && task_uses(root, catalog_find("DropObstacle"));
     }
     ARRAY_PUSH(loaded, tree);
     return tree;
@@ -85,6 +88,44 @@ static void check_costs(const YamlNode *costs, Diagnostics *diagnostics)
     }
 }
 
+/* The brain of an archetype that has steering and no tree. */
+static void steer_always(const Loader *loader, Location at, BrainDef *brain)
+{
+    Content *content = loader->content;
+    Task *root = arena_alloc(&content->arena, 1, sizeof *root);
+    root->type = catalog_find("Steer");
+    root->state = names_add(&content->states, root->type->name, "state", at, loader->diagnostics);
+    brain->root = root;
+    brain->memory_bytes = task_lay_out(root);
+}
+
+static void read_brain(const Loader *loader, const YamlNode *node, Archetype *archetype, LoadedTrees *loaded)
+{
+    BrainDef *brain = &archetype->brain;
+    const YamlNode *steering = yaml_find(node, "steering");
+    if (steering)
+        brain->steering = steering_read(loader, steering);
+    if (!archetype->brain_file) {
+        if (steering)
+            steer_always(loader, steering->key_at, brain);
+        return;
+    }
+
+    Location at = yaml_find(node, "brain")->at;
+    LoadedTree tree = load_tree(loader, archetype->brain_file, at, loaded);
+    brain->root = tree.root;
+    brain->memory_bytes = tree.memory_bytes;
+    if (!tree.root)
+        return;
+    bool steers = task_uses(tree.root, catalog_find("Steer"));
+    if (steers && !steering)
+        diagnostics_error(loader->diagnostics, at, "this tree has a Steer node, but '%s' has no steering; add that key",
+                          node->key);
+    else if (steering && !steers)
+        diagnostics_warning(loader->diagnostics, steering->key_at,
+                            "'%s' will never steer, as its tree has no Steer node; add one", node->key);
+}
+
 static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTrees *loaded)
 {
     Content *content = loader->content;
@@ -93,23 +134,19 @@ static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTre
     if (number == NAME_UNKNOWN)
         return;
 
-    static const char *const OTHER_KEYS[] = {"costs", NULL};
+    static const char *const OTHER_KEYS[] = {"costs", "steering", NULL};
     Archetype archetype = default_archetype(number);
     yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, OTHER_KEYS, &archetype, diagnostics);
     check_costs(yaml_find(node, "costs"), diagnostics);
 
     if (number == PLAYER_ARCHETYPE) {
-        if (archetype.brain_file)
-            diagnostics_error(diagnostics, yaml_find(node, "brain")->key_at,
-                              "players bring their own brains; remove this");
+        const YamlNode *brain = yaml_find(node, archetype.brain_file ? "brain" : "steering");
+        if (brain)
+            diagnostics_error(diagnostics, brain->key_at, "players bring their own brains; remove this");
         content->bodies.items[PLAYER_ARCHETYPE] = archetype.body;
         return;
     }
-    if (archetype.brain_file) {
-        LoadedTree tree = load_tree(loader, archetype.brain_file, yaml_find(node, "brain")->at, loaded);
-        archetype.brain.root = tree.root;
-        archetype.brain.memory_bytes = tree.memory_bytes;
-    }
+    read_brain(loader, node, &archetype, loaded);
     ARRAY_PUSH(&content->bodies, archetype.body);
     ARRAY_PUSH(&content->brains, archetype.brain);
 }

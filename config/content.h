@@ -66,6 +66,8 @@ void content_destroy(Content *content);
 /* Resolves the names of places, sizes and area types that the content uses. It must come before sim_create. */
 bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics);
 
-/* The keys of an archetype and of a spawn, for help and docs. */
+/* The keys of an archetype and of a spawn, and those of a steering behaviour, for help and docs. */
 extern const Fields ARCHETYPE_FIELDS;
 extern const Fields SPAWN_FIELDS;
+extern const Fields BEHAVIOUR_KINDS;
+extern const Fields BEHAVIOUR_OPTIONS;

@@ -17,6 +17,9 @@ bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *by
 void archetypes_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
 
-/* The parts of those that need the level. */
+/* An archetype's `steering`, which is not NULL. The result is in the content's arena. */
+const struct Steering *steering_read(const Loader *loader, const YamlNode *node);
+
+/* The parts of the sections that need the level. */
 void archetypes_bind(Content *content, const Level *level, Diagnostics *diagnostics);
 void spawn_bind(SpawnDef *spawn, const Binder *binder);

@@ -12,6 +12,7 @@ enum { MAX_NODES = 4096 };
 typedef struct {
     Arena *arena;
     Names *states;
+    Bindings *bindings;
     Diagnostics *diagnostics;
     uint32_t node_count;
 } Builder;
@@ -95,6 +96,8 @@ static const void *read_ports(Builder *builder, const XmlElement *element, const
     Problem problem;
     if (diagnostics->error_count == errors_before && type->check && !type->check(ports, &problem))
         diagnostics_error(diagnostics, element->at, "%s's %s", type->name, problem.text);
+    if (type->bind)
+        bindings_add(builder->bindings, builder->arena, type->bind, ports, element->at);
     return ports;
 }
 
@@ -170,7 +173,8 @@ static const XmlElement *find_main_tree(const XmlElement *root, Diagnostics *dia
     return NULL;
 }
 
-Task *tree_file_read(const char *path, Bytes bytes, Arena *arena, Names *states, Diagnostics *diagnostics)
+Task *tree_file_read(const char *path, Bytes bytes, Arena *arena, Names *states, Bindings *bindings,
+                     Diagnostics *diagnostics)
 {
     uint32_t errors_before = diagnostics->error_count;
     const XmlElement *root = xml_read(path, bytes, arena, diagnostics);
@@ -186,6 +190,6 @@ Task *tree_file_read(const char *path, Bytes bytes, Arena *arena, Names *states,
         return NULL;
 
     Task *task = arena_alloc(arena, 1, sizeof *task);
-    build_node(&(Builder){arena, states, diagnostics, 0}, tree->children, NULL, task);
+    build_node(&(Builder){arena, states, bindings, diagnostics, 0}, tree->children, NULL, task);
     return diagnostics->error_count == errors_before ? task : NULL;
 }

@@ -1,99 +1,148 @@
-/* Actions that take an agent somewhere. Each succeeds on arrival, and fails if its move ends for any other reason. */
+/* Actions that take an agent to one place, or turn it where it stands. */
+#include "ai/actions/held_move.h"
 #include "ai/catalog.h"
+#include "world/core/angle.h"
 #include "world/nav/locate.h"
 
-#define FARTHEST_M 1e5
-
-static const char *const GAIT_NAMES[] = {[GAIT_WALK] = "walk", [GAIT_RUN] = "run", NULL};
+/* A turn that takes this much longer than half a circle should is not going to end. */
+#define TURN_PATIENCE_S 2.0f
 
 typedef struct {
+    Target place;
     Gait gait;
     float arrive_m;
-    Vec3 goal;
     float min_m, max_m;
 } MovePorts;
 
-/* clang-format off */
-#define GAIT_PORT {"gait", FIELD_CHOICE, offsetof(MovePorts, gait), "walk", 0, 0, "walk or run", GAIT_NAMES}
-#define ARRIVE_PORT {"arrive", FIELD_REAL, offsetof(MovePorts, arrive_m), "0.5", 0.05, FARTHEST_M, "how near is there, in metres"}
-/* clang-format on */
-
-typedef struct {
-    uint32_t ticket;
-} MoveMemory;
-
-static NavPoint own_place(const Mind *mind)
+static void move_bind(void *ports, const Binder *binder)
 {
-    return entities_place(&mind->world->entities, mind->self.slot);
+    target_bind_place(&((MovePorts *)ports)->place, binder);
 }
 
 static TaskStatus set_off(const TaskCall *call, NavPoint goal)
 {
     const MovePorts *ports = call->ports;
-    MoveMemory *memory = call->memory;
-    memory->ticket = mind_new_ticket(call->mind);
-    Command command = {
-        .kind = COMMAND_MOVE, .ticket = memory->ticket, .gait = ports->gait, .move = {goal, ports->arrive_m}};
-    return mind_send(call->mind, command) ? TASK_RUNNING : TASK_FAILURE;
+    if (!held_move_go(call->memory, call->mind, goal, ports->gait, ports->arrive_m))
+        return action_end_move(call, MOVE_CANCELLED);
+    return TASK_RUNNING;
 }
 
 /* Asks for no waking: the world stirs the agent when the move ends. */
 static TaskStatus move_tick(const TaskCall *call)
 {
-    const MoveMemory *memory = call->memory;
-    const Movers *movers = &call->mind->world->movers;
-    uint32_t slot = call->mind->self.slot;
-    if (movers->ticket[slot] != memory->ticket)
-        return TASK_FAILURE;
-    if (movers->status[slot] == MOVE_RUNNING)
-        return TASK_RUNNING;
-    return movers->status[slot] == MOVE_ARRIVED ? TASK_SUCCESS : TASK_FAILURE;
-}
-
-static void move_halt(const TaskCall *call)
-{
-    const MoveMemory *memory = call->memory;
-    mind_send(call->mind, (Command){.kind = COMMAND_STOP, .ticket = memory->ticket});
+    MoveStatus status = held_move_status(call->memory, call->mind);
+    return status == MOVE_RUNNING ? TASK_RUNNING : action_end_move(call, status);
 }
 
 static const Field GO_TO_PORTS[] = {
-    {"goal", FIELD_POINT, offsetof(MovePorts, goal), NULL, 0, 0, "where to go, as x;y;z", .is_required = true},
-    GAIT_PORT,
-    ARRIVE_PORT,
+    {"goal", FIELD_TEXT, offsetof(MovePorts, place.text), NULL, 0, 0, "x;y;z or a marker", .is_required = true},
+    GAIT_PORT(MovePorts, "walk"),
+    ARRIVE_PORT(MovePorts, "0.5"),
 };
+
+static bool go_to_check(const void *ports, Problem *problem)
+{
+    return target_check(&((const MovePorts *)ports)->place, "goal", problem);
+}
 
 static TaskStatus go_to_start(const TaskCall *call)
 {
     const MovePorts *ports = call->ports;
-    NavPoint goal = {ports->goal, NAV_NONE};
-    nav_locate(world_mesh(call->mind->world, call->mind->self.slot), ports->goal, NAV_SNAP_REACH, &goal);
-    return set_off(call, goal);
+    return set_off(call, ground_near(call->mind, ports->place.point));
 }
 
 static const Field WANDER_PORTS[] = {
+    {"around", FIELD_TEXT, offsetof(MovePorts, place.text), NULL, 0, 0,
+     "x;y;z or a marker to measure from, in place of where it stands"},
     {"min_distance", FIELD_REAL, offsetof(MovePorts, min_m), "0", 0, FARTHEST_M, "in metres; less on a small level"},
     {"max_distance", FIELD_REAL, offsetof(MovePorts, max_m), "20", 0.1, FARTHEST_M, "in metres"},
-    GAIT_PORT,
-    ARRIVE_PORT,
+    GAIT_PORT(MovePorts, "walk"),
+    ARRIVE_PORT(MovePorts, "0.5"),
 };
 
 static bool wander_check(const void *ports, Problem *problem)
 {
     const MovePorts *wander = ports;
-    return wander->min_m <= wander->max_m ||
-           problem_set(problem, "min_distance is more than max_distance, which is %g; raise that",
-                       (double)wander->max_m);
+    if (wander->min_m > wander->max_m)
+        return problem_set(problem, "min_distance is more than max_distance, which is %g; raise that",
+                           (double)wander->max_m);
+    return target_check(&wander->place, "around", problem);
 }
 
 static TaskStatus wander_start(const TaskCall *call)
 {
     const MovePorts *ports = call->ports;
+    NavPoint centre = ports->place.text ? ground_near(call->mind, ports->place.point) : mind_place(call->mind);
     Random random = mind_random(call->mind);
     NavPoint goal;
-    if (!nav_random_around(world_mesh(call->mind->world, call->mind->self.slot), own_place(call->mind), ports->min_m,
-                           ports->max_m, &random, &goal))
-        return TASK_FAILURE;
+    if (centre.poly == NAV_NONE ||
+        !nav_random_around(mind_mesh(call->mind), centre, ports->min_m, ports->max_m, &random, &goal))
+        return action_end_move(call, MOVE_UNREACHABLE);
     return set_off(call, goal);
+}
+
+typedef struct {
+    Target target;
+    float arrive_degrees;
+} FacePorts;
+
+typedef struct {
+    HeldMove move;   /* always empty: a turn is not a move to the world */
+    uint32_t ticket; /* while it is the agent's last, no other action has taken over */
+    EntityId target;
+    Tick deadline;
+} FaceMemory;
+
+static const Field FACE_PORTS[] = {
+    TARGET_PORT(FacePorts, true),
+    RANGE_PORT(FacePorts),
+    {"arrive", FIELD_REAL, offsetof(FacePorts, arrive_degrees), "5", 0.1, 180, "how near is facing it, in degrees"},
+};
+
+static float seconds_to_turn(const Mind *mind, float angle)
+{
+    return angle / (mind_body(mind)->turn_rate_degrees_s * RADIANS_PER_DEGREE);
+}
+
+static TaskStatus face_tick(const TaskCall *call)
+{
+    const FacePorts *ports = call->ports;
+    FaceMemory *memory = call->memory;
+    Mind *mind = call->mind;
+    Belief target;
+    if (!target_track(&ports->target, mind, &memory->target, &target))
+        return action_end_move(call, MOVE_CANCELLED);
+
+    Vec2 towards = vec3_ground(vec3_sub(target.position, mind_position(mind)));
+    float wanted = vec2_length_sq(towards) > 0.0f ? yaw_of(towards) : mind_yaw(mind);
+    float left = fabsf(angle_wrap(wanted - mind_yaw(mind)));
+    if (left <= ports->arrive_degrees * RADIANS_PER_DEGREE)
+        return action_end_move(call, MOVE_ARRIVED);
+    if (mind->now >= memory->deadline)
+        return action_end_move(call, MOVE_STUCK);
+
+    mind_send(mind, (Command){.kind = COMMAND_FACE, .steer.yaw = wanted});
+    mind_wake_after(mind, seconds_to_turn(mind, left) + mind->world->tick_s);
+    if (ports->target.is_archetype)
+        mind_poll(mind);
+    return TASK_RUNNING;
+}
+
+static TaskStatus face_start(const TaskCall *call)
+{
+    FaceMemory *memory = call->memory;
+    Mind *mind = call->mind;
+    memory->ticket = mind_new_ticket(mind);
+    memory->deadline = mind->now + world_ticks_in(mind->world, (double)(seconds_to_turn(mind, PI) + TURN_PATIENCE_S));
+    return face_tick(call);
+}
+
+static void face_halt(const TaskCall *call)
+{
+    const FaceMemory *memory = call->memory;
+    if (*call->mind->last_ticket == memory->ticket)
+        mind_send(call->mind, (Command){.kind = COMMAND_FACE, .steer.yaw = mind_yaw(call->mind)});
+    action_halt_move(call);
 }
 
 static const TaskType TYPES[] = {
@@ -102,21 +151,36 @@ static const TaskType TYPES[] = {
         .help = "Goes to a place.",
         .ports = FIELDS_OF(GO_TO_PORTS),
         .ports_bytes = sizeof(MovePorts),
-        .memory_bytes = sizeof(MoveMemory),
+        .memory_bytes = sizeof(HeldMove),
         .start = go_to_start,
         .tick = move_tick,
-        .halt = move_halt,
+        .halt = action_halt_move,
+        .check = go_to_check,
+        .bind = move_bind,
     },
     {
         .name = "Wander",
         .help = "Goes to a random place that it can reach.",
         .ports = FIELDS_OF(WANDER_PORTS),
         .ports_bytes = sizeof(MovePorts),
-        .memory_bytes = sizeof(MoveMemory),
+        .memory_bytes = sizeof(HeldMove),
         .start = wander_start,
         .tick = move_tick,
-        .halt = move_halt,
+        .halt = action_halt_move,
         .check = wander_check,
+        .bind = move_bind,
+    },
+    {
+        .name = "Face",
+        .help = "Turns on the spot towards a target.",
+        .ports = FIELDS_OF(FACE_PORTS),
+        .ports_bytes = sizeof(FacePorts),
+        .memory_bytes = sizeof(FaceMemory),
+        .start = face_start,
+        .tick = face_tick,
+        .halt = face_halt,
+        .check = target_check_ports,
+        .bind = target_bind_ports,
     },
 };
 

@@ -54,10 +54,8 @@ int main(int argc, char **argv)
         const char *name;
         Fields fields;
     } tables[] = {
-        {"settings", SETTINGS_FIELDS},
-        {"level", LEVEL_FIELDS},
-        {"archetype", ARCHETYPE_FIELDS},
-        {"spawn", SPAWN_FIELDS},
+        {"settings", SETTINGS_FIELDS}, {"level", LEVEL_FIELDS},         {"archetype", ARCHETYPE_FIELDS},
+        {"spawn", SPAWN_FIELDS},       {"behaviours", BEHAVIOUR_KINDS}, {"behaviour_options", BEHAVIOUR_OPTIONS},
     };
     const char *wanted = argc == 2 ? argv[1] : "";
     if (strcmp(wanted, "nodes") == 0) {

@@ -79,7 +79,7 @@ static Bench *bench_create(const char *nodes)
     snprintf(xml, sizeof xml, "<root><BehaviorTree>%s</BehaviorTree></root>", nodes);
     Bench *bench = memory_alloc(1, sizeof *bench);
     Diagnostics diagnostics = {0};
-    bench->root = tree_file_read("t.xml", bytes_of(xml), &bench->arena, &bench->states, &diagnostics);
+    bench->root = tree_file_read("t.xml", bytes_of(xml), &bench->arena, &bench->states, &(Bindings){0}, &diagnostics);
     EXPECT(bench->root, "%s", diagnostics.lines.items[0]);
     install_stubs(bench, bench->root);
 

@@ -1,0 +1,74 @@
+#include "ai/actions/held_move.h"
+
+#include "world/nav/locate.h"
+#include "world/nav/surface.h"
+
+const char *const GAIT_NAMES[] = {[GAIT_WALK] = "walk", [GAIT_RUN] = "run", NULL};
+
+MoveStatus held_move_status(const HeldMove *move, const Mind *mind)
+{
+    const Movers *movers = &mind->world->movers;
+    if (move->ticket == 0)
+        return MOVE_NONE;
+    return movers->ticket[mind->self.slot] == move->ticket ? movers->status[mind->self.slot] : MOVE_CANCELLED;
+}
+
+static bool send_with_ticket(HeldMove *move, Mind *mind, Command command)
+{
+    if (held_move_status(move, mind) != MOVE_RUNNING)
+        move->ticket = mind_new_ticket(mind);
+    command.ticket = move->ticket;
+    return mind_send(mind, command);
+}
+
+bool held_move_go(HeldMove *move, Mind *mind, NavPoint goal, Gait gait, float arrive_m)
+{
+    return send_with_ticket(move, mind, (Command){.kind = COMMAND_MOVE, .gait = gait, .move = {goal, arrive_m}});
+}
+
+bool held_move_drift(HeldMove *move, Mind *mind, Vec2 velocity, Gait gait)
+{
+    Vec2 direction = vec2_scale(velocity, 1.0f / mind_body(mind)->speed_m_s[gait]);
+    return send_with_ticket(move, mind, (Command){.kind = COMMAND_DRIFT, .gait = gait, .steer.direction = direction});
+}
+
+void held_move_stop(HeldMove *move, Mind *mind)
+{
+    /* A move that was sent in this turn looks replaced, as the world has not seen it yet, and must be stopped too. */
+    MoveStatus status = held_move_status(move, mind);
+    if (status == MOVE_RUNNING || status == MOVE_CANCELLED)
+        mind_send(mind, (Command){.kind = COMMAND_STOP, .ticket = move->ticket});
+    move->ticket = 0;
+}
+
+TaskStatus action_end_move(const TaskCall *call, MoveStatus reason)
+{
+    held_move_stop(call->memory, call->mind);
+    call->mind->last_move_end = reason;
+    return reason == MOVE_ARRIVED ? TASK_SUCCESS : TASK_FAILURE;
+}
+
+void action_halt_move(const TaskCall *call)
+{
+    action_end_move(call, MOVE_CANCELLED);
+}
+
+NavPoint ground_near(const Mind *mind, Vec3 point)
+{
+    NavPoint place = {point, NAV_NONE};
+    nav_locate(mind_mesh(mind), point, NAV_SNAP_REACH, &place);
+    return place;
+}
+
+NavPoint ground_towards(const Mind *mind, Vec2 point)
+{
+    NavCrossings crossings;
+    return nav_slide(mind_mesh(mind), mind_place(mind), point, &crossings);
+}
+
+bool ground_is_open_to(const Mind *mind, Vec3 point, float slack_m)
+{
+    Vec3 reached = ground_towards(mind, vec3_ground(point)).position;
+    return vec2_distance(vec3_ground(reached), vec3_ground(point)) <= slack_m &&
+           fabsf(reached.y - point.y) <= NAV_SNAP_REACH.y;
+}

@@ -1,0 +1,32 @@
+/*
+ * What an agent believes about other entities. Tasks learn of others here and nowhere else, so that what an agent
+ * can know is decided in one place. Agents have no senses, so their beliefs are the truth as the tick began.
+ */
+#pragma once
+
+#include "ai/mind.h"
+
+enum { MAX_BELIEFS_FOUND = 12 };
+
+/* Good for one turn. Keep the id, and ask again. */
+typedef struct {
+    EntityId id;
+    Vec3 position;
+    Vec2 velocity;
+    float radius_m;
+} Belief;
+
+typedef struct {
+    uint16_t archetype;
+    float range_m; /* in a straight line, so height counts */
+    bool is_own_floor_only;
+} BeliefQuery;
+
+/* False, leaving *out alone, once the entity is gone, even if its slot was reused. */
+bool beliefs_about(const Mind *mind, EntityId id, Belief *out);
+
+/*
+ * Fills in up to `wanted` others, at most MAX_BELIEFS_FOUND: the nearest first, and the lower slot in a tie. Returns
+ * how many there are.
+ */
+uint32_t beliefs_nearest(const Mind *mind, BeliefQuery query, Belief *out, uint32_t wanted);

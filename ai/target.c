@@ -1,0 +1,72 @@
+#include "ai/target.h"
+
+#include <string.h>
+
+static const Field POINT = {"point", FIELD_POINT, 0};
+
+static bool is_meant_as_point(const char *text)
+{
+    return strchr(text, ';') || (strpbrk(text, ", ") && text[strspn(text, "0123456789+-., []()")] == '\0');
+}
+
+bool target_check(const Target *target, const char *port, Problem *problem)
+{
+    Vec3 point;
+    Problem cause;
+    if (!target->text || !is_meant_as_point(target->text) || field_parse(&POINT, target->text, &point, &cause))
+        return true;
+    return problem_set(problem, "%s %s", port, cause.text);
+}
+
+static void bind_among(Target *target, const Binder *binder, uint32_t kinds)
+{
+    Problem problem;
+    Named named;
+    if (!target->text || field_parse(&POINT, target->text, &target->point, &problem) ||
+        !binder->find(binder, target->text, kinds, &named))
+        return;
+
+    target->is_archetype = named.kind == NAME_OF_ARCHETYPE;
+    if (target->is_archetype)
+        target->archetype = named.number;
+    else
+        target->point = binder->places->of[named.kind].items[named.number].volume.base;
+}
+
+void target_bind(Target *target, const Binder *binder)
+{
+    bind_among(target, binder, 1u << PLACE_MARKER | 1u << NAME_OF_ARCHETYPE);
+}
+
+void target_bind_place(Target *target, const Binder *binder)
+{
+    bind_among(target, binder, 1u << PLACE_MARKER);
+}
+
+bool target_check_ports(const void *ports, Problem *problem)
+{
+    return target_check(ports, "target", problem);
+}
+
+void target_bind_ports(void *ports, const Binder *binder)
+{
+    target_bind(ports, binder);
+}
+
+bool target_find(const Target *target, const Mind *mind, Belief *out)
+{
+    if (target->is_archetype)
+        return beliefs_nearest(mind, (BeliefQuery){target->archetype, target->range_m}, out, 1) > 0;
+    *out = (Belief){.position = target->point};
+    return true;
+}
+
+bool target_track(const Target *target, const Mind *mind, EntityId *chosen, Belief *out)
+{
+    if (!entity_id_is_nobody(*chosen))
+        return beliefs_about(mind, *chosen, out);
+    if (!target_find(target, mind, out))
+        return false;
+    *chosen = out->id;
+    return true;
+}
