@@ -1,4 +1,4 @@
-pkg_check_modules(PARSERS REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 expat)
+pkg_check_modules(PARSERS REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 expat jansson assimp)
 
 file(GLOB_RECURSE builtin_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" demo/*)
 set(embedded "${PROJECT_BINARY_DIR}/generated/builtin_files.c")

@@ -1,6 +1,8 @@
 #include "config/level/level.h"
 
 #include "config/level/grid_map.h"
+#include "config/level/model.h"
+#include "config/level/mset.h"
 #include "config/level/obj.h"
 #include "config/level/place.h"
 
@@ -19,62 +21,77 @@ static const Field FIELDS[] = {
 };
 const Fields LEVEL_FIELDS = FIELDS_OF(FIELDS);
 
-typedef struct {
-    const char *extension;
-    bool (*read)(const char *path, Bytes bytes, Geometry *geometry, Diagnostics *diagnostics);
-} Format;
+typedef enum { FORMAT_UNKNOWN, FORMAT_OBJ, FORMAT_GRID_MAP, FORMAT_MODEL, FORMAT_NAVMESH } Format;
 
-static const Format FORMATS[] = {
-    {".obj", obj_read},
-    {".map", grid_map_read},
+static const struct {
+    const char *extension;
+    Format format;
+} EXTENSIONS[] = {
+    {".obj", FORMAT_OBJ},   {".map", FORMAT_GRID_MAP}, {".gltf", FORMAT_MODEL},      {".glb", FORMAT_MODEL},
+    {".fbx", FORMAT_MODEL}, {".bin", FORMAT_NAVMESH},  {".navmesh", FORMAT_NAVMESH},
 };
 
-static const Format *format_of(const char *path)
+static Format format_of(const char *path)
 {
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
-        if (path_has_extension(path, FORMATS[i].extension))
-            return &FORMATS[i];
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+        if (path_has_extension(path, EXTENSIONS[i].extension))
+            return EXTENSIONS[i].format;
     }
-    return NULL;
+    return FORMAT_UNKNOWN;
 }
 
 bool level_format_is_known(const char *path)
 {
-    return format_of(path) != NULL;
+    return format_of(path) != FORMAT_UNKNOWN;
 }
 
-static void transform(const LevelDef *def, Geometry *geometry)
+Vec3 level_turn_and_scale(const LevelDef *def, Vec3 point)
 {
-    for (uint32_t i = 0; i < geometry->vertices.count; i++) {
-        Vec3 v = geometry->vertices.items[i];
-        geometry->vertices.items[i] = vec3_scale(def->up == UP_Z ? (Vec3){v.x, v.z, -v.y} : v, def->scale);
-    }
+    return vec3_scale(def->up == UP_Z ? (Vec3){point.x, point.z, -point.y} : point, def->scale);
 }
 
-bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *diagnostics)
+static bool read_text(const LevelDef *def, Format format, Bytes bytes, Geometry *geometry, Diagnostics *diagnostics)
 {
-    Geometry *geometry = &level->geometry;
-    Location file = {.file = def->path};
-    const Format *format = format_of(def->path);
-    Bytes bytes;
-    Problem problem;
-    if (!bundle_get(bundle, def->path, &bytes, &problem))
-        return diagnostics_error(diagnostics, file, "cannot read the level: %s; check the path", problem.text);
-    if (!format)
-        return diagnostics_error(diagnostics, file, "this kind of level is not known; use an .obj file or a .map grid");
-    if (!format->read(def->path, bytes, geometry, diagnostics))
-        return false;
-    if (geometry->triangles.count == 0)
-        return diagnostics_error(diagnostics, file,
-                                 "the level has no faces; export it again, with its meshes selected");
-    transform(def, geometry);
+    bool is_read = format == FORMAT_OBJ ? obj_read(def->path, bytes, &def->patterns, geometry, diagnostics)
+                                        : grid_map_read(def->path, bytes, geometry, diagnostics);
+    for (uint32_t i = 0; i < geometry->vertices.count; i++)
+        geometry->vertices.items[i] = level_turn_and_scale(def, geometry->vertices.items[i]);
+    return is_read;
+}
 
+static void add_sizes(const LevelDef *def, Level *level)
+{
     level->sizes[level->size_count++] = (LevelSize){.name = "default", .agent = def->agent};
     for (uint32_t i = 0; i < def->other_size_count; i++) {
         LevelSize *size = &level->sizes[level->size_count++];
         snprintf(size->name, sizeof size->name, "%s", def->other_sizes[i].name);
         size->agent = def->other_sizes[i].agent;
     }
+}
+
+bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *diagnostics)
+{
+    Location file = {.file = def->path};
+    Format format = format_of(def->path);
+    Bytes bytes;
+    Problem problem;
+    if (!bundle_get(bundle, def->path, &bytes, &problem))
+        return diagnostics_error(diagnostics, file, "cannot read the level: %s; check the path", problem.text);
+    if (format == FORMAT_NAVMESH || (format == FORMAT_UNKNOWN && mset_is_one(bytes)))
+        return mset_read(def, bytes, level, diagnostics) && level_merge_places(def, level, diagnostics);
+    if (format == FORMAT_UNKNOWN)
+        return diagnostics_error(diagnostics, file,
+                                 "this kind of level is not known; use .obj, .gltf, .glb, .fbx, a .map grid or a "
+                                 "navmesh from RecastDemo");
+
+    bool is_read = format == FORMAT_MODEL ? model_read(def, bundle, bytes, level, diagnostics)
+                                          : read_text(def, format, bytes, &level->geometry, diagnostics);
+    if (!is_read)
+        return false;
+    if (level->geometry.triangles.count == 0)
+        return diagnostics_error(diagnostics, file,
+                                 "the level has no faces; export it again, with its meshes selected");
+    add_sizes(def, level);
     return level_merge_places(def, level, diagnostics);
 }
 

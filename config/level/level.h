@@ -33,6 +33,9 @@ extern const Fields LEVEL_FIELDS;
 /* By its extension. */
 bool level_format_is_known(const char *path);
 
+/* A point of the level's file, after `up` and `scale`. */
+Vec3 level_turn_and_scale(const LevelDef *def, Vec3 point);
+
 /* Fills in a level, turned and scaled, ready for level_prepare. It starts all zero, and must be released after. */
 bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *diagnostics);
 

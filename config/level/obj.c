@@ -42,7 +42,8 @@ static bool read_corner(Word word, uint32_t vertices_before, uint32_t vertex_cou
     return true;
 }
 
-static bool read_face(TextReader *reader, uint32_t vertices_before, Geometry *geometry, Diagnostics *diagnostics)
+static bool read_face(TextReader *reader, uint32_t vertices_before, uint32_t flags, Geometry *geometry,
+                      Diagnostics *diagnostics)
 {
     uint32_t corners[MAX_FACE_CORNERS];
     uint32_t count = 0;
@@ -59,11 +60,25 @@ static bool read_face(TextReader *reader, uint32_t vertices_before, Geometry *ge
     if (count < 3)
         return diagnostics_error(diagnostics, word.at,
                                  "a face needs 3 corners and has %u; the file may have been cut short", count);
-    triangulate_face(geometry, corners, count, 0);
+    triangulate_face(geometry, corners, count, flags);
     return true;
 }
 
-bool obj_read(const char *path, Bytes bytes, Geometry *geometry, Diagnostics *diagnostics)
+/* A name may have spaces in it, and a `g` line may also be a list of names. */
+static uint32_t read_name_flags(TextReader *reader, const MeshPatterns *patterns, bool is_list)
+{
+    TextReader words = *reader;
+    Word first = text_next_word(&words);
+    if (first.length == 0)
+        return 0;
+    Word line = text_rest_of_line(reader);
+    uint32_t flags = patterns_flags(patterns, first.start, (size_t)(line.start + line.length - first.start));
+    for (Word word = first; is_list && word.length > 0; word = text_next_word(&words))
+        flags |= patterns_flags(patterns, word.start, word.length);
+    return flags;
+}
+
+bool obj_read(const char *path, Bytes bytes, const MeshPatterns *patterns, Geometry *geometry, Diagnostics *diagnostics)
 {
     TextReader start;
     if (!text_open(&start, path, bytes, diagnostics))
@@ -76,12 +91,21 @@ bool obj_read(const char *path, Bytes bytes, Geometry *geometry, Diagnostics *di
     }
 
     uint32_t vertices_before = 0;
+    uint32_t object_flags = 0;
+    uint32_t group_flags = 0;
     for (TextReader reader = start; text_next_line(&reader);) {
         Word keyword = text_next_word(&reader);
-        if (word_is(keyword, "v"))
+        if (word_is(keyword, "v")) {
             vertices_before++;
-        else if (word_is(keyword, "f") && !read_face(&reader, vertices_before, geometry, diagnostics))
-            return false;
+        } else if (word_is(keyword, "f")) {
+            if (!read_face(&reader, vertices_before, object_flags | group_flags, geometry, diagnostics))
+                return false;
+        } else if (word_is(keyword, "o")) {
+            object_flags = read_name_flags(&reader, patterns, false);
+            group_flags = 0;
+        } else if (word_is(keyword, "g")) {
+            group_flags = read_name_flags(&reader, patterns, true);
+        }
     }
     return true;
 }

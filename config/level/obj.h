@@ -2,7 +2,8 @@
 #pragma once
 
 #include "config/diagnostics.h"
-#include "world/geometry.h"
+#include "config/level/patterns.h"
 
-/* Stops at the first error. */
-bool obj_read(const char *path, Bytes bytes, Geometry *geometry, Diagnostics *diagnostics);
+/* The names of objects and groups give their faces flags. Stops at the first error. */
+bool obj_read(const char *path, Bytes bytes, const MeshPatterns *patterns, Geometry *geometry,
+              Diagnostics *diagnostics);

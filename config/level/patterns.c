@@ -55,7 +55,7 @@ uint32_t patterns_flags(const MeshPatterns *patterns, const char *name, size_t l
 {
     const char *stem_end = name + name_stem_length(name, length);
     uint32_t flags = 0;
-    for (uint32_t rule = 0; rule < MESH_RULE_COUNT; rule++) {
+    for (uint32_t rule = 0; rule < MESH_RULE_COUNT && length > 0; rule++) {
         bool is_match = has_word(name, length, MESH_RULES[rule].word);
         for (uint32_t i = 0; i < patterns->counts[rule] && !is_match; i++) {
             const char *glob = patterns->globs[rule][i];

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t counts[MESH_RULE_COUNT];
 } MeshPatterns;
 
-/* TRIANGLE_* flags. Case is ignored, and a name matches with or without a copy's suffix. */
+/* TRIANGLE_* flags. Case is ignored, and a name matches with or without a copy's suffix. No name gives none. */
 uint32_t patterns_flags(const MeshPatterns *patterns, const char *name, size_t length);
 
 /* The length of a name without the suffix that Blender gives a copy, such as ".001". */

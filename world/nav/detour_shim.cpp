@@ -9,6 +9,9 @@ static_assert(DETOUR_MAX_CORNERS == DT_VERTS_PER_POLYGON, "Detour was built with
 
 namespace {
 
+constexpr size_t LINK_BYTES_32 = 12, LINK_BYTES_64 = 16;
+constexpr float MAX_AGENT_M = 1000.0f;
+
 struct Point {
     float xyz[3];
 };
@@ -21,18 +24,27 @@ struct DetailTriangle {
 /* Where each array of a tile starts. The header's counts must not be negative. */
 struct Layout {
     const dtMeshHeader *header;
-    size_t vertices, polygons, details, detail_vertices, triangles, end;
+    size_t vertices, polygons, details, detail_vertices, triangles, connections, end;
 
-    explicit Layout(const uint8_t *data) : header(reinterpret_cast<const dtMeshHeader *>(data))
+    explicit Layout(Bytes bytes) : header(reinterpret_cast<const dtMeshHeader *>(bytes.data))
+    {
+        /* A build with 64-bit references leaves more room for each link, and only the tile's size shows it. */
+        measure(LINK_BYTES_64);
+        if (end != bytes.size)
+            measure(LINK_BYTES_32);
+    }
+
+    void measure(size_t link_bytes)
     {
         auto size = [](int count, size_t item) { return static_cast<size_t>(count) * item; };
         vertices = sizeof(dtMeshHeader);
         polygons = vertices + size(header->vertCount, sizeof(Point));
-        details = polygons + size(header->polyCount, sizeof(dtPoly)) + size(header->maxLinkCount, sizeof(dtLink));
+        details = polygons + size(header->polyCount, sizeof(dtPoly)) + size(header->maxLinkCount, link_bytes);
         detail_vertices = details + size(header->detailMeshCount, sizeof(dtPolyDetail));
         triangles = detail_vertices + size(header->detailVertCount, sizeof(Point));
-        end = triangles + size(header->detailTriCount, sizeof(DetailTriangle)) +
-              size(header->bvNodeCount, sizeof(dtBVNode)) + size(header->offMeshConCount, sizeof(dtOffMeshConnection));
+        connections = triangles + size(header->detailTriCount, sizeof(DetailTriangle)) +
+                      size(header->bvNodeCount, sizeof(dtBVNode));
+        end = connections + size(header->offMeshConCount, sizeof(dtOffMeshConnection));
     }
 
     template <typename T> const T &at(size_t array, size_t index) const
@@ -63,6 +75,21 @@ bool points_are_finite(const Layout &layout, size_t array, int count)
         }
     }
     return true;
+}
+
+bool connections_are_finite(const Layout &layout)
+{
+    for (int i = 0; i < layout.header->offMeshConCount; i++) {
+        if (!points_are_finite(layout, layout.connections + static_cast<size_t>(i) * sizeof(dtOffMeshConnection), 2))
+            return false;
+    }
+    return true;
+}
+
+bool agent_is_sane(const dtMeshHeader &header)
+{
+    auto is_length = [](float metres) { return metres >= 0.0f && metres <= MAX_AGENT_M; };
+    return is_length(header.walkableClimb) && is_length(header.walkableRadius) && is_length(header.walkableHeight);
 }
 
 bool polygon_is_sane(const Layout &layout, size_t index)
@@ -102,10 +129,12 @@ bool detour_tile_open(Bytes bytes, DetourTile *tile, Problem *problem)
     if (!counts_are_sane(*header))
         return problem_set(problem, "its header has impossible counts");
 
-    Layout layout(bytes.data);
+    Layout layout(bytes);
     if (layout.end != bytes.size)
         return problem_set(problem, "it has %zu bytes where its header describes %zu", bytes.size, layout.end);
-    if (!std::isfinite(header->walkableClimb) || !points_are_finite(layout, layout.vertices, header->vertCount) ||
+    if (!agent_is_sane(*header))
+        return problem_set(problem, "it was baked for an agent of an impossible size");
+    if (!connections_are_finite(layout) || !points_are_finite(layout, layout.vertices, header->vertCount) ||
         !points_are_finite(layout, layout.detail_vertices, header->detailVertCount))
         return problem_set(problem, "it has a coordinate that is not a finite number");
     for (int i = 0; i < header->offMeshBase; i++) {
@@ -113,13 +142,21 @@ bool detour_tile_open(Bytes bytes, DetourTile *tile, Problem *problem)
             return problem_set(problem, "its polygon %d has an index out of range", i);
     }
 
-    *tile = DetourTile{bytes, header->x, header->y, static_cast<uint32_t>(header->offMeshBase), header->walkableClimb};
+    *tile = DetourTile{bytes,
+                       header->x,
+                       header->y,
+                       static_cast<uint32_t>(header->offMeshBase),
+                       header->walkableClimb,
+                       header->walkableRadius,
+                       header->walkableHeight,
+                       header->layer,
+                       static_cast<uint32_t>(header->offMeshConCount)};
     return true;
 }
 
 void detour_tile_polygon(const DetourTile *tile, uint32_t index, DetourPolygon *polygon)
 {
-    Layout layout(tile->bytes.data);
+    Layout layout(tile->bytes);
     const auto &source = layout.at<dtPoly>(layout.polygons, index);
     uint32_t count = source.vertCount;
     polygon->corner_count = count;
@@ -138,7 +175,7 @@ void detour_tile_polygon(const DetourTile *tile, uint32_t index, DetourPolygon *
 
 void detour_tile_triangle(const DetourTile *tile, uint32_t polygon, uint32_t index, float corners[3][3])
 {
-    Layout layout(tile->bytes.data);
+    Layout layout(tile->bytes);
     const auto &source = layout.at<dtPoly>(layout.polygons, polygon);
     const auto &detail = layout.at<dtPolyDetail>(layout.details, polygon);
     const auto &triangle = layout.at<DetailTriangle>(layout.triangles, detail.triBase + index);
@@ -149,4 +186,13 @@ void detour_tile_triangle(const DetourTile *tile, uint32_t polygon, uint32_t ind
                                                                           detail.vertBase + corner - source.vertCount);
         std::memcpy(corners[i], &point, sizeof point);
     }
+}
+
+void detour_tile_connection(const DetourTile *tile, uint32_t index, DetourConnection *connection)
+{
+    Layout layout(tile->bytes);
+    const auto &source = layout.at<dtOffMeshConnection>(layout.connections, index);
+    std::memcpy(connection->from, &source.pos[0], sizeof(Point));
+    std::memcpy(connection->to, &source.pos[3], sizeof(Point));
+    connection->is_one_way = (source.flags & DT_OFFMESH_CON_BIDIR) == 0;
 }

@@ -17,7 +17,16 @@ typedef struct {
     int32_t column, row;
     uint32_t polygon_count; /* off-mesh connections are not counted */
     float step_m;
+    float radius_m, height_m; /* of the agent that it was baked for */
+    int32_t layer;
+    uint32_t connection_count;
 } DetourTile;
+
+/* An off-mesh connection that starts in the tile. */
+typedef struct {
+    float from[3], to[3];
+    bool is_one_way;
+} DetourConnection;
 
 /* Edge i runs from corner i to the next, with the inside on its left. */
 typedef struct {
@@ -32,6 +41,7 @@ typedef struct {
 bool detour_tile_open(Bytes bytes, DetourTile *tile, Problem *problem);
 void detour_tile_polygon(const DetourTile *tile, uint32_t index, DetourPolygon *polygon);
 void detour_tile_triangle(const DetourTile *tile, uint32_t polygon, uint32_t index, float corners[3][3]);
+void detour_tile_connection(const DetourTile *tile, uint32_t index, DetourConnection *connection);
 
 #ifdef __cplusplus
 }

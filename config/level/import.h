@@ -1,0 +1,7 @@
+/* Reads glTF and FBX through assimp, which sees only bytes from the bundle. */
+#pragma once
+
+#include "config/level/model.h"
+
+/* Applies every node's transform, an FBX file's own units and axes, and then `up` and `scale`. */
+bool import_model(const LevelDef *def, Bundle *bundle, Bytes bytes, Model *model, Problem *problem);
