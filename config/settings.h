@@ -14,6 +14,9 @@ typedef struct {
     uint32_t max_players;
     float view_distance_m;
     uint32_t path_budget;
+    float path_weight;
+    uint32_t max_obstacles;
+    uint32_t tile_budget;
     Kernel kernel;
 } Settings;
 

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t *next_free; /* in a free slot: the next free one plus 1, or 0 */
     uint8_t *kind;
     uint16_t *archetype;
-    Vec3 *position; /* of the feet, always on the navmesh */
+    Vec3 *position; /* of the feet, on the navmesh unless it is crossing a link */
     PolyId *poly;
     Vec2 *velocity;
     float *yaw;

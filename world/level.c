@@ -5,10 +5,16 @@
 static bool prepare_size(const Level *level, LevelSize *size, Executor *executor, const BakeProgress *progress,
                          Problem *problem)
 {
-    if (size->given_tiles.count > 0)
-        size->mesh = nav_mesh_create(&size->layout, size->given_tiles.items, size->given_tiles.count, problem);
+    bool is_baked = size->given_tiles.count > 0;
+    if (level->geometry.triangles.count > 0) {
+        size->baker = nav_baker_create(&level->geometry, &level->places, &size->agent, is_baked ? &size->layout : NULL, problem);
+        if (!size->baker)
+            return false;
+    }
+    if (is_baked)
+        size->mesh = nav_mesh_create(&size->layout, size->given_tiles.items, size->given_tiles.count, &level->places, problem);
     else
-        size->mesh = nav_bake(&level->geometry, &size->agent, executor, progress, problem);
+        size->mesh = nav_bake(size->baker, &level->places, executor, progress, problem);
     return size->mesh != NULL;
 }
 
@@ -33,6 +39,7 @@ void level_release(Level *level)
 {
     for (uint32_t i = 0; i < level->size_count; i++) {
         nav_mesh_destroy(level->sizes[i].mesh);
+        nav_baker_destroy(level->sizes[i].baker);
         free(level->sizes[i].given_tiles.items);
     }
     sight_destroy(level->sight);

@@ -20,7 +20,7 @@ typedef struct {
     ARRAY_OF(Bytes) given_tiles; /* the bytes need last only until level_prepare returns */
 
     NavMesh *mesh;
-    struct NavBaker *baker; /* for baking tiles again; NULL if the level came without triangles */
+    NavBaker *baker; /* for baking tiles again; NULL if the level came without triangles */
 } LevelSize;
 
 typedef struct {

@@ -62,6 +62,12 @@ static bool clip(float from, float to, float width, float *enters, float *leaves
 
 bool volume_blocks(const Volume *volume, Vec3 from, Vec3 to)
 {
+    /* Most segments pass nowhere near, and this spares them the trigonometry. */
+    Vec2 centre = vec3_ground(volume->base);
+    float reach_sq = square(volume->radius_m) + vec2_length_sq(vec3_ground(volume->size));
+    if (vec2_distance_sq(segment_nearest(vec3_ground(from), vec3_ground(to), centre), centre) > reach_sq)
+        return false;
+
     Vec3 a = to_local(volume, from);
     Vec3 b = to_local(volume, to);
     float enters = 0.0f;

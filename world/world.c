@@ -1,8 +1,10 @@
 #include "world/world.h"
 
+#include "world/change/rebuild.h"
 #include "world/crowd/crowd.h"
 #include "world/crowd/move.h"
 #include "world/crowd/planner.h"
+#include "world/sight/sight.h"
 
 static const Column GLOBAL_COLUMNS[] = {
     COLUMN(WorldGlobals, tick, SCALAR_U64),
@@ -22,13 +24,16 @@ World *world_create(const WorldDef *def)
     table_use_row(&world->globals.table, 0);
     entities_init(&world->entities, def->capacity);
     movers_init(&world->movers, def->capacity);
-    world->planner = planner_create(def);
+    
     for (uint32_t i = 0; i < def->level->size_count; i++)
         world->meshes[i] = def->level->sizes[i].mesh;
 
     /* Cells are a little wider than the range, so that rounding cannot put a neighbour two cells away. */
     grid_init(&world->grid, &world->meshes[0]->bounds, crowd_range_m(def) + 0.05f, def->capacity);
     world->crowd = crowd_create(def, &world->grid);
+    doors_init(world);
+    obstacles_init(world);
+    world->planner = planner_create(world);
     return world;
 }
 
@@ -39,6 +44,8 @@ void world_destroy(World *world)
     crowd_destroy(world->crowd);
     grid_release(&world->grid);
     planner_destroy(world->planner);
+    obstacles_release(&world->obstacles);
+    doors_release(&world->doors);
     table_release(&world->movers.table);
     table_release(&world->entities.table);
     table_release(&world->globals.table);
@@ -50,12 +57,19 @@ void world_list_tables(World *world, TableSet *tables)
     table_set_add(tables, &world->globals.table);
     table_set_add(tables, &world->entities.table);
     table_set_add(tables, &world->movers.table);
+    table_set_add(tables, &world->doors.state.table);
+    table_set_add(tables, &world->obstacles.state.table);
+    if (world->obstacles.rebuild)
+        rebuild_list_tables(world->obstacles.rebuild, tables);
     planner_list_tables(world->planner, tables);
 }
 
 void world_restore(World *world)
 {
-    planner_restore(world->planner);
+    doors_restore(world);
+    if (world->obstacles.rebuild)
+        rebuild_restore(world);
+    planner_restore(world);
 }
 
 EntityId world_spawn(World *world, EntityKind kind, uint16_t archetype, NavPoint place, float yaw)
@@ -116,14 +130,21 @@ void world_apply(World *world, const Command *command)
     case COMMAND_FACE:
         move_face(world, command);
         break;
-    default:
+    case COMMAND_SET_DOOR:
+        doors_set(world, command->door.number, command->door.state);
+        break;
+    case COMMAND_SET_OBSTACLE:
+        obstacles_set_named(world, command->obstacle.number, command->obstacle.is_present);
+        break;
+    case COMMAND_DROP_OBSTACLE:
+        obstacles_add(world, &command->drop.volume, command->drop.lasts_s, NULL);
         break;
     }
 }
 
 void world_begin_tick(World *world, Executor *executor)
 {
-    (void)executor;
+    obstacles_step(world, executor);
     grid_build(&world->grid, world->entities.position, world->entities.kind, world->entities.table.rows);
 }
 
@@ -135,6 +156,7 @@ void world_plan_paths(World *world, Executor *executor)
 void world_move(World *world, Executor *executor)
 {
     crowd_step(world, executor);
+    doors_step(world);
 }
 
 void world_finish_tick(World *world)
@@ -150,6 +172,15 @@ Tick world_ticks_in(const World *world, double seconds)
 
 bool world_sight_is_clear(const World *world, Vec3 from, Vec3 to)
 {
-    (void)world, (void)from, (void)to;
-    return true;
+    for (uint32_t door = 0; door < world->doors.state.table.rows; door++) {
+        const Volume *volume = &world->def.level->places.of[PLACE_DOOR].items[door].volume;
+        if (world->doors.state.is_shut[door] && volume_blocks(volume, from, to))
+            return false;
+    }
+    const ObstacleTable *obstacles = &world->obstacles.state;
+    for (uint32_t row = 0; row < obstacles->table.rows; row++) {
+        if (obstacles->is_present[row] && volume_blocks(&obstacles->volume[row], from, to))
+            return false;
+    }
+    return sight_is_clear(world->def.level->sight, from, to);
 }

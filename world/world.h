@@ -6,6 +6,8 @@
  */
 #pragma once
 
+#include "world/change/doors.h"
+#include "world/change/obstacles.h"
 #include "world/command.h"
 #include "world/core/parallel.h"
 #include "world/crowd/movers.h"
@@ -56,6 +58,8 @@ typedef struct World {
     WorldGlobals globals;
     Entities entities;
     Movers movers;
+    Doors doors;
+    Obstacles obstacles;
     const NavMesh *meshes[MAX_AGENT_SIZES];
     Grid grid; /* of everyone, as they stood when the tick began */
     struct Planner *planner;
@@ -104,6 +108,21 @@ static inline const Body *world_body(const World *world, uint32_t slot)
 static inline const NavMesh *world_mesh(const World *world, uint32_t slot)
 {
     return world->meshes[world_body(world, slot)->size];
+}
+
+/* Which doors and ground an entity's routes may take. */
+static inline SearchRules world_search_rules(const World *world, uint32_t slot)
+{
+    uint32_t door_count = world->doors.state.table.rows;
+    const uint8_t *barred = door_count > 0 ? &world->doors.barred[world->entities.archetype[slot] * door_count] : NULL;
+    return (SearchRules){world->def.path_weight, world_body(world, slot)->extra_area_costs, barred};
+}
+
+/* The link that an entity is crossing, or NULL. */
+static inline const Place *world_link_of(const World *world, uint32_t slot)
+{
+    uint16_t link = world->movers.link[slot];
+    return link ? &world->def.level->places.of[PLACE_LINK].items[link - 1] : NULL;
 }
 
 /* Whether nothing of the level, no shut door and no obstacle lies between two points. */

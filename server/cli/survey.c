@@ -28,7 +28,7 @@ static void find_points(SurveyIsland *islands, const NavMesh *mesh)
 {
     float *largest_m2 = memory_alloc(mesh->islands.count, sizeof(float));
     for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id)) {
-        uint32_t number = nav_poly(mesh, id)->island;
+        uint32_t number = nav_island(mesh, id);
         float area_m2 = nav_poly_area_m2(mesh, id);
         if (area_m2 >= largest_m2[number]) {
             largest_m2[number] = area_m2;

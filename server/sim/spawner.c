@@ -72,7 +72,7 @@ static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Ra
         Vec3 reach = {0.001f, NAV_SNAP_REACH.y + distance_m / 4.0f, 0.001f};
         NavPoint place;
         if (nav_locate(mesh, vec3_add(centre.position, vec3_at_height(offset, 0.0f)), reach, &place) &&
-            nav_poly(mesh, place.poly)->island == nav_poly(mesh, centre.poly)->island &&
+            nav_island(mesh, place.poly) == nav_island(mesh, centre.poly) &&
             !is_on_another_floor(mesh, centre.position, place.position))
             return place;
         if (i % 4 == 3)

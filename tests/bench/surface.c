@@ -38,7 +38,7 @@ json_t *bench_surface(void)
         for (Walker *walker = walkers; walker < walkers + AGENTS; walker++) {
             NavCrossings crossings;
             walker->ours =
-                nav_slide(mesh, walker->ours, vec2_add(vec3_ground(walker->ours.position), walker->step), &crossings);
+                nav_slide(mesh, walker->ours, vec2_add(vec3_ground(walker->ours.position), walker->step), NULL, &crossings);
         }
         double between = bench_seconds();
         for (Walker *walker = walkers; walker < walkers + AGENTS; walker++) {

@@ -18,7 +18,7 @@ PeerPoly peer_poly(const NavMesh *mesh, PolyId id)
 
 float measure_route_m(Search *search, const NavMesh *mesh, NavPoint start, NavPoint goal)
 {
-    search_begin(search, start, goal);
+    search_begin(search, start, goal, &PLAIN_RULES);
     if (search_continue(search, &(uint32_t){UINT32_MAX}) != SEARCH_FOUND)
         return -1.0f;
     Route route = search_route(search);

@@ -4,6 +4,9 @@
 #include "tests/support/detour_peer.h"
 #include "world/nav/search.h"
 
+/* The default weight, with every door open and all ground alike. */
+#define PLAIN_RULES ((SearchRules){.weight = 1.05f})
+
 DetourPeer *peer_of(const NavMesh *mesh);
 PeerPoly peer_poly(const NavMesh *mesh, PolyId id);
 

@@ -80,7 +80,7 @@ static void expect_slides_stay_on_mesh(Fixture *fixture)
         Vec2 step = vec2_scale(yaw_direction(random_between(&fixture->random, -PI, PI)), 0.3f);
         for (int i = 0; i < 100; i++) {
             NavCrossings crossings;
-            NavPoint next = nav_slide(mesh, at, vec2_add(vec3_ground(at.position), step), &crossings);
+            NavPoint next = nav_slide(mesh, at, vec2_add(vec3_ground(at.position), step), NULL, &crossings);
             PolyId last = crossings.count ? nav_edge(mesh, crossings.portals[crossings.count - 1])->neighbour : at.poly;
             EXPECT(last == next.poly, "walker %d crossed into another polygon than it ended in", walker);
             EXPECT(vec2_distance(vec3_ground(at.position), vec3_ground(next.position)) < 0.305f, "walker %d jumped",
@@ -105,7 +105,7 @@ TEST(a_slide_keeps_its_speed_along_a_wall_and_cannot_jump_it)
     Fixture rooms =
         open_and_free(scene_map("@@@@@@@@@\n@...@...@\n@...@...@\n@...@...@\n@.......@\n@.......@\n@@@@@@@@@\n"));
     NavCrossings crossings;
-    NavPoint end = nav_slide(rooms.mesh, scene_point(rooms.mesh, 3.0f, 0.0f, 1.8f), (Vec2){5.6f, 2.2f}, &crossings);
+    NavPoint end = nav_slide(rooms.mesh, scene_point(rooms.mesh, 3.0f, 0.0f, 1.8f), (Vec2){5.6f, 2.2f}, NULL, &crossings);
     ck_assert_float_eq_tol(end.position.x, 3.6f, 0.1f);
     ck_assert_float_eq_tol(end.position.z, 2.2f, 0.2f);
     close_level(&rooms);
@@ -175,7 +175,7 @@ TEST(a_search_taken_a_step_at_a_time_finds_the_same_route)
         NavPoint start = anywhere(&town);
         NavPoint goal = anywhere(&town);
         float whole_m = measure_route_m(town.search, town.mesh, start, goal);
-        search_begin(town.search, start, goal);
+        search_begin(town.search, start, goal, &PLAIN_RULES);
         while (search_continue(town.search, &(uint32_t){1}) == SEARCH_RUNNING)
             continue;
         Route route = search_route(town.search);
@@ -187,7 +187,7 @@ TEST(a_search_taken_a_step_at_a_time_finds_the_same_route)
 TEST(another_island_is_unreachable_at_no_cost)
 {
     Fixture rooms = open_and_free(scene_map("....@....\n....@....\n....@....\n....@....\n"));
-    search_begin(rooms.search, scene_point(rooms.mesh, 2, 0, 2), scene_point(rooms.mesh, 7, 0, 2));
+    search_begin(rooms.search, scene_point(rooms.mesh, 2, 0, 2), scene_point(rooms.mesh, 7, 0, 2), &PLAIN_RULES);
     uint32_t budget = 5;
     ck_assert_int_eq(search_continue(rooms.search, &budget), SEARCH_UNREACHABLE);
     ck_assert_uint_eq(budget, 5);
@@ -221,14 +221,14 @@ TEST(a_damaged_tile_is_refused_or_harmless)
     const NavMesh *mesh = baked->sizes[0].mesh;
     Bytes whole = mesh->tiles[0].source.bytes;
     Problem problem;
-    ck_assert_ptr_null(nav_mesh_create(&mesh->layout, &(Bytes){whole.data, whole.size - 4}, 1, &problem));
+    ck_assert_ptr_null(nav_mesh_create(&mesh->layout, &(Bytes){whole.data, whole.size - 4}, 1, &baked->places, &problem));
     EXPECT_CONTAINS(problem.text, "tile 0 is damaged");
 
     uint32_t refused = 0;
     for (size_t i = 0; i < whole.size; i++) {
         uint8_t *copy = memory_copy(whole.data, whole.size, 1);
         copy[i] ^= 0x95;
-        NavMesh *damaged = nav_mesh_create(&mesh->layout, &(Bytes){copy, whole.size}, 1, &problem);
+        NavMesh *damaged = nav_mesh_create(&mesh->layout, &(Bytes){copy, whole.size}, 1, &baked->places, &problem);
         refused += damaged == NULL;
         nav_mesh_destroy(damaged);
         free(copy);

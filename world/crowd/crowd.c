@@ -2,6 +2,7 @@
 
 #include "world/core/angle.h"
 #include "world/crowd/intent.h"
+#include "world/crowd/traverse.h"
 #include "world/nav/locate.h"
 
 /* How far apart the bodies of two agents are when they begin to avoid each other. */
@@ -108,7 +109,7 @@ static Vec2 slide(World *world, uint32_t slot, Vec2 target, Vec2 velocity)
     const NavMesh *mesh = world_mesh(world, slot);
     Entities *entities = &world->entities;
     NavCrossings crossings;
-    NavPoint reached = nav_slide(mesh, entities_place(entities, slot), target, &crossings);
+    NavPoint reached = nav_slide(mesh, entities_place(entities, slot), target, world->doors.state.is_shut, &crossings);
     entities->position[slot] = reached.position;
     entities->poly[slot] = reached.poly;
     if (world->movers.drive[slot] == DRIVE_ROUTE)
@@ -125,7 +126,8 @@ static void advance(World *world, uint32_t slot, AvoidResult result)
     const NavMesh *mesh = world_mesh(world, slot);
     Entities *entities = &world->entities;
     float speed_sq = vec2_length_sq(result.velocity);
-    if (speed_sq < square(STANDING_M_S) && vec2_length_sq(result.push) == 0.0f) {
+    bool is_slowing = speed_sq <= vec2_length_sq(entities->velocity[slot]) || world->movers.drive[slot] == DRIVE_REST;
+    if (speed_sq < square(STANDING_M_S) && is_slowing && vec2_length_sq(result.push) == 0.0f) {
         entities->velocity[slot] = (Vec2){0};
         return;
     }
@@ -160,8 +162,12 @@ static void advance_all(void *context, Chunk slots)
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
         if (world->entities.kind[slot] == ENTITY_NONE)
             continue;
-        advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
-        turn(world, slot);
+        if (world->movers.link[slot] != 0) {
+ traverse_step(world, slot);
+ continue;
+}
+ advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
+ turn(world, slot);
     }
 }
 

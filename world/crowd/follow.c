@@ -2,12 +2,15 @@
 
 #include "world/crowd/avoid.h"
 #include "world/crowd/move.h"
+#include "world/crowd/traverse.h"
 
 #define WALL_RANGE_M 2.5f
 #define WALL_SAFE_M 0.6f
 #define MIN_OUTLOOK_M 0.4f
 #define MAX_OUTLOOK_M 2.0f
 #define CORNER_MARGIN_M 0.3f
+#define LINK_REACH_M 0.3f /* beyond its own radius */
+#define DOOR_REACH_M 1.0f
 
 #define PROGRESS_CHECK_S 2
 #define PROGRESS_M 0.3f
@@ -54,6 +57,16 @@ static Vec2 aim_past(const NavMesh *mesh, const Route *route, const Corner *corn
     return vec2_add(vec3_ground(corner->position), vec2_with_length(vec2_left(to_corner), outwards * margin_m));
 }
 
+static EdgeId first_door_on(const World *world, const NavMesh *mesh, const Corridor *corridor)
+{
+    uint32_t horizon = world->doors.state.table.rows > 0 ? min_u32(corridor->first + LOOKAHEAD_PORTALS, corridor->end) : 0;
+    for (uint32_t i = corridor->first; i < horizon; i++) {
+        if (nav_poly(mesh, nav_edge(mesh, corridor->portals[i])->neighbour)->door != PLACE_NONE)
+            return corridor->portals[i];
+    }
+    return NAV_NONE;
+}
+
 /* Returns the distance to the aim. */
 static float look_along_route(World *world, uint32_t slot)
 {
@@ -62,8 +75,10 @@ static float look_along_route(World *world, uint32_t slot)
     Corridor *corridor = &movers->corridor[slot];
     Vec3 position = world->entities.position[slot];
 
-    if (corridor->has_strayed)
-        corridor_straighten(corridor, mesh, position, movers->route_end[slot]);
+    if (corridor->has_strayed) {
+ SearchRules rules = world_search_rules(world, slot);
+ corridor_straighten(corridor, mesh, &rules, position, movers->route_end[slot]);
+}
     if (corridor->is_partial && corridor_count(corridor) < REFILL_BELOW_PORTALS)
         movers->wants_route[slot] = true;
 
@@ -73,10 +88,12 @@ static float look_along_route(World *world, uint32_t slot)
     Corner corner = route_next_corner(mesh, &route, 0, position);
     Vec2 here = vec3_ground(position);
     Vec2 aim = vec3_ground(corner.position);
-    if (corner.kind != CORNER_END)
-        aim = aim_past(mesh, &route, &corner, here, world_body(world, slot)->radius_m);
+    if (corner.kind == CORNER_ON_LEFT || corner.kind == CORNER_ON_RIGHT)
+ aim = aim_past(mesh, &route, &corner, here, world_body(world, slot)->radius_m);
 
     movers->outlook[slot].aim = aim;
+    movers->link_ahead[slot] = corner.kind == CORNER_LINK ? route.portals[corner.portal] + 1 : 0;
+    movers->door_ahead[slot] = first_door_on(world, mesh, corridor) + 1;
     movers->sees_goal[slot] =
         corner.kind == CORNER_END && route.count == corridor_count(corridor) && !corridor->is_partial;
     return vec2_distance(here, aim);
@@ -124,12 +141,50 @@ static bool is_stuck(World *world, uint32_t slot)
     return *checks >= CHECKS_UNTIL_STUCK;
 }
 
+static void knock_if_near(World *world, uint32_t slot, EdgeId portal)
+{
+    const NavMesh *mesh = world_mesh(world, slot);
+    const NavEdge *edge = nav_edge(mesh, portal);
+    uint16_t door = nav_poly(mesh, edge->neighbour)->door;
+    Vec3 position = world->entities.position[slot];
+    Vec3 other_end = nav_is_link(mesh, portal) ? edge->a : edge->b;
+    float along = segment_fraction_nearest(vec3_ground(edge->a), vec3_ground(other_end), vec3_ground(position));
+    if (world->doors.state.is_shut[door] && vec3_distance(vec3_lerp(edge->a, other_end, along), position) < DOOR_REACH_M)
+        world->movers.knocks_at[slot] = (uint16_t)(door + 1);
+}
+
+/* The speed from which it can stop in this distance by braking half as hard as it could, and not overshoot in a tick. */
+static float braking_speed(const World *world, uint32_t slot, float distance_m)
+{
+    return min_f32(sqrtf(world_body(world, slot)->acceleration_m_s2 * distance_m), distance_m / world->tick_s);
+}
+
+/* False if it is not there yet, or a door at the far end is still shut. */
+static bool take_link(World *world, uint32_t slot, float distance_m)
+{
+    const NavMesh *mesh = world_mesh(world, slot);
+    EdgeId link = world->movers.link_ahead[slot] - 1;
+    if (distance_m > world_body(world, slot)->radius_m + LINK_REACH_M ||
+        fabsf(nav_edge(mesh, link)->a.y - world->entities.position[slot].y) > AVOID_SAME_FLOOR_M ||
+        nav_is_behind(mesh, nav_edge(mesh, link)->neighbour, world->doors.state.is_shut))
+        return false;
+    traverse_begin(world, slot, link);
+    return true;
+}
+
 static Vec2 follow_route(World *world, uint32_t slot, Vec2 here)
 {
     const Movers *movers = &world->movers;
     Vec2 to_aim = vec2_sub(movers->outlook[slot].aim, here);
     float speed_m_s = movers->speed_m_s[slot];
 
+    if (movers->door_ahead[slot] != 0)
+        knock_if_near(world, slot, movers->door_ahead[slot] - 1);
+    if (movers->link_ahead[slot] != 0) {
+        if (take_link(world, slot, vec2_length(to_aim)))
+            return (Vec2){0};
+        speed_m_s = min_f32(speed_m_s, vec2_length(to_aim) / world->tick_s);
+    }
     if (movers->sees_goal[slot]) {
         float distance_m = vec2_length(to_aim);
         float rise_m = movers->route_end[slot].y - world->entities.position[slot].y;
@@ -139,8 +194,7 @@ static Vec2 follow_route(World *world, uint32_t slot, Vec2 here)
             move_end(world, slot, MOVE_ARRIVED);
             return (Vec2){0};
         }
-        /* The speed from which it can stop at the goal by braking half as hard as it could. */
-        speed_m_s = min_f32(speed_m_s, sqrtf(world_body(world, slot)->acceleration_m_s2 * distance_m));
+        speed_m_s = min_f32(speed_m_s, braking_speed(world, slot, distance_m));
     }
     if (is_stuck(world, slot)) {
         move_end(world, slot, MOVE_STUCK);
@@ -152,6 +206,8 @@ static Vec2 follow_route(World *world, uint32_t slot, Vec2 here)
 Vec2 follow_preferred_velocity(World *world, uint32_t slot)
 {
     const Movers *movers = &world->movers;
+    if (movers->link[slot] != 0)
+        return (Vec2){0};
     if (movers->drive[slot] == DRIVE_DIRECT)
         return movers->steered_velocity[slot];
 

@@ -46,7 +46,7 @@ void intent_choose(World *world, uint32_t slot, AvoidDisc *disc, AvoidIntent *in
         .acceleration_m_s2 = body->acceleration_m_s2,
         .y = position.y,
     };
-    if (drive == DRIVE_DIRECT)
+    if (drive == DRIVE_DIRECT || world->movers.link[slot] != 0)
         return;
 
     disc->gives_way = drive == DRIVE_REST ? IDLE_GIVES_WAY : 1.0f;

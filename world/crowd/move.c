@@ -39,7 +39,7 @@ void move_begin(World *world, const Command *command)
 
     const NavMesh *mesh = world_mesh(world, slot);
     PolyId goal = command->move.goal.poly;
-    if (goal == NAV_NONE || nav_poly(mesh, goal)->island != nav_poly(mesh, world->entities.poly[slot])->island)
+    if (goal == NAV_NONE || nav_island(mesh, goal) != nav_island(mesh, world->entities.poly[slot]))
         move_end(world, slot, MOVE_UNREACHABLE);
 }
 
@@ -105,4 +105,12 @@ void move_end(World *world, uint32_t slot, MoveStatus reason)
 
     /* Brains have run for this tick already, so it is the next one that must wake them. */
     world->entities.stirred_until[slot] = world_tick(world) + 2;
+}
+
+NavPoint move_footing(const World *world, uint32_t slot)
+{
+    NavPoint place = entities_place(&world->entities, slot);
+    if (world->movers.link[slot] != 0)
+        place.position = world->movers.link_to[slot];
+    return place;
 }

@@ -42,6 +42,14 @@ typedef struct {
     Outlook *outlook;
     NavWall (*walls)[NAV_NEAR_WALLS];
 
+    /* What the outlook saw on the route, as a portal plus 1, or 0: a link, or the way into a door. */
+    EdgeId *link_ahead, *door_ahead;
+    uint16_t *knocks_at; /* a door that it has come up to this tick, plus 1 */
+
+    uint16_t *link; /* the level's link that it is crossing, plus 1 */
+    Vec3 *link_from, *link_to;
+    uint32_t *link_ticks;
+
     /* The best so far on this route, for telling when the agent is stuck. */
     Vec3 *measured_from;
     uint32_t *fewest_portals_left;

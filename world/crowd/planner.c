@@ -47,25 +47,30 @@ static const TableSchema LANES_SCHEMA = TABLE_SCHEMA(Lanes, "path_lanes", LANE_C
 struct Planner {
     Requests requests;
     Lanes lanes;
-    Search *searches[LANE_COUNT];
+    Search *searches[LANE_COUNT][MAX_AGENT_SIZES];
     PlannerStats stats[LANE_COUNT];
 };
 
-Planner *planner_create(const WorldDef *def)
+Planner *planner_create(const World *world)
 {
+    const WorldDef *def = &world->def;
     Planner *planner = memory_alloc(1, sizeof *planner);
     table_init(&planner->requests.table, &REQUESTS_SCHEMA, def->capacity, 0);
     table_init(&planner->lanes.table, &LANES_SCHEMA, LANE_COUNT, 0);
     table_use_row(&planner->lanes.table, LANE_COUNT - 1);
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        planner->searches[lane] = search_create(def->level->sizes[0].mesh);
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+ for (uint32_t size = 0; size < def->level->size_count; size++)
+ planner->searches[lane][size] = search_create(world->meshes[size]);
+}
     return planner;
 }
 
 void planner_destroy(Planner *planner)
 {
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        search_destroy(planner->searches[lane]);
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+ for (uint32_t size = 0; size < MAX_AGENT_SIZES; size++)
+ search_destroy(planner->searches[lane][size]);
+}
     table_release(&planner->requests.table);
     table_release(&planner->lanes.table);
     free(planner);
@@ -77,22 +82,38 @@ void planner_list_tables(Planner *planner, TableSet *tables)
     table_set_add(tables, &planner->lanes.table);
 }
 
-static void begin_search(Planner *planner, uint32_t lane)
+static Search *search_in(const World *world, uint32_t lane)
 {
-    const Lanes *lanes = &planner->lanes;
-    NavPoint start = {lanes->start[lane], lanes->start_poly[lane]};
-    NavPoint goal = {lanes->goal[lane], lanes->goal_poly[lane]};
-    search_begin(planner->searches[lane], start, goal);
+    return world->planner->searches[lane][world_body(world, world->planner->lanes.entity[lane].slot)->size];
 }
 
-void planner_restore(Planner *planner)
+static void begin_search(const World *world, uint32_t lane)
+{
+    const Lanes *lanes = &world->planner->lanes;
+    NavPoint start = {lanes->start[lane], lanes->start_poly[lane]};
+    NavPoint goal = {lanes->goal[lane], lanes->goal_poly[lane]};
+    SearchRules rules = world_search_rules(world, lanes->entity[lane].slot);
+    search_begin(search_in(world, lane), start, goal, &rules);
+}
+
+/* A search for someone who has gone is dropped at its next turn, so it needs no rebuilding. */
+void planner_restore(World *world)
 {
     for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
-        if (entity_id_is_nobody(planner->lanes.entity[lane]))
+        if (!entities_exists(&world->entities, world->planner->lanes.entity[lane]))
             continue;
-        begin_search(planner, lane);
-        uint32_t steps = planner->lanes.steps[lane];
-        search_continue(planner->searches[lane], &steps);
+        begin_search(world, lane);
+        uint32_t steps = world->planner->lanes.steps[lane];
+        search_continue(search_in(world, lane), &steps);
+    }
+}
+
+void planner_restart_searches(World *world, uint32_t archetype)
+{
+    for (uint32_t lane = 0; world->planner && lane < LANE_COUNT; lane++) {
+        EntityId *entity = &world->planner->lanes.entity[lane];
+        if (entities_exists(&world->entities, *entity) && world->entities.archetype[entity->slot] == archetype)
+            *entity = NOBODY;
     }
 }
 
@@ -128,15 +149,15 @@ static void deliver_route(World *world, uint32_t lane, uint32_t slot)
 {
     const NavMesh *mesh = world_mesh(world, slot);
     const Lanes *lanes = &world->planner->lanes;
-    Route route = search_route(world->planner->searches[lane]);
+    Route route = search_route(search_in(world, lane));
     Corridor corridor = {0};
     corridor_set(&corridor, route.portals, route.count);
 
     NavPoint start = {lanes->start[lane], lanes->start_poly[lane]};
-    NavPoint now = entities_place(&world->entities, slot);
+    NavPoint now = move_footing(world, slot);
     if (now.poly != start.poly) {
         NavCrossings crossings;
-        if (nav_slide(mesh, start, vec3_ground(now.position), &crossings).poly != now.poly)
+        if (nav_slide(mesh, start, vec3_ground(now.position), NULL, &crossings).poly != now.poly)
             return;
         corridor_cross(&corridor, mesh, &crossings);
     }
@@ -171,17 +192,17 @@ static void serve_head(World *world, uint32_t lane, uint32_t *budget)
     if (!has_begun) {
         lanes->entity[lane] = entity;
         lanes->ticket[lane] = movers->ticket[slot];
-        lanes->start[lane] = world->entities.position[slot];
+        lanes->start[lane] = move_footing(world, slot).position;
         lanes->start_poly[lane] = world->entities.poly[slot];
         lanes->goal[lane] = movers->goal[slot];
         lanes->goal_poly[lane] = movers->goal_poly[slot];
         lanes->steps[lane] = 0;
-        begin_search(planner, lane);
+        begin_search(world, lane);
         *budget -= min_u32(*budget, STEPS_TO_BEGIN);
     }
 
     uint32_t budget_before = *budget;
-    SearchStatus status = search_continue(planner->searches[lane], budget);
+    SearchStatus status = search_continue(search_in(world, lane), budget);
     lanes->steps[lane] += budget_before - *budget;
     if (status == SEARCH_RUNNING)
         return;

@@ -19,12 +19,15 @@ typedef struct {
     uint64_t longest_wait_ticks;
 } PlannerStats;
 
-Planner *planner_create(const WorldDef *def);
+Planner *planner_create(const World *world);
 void planner_destroy(Planner *planner);
 void planner_list_tables(Planner *planner, TableSet *tables);
 
 /* Rebuilds the half-done searches that the tables describe. */
-void planner_restore(Planner *planner);
+void planner_restore(World *world);
+
+/* Makes any half-done search for this archetype begin again, because its mesh or its rules have changed. */
+void planner_restart_searches(World *world, uint32_t archetype);
 
 void planner_step(World *world, Executor *executor);
 PlannerStats planner_stats(const Planner *planner);

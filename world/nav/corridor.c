@@ -30,7 +30,7 @@ Route corridor_route(const Corridor *corridor, const NavMesh *mesh, Vec3 goal, u
     Route route = {&corridor->portals[corridor->first], corridor_count(corridor), goal};
     if (route.count > max_portals || (corridor->is_partial && route.count > 0)) {
         route.count = min_u32(route.count - 1, max_portals);
-        route.end = nav_edge_middle(nav_edge(mesh, route.portals[route.count]));
+        route.end = nav_portal_point(mesh, route.portals[route.count]);
     }
     return route;
 }
@@ -39,7 +39,7 @@ static void cross_portal(Corridor *corridor, const NavMesh *mesh, EdgeId portal)
 {
     const NavEdge *crossed = nav_edge(mesh, portal);
     uint32_t horizon = min_u32(corridor->first + REJOIN_LOOKAHEAD, corridor->end);
-    for (uint32_t i = corridor->first; i < horizon; i++) {
+    for (uint32_t i = corridor->first; i < horizon && !nav_is_link(mesh, corridor->portals[i]); i++) {
         if (nav_edge(mesh, corridor->portals[i])->neighbour == crossed->neighbour) {
             corridor->first = i + 1;
             return;
@@ -58,14 +58,14 @@ void corridor_cross(Corridor *corridor, const NavMesh *mesh, const NavCrossings 
         cross_portal(corridor, mesh, crossings->portals[i]);
 }
 
-void corridor_straighten(Corridor *corridor, const NavMesh *mesh, Vec3 from, Vec3 goal)
+void corridor_straighten(Corridor *corridor, const NavMesh *mesh, const SearchRules *rules, Vec3 from, Vec3 goal)
 {
     EdgeId portals[2 * CORRIDOR_CAPACITY];
     EdgeId spare[2 * CORRIDOR_CAPACITY];
     Route route = corridor_route(corridor, mesh, goal, CORRIDOR_CAPACITY);
     RouteBuffer buffer = {portals, spare, route.count, COUNT_OF(portals) - 1};
     memcpy(portals, route.portals, route.count * sizeof(EdgeId));
-    route_straighten(mesh, &buffer, from, route.end);
+    route_straighten(mesh, rules, &buffer, from, route.end);
 
     /* A partial route ends at its last portal, which was left out above. */
     if (route.count < corridor_count(corridor))

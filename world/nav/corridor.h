@@ -32,4 +32,4 @@ Route corridor_route(const Corridor *corridor, const NavMesh *mesh, Vec3 goal, u
 void corridor_cross(Corridor *corridor, const NavMesh *mesh, const NavCrossings *crossings);
 
 /* Clears has_strayed. */
-void corridor_straighten(Corridor *corridor, const NavMesh *mesh, Vec3 from, Vec3 goal);
+void corridor_straighten(Corridor *corridor, const NavMesh *mesh, const SearchRules *rules, Vec3 from, Vec3 goal);

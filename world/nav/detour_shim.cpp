@@ -160,6 +160,7 @@ void detour_tile_polygon(const DetourTile *tile, uint32_t index, DetourPolygon *
     const auto &source = layout.at<dtPoly>(layout.polygons, index);
     uint32_t count = source.vertCount;
     polygon->corner_count = count;
+    polygon->area = source.getArea();
     polygon->triangle_count = layout.at<dtPolyDetail>(layout.details, index).triCount;
 
     /* Detour winds the other way. */

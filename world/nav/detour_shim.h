@@ -34,6 +34,7 @@ typedef struct {
     float corners[DETOUR_MAX_CORNERS][3];
     int32_t neighbours[DETOUR_MAX_CORNERS]; /* a polygon of this tile, or -1 */
     uint8_t sides[DETOUR_MAX_CORNERS];
+    uint32_t area;
     uint32_t triangle_count; /* of the detail mesh, which gives heights */
 } DetourPolygon;
 

@@ -1,4 +1,5 @@
-#include "world/nav/join.h"
+/* Gives polygons their edges, and joins them within tiles and across borders. */
+#include "world/nav/build.h"
 
 /* Corners lie on Recast's lattice, so a real overlap is at least a cell long. Less than this is rounding. */
 #define SLIVER_M 0.01f
@@ -54,20 +55,25 @@ static void find_overlaps_in_tile(const NavMesh *mesh, PolyId id, const NavBorde
     }
 }
 
-static void find_overlaps(const NavMesh *mesh, PolyId id, const NavBorder *border, Overlaps *overlaps)
+/* The tiles of the grid square on one side of a tile are those from *first up to *end. */
+static void tiles_beside(const NavMesh *mesh, const NavTile *tile, uint32_t side, uint32_t *first, uint32_t *end)
 {
     static const int32_t COLUMN_STEPS[] = {[SIDE_MAX_X] = 1, [SIDE_MAX_Z] = 0, [SIDE_MIN_X] = -1, [SIDE_MIN_Z] = 0};
     static const int32_t ROW_STEPS[] = {[SIDE_MAX_X] = 0, [SIDE_MAX_Z] = 1, [SIDE_MIN_X] = 0, [SIDE_MIN_Z] = -1};
 
-    const DetourTile *source = &nav_tile_of(mesh, id)->source;
-    uint32_t column = (uint32_t)(source->column + COLUMN_STEPS[border->side]);
-    uint32_t row = (uint32_t)(source->row + ROW_STEPS[border->side]);
-    overlaps->count = 0;
-    if (column >= mesh->layout.columns || row >= mesh->layout.rows)
-        return;
+    uint32_t column = (uint32_t)(tile->source.column + COLUMN_STEPS[side]);
+    uint32_t row = (uint32_t)(tile->source.row + ROW_STEPS[side]);
+    bool is_inside = column < mesh->layout.columns && row < mesh->layout.rows;
+    *first = is_inside ? mesh->first_tile[row * mesh->layout.columns + column] : 0;
+    *end = is_inside ? mesh->first_tile[row * mesh->layout.columns + column + 1] : 0;
+}
 
-    uint32_t square = row * mesh->layout.columns + column;
-    for (uint32_t t = mesh->first_tile[square]; t < mesh->first_tile[square + 1]; t++)
+static void find_overlaps(const NavMesh *mesh, PolyId id, const NavBorder *border, Overlaps *overlaps)
+{
+    uint32_t first, end;
+    tiles_beside(mesh, nav_tile_of(mesh, id), border->side, &first, &end);
+    overlaps->count = 0;
+    for (uint32_t t = first; t < end; t++)
         find_overlaps_in_tile(mesh, id, border, t, overlaps);
 }
 
@@ -108,6 +114,7 @@ static void build_edges(NavMesh *mesh, uint32_t tile_number)
 {
     NavTile *tile = &mesh->tiles[tile_number];
     const NavBorder *border = tile->borders.items;
+    tile->edges.count = 0;
 
     for (uint32_t p = 0; p < tile->source.polygon_count; p++) {
         DetourPolygon polygon;
@@ -166,21 +173,46 @@ static void pair_portals(NavMesh *mesh, PolyId id)
         }
         NavEdge *twin = editable_edge(mesh, edge->twin);
         twin->twin = e;
-        edge->portal = mesh->portal_count++;
+        edge->portal = mesh->free_portals.count > 0 ? mesh->free_portals.items[--mesh->free_portals.count] : mesh->portal_count++;
         twin->portal = edge->portal;
     }
 }
 
-bool nav_join_tiles(NavMesh *mesh, Problem *problem)
+bool nav_join_tiles(NavMesh *mesh, const uint8_t *fates, Problem *problem)
 {
     for (uint32_t t = 0; t < mesh->tile_count; t++) {
-        build_edges(mesh, t);
+        if (fates[t] != TILE_UNCHANGED)
+            build_edges(mesh, t);
         if (mesh->tiles[t].edges.count > mesh->index_mask)
-            return problem_set(problem,
-                               "a navmesh of %u tiles allows %u edges in each, and one has %u; split the level",
+            return problem_set(problem, "a navmesh of %u tiles allows %u edges in each, and one has %u; split the level",
                                mesh->tile_count, mesh->index_mask, mesh->tiles[t].edges.count);
     }
-    for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id))
-        pair_portals(mesh, id);
+    for (uint32_t t = 0; t < mesh->tile_count; t++) {
+        for (uint32_t p = 0; fates[t] != TILE_UNCHANGED && p < mesh->tiles[t].source.polygon_count; p++)
+            pair_portals(mesh, nav_id(mesh, t, p));
+    }
     return true;
+}
+
+void nav_part_tiles(NavMesh *mesh, uint8_t *fates)
+{
+    /* A neighbour's border edges are split to match, so they must be made again too. */
+    for (uint32_t t = 0; t < mesh->tile_count; t++) {
+        for (uint32_t side = 0; fates[t] == TILE_NEW_POLYS && side < SIDE_NONE; side++) {
+            uint32_t other, end;
+            for (tiles_beside(mesh, &mesh->tiles[t], side, &other, &end); other < end; other++)
+                fates[other] = (uint8_t)max_u32(fates[other], TILE_NEW_EDGES);
+        }
+    }
+
+    for (uint32_t t = 0; t < mesh->tile_count; t++) {
+        for (uint32_t i = 0; fates[t] != TILE_UNCHANGED && i < mesh->tiles[t].edges.count; i++) {
+            NavEdge *edge = &mesh->tiles[t].edges.items[i];
+            if (edge->twin == NAV_NONE)
+                continue;
+            ARRAY_PUSH(&mesh->free_portals, edge->portal);
+            editable_edge(mesh, edge->twin)->twin = NAV_NONE;
+            edge->twin = NAV_NONE;
+        }
+    }
 }

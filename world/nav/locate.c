@@ -64,6 +64,7 @@ static void visit_polys_in(const NavMesh *mesh, const Bounds *box, PolyVisitor v
 typedef struct {
     Vec3 point;
     Bounds box;
+    const uint8_t *shut;
     NavPoint nearest;
     float distance_sq;
 } Nearest;
@@ -71,6 +72,8 @@ typedef struct {
 static void consider_nearest(void *context, const NavMesh *mesh, PolyId id)
 {
     Nearest *search = context;
+    if (nav_is_behind(mesh, id, search->shut))
+        return;
     NavPoint candidate = nearest_on_poly(mesh, id, vec3_ground(search->point));
     float distance_sq = vec3_distance_sq(candidate.position, search->point);
     bool is_in_reach = bounds_overlap(&search->box, &(Bounds){candidate.position, candidate.position});
@@ -82,7 +85,12 @@ static void consider_nearest(void *context, const NavMesh *mesh, PolyId id)
 
 bool nav_locate(const NavMesh *mesh, Vec3 point, Vec3 reach, NavPoint *out)
 {
-    Nearest search = {.point = point, .box = bounds_around(point, reach), .distance_sq = INFINITY};
+    return nav_locate_clear_of(mesh, point, reach, NULL, out);
+}
+
+bool nav_locate_clear_of(const NavMesh *mesh, Vec3 point, Vec3 reach, const uint8_t *shut, NavPoint *out)
+{
+    Nearest search = {.point = point, .box = bounds_around(point, reach), .shut = shut, .distance_sq = INFINITY};
     visit_polys_in(mesh, &search.box, consider_nearest, &search);
     if (search.distance_sq == INFINITY)
         return false;
@@ -102,7 +110,7 @@ typedef struct {
 static void consider_floor(void *context, const NavMesh *mesh, PolyId id)
 {
     FloorChoice *choice = context;
-    if (nav_poly(mesh, id)->island != choice->island || !nav_poly_contains(mesh, id, choice->point))
+    if (nav_island(mesh, id) != choice->island || nav_poly(mesh, id)->door != PLACE_NONE || !nav_poly_contains(mesh, id, choice->point))
         return;
     if (random_below(choice->random, ++choice->floors) == 0)
         choice->chosen = id;
@@ -110,7 +118,7 @@ static void consider_floor(void *context, const NavMesh *mesh, PolyId id)
 
 bool nav_random_around(const NavMesh *mesh, NavPoint from, float min_m, float max_m, Random *random, NavPoint *out)
 {
-    uint32_t island = nav_poly(mesh, from.poly)->island;
+    uint32_t island = nav_island(mesh, from.poly);
     const Bounds *bounds = &mesh->islands.items[island].bounds;
     max_m = min_f32(max_m, vec2_distance(vec3_ground(bounds->min), vec3_ground(bounds->max)));
     min_m = min_m < max_m ? min_m : max_m / 2.0f;
@@ -140,7 +148,7 @@ void nav_sampler_init(NavSampler *sampler, const NavMesh *mesh, uint32_t island)
     *sampler = (NavSampler){0};
     double total_m2 = 0.0;
     for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id)) {
-        if (nav_poly(mesh, id)->island != island)
+        if (nav_island(mesh, id) != island || nav_poly(mesh, id)->door != PLACE_NONE)
             continue;
         total_m2 += (double)nav_poly_area_m2(mesh, id);
         ARRAY_PUSH(&sampler->polys, id);

@@ -1,57 +1,8 @@
 #include "world/nav/mesh.h"
 
-#include "world/nav/join.h"
+#include "world/nav/build.h"
 
-/* A polygon whose surface varies by less than this needs no triangles to give its height. */
-#define LEVEL_TOLERANCE_M 0.002f
-
-static Vec3 vec3_from(const float xyz[3])
-{
-    return (Vec3){xyz[0], xyz[1], xyz[2]};
-}
-
-static void read_surface(NavTile *tile, uint32_t index, uint32_t triangle_count)
-{
-    NavPoly *poly = &tile->polys[index];
-    poly->first_triangle = tile->triangles.count;
-    for (uint32_t t = 0; t < triangle_count; t++) {
-        float corners[3][3];
-        detour_tile_triangle(&tile->source, index, t, corners);
-        NavTriangle triangle;
-        for (int i = 0; i < 3; i++) {
-            triangle.corners[i] = vec3_from(corners[i]);
-            bounds_include(&poly->bounds, triangle.corners[i]);
-        }
-        ARRAY_PUSH(&tile->triangles, triangle);
-    }
-
-    if (poly->bounds.max.y - poly->bounds.min.y < LEVEL_TOLERANCE_M)
-        tile->triangles.count = poly->first_triangle;
-    poly->triangle_count = tile->triangles.count - poly->first_triangle;
-}
-
-static bool read_tile(NavTile *tile, Bytes bytes, Problem *problem)
-{
-    tile->source.bytes = (Bytes){memory_copy(bytes.data, bytes.size, 1), bytes.size};
-    if (!detour_tile_open(tile->source.bytes, &tile->source, problem))
-        return false;
-
-    tile->polys = memory_alloc(tile->source.polygon_count, sizeof(NavPoly));
-    for (uint32_t p = 0; p < tile->source.polygon_count; p++) {
-        DetourPolygon polygon;
-        detour_tile_polygon(&tile->source, p, &polygon);
-        tile->polys[p].bounds = bounds_empty();
-        for (uint32_t i = 0; i < polygon.corner_count; i++) {
-            Vec3 a = vec3_from(polygon.corners[i]);
-            Vec3 b = vec3_from(polygon.corners[(i + 1) % polygon.corner_count]);
-            bounds_include(&tile->polys[p].bounds, a);
-            if (polygon.sides[i] != SIDE_NONE)
-                ARRAY_PUSH(&tile->borders, ((NavBorder){p, polygon.sides[i], a, b}));
-        }
-        read_surface(tile, p, polygon.triangle_count);
-    }
-    return true;
-}
+#include <string.h>
 
 static bool read_tiles(NavMesh *mesh, const Bytes *tiles, Problem *problem)
 {
@@ -59,7 +10,7 @@ static bool read_tiles(NavMesh *mesh, const Bytes *tiles, Problem *problem)
     uint32_t squares_filled = 0;
     for (uint32_t t = 0; t < mesh->tile_count; t++) {
         Problem cause;
-        if (!read_tile(&mesh->tiles[t], tiles[t], &cause))
+        if (!nav_tile_read(&mesh->tiles[t], tiles[t], mesh->places, &cause))
             return problem_set(problem, "navmesh tile %u is damaged: %s; bake the level again", t, cause.text);
 
         const DetourTile *source = &mesh->tiles[t].source;
@@ -69,98 +20,113 @@ static bool read_tiles(NavMesh *mesh, const Bytes *tiles, Problem *problem)
             return problem_set(problem, "navmesh tile %u is out of place; bake the level again", t);
         while (squares_filled <= square)
             mesh->first_tile[squares_filled++] = t;
-        mesh->poly_count += source->polygon_count;
     }
     while (squares_filled <= layout->columns * layout->rows)
         mesh->first_tile[squares_filled++] = mesh->tile_count;
     return true;
 }
 
-static NavPoly *editable_poly(NavMesh *mesh, PolyId id)
+/* Makes again all that depends on the tiles whose fate is not TILE_UNCHANGED, but for their bearings. */
+static bool connect_tiles(NavMesh *mesh, const uint8_t *fates, Problem *problem)
 {
-    return &mesh->tiles[id >> mesh->index_bits].polys[id & mesh->index_mask];
+    if (!nav_join_tiles(mesh, fates, problem))
+        return false;
+    mesh->poly_count = 0;
+    for (uint32_t t = 0; t < mesh->tile_count; t++)
+        mesh->poly_count += mesh->tiles[t].source.polygon_count;
+    nav_attach_links(mesh);
+    nav_find_regions(mesh, fates);
+    return true;
 }
 
-static NavIsland flood_island(NavMesh *mesh, PolyId seed, uint32_t number, PolyId *stack)
-{
-    NavIsland island = {.bounds = bounds_empty()};
-    double area_m2 = 0.0;
-    uint32_t depth = 0;
-    editable_poly(mesh, seed)->island = number;
-    stack[depth++] = seed;
-
-    while (depth > 0) {
-        PolyId id = stack[--depth];
-        const NavPoly *poly = nav_poly(mesh, id);
-        area_m2 += (double)nav_poly_area_m2(mesh, id);
-        bounds_include(&island.bounds, poly->bounds.min);
-        bounds_include(&island.bounds, poly->bounds.max);
-        for (uint32_t i = 0; i < poly->edge_count; i++) {
-            PolyId neighbour = nav_edge(mesh, poly->first_edge + i)->neighbour;
-            if (neighbour == NAV_NONE || nav_poly(mesh, neighbour)->island != NAV_NONE)
-                continue;
-            editable_poly(mesh, neighbour)->island = number;
-            stack[depth++] = neighbour;
-        }
-    }
-    island.area_m2 = (float)area_m2;
-    return island;
-}
-
-static void find_islands(NavMesh *mesh)
-{
-    for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id))
-        editable_poly(mesh, id)->island = NAV_NONE;
-
-    PolyId *stack = memory_alloc(mesh->poly_count, sizeof(PolyId));
-    mesh->bounds = bounds_empty();
-    for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id)) {
-        if (nav_poly(mesh, id)->island != NAV_NONE)
-            continue;
-        NavIsland island = flood_island(mesh, id, mesh->islands.count, stack);
-        ARRAY_PUSH(&mesh->islands, island);
-        bounds_include(&mesh->bounds, island.bounds.min);
-        bounds_include(&mesh->bounds, island.bounds.max);
-        if (island.area_m2 > mesh->islands.items[mesh->largest_island].area_m2)
-            mesh->largest_island = mesh->islands.count - 1;
-    }
-    free(stack);
-}
-
-NavMesh *nav_mesh_create(const NavLayout *layout, const Bytes *tiles, uint32_t tile_count, Problem *problem)
+static NavMesh *assemble(const NavLayout *layout, const Bytes *tiles, uint32_t tile_count, const Places *places,
+                         Problem *problem)
 {
     NavMesh *mesh = memory_alloc(1, sizeof *mesh);
     mesh->layout = *layout;
+    mesh->places = places;
     mesh->tile_count = tile_count;
     mesh->tiles = memory_alloc(tile_count, sizeof(NavTile));
     mesh->first_tile = memory_alloc((size_t)layout->columns * layout->rows + 1, sizeof(uint32_t));
 
-    /* The highest tile number stays unused, so that no id equals NAV_NONE. */
-    mesh->index_bits = (uint32_t)__builtin_clz(tile_count | 1);
+    /* The number after the last tile's is for links, and no id comes to NAV_NONE. */
+    mesh->index_bits = (uint32_t)__builtin_clz(tile_count + 1);
     mesh->index_mask = (1u << mesh->index_bits) - 1;
+    mesh->first_link_id = nav_id(mesh, tile_count, 0);
+    nav_create_links(mesh);
 
-    if (!read_tiles(mesh, tiles, problem) || !nav_join_tiles(mesh, problem)) {
-        nav_mesh_destroy(mesh);
-        return NULL;
-    }
-    find_islands(mesh);
+    uint8_t *fates = memory_alloc(tile_count, 1);
+    memset(fates, TILE_NEW_POLYS, tile_count);
+    bool is_whole = read_tiles(mesh, tiles, problem) && connect_tiles(mesh, fates, problem);
+    free(fates);
+    if (is_whole)
+        return mesh;
+    nav_mesh_destroy(mesh);
+    return NULL;
+}
+
+NavMesh *nav_mesh_create(const NavLayout *layout, const Bytes *tiles, uint32_t tile_count, const Places *places,
+                         Problem *problem)
+{
+    NavMesh *mesh = assemble(layout, tiles, tile_count, places, problem);
+    if (mesh)
+        nav_survey_landmarks(mesh);
     return mesh;
+}
+
+NavMesh *nav_mesh_copy(const NavMesh *base)
+{
+    Bytes *tiles = memory_alloc(base->tile_count, sizeof *tiles);
+    for (uint32_t t = 0; t < base->tile_count; t++)
+        tiles[t] = base->tiles[t].source.bytes;
+    NavMesh *mesh = assemble(&base->layout, tiles, base->tile_count, base->places, &(Problem){0});
+    free(tiles);
+
+    assert(mesh && mesh->portal_count == base->portal_count);
+    mesh->bearings.items = memory_copy(base->bearings.items, base->portal_count, sizeof(NavBearings));
+    mesh->bearings.count = base->portal_count;
+    mesh->bearings.capacity = base->portal_count;
+    mesh->landmark_unit_m = base->landmark_unit_m;
+    return mesh;
+}
+
+void nav_mesh_replace_tiles(NavMesh *mesh, const NavMesh *base, const NavTileChange *changes, uint32_t count,
+                            uint8_t *fates)
+{
+    memset(fates, TILE_UNCHANGED, mesh->tile_count);
+    for (uint32_t i = 0; i < count; i++)
+        fates[changes[i].tile] = TILE_NEW_POLYS;
+    nav_detach_links(mesh);
+    nav_part_tiles(mesh, fates);
+
+    Problem problem;
+    for (const NavTileChange *change = changes; change < changes + count; change++) {
+        NavTile *tile = &mesh->tiles[change->tile];
+        DetourTile empty = {.column = tile->source.column, .row = tile->source.row};
+        nav_tile_release(tile);
+        tile->source = empty;
+        bool is_read = change->bytes.size == 0 || nav_tile_read(tile, change->bytes, mesh->places, &problem);
+        assert(is_read);
+    }
+    bool is_whole = connect_tiles(mesh, fates, &problem);
+    assert(is_whole);
+    nav_borrow_bearings(mesh, base, fates);
 }
 
 void nav_mesh_destroy(NavMesh *mesh)
 {
     if (!mesh)
         return;
-    for (uint32_t t = 0; t < mesh->tile_count; t++) {
-        NavTile *tile = &mesh->tiles[t];
-        free(tile->polys);
-        free(tile->edges.items);
-        free(tile->triangles.items);
-        free(tile->borders.items);
-        free((void *)tile->source.bytes.data);
-    }
+    for (uint32_t t = 0; t < mesh->tile_count; t++)
+        nav_tile_release(&mesh->tiles[t]);
     free(mesh->tiles);
     free(mesh->first_tile);
+    free(mesh->free_portals.items);
+    free(mesh->bearings.items);
+    free(mesh->links);
+    free(mesh->regions.items);
+    free(mesh->first_connector.items);
+    free(mesh->connectors.items);
     free(mesh->islands.items);
     free(mesh);
 }

@@ -7,12 +7,18 @@
  *
  * A polygon is a ring of edges with the inside on their left. Each edge is wholly a wall or wholly a portal: one on
  * a tile's border is split where its neighbour changes. Someone leaving through a portal has `b` on their left.
+ *
+ * A link is a pair of edges too, one each way, with ids of their own and outside any ring. It runs from `a` to `b`.
+ *
+ * Above the polygons are regions: the polygons of one tile, storey and door that touch each other. Regions and their
+ * connectors say what can be reached, and roughly how, at a small part of the cost.
  */
 #pragma once
 
 #include "world/core/memory.h"
 #include "world/core/vec.h"
 #include "world/nav/detour_shim.h"
+#include "world/places.h"
 
 /* Both hold a tile's number in the high bits and an index within that tile in the low bits. */
 typedef uint32_t PolyId;
@@ -36,7 +42,10 @@ typedef struct {
 typedef struct {
     EdgeId first_edge;
     uint32_t edge_count;
-    uint32_t island;
+    EdgeId first_link; /* that leaves from here, or NAV_NONE */
+    uint16_t region;   /* within the tile */
+    uint16_t door;     /* the door that it is part of, or PLACE_NONE */
+    uint16_t area;     /* its type, or PLACE_NONE */
     uint32_t first_triangle;
     uint32_t triangle_count; /* 0 if the polygon is level */
     Bounds bounds;
@@ -54,14 +63,51 @@ typedef struct {
 } NavBorder;
 
 typedef struct {
+    NavEdge edge;     /* with no neighbour if either end is off the mesh */
+    EdgeId next_link; /* from the same polygon */
+    float cost_m;
+    bool is_wrong_way;
+} NavLink;
+
+typedef struct {
+    Vec3 centre;
+    Bounds bounds;
+    float area_m2;
+    uint16_t door;
+    uint32_t island;
+} NavRegion;
+
+/* A way out of one of a tile's regions. */
+typedef struct {
+    uint32_t region;
+    PolyId into;
+} NavExit;
+
+typedef struct {
     NavPoly *polys;
     ARRAY_OF(NavEdge) edges;
     ARRAY_OF(NavTriangle) triangles;
     ARRAY_OF(NavBorder) borders;
-    DetourTile source; /* owns its bytes */
+    ARRAY_OF(NavRegion) regions;
+    ARRAY_OF(NavExit) exits;
+    uint32_t first_region; /* in the mesh's numbering */
+    DetourTile source;     /* owns its bytes */
 } NavTile;
 
-/* Polygons that can reach each other. */
+typedef struct {
+    uint32_t into; /* a region */
+    float cost_m;
+    bool can_leave, can_enter; /* a one-way link allows only one */
+} NavConnector;
+
+enum { NAV_LANDMARKS = 16 };
+
+/* How far a portal is from each landmark, in the mesh's landmark_unit_m. */
+typedef struct {
+    uint16_t to[NAV_LANDMARKS];
+} NavBearings;
+
+/* Polygons that are joined, counting every door as open and every link as two-way. */
 typedef struct {
     float area_m2; /* seen from above */
     Bounds bounds;
@@ -83,14 +129,49 @@ typedef struct {
 
     uint32_t poly_count;
     uint32_t portal_count;
+    ARRAY_OF(uint32_t) free_portals;
+    ARRAY_OF(NavBearings) bearings; /* by portal */
+    float landmark_unit_m;
+
+    const Places *places;
+    NavLink *links; /* the level's link n is 2n, and its way back is 2n + 1 */
+    uint32_t link_count;
+    EdgeId first_link_id;
+
+    ARRAY_OF(NavRegion) regions;
+    ARRAY_OF(uint32_t) first_connector; /* by region, with one more at the end */
+    ARRAY_OF(NavConnector) connectors;
+
     Bounds bounds;
     ARRAY_OF(NavIsland) islands;
     uint32_t largest_island;
 } NavMesh;
 
-/* Copies the tiles, which must come by row and then column. NULL if one is damaged or has too many edges. */
-NavMesh *nav_mesh_create(const NavLayout *layout, const Bytes *tiles, uint32_t tile_count, Problem *problem);
+/*
+ * Copies the tiles, which must come by row and then column. NULL if one is damaged or has too many edges. The places
+ * give it its doors, areas and links, and must outlive it.
+ */
+NavMesh *nav_mesh_create(const NavLayout *layout, const Bytes *tiles, uint32_t tile_count, const Places *places,
+                         Problem *problem);
 void nav_mesh_destroy(NavMesh *mesh);
+
+/* A mesh whose tiles can be replaced. */
+NavMesh *nav_mesh_copy(const NavMesh *base);
+
+typedef struct {
+    uint32_t tile;
+    Bytes bytes; /* from our own bake; none if nothing in it is walkable now */
+} NavTileChange;
+
+/* What became of a tile's ids. */
+typedef enum { TILE_UNCHANGED, TILE_NEW_EDGES, TILE_NEW_POLYS } NavTileFate;
+
+/*
+ * Replaces tiles in a copy of `base`, and fills in each tile's fate. The result depends only on which tiles the mesh
+ * then has. The new ones may take away from what is walkable in the base, but not add to it.
+ */
+void nav_mesh_replace_tiles(NavMesh *mesh, const NavMesh *base, const NavTileChange *changes, uint32_t count,
+                            uint8_t *fates);
 
 static inline uint32_t nav_id(const NavMesh *mesh, uint32_t tile, uint32_t index)
 {
@@ -107,14 +188,54 @@ static inline const NavPoly *nav_poly(const NavMesh *mesh, PolyId id)
     return &nav_tile_of(mesh, id)->polys[id & mesh->index_mask];
 }
 
+static inline bool nav_is_link(const NavMesh *mesh, EdgeId id)
+{
+    return id >= mesh->first_link_id;
+}
+
+static inline const NavLink *nav_link(const NavMesh *mesh, EdgeId id)
+{
+    return &mesh->links[id - mesh->first_link_id];
+}
+
+/* The level's definition of a link. */
+static inline const Place *nav_link_place(const NavMesh *mesh, EdgeId id)
+{
+    return &mesh->places->of[PLACE_LINK].items[(id - mesh->first_link_id) / 2];
+}
+
 static inline const NavEdge *nav_edge(const NavMesh *mesh, EdgeId id)
 {
+    if (nav_is_link(mesh, id))
+        return &nav_link(mesh, id)->edge;
     return &nav_tile_of(mesh, id)->edges.items[id & mesh->index_mask];
 }
 
 static inline Vec3 nav_edge_middle(const NavEdge *edge)
 {
     return vec3_scale(vec3_add(edge->a, edge->b), 0.5f);
+}
+
+/* Where a portal is taken to be: its middle, or where a link starts. */
+static inline Vec3 nav_portal_point(const NavMesh *mesh, EdgeId id)
+{
+    return nav_is_link(mesh, id) ? nav_edge(mesh, id)->a : nav_edge_middle(nav_edge(mesh, id));
+}
+
+static inline uint32_t nav_region(const NavMesh *mesh, PolyId id)
+{
+    return nav_tile_of(mesh, id)->first_region + nav_poly(mesh, id)->region;
+}
+
+static inline uint32_t nav_island(const NavMesh *mesh, PolyId id)
+{
+    return mesh->regions.items[nav_region(mesh, id)].island;
+}
+
+/* Whether the polygon is part of a door whose byte is set. `doors` may be NULL. */
+static inline bool nav_is_behind(const NavMesh *mesh, PolyId id, const uint8_t *doors)
+{
+    return doors && nav_poly(mesh, id)->door != PLACE_NONE && doors[nav_poly(mesh, id)->door];
 }
 
 /* Visits every polygon in id order: for (id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; ...). */

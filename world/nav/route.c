@@ -23,7 +23,22 @@ static bool is_on_portal(const NavEdge *edge, Vec2 point)
 static Corner corner_at(const NavMesh *mesh, const Route *route, const FunnelSide *side, CornerKind kind)
 {
     const NavEdge *edge = nav_edge(mesh, route->portals[side->portal]);
-    return (Corner){kind == CORNER_ON_LEFT ? edge->b : edge->a, kind, side->portal, side->opposite};
+    Vec3 position = kind == CORNER_ON_LEFT ? edge->b : edge->a;
+    return (Corner){position, position, kind, side->portal, side->opposite};
+}
+
+/* Walking stops at the route's end, or where a link starts. */
+static bool walk_stops_at(const NavMesh *mesh, const Route *route, uint32_t index)
+{
+    return index == route->count || nav_is_link(mesh, route->portals[index]);
+}
+
+static Corner stop_at(const NavMesh *mesh, const Route *route, uint32_t index)
+{
+    if (index == route->count)
+        return (Corner){route->end, route->end, CORNER_END, index};
+    const NavEdge *link = nav_edge(mesh, route->portals[index]);
+    return (Corner){link->a, link->b, CORNER_LINK, index};
 }
 
 /*
@@ -32,12 +47,12 @@ static Corner corner_at(const NavMesh *mesh, const Route *route, const FunnelSid
  */
 Corner route_next_corner(const NavMesh *mesh, const Route *route, uint32_t first, Vec3 from)
 {
-    Corner end = {.position = route->end, .kind = CORNER_END, .portal = route->count};
+    
     Vec2 apex = vec3_ground(from);
-    while (first < route->count && is_on_portal(nav_edge(mesh, route->portals[first]), apex))
+    while (!walk_stops_at(mesh, route, first) && is_on_portal(nav_edge(mesh, route->portals[first]), apex))
         first++;
-    if (first >= route->count)
-        return end;
+    if (walk_stops_at(mesh, route, first))
+        return stop_at(mesh, route, first);
 
     const NavEdge *edge = nav_edge(mesh, route->portals[first]);
     Vec2 to_left = vec2_sub(vec3_ground(edge->b), apex);
@@ -45,29 +60,31 @@ Corner route_next_corner(const NavMesh *mesh, const Route *route, uint32_t first
     FunnelSide left = {to_left, first, to_right};
     FunnelSide right = {to_right, first, to_left};
 
-    for (uint32_t i = first + 1; i <= route->count; i++) {
-        if (i < route->count) {
+    for (uint32_t i = first + 1; ;i++) {
+        bool is_last = walk_stops_at(mesh, route, i);
+        if (!is_last) {
             edge = nav_edge(mesh, route->portals[i]);
             to_left = vec2_sub(vec3_ground(edge->b), apex);
             to_right = vec2_sub(vec3_ground(edge->a), apex);
         } else {
-            to_left = vec2_sub(vec3_ground(route->end), apex);
+            to_left = vec2_sub(vec3_ground(stop_at(mesh, route, i).position), apex);
             to_right = to_left;
         }
 
         if (vec2_cross(right.direction, to_right) > 0.0f) {
             if (vec2_cross(to_right, left.direction) < 0.0f)
                 return corner_at(mesh, route, &left, CORNER_ON_LEFT);
-            if (i < route->count)
-                right = (FunnelSide){to_right, i, left.direction};
+            if (!is_last)
+ right = (FunnelSide){to_right, i, left.direction};
         }
         if (vec2_cross(left.direction, to_left) < 0.0f) {
             if (vec2_cross(right.direction, to_left) < 0.0f)
                 return corner_at(mesh, route, &right, CORNER_ON_RIGHT);
             left = (FunnelSide){to_left, i, right.direction};
         }
+        if (is_last)
+            return stop_at(mesh, route, i);
     }
-    return end;
 }
 
 float route_length_m(const NavMesh *mesh, const Route *route, Vec3 from)
@@ -76,16 +93,24 @@ float route_length_m(const NavMesh *mesh, const Route *route, Vec3 from)
     for (uint32_t first = 0; first <= route->count;) {
         Corner corner = route_next_corner(mesh, route, first, from);
         length_m += vec3_distance(from, corner.position);
-        from = corner.position;
+        if (corner.kind == CORNER_LINK && nav_link_place(mesh, route->portals[corner.portal])->link.kind != LINK_TELEPORT)
+            length_m += vec3_distance(corner.position, corner.leaves_from);
+        from = corner.leaves_from;
         first = corner.portal + 1;
     }
     return length_m;
 }
 
-/* The portals that lead to the far side of `portal` the other way round its corner. None if a wall is in the way. */
-static uint32_t way_round(const NavMesh *mesh, EdgeId portal, CornerKind kind, EdgeId fan[MAX_FAN_PORTALS])
+/*
+ * The portals that lead to the far side of `portal` the other way round its corner. None if that way has a wall, a
+ * door, or ground that costs more.
+ */
+static uint32_t way_round(const NavMesh *mesh, const SearchRules *rules, EdgeId portal, CornerKind kind,
+                          EdgeId fan[MAX_FAN_PORTALS])
 {
     EdgeId far_side = nav_edge(mesh, portal)->twin;
+    float most_cost = min_f32(rules_cost(rules, nav_poly(mesh, nav_edge(mesh, portal)->neighbour)),
+                              rules_cost(rules, nav_poly(mesh, nav_edge(mesh, far_side)->neighbour)));
     EdgeId entered = portal;
     for (uint32_t count = 0; count < MAX_FAN_PORTALS; count++) {
         const NavEdge *edge = nav_edge(mesh, entered);
@@ -93,10 +118,15 @@ static uint32_t way_round(const NavMesh *mesh, EdgeId portal, CornerKind kind, E
         EdgeId exit = entered + (EdgeId)round_ring;
         if (exit == far_side)
             return count;
+        if (nav_edge(mesh, exit)->neighbour == NAV_NONE)
+            break;
+
+        const NavPoly *beyond = nav_poly(mesh, nav_edge(mesh, exit)->neighbour);
+        bool is_far_side = nav_edge(mesh, exit)->neighbour == nav_edge(mesh, portal)->neighbour;
+        if (!is_far_side && (beyond->door != PLACE_NONE || rules_cost(rules, beyond) > most_cost))
+            break;
         fan[count] = exit;
         entered = nav_edge(mesh, exit)->twin;
-        if (entered == NAV_NONE)
-            break;
     }
     return 0;
 }
@@ -121,7 +151,7 @@ static bool bends_noticeably(Vec3 before, Vec3 at, Vec3 after)
 }
 
 /* Takes the other way round each corner that is in the open. False if there was none. */
-static bool straighten_once(const NavMesh *mesh, RouteBuffer *buffer, Vec3 from, Vec3 end)
+static bool straighten_once(const NavMesh *mesh, const SearchRules *rules, RouteBuffer *buffer, Vec3 from, Vec3 end)
 {
     Route route = {buffer->portals, buffer->count, end};
     uint32_t copied = 0;
@@ -129,16 +159,16 @@ static bool straighten_once(const NavMesh *mesh, RouteBuffer *buffer, Vec3 from,
 
     Corner corner = route_next_corner(mesh, &route, 0, from);
     while (corner.kind != CORNER_END) {
-        Corner next = route_next_corner(mesh, &route, corner.portal + 1, corner.position);
+        Corner next = route_next_corner(mesh, &route, corner.portal + 1, corner.leaves_from);
         EdgeId fan[MAX_FAN_PORTALS];
-        uint32_t fan_count = way_round(mesh, route.portals[corner.portal], corner.kind, fan);
+        uint32_t fan_count = corner.kind == CORNER_LINK ? 0 : way_round(mesh, rules, route.portals[corner.portal], corner.kind, fan);
         bool has_room = written + fan_count + (route.count - copied) <= buffer->capacity;
         if (fan_count > 0 && has_room && bends_noticeably(from, corner.position, next.position)) {
             written = append_portals(mesh, buffer, written, &route.portals[copied], corner.portal - copied);
             written = append_portals(mesh, buffer, written, fan, fan_count);
             copied = corner.portal + 1;
         }
-        from = corner.position;
+        from = corner.leaves_from;
         corner = next;
     }
     if (copied == 0)
@@ -149,10 +179,10 @@ static bool straighten_once(const NavMesh *mesh, RouteBuffer *buffer, Vec3 from,
     return true;
 }
 
-void route_straighten(const NavMesh *mesh, RouteBuffer *buffer, Vec3 from, Vec3 end)
+void route_straighten(const NavMesh *mesh, const SearchRules *rules, RouteBuffer *buffer, Vec3 from, Vec3 end)
 {
     for (int pass = 0; pass < MAX_STRAIGHTEN_PASSES; pass++) {
-        if (!straighten_once(mesh, buffer, from, end))
+        if (!straighten_once(mesh, rules, buffer, from, end))
             return;
     }
 }

@@ -1,11 +1,14 @@
 #include "world/nav/search.h"
 
-#include "world/core/heap.h"
+#include "world/nav/build.h"
+#include "world/nav/coarse.h"
 
 /* In the open list, this stands for the goal itself. */
 #define GOAL_ITEM NAV_NONE
 
-/* A portal, taken to be crossed at its middle. */
+enum { LEAST_STEPS_BEFORE_COARSE = 256 };
+
+/* A portal, taken to be crossed at its middle; or a link, at its start. */
 typedef struct {
     uint32_t visit; /* the search that last reached it; one more once it has been expanded */
     float cost_m;
@@ -16,35 +19,47 @@ typedef struct {
 struct Search {
     const NavMesh *mesh;
     Node *nodes;
+    uint32_t node_capacity;
     Heap open;
     uint32_t visit;
+    RouteBuffer route;
+    CoarseSearch coarse;
+
+    SearchRules rules;
     NavPoint start, goal;
+    NavBearings goal_bearings;
+    float nearest_short_cut_m; /* from the goal to the end of a link that costs less than its length */
     float goal_cost_m;
     EdgeId goal_previous;
-    RouteBuffer route;
+
+    uint32_t steps;
+    uint32_t steps_owed; /* for the coarse search, which is done at once and paid for after */
+    bool keeps_to_regions;
 };
 
-/* A cheaper way to a portal adds an entry and leaves the old one, so each expansion may add one for every edge. */
-static uint32_t most_open_entries(const NavMesh *mesh)
+static void fit_mesh(Search *search)
 {
-    uint32_t most = 1;
-    for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id)) {
-        uint32_t edges = nav_poly(mesh, id)->edge_count;
-        most += (edges + 1) * edges;
-    }
-    return most;
+    const NavMesh *mesh = search->mesh;
+    coarse_fit(&search->coarse, mesh);
+    if (search->nodes && mesh->portal_count <= search->node_capacity && search->visit < UINT32_MAX - 4)
+        return;
+
+    free(search->nodes);
+    free(search->route.portals);
+    search->node_capacity = mesh->portal_count + mesh->portal_count / 8 + 64;
+    search->nodes = memory_alloc(search->node_capacity, sizeof(Node));
+    search->visit = 0;
+    search->route.capacity = 2 * search->node_capacity;
+    search->route.portals = memory_alloc(search->route.capacity, 2 * sizeof(EdgeId));
+    search->route.spare = search->route.portals + search->route.capacity;
+    search->open.keys = memory_grow(search->open.keys, &search->open.capacity, 4 * search->node_capacity, sizeof(uint64_t));
 }
 
 Search *search_create(const NavMesh *mesh)
 {
     Search *search = memory_alloc(1, sizeof *search);
     search->mesh = mesh;
-    search->nodes = memory_alloc(mesh->portal_count, sizeof(Node));
-    search->open.capacity = most_open_entries(mesh);
-    search->open.keys = memory_alloc(search->open.capacity, sizeof(uint64_t));
-    search->route.capacity = 2 * mesh->portal_count + 1;
-    search->route.portals = memory_alloc(search->route.capacity, sizeof(EdgeId));
-    search->route.spare = memory_alloc(search->route.capacity, sizeof(EdgeId));
+    fit_mesh(search);
     return search;
 }
 
@@ -52,78 +67,157 @@ void search_destroy(Search *search)
 {
     if (!search)
         return;
+    coarse_release(&search->coarse);
     free(search->nodes);
     free(search->open.keys);
     free(search->route.portals);
-    free(search->route.spare);
     free(search);
+}
+
+/* A cheaper way to a portal adds an entry and leaves the old one, so a strange mesh could need more than was allowed. */
+static void add_to_open(Search *search, float priority, EdgeId item)
+{
+    Heap *open = &search->open;
+    if (open->count == open->capacity)
+        open->keys = memory_grow(open->keys, &open->capacity, open->count + 1, sizeof(uint64_t));
+    heap_push(open, heap_key(priority, item));
+}
+
+static float estimate_m(const Search *search, uint32_t portal, Vec3 point)
+{
+    const NavBearings *bearings = &search->mesh->bearings.items[portal];
+    uint16_t widest = 0;
+    for (int i = 0; i < NAV_LANDMARKS; i++) {
+        uint16_t here = bearings->to[i];
+        uint16_t there = search->goal_bearings.to[i];
+        uint16_t apart = (uint16_t)((here > there ? here : there) - (here > there ? there : here));
+        widest = apart > widest ? apart : widest;
+    }
+    float straight_m = min_f32(vec3_distance(point, search->goal.position), search->nearest_short_cut_m);
+    return max_f32((float)widest * search->mesh->landmark_unit_m, straight_m);
+}
+
+static inline void offer(Search *search, EdgeId id, const NavEdge *edge, Vec3 point, float cost_m, EdgeId previous)
+{
+    Node *node = &search->nodes[edge->portal];
+    if (node->visit == search->visit && node->cost_m <= cost_m)
+        return;
+    if (nav_is_behind(search->mesh, edge->neighbour, search->rules.barred_doors))
+        return;
+    *node = (Node){search->visit, cost_m, id, previous};
+    add_to_open(search, cost_m + search->rules.weight * estimate_m(search, edge->portal, point), id);
 }
 
 /* Offers every way on from `from`, which was reached through `previous` at `cost_m`. */
 static void expand(Search *search, NavPoint from, EdgeId previous, float cost_m)
 {
     const NavMesh *mesh = search->mesh;
+    const NavPoly *poly = nav_poly(mesh, from.poly);
+    float per_m = rules_cost(&search->rules, poly);
     if (from.poly == search->goal.poly) {
-        float total_m = cost_m + vec3_distance(from.position, search->goal.position);
+        float total_m = cost_m + per_m * vec3_distance(from.position, search->goal.position);
         if (total_m < search->goal_cost_m) {
             search->goal_cost_m = total_m;
             search->goal_previous = previous;
-            heap_push(&search->open, heap_key(total_m, GOAL_ITEM));
+            add_to_open(search, total_m, GOAL_ITEM);
         }
         return;
     }
 
-    const NavPoly *poly = nav_poly(mesh, from.poly);
     const NavEdge *edges = nav_edge(mesh, poly->first_edge);
     for (uint32_t i = 0; i < poly->edge_count; i++) {
-        if (edges[i].neighbour == NAV_NONE)
+        if (edges[i].neighbour == NAV_NONE || search->nodes[edges[i].portal].visit > search->visit)
             continue;
-        Node *node = &search->nodes[edges[i].portal];
-        if (node->visit > search->visit)
-            continue;
-
         Vec3 middle = nav_edge_middle(&edges[i]);
-        float reached_m = cost_m + vec3_distance(from.position, middle);
-        if (node->visit == search->visit && node->cost_m <= reached_m)
-            continue;
-        *node = (Node){search->visit, reached_m, poly->first_edge + i, previous};
-        heap_push(&search->open, heap_key(reached_m + vec3_distance(middle, search->goal.position), node->crossed));
+        offer(search, poly->first_edge + i, &edges[i], middle, cost_m + per_m * vec3_distance(from.position, middle), previous);
+    }
+    for (EdgeId id = poly->first_link; id != NAV_NONE; id = nav_link(mesh, id)->next_link) {
+        const NavEdge *edge = nav_edge(mesh, id);
+        if (!nav_link(mesh, id)->is_wrong_way && search->nodes[edge->portal].visit <= search->visit)
+            offer(search, id, edge, edge->a, cost_m + per_m * vec3_distance(from.position, edge->a), previous);
     }
 }
 
-void search_begin(Search *search, NavPoint start, NavPoint goal)
+static float nearest_short_cut_m(const NavMesh *mesh, Vec3 goal)
+{
+    float nearest_m = INFINITY;
+    for (const NavLink *link = mesh->links; link < mesh->links + mesh->link_count; link++) {
+        if (link->edge.neighbour != NAV_NONE && square(link->cost_m + 0.01f) < vec3_distance_sq(link->edge.a, link->edge.b))
+            nearest_m = min_f32(nearest_m, link->cost_m + vec3_distance(link->edge.b, goal));
+    }
+    return nearest_m;
+}
+
+void search_begin(Search *search, NavPoint start, NavPoint goal, const SearchRules *rules)
 {
     const NavMesh *mesh = search->mesh;
-    if (search->visit > UINT32_MAX - 4) {
-        memset(search->nodes, 0, mesh->portal_count * sizeof(Node));
-        search->visit = 0;
-    }
+    fit_mesh(search);
     search->visit += 2;
     search->open.count = 0;
+    search->rules = *rules;
+    search->rules.weight = max_f32(rules->weight, 1.0f);
     search->start = start;
     search->goal = goal;
     search->goal_cost_m = INFINITY;
-    if (nav_poly(mesh, start.poly)->island == nav_poly(mesh, goal.poly)->island)
-        expand(search, start, NAV_NONE, 0.0f);
+    search->steps = 0;
+    search->steps_owed = 0;
+    search->keeps_to_regions = false;
+    if (nav_island(mesh, start.poly) != nav_island(mesh, goal.poly) || nav_is_behind(mesh, goal.poly, rules->barred_doors))
+        return;
+
+    search->goal_bearings = nav_bearings_at(mesh, goal);
+    search->nearest_short_cut_m = nearest_short_cut_m(mesh, goal.position);
+    expand(search, start, NAV_NONE, 0.0f);
+}
+
+/* Once the search has spent what the coarse one would cost, so asking can at most double the work. */
+static void consult_regions_if_due(Search *search)
+{
+    const NavMesh *mesh = search->mesh;
+    if (search->steps != max_u32(mesh->regions.count, LEAST_STEPS_BEFORE_COARSE))
+        return;
+    search->steps_owed = mesh->regions.count;
+    search->keeps_to_regions = true;
+    if (!coarse_search(&search->coarse, mesh, &search->rules, search->start.poly, search->goal.poly))
+        search->open.count = 0;
+}
+
+static void take_step(Search *search, Node *node)
+{
+    const NavMesh *mesh = search->mesh;
+    const NavEdge *edge = nav_edge(mesh, node->crossed);
+    node->visit++;
+    if (nav_is_link(mesh, node->crossed))
+        expand(search, (NavPoint){edge->b, edge->neighbour}, node->crossed, node->cost_m + nav_link(mesh, node->crossed)->cost_m);
+    else
+        expand(search, (NavPoint){nav_edge_middle(edge), edge->neighbour}, node->crossed, node->cost_m);
+    search->steps++;
+    consult_regions_if_due(search);
 }
 
 SearchStatus search_continue(Search *search, uint32_t *budget)
 {
     const NavMesh *mesh = search->mesh;
-    while (search->open.count > 0) {
+    while (search->open.count > 0 || search->steps_owed > 0) {
         if (*budget == 0)
             return SEARCH_RUNNING;
+        if (search->steps_owed > 0) {
+            uint32_t paid = min_u32(search->steps_owed, *budget);
+            search->steps_owed -= paid;
+            *budget -= paid;
+            continue;
+        }
+
         EdgeId item = heap_key_item(heap_pop(&search->open));
         if (item == GOAL_ITEM)
             return SEARCH_FOUND;
-
         Node *node = &search->nodes[nav_edge(mesh, item)->portal];
         if (node->visit > search->visit)
             continue;
-        node->visit++;
+        if (search->keeps_to_regions && !coarse_is_useful(&search->coarse, nav_region(mesh, nav_edge(mesh, node->crossed)->neighbour)))
+            continue;
         (*budget)--;
-        const NavEdge *edge = nav_edge(mesh, node->crossed);
-        expand(search, (NavPoint){nav_edge_middle(edge), edge->neighbour}, node->crossed, node->cost_m);
+        take_step(search, node);
     }
     return SEARCH_UNREACHABLE;
 }
@@ -142,6 +236,6 @@ Route search_route(Search *search)
     for (uint32_t i = 0; i < route->count; i++)
         route->portals[i] = route->spare[route->count - 1 - i];
 
-    route_straighten(search->mesh, route, search->start.position, search->goal.position);
+    route_straighten(search->mesh, &search->rules, route, search->start.position, search->goal.position);
     return (Route){route->portals, route->count, search->goal.position};
 }

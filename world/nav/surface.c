@@ -40,7 +40,7 @@ static void flood_trace(const Flood *flood, uint32_t last, NavCrossings *crossin
         crossings->portals[--place] = flood->entered_by[i];
 }
 
-NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, NavCrossings *crossings)
+NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, const uint8_t *shut, NavCrossings *crossings)
 {
     /* The move stays in the circle through both its ends, so it can neither jump a wall nor gain speed. */
     Vec2 middle = vec2_lerp(vec3_ground(from.position), to, 0.5f);
@@ -72,8 +72,8 @@ NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, NavCrossings *cr
                 best_sq = vec2_distance_sq(nearest, to);
                 best_index = index;
             }
-            if (edges[i].neighbour != NAV_NONE)
-                flood_add(&flood, index, poly->first_edge + i, edges[i].neighbour);
+            if (edges[i].neighbour != NAV_NONE && !nav_is_behind(mesh, edges[i].neighbour, shut))
+ flood_add(&flood, index, poly->first_edge + i, edges[i].neighbour);
         }
     }
 

@@ -11,8 +11,8 @@ typedef struct {
     EdgeId portals[NAV_MAX_LOCAL_POLYS];
 } NavCrossings;
 
-/* Moves towards `to`, sliding along any wall in the way. The result is always on the mesh. */
-NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, NavCrossings *crossings);
+/* Moves towards `to`, sliding along walls and along doors whose byte is set in `shut`, which may be NULL. */
+NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, const uint8_t *shut, NavCrossings *crossings);
 
 /* The open side is on the left, going from a to b. */
 typedef struct {
