@@ -25,29 +25,13 @@ if(NPCD_SANITIZE)
     add_link_options(-fsanitize=${NPCD_SANITIZE})
 endif()
 include_directories("${PROJECT_SOURCE_DIR}")
-include_directories(SYSTEM "${PROJECT_BINARY_DIR}/generated")
 
 find_package(PkgConfig REQUIRED)
-find_program(PROTOC_C protoc-c REQUIRED)
-pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c)
 
-# Compiles NAME.proto in the current folder into `target`. Its header is included by the same path, as NAME.pb-c.h.
-function(npcd_add_proto target name)
-    file(RELATIVE_PATH stem "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
-    set(generated "${PROJECT_BINARY_DIR}/generated/${stem}.pb-c")
-    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
-    add_custom_command(OUTPUT "${generated}.c" "${generated}.h"
-        COMMAND "${PROTOC_C}" "--c_out=${PROJECT_BINARY_DIR}/generated" "${stem}.proto"
-        WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-        DEPENDS "${name}.proto" VERBATIM)
-    target_sources(${target} PRIVATE "${generated}.c" "${generated}.h")
-    target_link_libraries(${target} PUBLIC PkgConfig::PROTOBUF_C)
-endfunction()
-
+add_subdirectory(proto)
 add_subdirectory(world)
 add_subdirectory(ai)
 add_subdirectory(config)
-add_subdirectory(proto)
 add_subdirectory(server)
 if(NPCD_TESTS)
     enable_testing()

@@ -34,5 +34,6 @@ uint64_t npcd_entity_hash(const NpcdEntity *entity)
         hash = mix(hash, (uint32_t)entity->motion.velocity_cm_s[i]);
     hash = mix(hash, (uint32_t)entity->motion.tick);
     hash = mix(hash, entity->facing);
-    return mix(hash, entity->state);
+    hash = mix(hash, entity->state);
+    return mix(hash, entity->link);
 }

@@ -17,6 +17,7 @@ enum {
     NPCD_MAX_CLIENT_MESSAGE_BYTES = 512,
     NPCD_MAX_SERVER_MESSAGE_BYTES = 256 * 1024,
     NPCD_MAX_IN_VIEW = 2048,
+    NPCD_MAX_FIXTURES = 8192, /* of each kind */
 
     NPCD_ACK_BITS = 32,
     NPCD_FULL_MOVE = 1000,
@@ -29,6 +30,7 @@ typedef enum {
     NPCD_GROUP_MOTION,
     NPCD_GROUP_FACING,
     NPCD_GROUP_STATE,
+    NPCD_GROUP_LINK,
     NPCD_GROUP_COUNT
 } NpcdGroup;
 
@@ -50,8 +52,25 @@ typedef struct {
     uint32_t archetype;
     uint32_t state;
     uint32_t facing;
+    uint32_t link; /* an NpcdLink */
     NpcdMotion motion;
 } NpcdEntity;
+
+/* What an entity is crossing. */
+typedef enum { NPCD_ON_FOOT, NPCD_JUMP, NPCD_LADDER, NPCD_DROP, NPCD_LIFT, NPCD_TELEPORT } NpcdLink;
+
+typedef enum { NPCD_DOORS, NPCD_OBSTACLES, NPCD_FIXTURE_KINDS } NpcdFixtureKind;
+enum { NPCD_DOOR_OPEN, NPCD_DOOR_CLOSED, NPCD_DOOR_LOCKED };
+
+/* A door or an obstacle: an upright box or cylinder, in metres. */
+typedef struct {
+    char name[64];
+    uint32_t state; /* for an obstacle, whether it is there */
+    float base[3];  /* the middle of its bottom */
+    float size[3];
+    float yaw;
+    float radius; /* above 0 for a cylinder */
+} NpcdFixture;
 
 /* Where a key puts its entity, in metres, a number of seconds after the key's tick. */
 static inline void npcd_motion_position(const NpcdMotion *motion, float seconds, float position[3])

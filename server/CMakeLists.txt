@@ -9,7 +9,7 @@ endforeach()
 target_link_libraries(npcd_sim PUBLIC npcd_config npcd_proto)
 target_link_libraries(npcd_net PUBLIC npcd_sim)
 target_link_libraries(npcd_store PUBLIC npcd_config)
-npcd_add_proto(npcd_store store/state)
+npcd_add_proto(npcd_store server/store/state)
 target_link_libraries(npcd_host PUBLIC npcd_net npcd_store npcd_client PkgConfig::HOST
     PRIVATE PkgConfig::ENET "${WEBSOCKETS_LIBRARY}")
 target_compile_definitions(npcd_host PUBLIC _GNU_SOURCE)

@@ -7,12 +7,14 @@ static bool prepare_size(const Level *level, LevelSize *size, Executor *executor
 {
     bool is_baked = size->given_tiles.count > 0;
     if (level->geometry.triangles.count > 0) {
-        size->baker = nav_baker_create(&level->geometry, &level->places, &size->agent, is_baked ? &size->layout : NULL, problem);
+        size->baker =
+            nav_baker_create(&level->geometry, &level->places, &size->agent, is_baked ? &size->layout : NULL, problem);
         if (!size->baker)
             return false;
     }
     if (is_baked)
-        size->mesh = nav_mesh_create(&size->layout, size->given_tiles.items, size->given_tiles.count, &level->places, problem);
+        size->mesh =
+            nav_mesh_create(&size->layout, size->given_tiles.items, size->given_tiles.count, &level->places, problem);
     else
         size->mesh = nav_bake(size->baker, &level->places, executor, progress, problem);
     return size->mesh != NULL;

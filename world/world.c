@@ -24,7 +24,7 @@ World *world_create(const WorldDef *def)
     table_use_row(&world->globals.table, 0);
     entities_init(&world->entities, def->capacity);
     movers_init(&world->movers, def->capacity);
-    
+
     for (uint32_t i = 0; i < def->level->size_count; i++)
         world->meshes[i] = def->level->sizes[i].mesh;
 

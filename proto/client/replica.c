@@ -53,7 +53,8 @@ static bool can_apply(const NpcdReplica *replica, const Npcd__Snapshot *snapshot
     }
     return snapshot->n_identity == counts[NPCD_GROUP_IDENTITY] * NPCD_IDENTITY_VALUES &&
            snapshot->n_motion == counts[NPCD_GROUP_MOTION] * NPCD_MOTION_VALUES &&
-           snapshot->n_facing == counts[NPCD_GROUP_FACING] && snapshot->n_state == counts[NPCD_GROUP_STATE];
+           snapshot->n_facing == counts[NPCD_GROUP_FACING] && snapshot->n_state == counts[NPCD_GROUP_STATE] &&
+           snapshot->n_link == counts[NPCD_GROUP_LINK];
 }
 
 static void remove_slot(NpcdReplica *replica, uint32_t slot)
@@ -114,6 +115,8 @@ bool npcd_replica_apply(NpcdReplica *replica, const Npcd__Snapshot *snapshot)
             entity->facing = snapshot->facing[used[NPCD_GROUP_FACING]++];
         if (has_group(groups, NPCD_GROUP_STATE))
             entity->state = snapshot->state[used[NPCD_GROUP_STATE]++];
+        if (has_group(groups, NPCD_GROUP_LINK))
+            entity->link = snapshot->link[used[NPCD_GROUP_LINK]++];
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "proto/client/session.h"
 
 #include "proto/client/replica.h"
+#include "proto/client/scenery.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,6 +26,7 @@ struct NpcdSession {
     uint64_t input_sequence;
     bool wants_check;
     NpcdReplica replica;
+    NpcdScenery scenery;
 };
 
 NpcdSession *npcd_session_create(void)
@@ -34,8 +36,10 @@ NpcdSession *npcd_session_create(void)
 
 void npcd_session_destroy(NpcdSession *session)
 {
-    if (session)
-        free(session->names_memory);
+    if (!session)
+        return;
+    npcd_scenery_release(&session->scenery);
+    free(session->names_memory);
     free(session);
 }
 
@@ -150,6 +154,8 @@ static bool receive_message(NpcdSession *session, const uint8_t *packet, size_t 
         return true;
     case NPCD__SERVER_MESSAGE__BODY_SNAPSHOT:
         return receive_snapshot(session, message->snapshot);
+    case NPCD__SERVER_MESSAGE__BODY_SCENERY:
+        return npcd_scenery_apply(&session->scenery, message->scenery);
     default:
         return true; /* from a newer server */
     }
@@ -203,6 +209,12 @@ const NpcdEntity *npcd_session_entities(const NpcdSession *session, uint32_t *co
 {
     *count = session->replica.count;
     return session->replica.entities;
+}
+
+const NpcdFixture *npcd_session_fixtures(const NpcdSession *session, NpcdFixtureKind kind, uint32_t *count)
+{
+    *count = session->scenery.counts[kind];
+    return session->scenery.items[kind];
 }
 
 const NpcdEntity *npcd_session_avatar(const NpcdSession *session)

@@ -58,6 +58,9 @@ uint64_t npcd_session_tick(const NpcdSession *session); /* of the newest snapsho
 /* Everyone in view, the avatar included, by rising slot. */
 const NpcdEntity *npcd_session_entities(const NpcdSession *session, uint32_t *count);
 
+/* All the doors, or all the obstacles, by number. */
+const NpcdFixture *npcd_session_fixtures(const NpcdSession *session, NpcdFixtureKind kind, uint32_t *count);
+
 /* NULL until the first snapshot with it. */
 const NpcdEntity *npcd_session_avatar(const NpcdSession *session);
 

@@ -58,7 +58,10 @@ static ExitStatus judge(const SwarmReport *report, const BotsFlags *flags)
         log_failure("%u of %u bots were dropped: %s", report->dropped, flags->swarm.players, reason);
     if (report->desyncs > 0)
         log_failure("replicas differed from the server's state %" PRIu64 " times", report->desyncs);
-    return unconnected > 0 || report->dropped > 0 || report->desyncs > 0 ? EXIT_BAD_INPUT : EXIT_DONE;
+    if (report->connected > 0 && report->checks_made == 0)
+        log_failure("no replica was checked; play for longer");
+    return report->checks_made == 0 || unconnected > 0 || report->dropped > 0 || report->desyncs > 0 ? EXIT_BAD_INPUT
+                                                                                                     : EXIT_DONE;
 }
 
 static ExitStatus run(const CommandLine *line)

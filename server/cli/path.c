@@ -120,6 +120,8 @@ static json_t *describe_route(const NavMesh *mesh, const Route *route, Vec3 star
     do {
         corner = route_next_corner(mesh, route, first, line.last);
         extend(&line, corner.position);
+        if (corner.kind == CORNER_LINK)
+            extend(&line, corner.leaves_from);
         first = corner.portal + 1;
     } while (corner.kind != CORNER_END);
     return json_pack("{ss so so}", "result", "found", "length", command_json_number(line.length_m), "points",
@@ -135,8 +137,7 @@ static json_t *answer(const NavMesh *mesh, Search *search, const Query *query, f
     if (!nav_locate(mesh, query->goal, NAV_SNAP_REACH, &goal))
         return json_pack("{ss ss}", "result", "off_mesh", "end", "goal");
 
-    (void)weight;
-    search_begin(search, start, goal);
+    search_begin(search, start, goal, &(SearchRules){.weight = weight});
     SearchStatus status = SEARCH_RUNNING;
     while (status == SEARCH_RUNNING)
         status = search_continue(search, &(uint32_t){UINT32_MAX});

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_CONNECTIONS = 256, ACCEPTS_PER_WAKE = 16, SEND_BYTES = 32768, IDLE_TIMEOUT_S = 10 };
+enum { MAX_CONNECTIONS = 256, ACCEPTS_PER_WAKE = 16, SEND_BYTES = 8192, IDLE_TIMEOUT_S = 10 };
 
 struct Http {
     HttpHandler handler;
@@ -88,6 +88,13 @@ static int continue_reply(struct lws *connection, Reply *reply)
         return 0;
     uint8_t piece[LWS_PRE + SEND_BYTES];
     size_t size = reply->size - reply->sent < SEND_BYTES ? reply->size - reply->sent : SEND_BYTES;
+
+    /* HTTP/2 has a window, and wakes the connection when that opens. */
+    lws_fileofs_t allowance = lws_get_peer_write_allowance(connection);
+    if (allowance == 0)
+        return 0;
+    if (allowance > 0 && (size_t)allowance < size)
+        size = (size_t)allowance;
     memcpy(piece + LWS_PRE, reply->body + reply->sent, size);
     reply->sent += size;
 
@@ -165,7 +172,7 @@ static bool start_library(Http *http, Problem *problem)
         .user = http,
         .fd_limit_per_thread = MAX_CONNECTIONS,
         .timeout_secs = IDLE_TIMEOUT_S,
-        .pt_serv_buf_size = SEND_BYTES,
+        .pt_serv_buf_size = 2 * SEND_BYTES,
         .gid = -1,
         .uid = -1,
     };

@@ -1,6 +1,7 @@
 #include "server/host/routes.h"
 
 #include "server/host/server.h"
+#include "world/change/rebuild.h"
 #include "world/core/heap.h"
 #include "world/crowd/planner.h"
 
@@ -45,6 +46,29 @@ static json_t *describe_paths(const Server *server)
     return paths;
 }
 
+/* How many NPCs' latest moves stand each way. */
+static json_t *describe_moves(const Server *server)
+{
+    const Movers *movers = &server->sim->world->movers;
+    uint32_t counts[MOVE_CANCELLED + 1] = {0};
+    for (uint32_t slot = 0; slot < movers->table.rows; slot++)
+        counts[movers->status[slot]]++;
+    return json_pack("{s:o,s:o,s:o,s:o,s:o}", "running", count(counts[MOVE_RUNNING]), "arrived",
+                     count(counts[MOVE_ARRIVED]), "unreachable", count(counts[MOVE_UNREACHABLE]), "stuck",
+                     count(counts[MOVE_STUCK]), "cancelled", count(counts[MOVE_CANCELLED]));
+}
+
+static json_t *describe_obstacles(const Server *server)
+{
+    const Obstacles *obstacles = &server->sim->world->obstacles;
+    json_t *described = json_object();
+    for (ObstacleResult result = 0; result < OBSTACLE_RESULT_COUNT; result++)
+        json_object_set_new(described, OBSTACLE_RESULT_NAMES[result], count(obstacles->results[result]));
+    json_object_set_new(described, "tiles_waiting", count(rebuild_tiles_waiting(obstacles->rebuild)));
+    json_object_set_new(described, "tiles_failed", count(rebuild_tiles_failed(obstacles->rebuild)));
+    return described;
+}
+
 static json_t *describe_brains(const Server *server)
 {
     AiStats stats = ai_stats(server->sim->ai);
@@ -84,6 +108,8 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
                         json_pack("{s:o,s:o}", "p50", thousandths(pacer_percentile_ms(pacer, 50)), "p99",
                                   thousandths(pacer_percentile_ms(pacer, 99))));
     json_object_set_new(status, "paths", describe_paths(server));
+    json_object_set_new(status, "moves", describe_moves(server));
+    json_object_set_new(status, "obstacles", describe_obstacles(server));
     json_object_set_new(status, "brains", describe_brains(server));
     json_object_set_new(status, "network", describe_network(server));
     return (HttpResponse){OK, status};

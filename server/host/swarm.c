@@ -17,6 +17,7 @@ enum {
     FRAME_RATE = 30,
     JOINS_PER_FRAME = 50,
     FRAMES_PER_CHECK = 15,
+    MAX_SILENT_FRAMES = 2 * FRAME_RATE, /* ENet would take much longer to notice that the server has gone */
     FRAMES_TO_GET_GOING = 15,
     MAX_FRAMES_ON_HEADING = 6 * FRAME_RATE,
 };
@@ -27,6 +28,8 @@ typedef struct {
     NpcdInput input;
     uint32_t frames_on_heading, heading_lasts_frames;
     uint64_t frames_played;
+    uint64_t snapshots;
+    uint32_t frames_since_snapshot;
     double seconds_played;
     uint64_t entities_seen; /* summed over frames */
     double metres_walked;
@@ -56,6 +59,12 @@ static bool play_frame(Bot *bot, double frame_s)
         return status != NPCD_CLOSED;
 
     NpcdSession *session = npcd_client_session(bot->client);
+    uint64_t snapshots = npcd_session_stats(session).snapshots;
+    bot->frames_since_snapshot = snapshots == bot->snapshots ? bot->frames_since_snapshot + 1 : 0;
+    bot->snapshots = snapshots;
+    if (bot->frames_since_snapshot > MAX_SILENT_FRAMES)
+        npcd_session_close(session, "no snapshot came for 2 s");
+
     uint32_t in_view;
     npcd_session_entities(session, &in_view);
     const NpcdEntity *avatar = npcd_session_avatar(session);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define LEAVE_FACTOR 1.1f
+#define LEAST_VIEW_M 0.5f
 
 enum {
     RINGS = 64,
@@ -99,8 +100,12 @@ void interest_refresh(View *view, const Published *published, EntityId avatar, f
 {
     Vec3 eye = published->position[avatar.slot];
     uint32_t rings[RINGS];
-    mark_near(published, eye, view_distance_m, scratch->is_near, rings);
-    float enter_m = distance_that_fits(rings, view_distance_m);
+    float enter_m = view_distance_m;
+    do {
+        /* If even the innermost ring holds too many, count again within that. */
+        mark_near(published, eye, enter_m, scratch->is_near, rings);
+        enter_m = distance_that_fits(rings, enter_m);
+    } while (rings[0] > MOST_TO_ADMIT && enter_m > LEAST_VIEW_M);
 
     Merge merge = {
         .published = published,

@@ -62,3 +62,6 @@ struct Net {
 
 /* For messages that are small. */
 void net_send_reliably(Net *net, uint32_t peer, const Npcd__ServerMessage *message);
+
+/* The doors and obstacles that changed at or after a tick. */
+void net_send_scenery(Net *net, uint32_t peer, Tick since);

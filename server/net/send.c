@@ -6,6 +6,7 @@ static void welcome(Net *net, uint32_t number)
 {
     Player *player = &net->players[number];
     net->transport.send(net->transport.context, player->peer, NPCD_CHANNEL_RELIABLE, net->names_packet);
+    net_send_scenery(net, player->peer, 0);
 
     Npcd__Welcome body = NPCD__WELCOME__INIT;
     body.tick_rate = net->content->settings.tick_rate;
@@ -56,6 +57,8 @@ void net_send(Net *net, Executor *executor)
     for (uint32_t number = 0; number < net->players_used; number++) {
         if (net->players[number].stage == PLAYER_SPAWNING)
             welcome(net, number);
+        else if (net->players[number].stage == PLAYER_PLAYING)
+            net_send_scenery(net, net->players[number].peer, net->published->tick);
     }
 
     parallel_for(executor, net->players_used, PLAYERS_PER_CHUNK, write_snapshots, net);

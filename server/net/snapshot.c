@@ -8,7 +8,7 @@
 #define AVATAR_PRIORITY 1e6f
 
 enum {
-    HEADER_BYTES = 80, /* the most that the counters, the origin, and every tag and length can take */
+    HEADER_BYTES = 84, /* the most that the counters, the origin, and every tag and length can take */
     MAX_SKIPPED = 48,
     CHECK_BYTES = 32 + 3 * MAX_SKIPPED,
     MAX_VALUES = NPCD_MAX_UNRELIABLE_BYTES, /* in one column, since none is under a byte */
@@ -24,6 +24,7 @@ struct SnapshotScratch {
     Candidate candidates[NPCD_MAX_IN_VIEW];
     uint64_t heap_keys[NPCD_MAX_IN_VIEW];
     uint32_t slot_steps[MAX_VALUES], groups[MAX_VALUES], identity[MAX_VALUES], facing[MAX_VALUES], state[MAX_VALUES];
+    uint32_t link[MAX_VALUES];
     int32_t motion[MAX_VALUES];
     uint32_t skipped[MAX_SKIPPED];
 };
@@ -68,6 +69,8 @@ static uint32_t entry_bytes(const Npcd__Snapshot *snapshot, const NpcdEntity *en
         bytes += varint_bytes(entity->facing);
     if (groups & NPCD_GROUP_BIT(NPCD_GROUP_STATE))
         bytes += varint_bytes(entity->state);
+    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_LINK))
+        bytes += varint_bytes(entity->link);
     return bytes;
 }
 
@@ -87,6 +90,8 @@ static void append_entry(Npcd__Snapshot *snapshot, const NpcdEntity *entity, uin
         snapshot->facing[snapshot->n_facing++] = entity->facing;
     if (groups & NPCD_GROUP_BIT(NPCD_GROUP_STATE))
         snapshot->state[snapshot->n_state++] = entity->state;
+    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_LINK))
+        snapshot->link[snapshot->n_link++] = entity->link;
 }
 
 /* Priority grows for as long as an entry waits, so however tight the budget, each is sent in the end. */
@@ -176,6 +181,7 @@ size_t snapshot_write(View *view, const Published *published, const SnapshotRequ
     snapshot.motion = scratch->motion;
     snapshot.facing = scratch->facing;
     snapshot.state = scratch->state;
+    snapshot.link = scratch->link;
 
     uint32_t overhead = NPCD_ENVELOPE_ROOM + HEADER_BYTES + (request->with_check ? CHECK_BYTES : 0);
     write_entries(&snapshot, view, published, request->avatar, (uint32_t)request->max_bytes - overhead, scratch);

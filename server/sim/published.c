@@ -23,6 +23,7 @@ void published_init(Published *published, const World *world, uint32_t max_playe
         .avatars = memory_alloc(max_players, sizeof *published->avatars),
     };
     grid_init(&published->grid, &world->meshes[0]->bounds, INTEREST_CELL_M, capacity);
+    fixtures_init(published->fixtures, world);
 }
 
 void published_release(Published *published)
@@ -34,6 +35,7 @@ void published_release(Published *published)
     free(published->changed);
     free(published->avatars);
     grid_release(&published->grid);
+    fixtures_release(published->fixtures);
 }
 
 typedef struct {
@@ -74,7 +76,8 @@ static void publish_motion(Published *published, const World *world, uint32_t sl
 
         /* Going up a step is a jump in height, and drawing on at that rate would launch the entity. */
         float speed_m_s = vec2_length(velocity);
-        climb_m_s = fabsf(climb_m_s) > 2.0f * speed_m_s ? 0.0f : climb_m_s;
+        if (!world_link_of(world, slot) && fabsf(climb_m_s) > 2.0f * speed_m_s)
+            climb_m_s = 0.0f;
         *key = (NpcdMotion){
             .position_cm = {to_centimetres(position.x), to_centimetres(position.y), to_centimetres(position.z)},
             .velocity_cm_s = {to_centimetres(velocity.x), to_centimetres(climb_m_s), to_centimetres(velocity.z)},
@@ -118,6 +121,18 @@ static void publish_entity(const Publishing *job, uint32_t slot)
         entity->state = job->ai->brains.state[slot];
         mark_changed(published, slot, NPCD_GROUP_STATE);
     }
+
+    static const NpcdLink WIRE_LINKS[] = {[LINK_JUMP] = NPCD_JUMP,
+                                          [LINK_LADDER] = NPCD_LADDER,
+                                          [LINK_DROP] = NPCD_DROP,
+                                          [LINK_LIFT] = NPCD_LIFT,
+                                          [LINK_TELEPORT] = NPCD_TELEPORT};
+    const Place *crossing = world_link_of(job->world, slot);
+    NpcdLink link = crossing ? WIRE_LINKS[crossing->link.kind] : NPCD_ON_FOOT;
+    if (is_new || entity->link != link) {
+        entity->link = link;
+        mark_changed(published, slot, NPCD_GROUP_LINK);
+    }
 }
 
 static void publish_chunk(void *context, Chunk slots)
@@ -144,6 +159,7 @@ void published_update(Published *published, const World *world, const Ai *ai, co
     memcpy(published->avatars, avatars, max_players * sizeof(EntityId));
     parallel_for(executor, published->slot_count, ENTITIES_PER_CHUNK, publish_chunk,
                  &(Publishing){published, world, ai});
+    fixtures_update(published->fixtures, world);
     if (published->player_count > 0)
         grid_build(&published->grid, published->position, published->kind, published->slot_count);
 }

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "ai/ai.h"
-#include "proto/protocol.h"
+#include "server/sim/fixtures.h"
 #include "world/grid.h"
 
 #define MOTION_TOLERANCE_M 0.05f
@@ -26,6 +26,7 @@ typedef struct {
     Tick (*group_changed)[NPCD_GROUP_COUNT];
     Tick *changed; /* the latest of its groups', or when it left */
 
+    PublishedFixtures fixtures[NPCD_FIXTURE_KINDS];
     EntityId *avatars; /* by player */
     Grid grid;         /* up to date only while there are players */
 } Published;

@@ -27,9 +27,9 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
         .seed = settings->seed,
         .path_budget = settings->path_budget,
         .kernel = settings->kernel,
-.path_weight = settings->path_weight,
-.max_obstacles = content->drops_obstacles ? settings->max_obstacles : 0,
-.tile_budget = settings->tile_budget,
+        .path_weight = settings->path_weight,
+        .max_obstacles = content->drops_obstacles ? settings->max_obstacles : 0,
+        .tile_budget = settings->tile_budget,
     };
     Sim *sim = memory_alloc(1, sizeof *sim);
     sim->content = content;

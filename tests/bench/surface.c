@@ -37,8 +37,8 @@ json_t *bench_surface(void)
         double began = bench_seconds();
         for (Walker *walker = walkers; walker < walkers + AGENTS; walker++) {
             NavCrossings crossings;
-            walker->ours =
-                nav_slide(mesh, walker->ours, vec2_add(vec3_ground(walker->ours.position), walker->step), NULL, &crossings);
+            walker->ours = nav_slide(mesh, walker->ours, vec2_add(vec3_ground(walker->ours.position), walker->step),
+                                     NULL, &crossings);
         }
         double between = bench_seconds();
         for (Walker *walker = walkers; walker < walkers + AGENTS; walker++) {

@@ -1,5 +1,6 @@
 """Simulated players, over real sockets."""
 
+import itertools
 import json
 import random
 import select
@@ -67,7 +68,7 @@ class Bots(unittest.TestCase):
 
     def test_a_replica_made_wrong_fails_the_run(self):
         def alter_last_value(data):
-            """The last byte of a large snapshot that travels alone is some entity's state or facing."""
+            """The last byte of a large snapshot that travels alone is a value of some entity's."""
             is_lone_snapshot = data[0] & 0x80 == 0 and data[2] & 0x0F == ENET_SEND_UNRELIABLE and len(data) > 600
             return data[:-1] + bytes([data[-1] ^ 1]) if is_lone_snapshot else data
 
@@ -83,6 +84,13 @@ class Bots(unittest.TestCase):
             self.assertEqual((done.returncode, report["connected"]), (1, 2))
             self.assertIn("1 of 3 bots did not get in", done.stderr)
             self.assertIn("the server is full", done.stderr)
+
+    def test_a_server_that_goes_quiet_drops_its_bots(self):
+        seen = itertools.count()
+        with serving() as server, relay(server.port, lambda data: data if next(seen) < 30 else None) as port:
+            done, report = play(port, 1, 60)
+            self.assertEqual((done.returncode, report["connected"], report["dropped"]), (1, 1, 1))
+            self.assertIn("no snapshot came for 2 s", done.stderr)
 
     def test_a_silent_server_is_reported(self):
         with socket.socket(type=socket.SOCK_DGRAM) as silent:

@@ -105,7 +105,8 @@ TEST(a_slide_keeps_its_speed_along_a_wall_and_cannot_jump_it)
     Fixture rooms =
         open_and_free(scene_map("@@@@@@@@@\n@...@...@\n@...@...@\n@...@...@\n@.......@\n@.......@\n@@@@@@@@@\n"));
     NavCrossings crossings;
-    NavPoint end = nav_slide(rooms.mesh, scene_point(rooms.mesh, 3.0f, 0.0f, 1.8f), (Vec2){5.6f, 2.2f}, NULL, &crossings);
+    NavPoint end =
+        nav_slide(rooms.mesh, scene_point(rooms.mesh, 3.0f, 0.0f, 1.8f), (Vec2){5.6f, 2.2f}, NULL, &crossings);
     ck_assert_float_eq_tol(end.position.x, 3.6f, 0.1f);
     ck_assert_float_eq_tol(end.position.z, 2.2f, 0.2f);
     close_level(&rooms);
@@ -221,7 +222,8 @@ TEST(a_damaged_tile_is_refused_or_harmless)
     const NavMesh *mesh = baked->sizes[0].mesh;
     Bytes whole = mesh->tiles[0].source.bytes;
     Problem problem;
-    ck_assert_ptr_null(nav_mesh_create(&mesh->layout, &(Bytes){whole.data, whole.size - 4}, 1, &baked->places, &problem));
+    ck_assert_ptr_null(
+        nav_mesh_create(&mesh->layout, &(Bytes){whole.data, whole.size - 4}, 1, &baked->places, &problem));
     EXPECT_CONTAINS(problem.text, "tile 0 is damaged");
 
     uint32_t refused = 0;

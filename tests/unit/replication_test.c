@@ -163,7 +163,7 @@ TEST(a_client_converges_after_an_outage_longer_than_the_history)
 TEST(joining_a_throng_gives_the_nearest_first_in_datagrams_that_fit)
 {
     Wire *wire = wire_create(scene_field(90),
-                             "settings: {view_distance: 200}\narchetypes: {statue: {radius: 0.05}}\n"
+                             "settings: {view_distance: 1000}\narchetypes: {statue: {radius: 0.05}}\n"
                              "spawns: [{archetype: statue, count: 3000}]",
                              1);
     NpcdSession *session = wire_join(wire, 0, LEAST_MTU);
@@ -214,6 +214,7 @@ TEST(the_check_fails_when_any_field_of_the_replica_is_made_wrong)
         offsetof(NpcdEntity, archetype),
         offsetof(NpcdEntity, state),
         offsetof(NpcdEntity, facing),
+        offsetof(NpcdEntity, link),
         offsetof(NpcdEntity, motion.position_cm[0]),
         offsetof(NpcdEntity, motion.position_cm[1]),
         offsetof(NpcdEntity, motion.position_cm[2]),

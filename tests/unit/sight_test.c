@@ -183,7 +183,7 @@ TEST(a_navmesh_alone_blocks_sight_up_to_the_height_of_its_agent)
 {
     Level *baked = bake_walled_yard();
     const NavMesh *mesh = baked->sizes[0].mesh;
-    Level level = {.sizes = {{"default", NAV_DEFAULT_AGENT, mesh->layout}}, .size_count = 1};
+    Level level = {.sizes = {{"default", baked->sizes[0].agent, mesh->layout}}, .size_count = 1};
     for (uint32_t t = 0; t < mesh->tile_count; t++)
         ARRAY_PUSH(&level.sizes[0].given_tiles, mesh->tiles[t].source.bytes);
     ck_assert(level_prepare(&level, NULL, NULL, &(Problem){0}));

@@ -2,7 +2,8 @@
 
 #include "world/change/rebuild.h"
 
-const char *const OBSTACLE_RESULT_NAMES[OBSTACLE_RESULT_COUNT] = {"added", "bad_shape", "outside_level", "no_room", "no_triangles"};
+const char *const OBSTACLE_RESULT_NAMES[OBSTACLE_RESULT_COUNT] = {"added", "bad_shape", "outside_level", "no_room",
+                                                                  "no_triangles"};
 
 static const Column COLUMNS[] = {
     COLUMN(ObstacleTable, generation, SCALAR_U32), COLUMN(ObstacleTable, volume, SCALAR_F32),
@@ -42,9 +43,11 @@ void obstacles_release(Obstacles *obstacles)
 
 static bool is_well_shaped(const Volume *volume)
 {
-    Vec2 widths = volume->radius_m > 0.0f ? (Vec2){2.0f * volume->radius_m, 2.0f * volume->radius_m} : vec3_ground(volume->size);
-    return vec3_is_finite(volume->base) && vec3_is_finite(volume->size) && isfinite(volume->yaw) && volume->radius_m >= 0.0f &&
-           volume->size.y > 0.0f && min_f32(widths.x, widths.z) > 0.0f && max_f32(widths.x, widths.z) <= MAX_OBSTACLE_WIDTH_M;
+    Vec2 widths =
+        volume->radius_m > 0.0f ? (Vec2){2.0f * volume->radius_m, 2.0f * volume->radius_m} : vec3_ground(volume->size);
+    return vec3_is_finite(volume->base) && vec3_is_finite(volume->size) && isfinite(volume->yaw) &&
+           volume->radius_m >= 0.0f && volume->size.y > 0.0f && min_f32(widths.x, widths.z) > 0.0f &&
+           max_f32(widths.x, widths.z) <= MAX_OBSTACLE_WIDTH_M;
 }
 
 static ObstacleResult find_row(const World *world, const Volume *volume, uint32_t *row)

@@ -24,7 +24,7 @@ struct Rebuild {
     Batch batch;
     NavMesh *meshes[MAX_AGENT_SIZES];
     uint8_t *is_altered[MAX_AGENT_SIZES]; /* by tile: it differs from the level's */
-    bool is_buried[MAX_AGENT_SIZES]; /* the obstacles cover all of it, and have been left out */
+    bool is_buried[MAX_AGENT_SIZES];      /* the obstacles cover all of it, and have been left out */
     uint8_t *scratch;                     /* a byte for each tile of any size */
     ARRAY_OF(TileJob) jobs;               /* by size, then tile */
     uint64_t tiles_failed;
@@ -137,7 +137,8 @@ static void bake_job(void *context, Chunk chunk)
     }
     if (near.count > 0) {
         uint32_t square_number = row * size->mesh->layout.columns + column;
-        job->is_own_bake = nav_baker_bake(size->baker, square_number, near.items, near.count, &job->baked, &(Problem){0});
+        job->is_own_bake =
+            nav_baker_bake(size->baker, square_number, near.items, near.count, &job->baked, &(Problem){0});
         job->has_failed = !job->is_own_bake;
     }
     free(near.items);
@@ -146,7 +147,8 @@ static void bake_job(void *context, Chunk chunk)
 static void bake_jobs(const World *world, const uint8_t *obstacles, uint32_t first, uint32_t count, Executor *executor)
 {
     if (count > 0)
-        parallel_for(executor, count, 1, bake_job, &(Baking){world, obstacles, &world->obstacles.rebuild->jobs.items[first]});
+        parallel_for(executor, count, 1, bake_job,
+                     &(Baking){world, obstacles, &world->obstacles.rebuild->jobs.items[first]});
 }
 
 /* Leaves the tiles' fates in the scratch bytes. False if none of this size changed. */
@@ -159,7 +161,8 @@ static bool install(const World *world, uint32_t size)
         const TileJob *job = &rebuild->jobs.items[i];
         if (job->size != size)
             continue;
-        ARRAY_PUSH(&changes, ((NavTileChange){job->tile, job->is_own_bake ? job->baked : base->tiles[job->tile].source.bytes}));
+        ARRAY_PUSH(&changes,
+                   ((NavTileChange){job->tile, job->is_own_bake ? job->baked : base->tiles[job->tile].source.bytes}));
         rebuild->is_altered[size][job->tile] = job->is_own_bake;
         rebuild->tiles_failed += job->has_failed;
     }

@@ -163,11 +163,11 @@ static void advance_all(void *context, Chunk slots)
         if (world->entities.kind[slot] == ENTITY_NONE)
             continue;
         if (world->movers.link[slot] != 0) {
- traverse_step(world, slot);
- continue;
-}
- advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
- turn(world, slot);
+            traverse_step(world, slot);
+            continue;
+        }
+        advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
+        turn(world, slot);
     }
 }
 

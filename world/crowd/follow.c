@@ -59,7 +59,8 @@ static Vec2 aim_past(const NavMesh *mesh, const Route *route, const Corner *corn
 
 static EdgeId first_door_on(const World *world, const NavMesh *mesh, const Corridor *corridor)
 {
-    uint32_t horizon = world->doors.state.table.rows > 0 ? min_u32(corridor->first + LOOKAHEAD_PORTALS, corridor->end) : 0;
+    uint32_t horizon =
+        world->doors.state.table.rows > 0 ? min_u32(corridor->first + LOOKAHEAD_PORTALS, corridor->end) : 0;
     for (uint32_t i = corridor->first; i < horizon; i++) {
         if (nav_poly(mesh, nav_edge(mesh, corridor->portals[i])->neighbour)->door != PLACE_NONE)
             return corridor->portals[i];
@@ -76,9 +77,9 @@ static float look_along_route(World *world, uint32_t slot)
     Vec3 position = world->entities.position[slot];
 
     if (corridor->has_strayed) {
- SearchRules rules = world_search_rules(world, slot);
- corridor_straighten(corridor, mesh, &rules, position, movers->route_end[slot]);
-}
+        SearchRules rules = world_search_rules(world, slot);
+        corridor_straighten(corridor, mesh, &rules, position, movers->route_end[slot]);
+    }
     if (corridor->is_partial && corridor_count(corridor) < REFILL_BELOW_PORTALS)
         movers->wants_route[slot] = true;
 
@@ -89,7 +90,7 @@ static float look_along_route(World *world, uint32_t slot)
     Vec2 here = vec3_ground(position);
     Vec2 aim = vec3_ground(corner.position);
     if (corner.kind == CORNER_ON_LEFT || corner.kind == CORNER_ON_RIGHT)
- aim = aim_past(mesh, &route, &corner, here, world_body(world, slot)->radius_m);
+        aim = aim_past(mesh, &route, &corner, here, world_body(world, slot)->radius_m);
 
     movers->outlook[slot].aim = aim;
     movers->link_ahead[slot] = corner.kind == CORNER_LINK ? route.portals[corner.portal] + 1 : 0;
@@ -149,11 +150,13 @@ static void knock_if_near(World *world, uint32_t slot, EdgeId portal)
     Vec3 position = world->entities.position[slot];
     Vec3 other_end = nav_is_link(mesh, portal) ? edge->a : edge->b;
     float along = segment_fraction_nearest(vec3_ground(edge->a), vec3_ground(other_end), vec3_ground(position));
-    if (world->doors.state.is_shut[door] && vec3_distance(vec3_lerp(edge->a, other_end, along), position) < DOOR_REACH_M)
+    if (world->doors.state.is_shut[door] &&
+        vec3_distance(vec3_lerp(edge->a, other_end, along), position) < DOOR_REACH_M)
         world->movers.knocks_at[slot] = (uint16_t)(door + 1);
 }
 
-/* The speed from which it can stop in this distance by braking half as hard as it could, and not overshoot in a tick. */
+/* The speed from which it can stop in this distance by braking half as hard as it could, and not overshoot in a tick.
+ */
 static float braking_speed(const World *world, uint32_t slot, float distance_m)
 {
     return min_f32(sqrtf(world_body(world, slot)->acceleration_m_s2 * distance_m), distance_m / world->tick_s);

@@ -59,18 +59,18 @@ Planner *planner_create(const World *world)
     table_init(&planner->lanes.table, &LANES_SCHEMA, LANE_COUNT, 0);
     table_use_row(&planner->lanes.table, LANE_COUNT - 1);
     for (int lane = 0; lane < LANE_COUNT; lane++) {
- for (uint32_t size = 0; size < def->level->size_count; size++)
- planner->searches[lane][size] = search_create(world->meshes[size]);
-}
+        for (uint32_t size = 0; size < def->level->size_count; size++)
+            planner->searches[lane][size] = search_create(world->meshes[size]);
+    }
     return planner;
 }
 
 void planner_destroy(Planner *planner)
 {
     for (int lane = 0; lane < LANE_COUNT; lane++) {
- for (uint32_t size = 0; size < MAX_AGENT_SIZES; size++)
- search_destroy(planner->searches[lane][size]);
-}
+        for (uint32_t size = 0; size < MAX_AGENT_SIZES; size++)
+            search_destroy(planner->searches[lane][size]);
+    }
     table_release(&planner->requests.table);
     table_release(&planner->lanes.table);
     free(planner);

@@ -43,7 +43,8 @@ static Vec3 place_along(LinkKind kind, Vec3 from, Vec3 to, float t)
     } else if (kind == LINK_TELEPORT) {
         return from;
     }
-    return vec3_at_height(vec2_lerp(vec3_ground(from), vec3_ground(to), across), from.y + (to.y - from.y) * up + lift_m);
+    return vec3_at_height(vec2_lerp(vec3_ground(from), vec3_ground(to), across),
+                          from.y + (to.y - from.y) * up + lift_m);
 }
 
 void traverse_step(World *world, uint32_t slot)

@@ -37,7 +37,8 @@ static void explain_stop(const Bake *bake, Problem *problem)
         uint32_t row = place / layout->columns;
         float x = layout->origin.x + ((float)(place % layout->columns) + 0.5f) * layout->tile_m;
         float z = layout->origin.z + ((float)row + 0.5f) * layout->tile_m;
-        problem_set(problem, "the tile around x=%.0f z=%.0f cannot be baked (%s); check --up and --scale, or simplify it",
+        problem_set(problem,
+                    "the tile around x=%.0f z=%.0f cannot be baked (%s); check --up and --scale, or simplify it",
                     (double)x, (double)z, bake->faults[place]->text);
         return;
     }

@@ -68,10 +68,11 @@ static bool check_reach(const Bounds *bounds, Problem *problem)
         return problem_set(problem, "every mesh of the level is left out of walking; check its name patterns");
     if (!bounds_overlap(&allowed, &(Bounds){bounds->min, bounds->min}) ||
         !bounds_overlap(&allowed, &(Bounds){bounds->max, bounds->max}))
-        return problem_set(problem,
-                           "the level is %.0f by %.0f m and reaches more than %.0f m from the origin; move it nearer, or "
-                           "if its unit is not the metre give --scale (0.01 for centimetres)",
-                           (double)size.x, (double)size.z, (double)MAX_LEVEL_COORDINATE_M);
+        return problem_set(
+            problem,
+            "the level is %.0f by %.0f m and reaches more than %.0f m from the origin; move it nearer, or "
+            "if its unit is not the metre give --scale (0.01 for centimetres)",
+            (double)size.x, (double)size.z, (double)MAX_LEVEL_COORDINATE_M);
     return true;
 }
 
@@ -163,22 +164,26 @@ static bool bin_triangles(NavBaker *baker, Problem *problem)
     return true;
 }
 
-/* Recast takes ground for a ledge where it rises by more than a step over two cells, so steep ground needs small ones. */
+/* Recast takes ground for a ledge where it rises by more than a step over two cells, so steep ground needs small ones.
+ */
 static int32_t cells_per_radius(const NavAgent *agent)
 {
     float slope = agent->slope_degrees * RADIANS_PER_DEGREE;
-    float widest_m = max_f32(agent->step_m - CELL_HEIGHT_M, CELL_HEIGHT_M) * angle_cos(slope) / (2.0f * angle_sin(slope));
+    float widest_m =
+        max_f32(agent->step_m - CELL_HEIGHT_M, CELL_HEIGHT_M) * angle_cos(slope) / (2.0f * angle_sin(slope));
     return (int32_t)clamp_f32(ceilf(agent->radius_m / widest_m - 0.01f), LEAST_CELLS_PER_RADIUS, MOST_CELLS_PER_RADIUS);
 }
 
-NavBaker *nav_baker_create(const Geometry *geometry, const Places *places, const NavAgent *agent, const NavLayout *layout,
-                           Problem *problem)
+NavBaker *nav_baker_create(const Geometry *geometry, const Places *places, const NavAgent *agent,
+                           const NavLayout *layout, Problem *problem)
 {
     NavBaker *baker = memory_alloc(1, sizeof *baker);
-    *baker = (NavBaker){.geometry = geometry, .places = places, .agent = *agent, .radius_cells = cells_per_radius(agent)};
+    *baker =
+        (NavBaker){.geometry = geometry, .places = places, .agent = *agent, .radius_cells = cells_per_radius(agent)};
     baker->cell_m = agent->radius_m / (float)baker->radius_cells;
     Bounds bounds = solid_bounds(geometry);
-    if (check_reach(&bounds, problem) && (layout ? take_layout(baker, layout, problem) : plan_layout(baker, &bounds, problem)) &&
+    if (check_reach(&bounds, problem) &&
+        (layout ? take_layout(baker, layout, problem) : plan_layout(baker, &bounds, problem)) &&
         bin_triangles(baker, problem))
         return baker;
     nav_baker_destroy(baker);
@@ -218,14 +223,15 @@ static RecastTileInput describe_tile(const NavBaker *baker, uint32_t square_numb
     return (RecastTileInput){
         .column = (int32_t)column,
         .row = (int32_t)row,
-        .min = {layout->origin.x + (float)column * layout->tile_m, bottom, layout->origin.z + (float)row * layout->tile_m},
+        .min = {layout->origin.x + (float)column * layout->tile_m, bottom,
+                layout->origin.z + (float)row * layout->tile_m},
         .max = {layout->origin.x + (float)(column + 1) * layout->tile_m, triangles->max.y + CELL_HEIGHT_M,
                 layout->origin.z + (float)(row + 1) * layout->tile_m},
         .cell_m = baker->cell_m,
         .cell_height_m = CELL_HEIGHT_M,
         .tile_cells = (int32_t)(layout->tile_m / baker->cell_m + 0.5f),
         .border_cells = baker->radius_cells + SPARE_BORDER_CELLS,
-.radius_cells = baker->radius_cells,
+        .radius_cells = baker->radius_cells,
         .height_cells = height_cells,
         .step_cells = (int32_t)floorf(baker->agent.step_m / CELL_HEIGHT_M + 0.01f),
         .min_region_cells = (int32_t)(MIN_REGION_M2 / square(baker->cell_m)),
@@ -271,10 +277,12 @@ static Marks list_marks(const NavBaker *baker, const Volume *obstacles, uint32_t
         add_mark(&marks, &obstacles[i], 0.75f * baker->cell_m, agent->height_m, RECAST_AREA_NONE);
     for (uint32_t i = 0; i < places->of[PLACE_AREA].count; i++) {
         const Place *area = &places->of[PLACE_AREA].items[i];
-        add_mark(&marks, &area->volume, 0.0f, agent->step_m, NAV_FIRST_TYPE_AREA + (uint32_t)places_find_area_type(places, area->area.type));
+        add_mark(&marks, &area->volume, 0.0f, agent->step_m,
+                 NAV_FIRST_TYPE_AREA + (uint32_t)places_find_area_type(places, area->area.type));
     }
     for (uint32_t i = 0; i < places->of[PLACE_DOOR].count; i++)
-        add_mark(&marks, &places->of[PLACE_DOOR].items[i].volume, agent->radius_m, agent->step_m, NAV_FIRST_DOOR_AREA + i % NAV_DOOR_AREAS);
+        add_mark(&marks, &places->of[PLACE_DOOR].items[i].volume, agent->radius_m, agent->step_m,
+                 NAV_FIRST_DOOR_AREA + i % NAV_DOOR_AREAS);
     return marks;
 }
 

@@ -25,8 +25,8 @@ typedef struct {
  * NULL if the level is too large. It chooses the tiles' size from the level's, unless `layout` is not NULL. The
  * geometry and the places must outlive it.
  */
-NavBaker *nav_baker_create(const Geometry *geometry, const Places *places, const NavAgent *agent, const NavLayout *layout,
-                           Problem *problem);
+NavBaker *nav_baker_create(const Geometry *geometry, const Places *places, const NavAgent *agent,
+                           const NavLayout *layout, Problem *problem);
 void nav_baker_destroy(NavBaker *baker);
 
 const NavLayout *nav_baker_layout(const NavBaker *baker);

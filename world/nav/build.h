@@ -32,7 +32,8 @@ static inline NavPoly *nav_editable_poly(NavMesh *mesh, PolyId id)
     return &mesh->tiles[id >> mesh->index_bits].polys[id & mesh->index_mask];
 }
 
-/* Goes through a polygon's portals and then its links: for (e = nav_next_way(mesh, poly, NAV_NONE); e != NAV_NONE; ...). */
+/* Goes through a polygon's portals and then its links: for (e = nav_next_way(mesh, poly, NAV_NONE); e != NAV_NONE;
+ * ...). */
 static inline EdgeId nav_next_way(const NavMesh *mesh, const NavPoly *poly, EdgeId after)
 {
     if (after != NAV_NONE && nav_is_link(mesh, after))

@@ -8,7 +8,8 @@ void coarse_fit(CoarseSearch *coarse, const NavMesh *mesh)
 {
     Heap *open = &coarse->open;
     open->keys = memory_grow(open->keys, &open->capacity, mesh->connectors.count + 1, sizeof(uint64_t));
-    coarse->from_start_m = memory_grow(coarse->from_start_m, &coarse->capacity, 2 * mesh->regions.count + 1, sizeof(float));
+    coarse->from_start_m =
+        memory_grow(coarse->from_start_m, &coarse->capacity, 2 * mesh->regions.count + 1, sizeof(float));
     coarse->to_goal_m = coarse->from_start_m + mesh->regions.count;
 }
 

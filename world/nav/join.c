@@ -173,7 +173,8 @@ static void pair_portals(NavMesh *mesh, PolyId id)
         }
         NavEdge *twin = editable_edge(mesh, edge->twin);
         twin->twin = e;
-        edge->portal = mesh->free_portals.count > 0 ? mesh->free_portals.items[--mesh->free_portals.count] : mesh->portal_count++;
+        edge->portal =
+            mesh->free_portals.count > 0 ? mesh->free_portals.items[--mesh->free_portals.count] : mesh->portal_count++;
         twin->portal = edge->portal;
     }
 }
@@ -184,7 +185,8 @@ bool nav_join_tiles(NavMesh *mesh, const uint8_t *fates, Problem *problem)
         if (fates[t] != TILE_UNCHANGED)
             build_edges(mesh, t);
         if (mesh->tiles[t].edges.count > mesh->index_mask)
-            return problem_set(problem, "a navmesh of %u tiles allows %u edges in each, and one has %u; split the level",
+            return problem_set(problem,
+                               "a navmesh of %u tiles allows %u edges in each, and one has %u; split the level",
                                mesh->tile_count, mesh->index_mask, mesh->tiles[t].edges.count);
     }
     for (uint32_t t = 0; t < mesh->tile_count; t++) {

@@ -168,7 +168,8 @@ static void borrow(NavMesh *mesh, const NavMesh *base, EdgeId id)
         *bearings = nav_bearings_at(base, place);
 }
 
-/* A portal with a side in a changed tile is measured from the side with the lower id, whichever tile that is in. Links keep theirs. */
+/* A portal with a side in a changed tile is measured from the side with the lower id, whichever tile that is in. Links
+ * keep theirs. */
 void nav_borrow_bearings(NavMesh *mesh, const NavMesh *base, const uint8_t *fates)
 {
     make_room(mesh);

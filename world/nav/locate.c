@@ -110,7 +110,8 @@ typedef struct {
 static void consider_floor(void *context, const NavMesh *mesh, PolyId id)
 {
     FloorChoice *choice = context;
-    if (nav_island(mesh, id) != choice->island || nav_poly(mesh, id)->door != PLACE_NONE || !nav_poly_contains(mesh, id, choice->point))
+    if (nav_island(mesh, id) != choice->island || nav_poly(mesh, id)->door != PLACE_NONE ||
+        !nav_poly_contains(mesh, id, choice->point))
         return;
     if (random_below(choice->random, ++choice->floors) == 0)
         choice->chosen = id;

@@ -156,7 +156,8 @@ bool bake_slab(rcContext *context, const RecastTileInput &input, Slab &slab, uin
         !rcBuildContours(context, open, input.max_outline_error_cells, input.max_edge_cells, outlines))
         return false;
     seam += leave_out_overlap(outlines);
-    if (std::none_of(outlines.conts, outlines.conts + outlines.nconts, [](const rcContour &c) { return c.nverts >= 3; }))
+    if (std::none_of(outlines.conts, outlines.conts + outlines.nconts,
+                     [](const rcContour &c) { return c.nverts >= 3; }))
         return true;
 
     rcPolyMesh &mesh = *slab.mesh;

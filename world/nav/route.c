@@ -47,7 +47,7 @@ static Corner stop_at(const NavMesh *mesh, const Route *route, uint32_t index)
  */
 Corner route_next_corner(const NavMesh *mesh, const Route *route, uint32_t first, Vec3 from)
 {
-    
+
     Vec2 apex = vec3_ground(from);
     while (!walk_stops_at(mesh, route, first) && is_on_portal(nav_edge(mesh, route->portals[first]), apex))
         first++;
@@ -60,7 +60,7 @@ Corner route_next_corner(const NavMesh *mesh, const Route *route, uint32_t first
     FunnelSide left = {to_left, first, to_right};
     FunnelSide right = {to_right, first, to_left};
 
-    for (uint32_t i = first + 1; ;i++) {
+    for (uint32_t i = first + 1;; i++) {
         bool is_last = walk_stops_at(mesh, route, i);
         if (!is_last) {
             edge = nav_edge(mesh, route->portals[i]);
@@ -75,7 +75,7 @@ Corner route_next_corner(const NavMesh *mesh, const Route *route, uint32_t first
             if (vec2_cross(to_right, left.direction) < 0.0f)
                 return corner_at(mesh, route, &left, CORNER_ON_LEFT);
             if (!is_last)
- right = (FunnelSide){to_right, i, left.direction};
+                right = (FunnelSide){to_right, i, left.direction};
         }
         if (vec2_cross(left.direction, to_left) < 0.0f) {
             if (vec2_cross(right.direction, to_left) < 0.0f)
@@ -93,7 +93,8 @@ float route_length_m(const NavMesh *mesh, const Route *route, Vec3 from)
     for (uint32_t first = 0; first <= route->count;) {
         Corner corner = route_next_corner(mesh, route, first, from);
         length_m += vec3_distance(from, corner.position);
-        if (corner.kind == CORNER_LINK && nav_link_place(mesh, route->portals[corner.portal])->link.kind != LINK_TELEPORT)
+        if (corner.kind == CORNER_LINK &&
+            nav_link_place(mesh, route->portals[corner.portal])->link.kind != LINK_TELEPORT)
             length_m += vec3_distance(corner.position, corner.leaves_from);
         from = corner.leaves_from;
         first = corner.portal + 1;
@@ -161,7 +162,8 @@ static bool straighten_once(const NavMesh *mesh, const SearchRules *rules, Route
     while (corner.kind != CORNER_END) {
         Corner next = route_next_corner(mesh, &route, corner.portal + 1, corner.leaves_from);
         EdgeId fan[MAX_FAN_PORTALS];
-        uint32_t fan_count = corner.kind == CORNER_LINK ? 0 : way_round(mesh, rules, route.portals[corner.portal], corner.kind, fan);
+        uint32_t fan_count =
+            corner.kind == CORNER_LINK ? 0 : way_round(mesh, rules, route.portals[corner.portal], corner.kind, fan);
         bool has_room = written + fan_count + (route.count - copied) <= buffer->capacity;
         if (fan_count > 0 && has_room && bends_noticeably(from, corner.position, next.position)) {
             written = append_portals(mesh, buffer, written, &route.portals[copied], corner.portal - copied);

@@ -52,7 +52,8 @@ static void fit_mesh(Search *search)
     search->route.capacity = 2 * search->node_capacity;
     search->route.portals = memory_alloc(search->route.capacity, 2 * sizeof(EdgeId));
     search->route.spare = search->route.portals + search->route.capacity;
-    search->open.keys = memory_grow(search->open.keys, &search->open.capacity, 4 * search->node_capacity, sizeof(uint64_t));
+    search->open.keys =
+        memory_grow(search->open.keys, &search->open.capacity, 4 * search->node_capacity, sizeof(uint64_t));
 }
 
 Search *search_create(const NavMesh *mesh)
@@ -74,7 +75,8 @@ void search_destroy(Search *search)
     free(search);
 }
 
-/* A cheaper way to a portal adds an entry and leaves the old one, so a strange mesh could need more than was allowed. */
+/* A cheaper way to a portal adds an entry and leaves the old one, so a strange mesh could need more than was allowed.
+ */
 static void add_to_open(Search *search, float priority, EdgeId item)
 {
     Heap *open = &search->open;
@@ -129,7 +131,8 @@ static void expand(Search *search, NavPoint from, EdgeId previous, float cost_m)
         if (edges[i].neighbour == NAV_NONE || search->nodes[edges[i].portal].visit > search->visit)
             continue;
         Vec3 middle = nav_edge_middle(&edges[i]);
-        offer(search, poly->first_edge + i, &edges[i], middle, cost_m + per_m * vec3_distance(from.position, middle), previous);
+        offer(search, poly->first_edge + i, &edges[i], middle, cost_m + per_m * vec3_distance(from.position, middle),
+              previous);
     }
     for (EdgeId id = poly->first_link; id != NAV_NONE; id = nav_link(mesh, id)->next_link) {
         const NavEdge *edge = nav_edge(mesh, id);
@@ -142,7 +145,8 @@ static float nearest_short_cut_m(const NavMesh *mesh, Vec3 goal)
 {
     float nearest_m = INFINITY;
     for (const NavLink *link = mesh->links; link < mesh->links + mesh->link_count; link++) {
-        if (link->edge.neighbour != NAV_NONE && square(link->cost_m + 0.01f) < vec3_distance_sq(link->edge.a, link->edge.b))
+        if (link->edge.neighbour != NAV_NONE &&
+            square(link->cost_m + 0.01f) < vec3_distance_sq(link->edge.a, link->edge.b))
             nearest_m = min_f32(nearest_m, link->cost_m + vec3_distance(link->edge.b, goal));
     }
     return nearest_m;
@@ -162,7 +166,8 @@ void search_begin(Search *search, NavPoint start, NavPoint goal, const SearchRul
     search->steps = 0;
     search->steps_owed = 0;
     search->keeps_to_regions = false;
-    if (nav_island(mesh, start.poly) != nav_island(mesh, goal.poly) || nav_is_behind(mesh, goal.poly, rules->barred_doors))
+    if (nav_island(mesh, start.poly) != nav_island(mesh, goal.poly) ||
+        nav_is_behind(mesh, goal.poly, rules->barred_doors))
         return;
 
     search->goal_bearings = nav_bearings_at(mesh, goal);
@@ -188,7 +193,8 @@ static void take_step(Search *search, Node *node)
     const NavEdge *edge = nav_edge(mesh, node->crossed);
     node->visit++;
     if (nav_is_link(mesh, node->crossed))
-        expand(search, (NavPoint){edge->b, edge->neighbour}, node->crossed, node->cost_m + nav_link(mesh, node->crossed)->cost_m);
+        expand(search, (NavPoint){edge->b, edge->neighbour}, node->crossed,
+               node->cost_m + nav_link(mesh, node->crossed)->cost_m);
     else
         expand(search, (NavPoint){nav_edge_middle(edge), edge->neighbour}, node->crossed, node->cost_m);
     search->steps++;
@@ -214,7 +220,8 @@ SearchStatus search_continue(Search *search, uint32_t *budget)
         Node *node = &search->nodes[nav_edge(mesh, item)->portal];
         if (node->visit > search->visit)
             continue;
-        if (search->keeps_to_regions && !coarse_is_useful(&search->coarse, nav_region(mesh, nav_edge(mesh, node->crossed)->neighbour)))
+        if (search->keeps_to_regions &&
+            !coarse_is_useful(&search->coarse, nav_region(mesh, nav_edge(mesh, node->crossed)->neighbour)))
             continue;
         (*budget)--;
         take_step(search, node);

@@ -5,9 +5,9 @@
  * their distances from any landmark. They know nothing of shut doors or obstacles, so a search that runs long asks
  * the regions whether the goal can be reached at all, and keeps from then on to those that are on a good way there.
  *
- * A search is a function of the mesh, its rules and its two ends. So a half-done one is fully described by those and its step
- * count, and can be rebuilt by running that many steps again. It has no limit but the mesh's size, never returns a
- * partial route, and allocates only if the mesh has grown.
+ * A search is a function of the mesh, its rules and its two ends. So a half-done one is fully described by those and
+ * its step count, and can be rebuilt by running that many steps again. It has no limit but the mesh's size, never
+ * returns a partial route, and allocates only if the mesh has grown.
  */
 #pragma once
 

@@ -73,7 +73,7 @@ NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, const uint8_t *s
                 best_index = index;
             }
             if (edges[i].neighbour != NAV_NONE && !nav_is_behind(mesh, edges[i].neighbour, shut))
- flood_add(&flood, index, poly->first_edge + i, edges[i].neighbour);
+                flood_add(&flood, index, poly->first_edge + i, edges[i].neighbour);
         }
     }
 

@@ -31,7 +31,9 @@ static void read_surface(NavTile *tile, uint32_t index, uint32_t triangle_count)
 /* Doors share a few area numbers, so of those with this one, the nearest is meant. */
 static void read_area(NavPoly *poly, uint32_t area, const Places *places)
 {
-    poly->area = area >= NAV_FIRST_TYPE_AREA && area - NAV_FIRST_TYPE_AREA < places->area_types.count ? (uint16_t)(area - NAV_FIRST_TYPE_AREA) : PLACE_NONE;
+    poly->area = area >= NAV_FIRST_TYPE_AREA && area - NAV_FIRST_TYPE_AREA < places->area_types.count
+                     ? (uint16_t)(area - NAV_FIRST_TYPE_AREA)
+                     : PLACE_NONE;
     poly->door = PLACE_NONE;
     if (area < NAV_FIRST_DOOR_AREA || area >= NAV_FIRST_DOOR_AREA + NAV_DOOR_AREAS)
         return;
