@@ -13,7 +13,7 @@ void npcd_scenery_release(NpcdScenery *scenery)
 static bool apply_fixture(NpcdScenery *scenery, NpcdFixtureKind kind, const Npcd__Fixture *message)
 {
     uint32_t *count = &scenery->counts[kind];
-    if (message->number > *count || message->number >= NPCD_MAX_FIXTURES || message->n_base != 3 ||
+    if (message->number > *count || message->number >= NPCD_MAX_FIXTURES || message->n_at != 3 ||
         message->n_size != 3)
         return false;
     if (message->number == *count) {
@@ -26,7 +26,7 @@ static bool apply_fixture(NpcdScenery *scenery, NpcdFixtureKind kind, const Npcd
 
     NpcdFixture *fixture = &scenery->items[kind][message->number];
     *fixture = (NpcdFixture){.state = message->state, .yaw = message->yaw, .radius = message->radius};
-    memcpy(fixture->base, message->base, sizeof fixture->base);
+    memcpy(fixture->base, message->at, sizeof fixture->base);
     memcpy(fixture->size, message->size, sizeof fixture->size);
     snprintf(fixture->name, sizeof fixture->name, "%s", message->name);
     return true;

@@ -10,8 +10,8 @@ static void describe(Npcd__Fixture *message, const NpcdFixture *fixture, uint32_
     message->number = number;
     message->state = fixture->state;
     message->name = (char *)fixture->name;
-    message->n_base = COUNT_OF(fixture->base);
-    message->base = (float *)fixture->base;
+    message->n_at = COUNT_OF(fixture->base);
+    message->at = (float *)fixture->base;
     message->n_size = COUNT_OF(fixture->size);
     message->size = (float *)fixture->size;
     message->yaw = fixture->yaw;
