@@ -14,6 +14,8 @@ typedef struct {
     float slope_degrees;
 } NavAgent;
 
+#define NAV_DEFAULT_AGENT ((NavAgent){.radius_m = 0.4f, .height_m = 1.8f, .step_m = 0.5f, .slope_degrees = 45.0f})
+
 typedef struct NavBaker NavBaker;
 
 /* Grid squares, inclusive. */
