@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-static bool starts_with(Bytes bytes, const char *prefix)
+bool bytes_start_with(Bytes bytes, const char *prefix)
 {
     return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
 }
@@ -14,12 +14,12 @@ bool text_open(TextReader *reader, const char *path, Bytes bytes, Diagnostics *d
 {
     const char *text = (const char *)bytes.data;
     *reader = (TextReader){.next_line = text, .end = text + bytes.size, .at = {.file = path}};
-    if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF"))
+    if (bytes_start_with(bytes, "\xFF\xFE") || bytes_start_with(bytes, "\xFE\xFF"))
         return diagnostics_error(diagnostics, reader->at, "the file is UTF-16; save it as UTF-8");
     if (memchr(text, '\0', bytes.size))
         return diagnostics_error(diagnostics, reader->at,
                                  "the file holds zero bytes, so it is damaged or not UTF-8 text; save it again");
-    if (starts_with(bytes, "\xEF\xBB\xBF"))
+    if (bytes_start_with(bytes, "\xEF\xBB\xBF"))
         reader->next_line += 3;
     return true;
 }

@@ -19,6 +19,8 @@ typedef struct {
     Location at;
 } TextReader;
 
+bool bytes_start_with(Bytes bytes, const char *prefix);
+
 /* Refuses a file that is UTF-16 or not text at all. */
 bool text_open(TextReader *reader, const char *path, Bytes bytes, Diagnostics *diagnostics);
 

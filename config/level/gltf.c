@@ -2,6 +2,7 @@
 
 #include "config/level/gltf_check.h"
 #include "config/level/property.h"
+#include "config/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,11 +11,6 @@
 #define CUT_SHORT "the file may have been cut short, so copy or export it again"
 
 enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, LABEL_BYTES = 32 };
-
-static bool starts_with(Bytes bytes, const char *prefix)
-{
-    return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
-}
 
 static uint32_t u32_at(Bytes bytes, size_t offset)
 {
@@ -47,16 +43,21 @@ static bool split_glb(Bytes bytes, Bytes *text, Bytes *binary, Problem *problem)
     return true;
 }
 
-static bool parse(Gltf *gltf, Bytes text, Problem *problem)
+static bool parse(Gltf *gltf, Bytes text, bool is_whole_file, Problem *problem)
 {
-    if (starts_with(text, "\xEF\xBB\xBF"))
+    if (bytes_start_with(text, "\xEF\xBB\xBF"))
         text = (Bytes){text.data + 3, text.size - 3};
     json_error_t error;
     gltf->root = json_loadb((const char *)text.data, text.size, JSON_DISABLE_EOF_CHECK, &error);
-    return gltf->root ||
-           problem_set(
-               problem, "its JSON is broken at line %d, column %d: %s; %s", error.line, error.column, error.text,
-               json_error_code(&error) == json_error_premature_end_of_input ? CUT_SHORT : "export the file again");
+    if (gltf->root)
+        return true;
+
+    if (is_whole_file && error.line > 0) {
+        gltf->broken_line = (uint32_t)error.line;
+        gltf->broken_column = max_u32((uint32_t)error.column, 1);
+    }
+    bool is_cut = (size_t)error.position >= text.size;
+    return problem_set(problem, "its JSON is broken: %s; %s", error.text, is_cut ? CUT_SHORT : "export the file again");
 }
 
 static int hex_digit(char c)
@@ -178,9 +179,9 @@ bool gltf_open(Gltf *gltf, const char *path, Bytes bytes, Bundle *bundle, Proble
     Bytes text = bytes;
     Bytes binary = {0};
     ARRAY_PUSH(&gltf->files, ((BundleFile){.path = COPY_PATH}));
-    if (starts_with(bytes, "glTF") && !split_glb(bytes, &text, &binary, problem))
+    if (bytes_start_with(bytes, "glTF") && !split_glb(bytes, &text, &binary, problem))
         return false;
-    if (!parse(gltf, text, problem) || !gltf_check(gltf->root, problem) ||
+    if (!parse(gltf, text, text.data == bytes.data, problem) || !gltf_check(gltf->root, problem) ||
         !gather_buffers(gltf, path, binary, bundle, problem))
         return false;
     write_copy(gltf);

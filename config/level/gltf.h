@@ -18,6 +18,7 @@ typedef struct {
     json_t *root;
     MemoryFiles files; /* the first is the copy */
     Arena arena;
+    uint32_t broken_line, broken_column; /* where a text file stops being JSON, or 0 */
 } Gltf;
 
 /* Takes JSON or GLB, and fetches side files from the bundle. Whatever the result, it must be released. */

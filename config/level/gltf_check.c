@@ -63,13 +63,28 @@ static bool fits_view(const json_t *root, const json_t *user, double count, doub
            amount(user, "byteOffset") + stride * (count - 1.0) + item_bytes <= amount(view, "byteLength");
 }
 
+static double index_bytes_of(const json_t *indices)
+{
+    double type = amount(indices, "componentType");
+    return type == TYPE_U8 ? 1 : type == TYPE_U16 ? 2 : type == TYPE_U32 ? 4 : 0;
+}
+
+static bool sparse_fits(const json_t *root, const json_t *sparse, double item_bytes)
+{
+    const json_t *indices = json_object_get(sparse, "indices");
+    double count = amount(sparse, "count");
+    return count >= 1.0 && index_bytes_of(indices) > 0 && fits_view(root, indices, count, index_bytes_of(indices)) &&
+           fits_view(root, json_object_get(sparse, "values"), count, item_bytes);
+}
+
 static bool fits_buffer(const json_t *root, const json_t *accessor, double item_bytes, bool is_compressed)
 {
     double count = amount(accessor, "count");
-    if (count < 1.0 || count > 3.0 * MAX_MODEL_TRIANGLES)
+    const json_t *sparse = json_object_get(accessor, "sparse");
+    if (count < 1.0 || count > 3.0 * MAX_MODEL_TRIANGLES || (sparse && !sparse_fits(root, sparse, item_bytes)))
         return false;
     return json_object_get(accessor, "bufferView") ? fits_view(root, accessor, count, item_bytes)
-                                                   : is_compressed || json_object_get(accessor, "sparse");
+                                                   : is_compressed || sparse;
 }
 
 static bool check_primitive(const json_t *root, const json_t *primitive, size_t mesh, Problem *problem)
@@ -90,8 +105,7 @@ static bool check_primitive(const json_t *root, const json_t *primitive, size_t 
         return true;
 
     const json_t *indices = gltf_item(root, "accessors", json_object_get(primitive, "indices"));
-    double type = amount(indices, "componentType");
-    double index_bytes = type == TYPE_U8 ? 1 : type == TYPE_U16 ? 2 : type == TYPE_U32 ? 4 : 0;
+    double index_bytes = index_bytes_of(indices);
     if (index_bytes == 0 || !is_text(json_object_get(indices, "type"), "SCALAR"))
         return problem_set(problem, "the indices of mesh %zu are not whole numbers; " EXPORT_AGAIN, mesh);
     if (!fits_buffer(root, indices, index_bytes, draco))

@@ -7,6 +7,7 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/scene.h>
+#include <string.h>
 
 typedef struct {
     const struct aiScene *scene;
@@ -28,10 +29,15 @@ static Transform transform_of(const struct aiMatrix4x4 *m)
     return (Transform){{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}}, {m->a4, m->b4, m->c4}};
 }
 
+static const char *label_of(const ModelNode *node)
+{
+    return node->name[0] ? node->name : node->mesh_name[0] ? node->mesh_name : "(unnamed)";
+}
+
 static bool report_index(const Import *import, const ModelNode *node)
 {
     return problem_set(import->problem, "the mesh of the node '%.80s' has an index out of range; export the file again",
-                       node->name);
+                       label_of(node));
 }
 
 static bool add_faces(const Import *import, const ModelNode *node, const struct aiMesh *mesh, uint32_t first_vertex)
@@ -46,7 +52,7 @@ static bool add_faces(const Import *import, const ModelNode *node, const struct 
         uint32_t corners[MAX_FACE_CORNERS];
         if (count > MAX_FACE_CORNERS)
             return problem_set(import->problem, "a face of '%.80s' has over %d corners; export the level triangulated",
-                               node->name, MAX_FACE_CORNERS);
+                               label_of(node), MAX_FACE_CORNERS);
         for (uint32_t i = 0; i < count; i++) {
             if (face->mIndices[i] >= mesh->mNumVertices)
                 return report_index(import, node);
@@ -73,7 +79,7 @@ static bool add_mesh(const Import *import, const ModelNode *node, const struct a
             return problem_set(import->problem,
                                "the node '%.80s' has a coordinate that is NaN or infinite; mend its mesh or its "
                                "transform, and export the file again",
-                               node->name);
+                               label_of(node));
         ARRAY_PUSH(&geometry->vertices, vertex);
     }
     return add_faces(import, node, mesh, first_vertex);
@@ -118,7 +124,16 @@ static bool add_tree(const Import *import, const struct aiNode *source, const Tr
     return true;
 }
 
-static const struct aiScene *run_assimp(MemoryFiles *files)
+/* assimp leaves out an FBX mesh that it cannot read, and says so only in its log. That would be a hole in the level. */
+static void note_dropped_object(const char *line, char *context)
+{
+    Problem *dropped = (Problem *)(void *)context;
+    const char *cause = strstr(line, "FBX-DOM") ? strstr(line, "FBX-DOM") : strstr(line, "FBX-Parser");
+    if (cause && strncmp(line, "Error", strlen("Error")) == 0 && !dropped->text[0])
+        problem_set(dropped, "%.*s", (int)strcspn(cause, "\n"), cause);
+}
+
+static const struct aiScene *run_assimp(MemoryFiles *files, Problem *dropped)
 {
     static const char *const UNWANTED[] = {
         AI_CONFIG_IMPORT_FBX_READ_MATERIALS, AI_CONFIG_IMPORT_FBX_READ_TEXTURES,   AI_CONFIG_IMPORT_FBX_READ_CAMERAS,
@@ -128,20 +143,29 @@ static const struct aiScene *run_assimp(MemoryFiles *files)
     for (size_t i = 0; i < COUNT_OF(UNWANTED); i++)
         aiSetImportPropertyInteger(properties, UNWANTED[i], 0);
     struct aiFileIO io = memory_files_io(files);
+    struct aiLogStream log = {note_dropped_object, (char *)dropped};
+    aiAttachLogStream(&log);
     const struct aiScene *scene = aiImportFileExWithProperties(files->items[0].path, 0, &io, properties);
+    aiDetachLogStream(&log);
     aiReleasePropertyStore(properties);
     return scene;
 }
 
 static bool import_files(const LevelDef *def, MemoryFiles *files, const Gltf *gltf, Model *model, Problem *problem)
 {
-    const struct aiScene *scene = run_assimp(files);
+    Problem dropped = {0};
+    const struct aiScene *scene = run_assimp(files, &dropped);
+    /* Meshes with no triangles were never shown to it, so it has dropped them all itself. */
+    if (!scene && gltf && strstr(aiGetErrorString(), "has no faces"))
+        return problem_set(problem, "a mesh has every index out of range; export the file again");
     if (!scene)
         return problem_set(problem, "it is damaged or cut short (%.300s); export it again%s", aiGetErrorString(),
                            gltf ? "" : ", as FBX 2011 or later");
 
     Transform root = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    bool is_read = gltf || fbx_find_axes(scene, &root, problem);
+    bool is_read = dropped.text[0]
+                       ? problem_set(problem, "part of it is damaged (%.300s); export it again", dropped.text)
+                       : gltf || fbx_find_axes(scene, &root, problem);
     for (int i = 0; i < 3; i++)
         root.axes[i] = level_turn_and_scale(def, root.axes[i]);
     if (is_read && scene->mRootNode)
@@ -150,16 +174,16 @@ static bool import_files(const LevelDef *def, MemoryFiles *files, const Gltf *gl
     return is_read;
 }
 
-bool import_model(const LevelDef *def, Bundle *bundle, Bytes bytes, Model *model, Problem *problem)
+bool import_model(const LevelDef *def, Bundle *bundle, Bytes bytes, Model *model, Diagnostics *diagnostics)
 {
-    if (path_has_extension(def->path, ".fbx")) {
-        MemoryFiles files = {&(BundleFile){"level.fbx", bytes}, 1};
-        return import_files(def, &files, NULL, model, problem);
-    }
-
     Gltf gltf = {0};
-    bool is_read =
-        gltf_open(&gltf, def->path, bytes, bundle, problem) && import_files(def, &gltf.files, &gltf, model, problem);
+    Problem problem;
+    bool is_read = path_has_extension(def->path, ".fbx")
+                       ? import_files(def, &(MemoryFiles){&(BundleFile){"level.fbx", bytes}, 1}, NULL, model, &problem)
+                       : gltf_open(&gltf, def->path, bytes, bundle, &problem) &&
+                             import_files(def, &gltf.files, &gltf, model, &problem);
+    if (!is_read)
+        diagnostics_error(diagnostics, (Location){def->path, gltf.broken_line, gltf.broken_column}, "%s", problem.text);
     gltf_release(&gltf);
     return is_read;
 }

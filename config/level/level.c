@@ -5,6 +5,7 @@
 #include "config/level/mset.h"
 #include "config/level/obj.h"
 #include "config/level/place.h"
+#include "config/text.h"
 
 #include <stdio.h>
 
@@ -77,6 +78,8 @@ bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *
     Problem problem;
     if (!bundle_get(bundle, def->path, &bytes, &problem))
         return diagnostics_error(diagnostics, file, "cannot read the level: %s; check the path", problem.text);
+    if (bytes_start_with(bytes, "version https://git-lfs"))
+        return diagnostics_error(diagnostics, file, "this is a Git LFS pointer, not the level; run 'git lfs pull'");
     if (format == FORMAT_NAVMESH || (format == FORMAT_UNKNOWN && mset_is_one(bytes)))
         return mset_read(def, bytes, level, diagnostics) && level_merge_places(def, level, diagnostics);
     if (format == FORMAT_UNKNOWN)

@@ -36,7 +36,10 @@ bool level_format_is_known(const char *path);
 /* A point of the level's file, after `up` and `scale`. */
 Vec3 level_turn_and_scale(const LevelDef *def, Vec3 point);
 
-/* Fills in a level, turned and scaled, ready for level_prepare. It starts all zero, and must be released after. */
+/*
+ * Fills in a level, turned and scaled, ready for level_prepare. It starts all zero, and must be released after.
+ * Only one thread at a time may read a level.
+ */
 bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *diagnostics);
 
 /*

@@ -32,9 +32,7 @@ static void keep_scenery(Model *model, const bool *is_stand_in)
 bool model_read(const LevelDef *def, Bundle *bundle, Bytes bytes, Level *level, Diagnostics *diagnostics)
 {
     Model model = {0};
-    Problem problem;
-    bool is_read = import_model(def, bundle, bytes, &model, &problem) ||
-                   diagnostics_error(diagnostics, (Location){.file = def->path}, "%s", problem.text);
+    bool is_read = import_model(def, bundle, bytes, &model, diagnostics);
     if (is_read) {
         for (uint32_t root = 0; root < model.nodes.count; root = model.nodes.items[root].end)
             set_flags(&model, &def->patterns, root, 0);

@@ -16,7 +16,7 @@
 
 #define SAVE_AGAIN "save it again from RecastDemo's Solo Mesh or Tile Mesh sample"
 
-enum { MAGIC_BYTES = 4, SET_VERSION = 1, MAX_SQUARES = 1 << 22 };
+enum { MAGIC_BYTES = 4, MIN_TILE_BYTES = 100, SET_VERSION = 1, MAX_SQUARES = 1 << 22 };
 
 typedef struct {
     char magic[MAGIC_BYTES];
@@ -89,7 +89,8 @@ static bool read_tiles(Bytes bytes, const SetHeader *header, Tiles *tiles, Probl
         uint32_t size = 0;
         if (bytes.size - offset >= prefix.total_bytes)
             memcpy(&size, bytes.data + offset + prefix.reference_bytes, sizeof size);
-        if (bytes.size - offset < prefix.total_bytes + size)
+        /* A file cut before its first tile's magic has not shown which prefix it has. */
+        if (bytes.size - offset < prefix.total_bytes + max_u32(size, MIN_TILE_BYTES))
             return problem_set(problem, "the navmesh ends after %d of its %d tiles; the file may have been cut short",
                                i, header->tile_count);
 

@@ -37,7 +37,7 @@ PURE_SYMBOLS = re.compile(
     r"|__cpu_model|_GLOBAL_OFFSET_TABLE_|XXH3_\w+|protobuf_c_\w+|yaml_(parser_(?!set_input_file)|event_)\w+|XML_\w+"
     r"|(rc|dt)[A-Z].*|(typeinfo|vtable) for .*|operator (new|delete).*|std::__throw_.*|_Unwind_Resume|__gxx_pers\w+"
     r"|qsort|json_(?!.*(file|fd|loadf|dumpf))\w+"
-    r"|ai(ImportFileExWithProperties|ReleaseImport|GetErrorString|\w+Property(Store|Integer))"
+    r"|ai(ImportFileExWithProperties|ReleaseImport|GetErrorString|(At|De)tachLogStream|\w+Property(Store|Integer))"
     r"|__(asan|ubsan|tsan)_\w+"
 )
 

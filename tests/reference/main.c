@@ -1,6 +1,8 @@
 /* npcd-reference NAME: prints one of the manual's reference tables, in Markdown, from the code's own tables. */
 #include "ai/catalog.h"
 #include "config/content.h"
+#include "config/level/place.h"
+#include "config/level/section.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -54,13 +56,24 @@ int main(int argc, char **argv)
         const char *name;
         Fields fields;
     } tables[] = {
-        {"settings", SETTINGS_FIELDS}, {"level", LEVEL_FIELDS},         {"archetype", ARCHETYPE_FIELDS},
-        {"spawn", SPAWN_FIELDS},       {"behaviours", BEHAVIOUR_KINDS}, {"behaviour_options", BEHAVIOUR_OPTIONS},
+        {"settings", SETTINGS_FIELDS},
+        {"level", LEVEL_FIELDS},
+        {"size", SIZE_FIELDS},
+        {"archetype", ARCHETYPE_FIELDS},
+        {"spawn", SPAWN_FIELDS},
+        {"behaviours", BEHAVIOUR_KINDS},
+        {"behaviour_options", BEHAVIOUR_OPTIONS},
     };
     const char *wanted = argc == 2 ? argv[1] : "";
     if (strcmp(wanted, "nodes") == 0) {
         print_nodes();
         return 0;
+    }
+    for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
+        if (strcmp(wanted, PLACE_SYNTAX[kind].section) == 0) {
+            print_fields(PLACE_SYNTAX[kind].fields);
+            return 0;
+        }
     }
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         if (strcmp(wanted, tables[i].name) == 0) {

@@ -140,6 +140,7 @@ TEST(a_bad_level_is_refused_with_its_place_and_cause)
         {"a.obj", "", "a.obj: the level has no faces"},
         {"a.obj", "\xFF\xFEv", "UTF-16"},
         {"a.txt", FLOOR, "a.txt: this kind of level is not known"},
+        {"a.glb", "version https://git-lfs.github.com/spec/v1\n", "a.glb: this is a Git LFS pointer"},
         {"a.map", "", "a.map: the header is incomplete"},
         {"a.map", "type octile\nheight 0\n", "a.map:2:8: a side must be a whole number"},
         {"a.map", "type octile\nheight 2\nmap\n", "a.map:3:1: 'map' is out of place"},
