@@ -194,7 +194,6 @@ static bool offer_link(Draft *draft)
 static void read_node(Draft *draft, PlaceKind kind, const char *name, Places *places)
 {
     Arena *arena = &draft->model->arena;
-    mark_stand_in(draft, draft->node);
     take_properties(draft, kind);
     if ((kind == PLACE_ROUTE && !offer_route(draft)) || (kind == PLACE_LINK && !offer_link(draft)))
         return;
@@ -229,6 +228,7 @@ bool node_places_read(Model *model, const char *path, Places *places, bool *is_s
             char where[1000];
             snprintf(where, sizeof where, "%.800s: node '%.100s'", path, node->name);
             Draft draft = {model, node, is_stand_in, {.file = where}, {.kind = NODE_MAPPING}, diagnostics};
+            is_stand_in[i] = true;
             read_node(&draft, kind, name, places);
         } else if (role == NODE_IS_DOUBTFUL && !is_stand_in[i] && doubtful_count++ == 0) {
             problem_set(&doubt, "'%.100s'; if it is a place, call it '%s.%.100s'", node->name, PLACE_KIND_NAMES[kind],
