@@ -26,7 +26,7 @@ PURE_FOLDERS = ["world", "ai", "config", "server/sim", "server/net", "server/sto
 PURE_LIBRARIES = ["world", "ai", "config", "proto", "sim", "net", "store"]
 PURE_HEADERS = re.compile(
     r"(assert|errno|float|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?)\.h"
-    r"|immintrin\.h|xxhash\.h|yaml\.h|expat\.h|Recast\.h|Detour\w+\.h|cmath|cstdlib|cstring|memory|vector"
+    r"|immintrin\.h|xxhash\.h|yaml\.h|expat\.h|Recast\.h|Detour\w+\.h|algorithm|cmath|cstdlib|cstring|memory|vector"
     r"|jansson\.h|assimp/\w+\.h"
 )
 
@@ -36,7 +36,7 @@ PURE_SYMBOLS = re.compile(
     r"|malloc|calloc|realloc|free|(sqrt|floor|ceil)f?|__assert_fail|__errno_location|__stack_chk_fail"
     r"|__cpu_model|_GLOBAL_OFFSET_TABLE_|XXH3_\w+|protobuf_c_\w+|yaml_(parser_(?!set_input_file)|event_)\w+|XML_\w+"
     r"|(rc|dt)[A-Z].*|(typeinfo|vtable) for .*|operator (new|delete).*|std::__throw_.*|_Unwind_Resume|__gxx_pers\w+"
-    r"|qsort|json_(?!.*(file|fd|loadf|dumpf))\w+"
+    r"|qsort|strpbrk|json_(?!.*(file|fd|loadf|dumpf))\w+"
     r"|ai(ImportFileExWithProperties|ReleaseImport|GetErrorString|(At|De)tachLogStream|\w+Property(Store|Integer))"
     r"|__(asan|ubsan|tsan)_\w+"
 )

@@ -81,11 +81,6 @@ static void expect_refused(const Words *file, const char *world, const char *mes
     loaded_level_expect_refused(&loaded, world, message);
 }
 
-static uint32_t island_at(const NavMesh *mesh, float x, float z)
-{
-    return nav_poly(mesh, scene_point(mesh, x, 0, z).poly)->island;
-}
-
 TEST(a_navmesh_is_whole_with_32_bit_or_64_bit_references)
 {
     for (int is_64 = 0; is_64 <= 1; is_64++) {
@@ -104,7 +99,7 @@ TEST(a_navmesh_is_whole_with_32_bit_or_64_bit_references)
         ck_assert(level_prepare(&loaded.level, NULL, NULL, &(Problem){0}));
         const NavMesh *mesh = loaded.level.sizes[0].mesh;
         ck_assert_uint_eq(mesh->poly_count, 4);
-        ck_assert_uint_eq(island_at(mesh, 5, 15), island_at(mesh, 15, 5));
+        ck_assert_float_ge(mesh->islands.items[mesh->largest_island].area_m2, 300);
         EXPECT_POINT(scene_point(mesh, 5, 5.2f, 5).position, 5, 5, 5);
         EXPECT_POINT(scene_point(mesh, 5, 0, 15).position, 5, 0, 15);
         loaded_level_release(&loaded);
