@@ -8,7 +8,8 @@ endforeach()
 
 target_link_libraries(npcd_sim PUBLIC npcd_config npcd_proto)
 target_link_libraries(npcd_net PUBLIC npcd_sim)
-target_link_libraries(npcd_store PUBLIC npcd_config)
+target_link_libraries(npcd_store PUBLIC npcd_config PRIVATE PkgConfig::XXHASH)
+npcd_add_proto(npcd_store server/store/level)
 npcd_add_proto(npcd_store server/store/state)
 target_link_libraries(npcd_host PUBLIC npcd_net npcd_store npcd_client PkgConfig::HOST
     PRIVATE PkgConfig::ENET "${WEBSOCKETS_LIBRARY}")

@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+#define LEVEL_OPTIONS_TITLE "Level options (also under level: in the world file, or as variables)"
+
 typedef enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 } ExitStatus;
 
 typedef struct {

@@ -4,7 +4,6 @@
 #include "server/cli/command.h"
 
 #define LEVEL_OPERAND "LEVEL|WORLD.yaml"
-#define LEVEL_OPTIONS_TITLE "Level options (also under level: in the world file, or as variables)"
 
 typedef struct {
     Bundle bundle;

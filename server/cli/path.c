@@ -193,6 +193,6 @@ const CliCommand PATH_COMMAND = {
     .name = "path",
     .operands = LEVEL_OPERAND,
     .summary = "Answers path queries with the server's own search, one line of JSON for each.",
-    .example = "echo '2 0 2  60 0 45' | npcd path town.obj --queries -",
+    .example = "npcd path town.obj --queries queries.txt",
     .run = run,
 };

@@ -2,6 +2,8 @@
 #include "server/host/files.h"
 #include "server/host/log.h"
 #include "server/host/server.h"
+#include "server/store/baked_level.h"
+#include "server/store/level_file.h"
 
 #define NOT_GIVEN UINT32_MAX
 
@@ -16,6 +18,16 @@ static const Field FLAGS[] = {
     {"npcs", FIELD_COUNT, offsetof(ServeFlags, npc_count), NULL, 0, MAX_NPCS,
      "how many wanderers, when there is no world file (100)"},
 };
+
+static bool is_level(const char *path)
+{
+    if (level_format_is_known(path) || path_has_extension(path, BAKED_LEVEL_EXTENSION))
+        return true;
+    Bundle bundle = {.source = file_read};
+    bool is_baked = level_is_baked(&bundle, path);
+    bundle_release(&bundle);
+    return is_baked;
+}
 
 static ExitStatus serve(const ContentRequest *request, const char *program)
 {
@@ -36,7 +48,7 @@ static ExitStatus run(const CommandLine *line)
         {"Options", FIELDS_OF(FLAGS), &flags, false},
         {"Settings (also under settings: in the world file, or as variables such as NPCD_TICK_RATE)", SETTINGS_FIELDS,
          &(Settings){0}, true},
-        {"Level options (also under level: in the world file, or as variables)", LEVEL_FIELDS, &(LevelDef){0}, true},
+        {LEVEL_OPTIONS_TITLE, LEVEL_FIELDS, &(LevelDef){0}, true},
     };
     ParsedLine parsed;
     ExitStatus status;
@@ -55,7 +67,7 @@ static ExitStatus run(const CommandLine *line)
     if (parsed.operand && has_count)
         status =
             command_misused(&SERVE_COMMAND, "--npcs cannot be used with a world file; set the counts in its spawns");
-    else if (parsed.operand && level_format_is_known(parsed.operand))
+    else if (parsed.operand && is_level(parsed.operand))
         status =
             command_misused(&SERVE_COMMAND, "%s is a level, not a world file; put --level before it", parsed.operand);
     else

@@ -27,6 +27,7 @@ PURE_LIBRARIES = ["world", "ai", "config", "proto", "sim", "net", "store"]
 PURE_HEADERS = re.compile(
     r"(assert|errno|float|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?)\.h"
     r"|immintrin\.h|xxhash\.h|yaml\.h|expat\.h|Recast\.h|Detour\w+\.h|algorithm|cmath|cstdlib|cstring|memory|vector"
+    r"|protobuf-c/protobuf-c\.h"
     r"|jansson\.h|assimp/\w+\.h"
 )
 
