@@ -1,5 +1,9 @@
 #include "tests/unit/loaded_level.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #define WORLD "level: a.FBX"
 
 /* In centimetres with Z up, as 3ds Max writes it: an L-shaped floor of one face, and a door that is an empty. */
@@ -83,9 +87,15 @@ TEST(a_bad_fbx_is_refused_by_cause)
 
 TEST(an_fbx_is_refused_wherever_it_is_cut)
 {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable(); /* assimp does not free what it had parsed when it meets a syntax error */
+#endif
     for (size_t cut = 0; cut < strlen(FBX) - 1; cut++) {
         LoadedLevel loaded = {0};
         bundle_add(&loaded.bundle, "a.FBX", (Bytes){(const uint8_t *)FBX, cut});
         loaded_level_expect_refused(&loaded, WORLD, "a.FBX: ");
     }
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
 }
