@@ -183,9 +183,16 @@ static const Place *find_reshaped(const Places *given, const Places *stored, Pla
 static bool fit_places(const Fit *fit)
 {
     Level *level = fit->level;
-    const Place *door = find_reshaped(&fit->def->places, &level->places, PLACE_DOOR);
-    const Place *changed = door ? door : find_reshaped(&fit->def->places, &level->places, PLACE_AREA);
-    if (changed && level->geometry.triangles.count > 0) {
+    const Places *given = &fit->def->places;
+    uint32_t cut_count = given->of[PLACE_DOOR].count + given->of[PLACE_AREA].count + given->of[PLACE_OBSTACLE].count;
+    if (cut_count > 0 && level->geometry.triangles.count == 0)
+        return diagnostics_error(fit->diagnostics, fit->file,
+                                 "this level was baked from a navmesh alone, so it cannot take doors, areas or "
+                                 "obstacles; do without, or use a level with triangles");
+
+    const Place *door = find_reshaped(given, &level->places, PLACE_DOOR);
+    const Place *changed = door ? door : find_reshaped(given, &level->places, PLACE_AREA);
+    if (changed) {
         diagnostics_warning(fit->diagnostics, fit->file,
                             "the %s '%s' is new or has changed, so the level is baked again now; " AVOID_BAKING,
                             PLACE_KIND_NAMES[door ? PLACE_DOOR : PLACE_AREA], changed->name);

@@ -8,6 +8,7 @@
 
 json_t *bench_crowd(void);
 json_t *bench_surface(void);
+json_t *bench_terrain(void);
 
 /* The processor time of this thread, which other work on the machine disturbs less than it does the clock. */
 double bench_seconds(void);

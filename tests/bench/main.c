@@ -12,9 +12,12 @@ static const struct {
     const char *name;
     json_t *(*run)(void);
     const char *about;
+    bool must_be_named; /* too slow for a run of them all */
 } BENCHMARKS[] = {
     {"crowd", bench_crowd, "10,000 agents cross a 512 m town for 30 s on one thread, beside DetourCrowd"},
     {"surface", bench_surface, "short moves over the navmesh, beside Detour's moveAlongSurface"},
+    {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
+     true},
 };
 
 double bench_seconds(void)
@@ -90,7 +93,7 @@ int main(int argc, char **argv)
 
     json_t *results = json_object();
     for (size_t i = 0; i < COUNT_OF(BENCHMARKS); i++) {
-        if (is_any_chosen && !is_chosen[i])
+        if (!is_chosen[i] && (is_any_chosen || BENCHMARKS[i].must_be_named))
             continue;
         fprintf(as_json ? stderr : stdout, "%s: %s\n", BENCHMARKS[i].name, BENCHMARKS[i].about);
         fflush(stdout);
