@@ -51,9 +51,14 @@ static inline Vec3 mind_position(const Mind *mind)
     return mind->world->entities.position[mind->self.slot];
 }
 
+/* Its place on the navmesh: while it crosses a link, where it will land. */
 static inline NavPoint mind_place(const Mind *mind)
 {
-    return entities_place(&mind->world->entities, mind->self.slot);
+    const Movers *movers = &mind->world->movers;
+    NavPoint place = entities_place(&mind->world->entities, mind->self.slot);
+    if (movers->link[mind->self.slot] != 0)
+        place.position = movers->link_to[mind->self.slot];
+    return place;
 }
 
 static inline float mind_yaw(const Mind *mind)

@@ -6,7 +6,8 @@ static const Field POINT = {"point", FIELD_POINT, 0};
 
 static bool is_meant_as_point(const char *text)
 {
-    return strchr(text, ';') || (strpbrk(text, ", ") && text[strspn(text, "0123456789+-., []()")] == '\0');
+    bool is_numbers = text[strspn(text, "0123456789+-., []()")] == '\0';
+    return strchr(text, ';') || (is_numbers && (strchr(text, ',') || strchr(text, ' ')));
 }
 
 bool target_check(const Target *target, const char *port, Problem *problem)

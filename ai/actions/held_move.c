@@ -63,7 +63,7 @@ NavPoint ground_near(const Mind *mind, Vec3 point)
 NavPoint ground_towards(const Mind *mind, Vec2 point)
 {
     NavCrossings crossings;
-    return nav_slide(mind_mesh(mind), mind_place(mind), point, NULL, &crossings);
+    return nav_slide(mind_mesh(mind), mind_place(mind), point, mind->world->doors.state.is_shut, &crossings);
 }
 
 bool ground_is_open_to(const Mind *mind, Vec3 point, float slack_m)

@@ -37,7 +37,7 @@ void action_halt_move(const TaskCall *call);
 /* The place on the agent's own navmesh and the point's own floor. Its polygon is NAV_NONE if there is none. */
 NavPoint ground_near(const Mind *mind, Vec3 point);
 
-/* Where the agent would come to by making straight for a point, sliding along any wall that it met. */
+/* Where the agent would come to by making straight for a point, sliding along any wall or shut door. */
 NavPoint ground_towards(const Mind *mind, Vec2 point);
 
 /* Whether that would bring it to the point, give or take `slack_m`, and on the point's floor. */

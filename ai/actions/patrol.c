@@ -3,7 +3,7 @@
  *
  * The agent is led by a goal that stays a little ahead of it on the route's spline, and that moves on before the
  * agent would begin to brake for it. So it keeps its pace through the points, and since this is an ordinary move it
- * still opens doors, gives way and can be stuck. Where a wall, an obstacle or a change of floor cuts the spline, the
+ * still opens doors, gives way and can be stuck. Where a wall, a door or a change of floor cuts the spline, the
  * goal jumps to the route's next point, and the agent finds its own way there.
  *
  * A route that is not a loop is unfolded into one: the points 0 1 2 3 make the round 0 1 2 3 2 1.
@@ -15,6 +15,7 @@
 #define SAMPLE_M 0.25f
 #define GRAZE_M 0.5f /* the spline may stray this far off the navmesh and still be followed, along the wall */
 #define ELBOW_ROOM_M 0.3f
+#define HAIRPIN_COSINE (-0.8f)
 #define SHORTEST_SLEEP_S 0.1f
 #define STRIDE_S 0.4f /* how much walking each new goal is good for */
 
@@ -64,6 +65,7 @@ static const Place *route_of(const TaskCall *call)
 
 static uint32_t stops_in_round(const Place *place)
 {
+    assert(place->route.count >= 2);
     return place->route.is_loop ? place->route.count : 2 * (place->route.count - 1);
 }
 
@@ -79,12 +81,20 @@ static bool is_finish(const TaskCall *call, Progress at)
     return ports->laps > 0 && at.legs == (uint64_t)ports->laps * stops_in_round(route_of(call));
 }
 
+static bool turns_back_at(const Place *place, uint32_t stop)
+{
+    Vec3 point = point_at(place, stop)->position;
+    Vec2 in = vec3_ground(vec3_sub(point, point_at(place, stop + stops_in_round(place) - 1)->position));
+    Vec2 out = vec3_ground(vec3_sub(point_at(place, stop + 1)->position, point));
+    return vec2_dot(in, out) < HAIRPIN_COSINE * vec2_length(in) * vec2_length(out);
+}
+
 /* The agent comes right up to a point where it waits, turns back or finishes. It sweeps through the others. */
 static bool must_arrive(const TaskCall *call, Progress at)
 {
     const Place *place = route_of(call);
-    bool turns_back = !place->route.is_loop && (at.stop == 0 || at.stop == place->route.count - 1);
-    return at.fraction == 1.0f && (point_at(place, at.stop)->wait_s > 0.0f || turns_back || is_finish(call, at));
+    return at.fraction == 1.0f &&
+           (point_at(place, at.stop)->wait_s > 0.0f || turns_back_at(place, at.stop) || is_finish(call, at));
 }
 
 /* Moves on by one sample, and returns where that is. */

@@ -7,8 +7,6 @@
 /* A spawn without a radius still scatters a little, since bodies on one spot would part along one line. */
 #define LEAST_SCATTER_M 0.05f
 
-#define ANY_DISTANCE ((Vec3){1e7f, 1e7f, 1e7f})
-
 enum { PURPOSE_NPC_SPAWN = 1, PURPOSE_PLAYER_SPAWN, SCATTER_TRIES = 32 };
 
 static uint32_t size_of(const Content *content, uint16_t archetype)
@@ -23,7 +21,7 @@ static void check_spawn(const Content *content, const SpawnDef *spawn, const Lev
     NavPoint place;
     if (!spawn->has_centre || nav_locate(mesh, spawn->centre, NAV_SNAP_REACH, &place))
         return;
-    nav_locate(mesh, spawn->centre, ANY_DISTANCE, &place);
+    nav_locate(mesh, spawn->centre, NAV_ANY_REACH, &place);
     diagnostics_error(diagnostics, spawn->at, "nobody%s can stand here; the nearest place is [%.1f, %.1f, %.1f]",
                       size > 0 ? " of this size" : "", (double)place.position.x, (double)place.position.y,
                       (double)place.position.z);
@@ -62,7 +60,7 @@ static bool is_on_another_floor(const NavMesh *mesh, Vec3 centre, Vec3 place)
            fabsf(other.position.y - centre.y) > NAV_SNAP_REACH.y;
 }
 
-/* Evenly over the part of a disc that is on the centre's floor and can be reached from it. */
+/* Evenly over the part of a disc that is on the centre's floor and can be reached from it, less doorways. */
 static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Random *random)
 {
     radius_m = max_f32(radius_m, LEAST_SCATTER_M);
@@ -73,6 +71,7 @@ static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Ra
         NavPoint place;
         if (nav_locate(mesh, vec3_add(centre.position, vec3_at_height(offset, 0.0f)), reach, &place) &&
             nav_island(mesh, place.poly) == nav_island(mesh, centre.poly) &&
+            nav_poly(mesh, place.poly)->door == PLACE_NONE &&
             !is_on_another_floor(mesh, centre.position, place.position))
             return place;
         if (i % 4 == 3)
@@ -81,14 +80,15 @@ static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Ra
     return centre;
 }
 
-/* An obstacle may stand where the level has floor. Then the nearest place will do, on the same floor if there is one.
- */
-static NavPoint nearest_place(const NavMesh *mesh, Vec3 point)
+/* An obstacle or a shut door may be in the way. Then the nearest place will do, on the same floor if there is one. */
+static NavPoint nearest_place(const World *world, const NavMesh *mesh, Vec3 point)
 {
+    const uint8_t *shut = world->doors.state.is_shut;
+    Vec3 whole_floor = {NAV_ANY_REACH.x, NAV_SNAP_REACH.y, NAV_ANY_REACH.z};
     NavPoint place;
-    bool is_found = nav_locate(mesh, point, NAV_SNAP_REACH, &place) ||
-                    nav_locate(mesh, point, (Vec3){ANY_DISTANCE.x, NAV_SNAP_REACH.y, ANY_DISTANCE.z}, &place) ||
-                    nav_locate(mesh, point, ANY_DISTANCE, &place);
+    bool is_found = nav_locate_clear_of(mesh, point, NAV_SNAP_REACH, shut, &place) ||
+                    nav_locate_clear_of(mesh, point, whole_floor, shut, &place) ||
+                    nav_locate(mesh, point, NAV_ANY_REACH, &place);
     assert(is_found);
     return place;
 }
@@ -98,7 +98,7 @@ static NavPoint place_anywhere(const Spawner *spawner, uint32_t size, Random *ra
     const NavMesh *baked = spawner->world->def.level->sizes[size].mesh;
     const NavMesh *mesh = spawner->world->meshes[size];
     NavPoint place = nav_sampler_draw(&spawner->anywhere[size], baked, random);
-    return mesh == baked ? place : nearest_place(mesh, place.position);
+    return mesh == baked ? place : nearest_place(spawner->world, mesh, place.position);
 }
 
 static EntityId create(Spawner *spawner, uint16_t archetype, NavPoint place, float yaw)
@@ -114,8 +114,9 @@ static EntityId create_from(Spawner *spawner, const SpawnDef *spawn, Random *ran
 {
     uint32_t size = size_of(spawner->content, spawn->archetype);
     const NavMesh *mesh = spawner->world->meshes[size];
-    NavPoint place = spawn->has_centre ? scatter(mesh, nearest_place(mesh, spawn->centre), spawn->radius_m, random)
-                                       : place_anywhere(spawner, size, random);
+    NavPoint place = spawn->has_centre
+                         ? scatter(mesh, nearest_place(spawner->world, mesh, spawn->centre), spawn->radius_m, random)
+                         : place_anywhere(spawner, size, random);
     return create(spawner, spawn->archetype, place, spawn->place_name ? spawn->yaw : random_between(random, -PI, PI));
 }
 
@@ -141,7 +142,7 @@ static NavPoint place_among_npcs(const Spawner *spawner, Random *random)
     for (uint32_t i = 0; i < slot_count; i++) {
         uint32_t slot = (first + i) % slot_count;
         if (world->entities.kind[slot] == ENTITY_NPC)
-            return scatter(mesh, nearest_place(mesh, world->entities.position[slot]), AMONG_NPCS_M, random);
+            return scatter(mesh, nearest_place(world, mesh, world->entities.position[slot]), AMONG_NPCS_M, random);
     }
     return place_anywhere(spawner, size, random);
 }

@@ -1,20 +1,6 @@
-#include "tests/unit/test.h"
+#include "tests/unit/stage.h"
 
-#define TREE(nodes) "<root><BehaviorTree>" nodes "</BehaviorTree></root>"
 #define ONE_NPC "archetypes: {npc: {brain: tree.xml}}\nspawns: [{archetype: npc, at: [5, 0, 5]}]\n"
-
-static Scene *field_with(const char *world, const char *tree)
-{
-    char *field = scene_field(40);
-    Scene *scene = scene_create(field, world, tree);
-    free(field);
-    return scene;
-}
-
-static const char *state_of(const Scene *scene, uint32_t slot)
-{
-    return scene->content->states.items[scene->sim->published.entities[slot].state];
-}
 
 static float distance_to(const Scene *scene, float x, float z)
 {
@@ -23,13 +9,14 @@ static float distance_to(const Scene *scene, float x, float z)
 
 TEST(a_tree_walks_its_agent_from_place_to_place_and_names_its_state)
 {
-    Scene *scene = field_with(ONE_NPC, TREE("<Sequence name='errand'><GoTo goal='14;0;5' gait='run'/>"
-                                            "<Sleep name='rest' msec='2000'/><GoTo goal='14;0;30'/></Sequence>"));
-    ck_assert_str_eq(state_of(scene, 0), "idle");
+    Scene *scene = stage_field(40, ONE_NPC,
+                               TREE("<Sequence name='errand'><GoTo goal='14;0;5' gait='run'/>"
+                                    "<Sleep name='rest' msec='2000'/><GoTo goal='14;0;30'/></Sequence>"));
+    ck_assert_str_eq(stage_state(scene, 0), "idle");
     scene_run(scene, 30);
-    ck_assert_str_eq(state_of(scene, 0), "errand");
+    ck_assert_str_eq(stage_state(scene, 0), "errand");
     scene_run(scene, 75);
-    ck_assert_str_eq(state_of(scene, 0), "rest");
+    ck_assert_str_eq(stage_state(scene, 0), "rest");
     ck_assert_float_lt(distance_to(scene, 14, 5), 0.5f);
     scene_run(scene, 120);
     ck_assert_float_eq_tol(scene->sim->world->entities.velocity[0].z, 1.5f, 0.01f);
@@ -38,9 +25,9 @@ TEST(a_tree_walks_its_agent_from_place_to_place_and_names_its_state)
 
 TEST(an_agent_that_is_walking_or_waiting_does_not_think)
 {
-    Scene *scene = field_with(ONE_NPC, TREE("<Sequence><GoTo goal='20;0;5'/><Sleep msec='60000'/></Sequence>"));
+    Scene *scene = stage_field(40, ONE_NPC, TREE("<Sequence><GoTo goal='20;0;5'/><Sleep msec='60000'/></Sequence>"));
     scene_run(scene, 900);
-    ck_assert_str_eq(state_of(scene, 0), "Sleep");
+    ck_assert_str_eq(stage_state(scene, 0), "Sleep");
     ck_assert_uint_eq(ai_stats(scene->sim->ai).thoughts, 2);
     scene_destroy(scene);
 }
@@ -48,8 +35,8 @@ TEST(an_agent_that_is_walking_or_waiting_does_not_think)
 TEST(brains_that_keep_checking_do_so_at_their_rate_and_not_all_at_once)
 {
     Scene *scene =
-        field_with("archetypes: {npc: {brain: tree.xml, think_rate: 5}}\nspawns: [{archetype: npc, count: 60}]",
-                   TREE("<ReactiveSequence><AlwaysSuccess/><Sleep msec='60000'/></ReactiveSequence>"));
+        stage_field(40, "archetypes: {npc: {brain: tree.xml, think_rate: 5}}\nspawns: [{archetype: npc, count: 60}]",
+                    TREE("<ReactiveSequence><AlwaysSuccess/><Sleep msec='60000'/></ReactiveSequence>"));
     for (uint64_t tick = 1; tick <= 30; tick++) {
         scene_run(scene, 1);
         ck_assert_uint_eq(ai_stats(scene->sim->ai).thoughts, 10 * tick);
@@ -59,8 +46,9 @@ TEST(brains_that_keep_checking_do_so_at_their_rate_and_not_all_at_once)
 
 TEST(a_halted_move_stops_its_agent)
 {
-    Scene *scene = field_with(ONE_NPC, TREE("<Fallback><Timeout msec='2000'><GoTo goal='35;0;5'/></Timeout>"
-                                            "<Sleep msec='60000'/></Fallback>"));
+    Scene *scene = stage_field(40, ONE_NPC,
+                               TREE("<Fallback><Timeout msec='2000'><GoTo goal='35;0;5'/></Timeout>"
+                                    "<Sleep msec='60000'/></Fallback>"));
     scene_run(scene, 150);
     ck_assert_int_eq(scene->sim->world->movers.status[0], MOVE_CANCELLED);
     ck_assert_float_lt(distance_to(scene, 8, 5), 0.2f);
@@ -70,7 +58,7 @@ TEST(a_halted_move_stops_its_agent)
 TEST(halting_an_old_move_leaves_the_new_one_alone)
 {
     Scene *scene =
-        field_with(ONE_NPC, TREE("<ReactiveSequence><AlwaysSuccess/><GoTo goal='5;0;15'/></ReactiveSequence>"));
+        stage_field(40, ONE_NPC, TREE("<ReactiveSequence><AlwaysSuccess/><GoTo goal='5;0;15'/></ReactiveSequence>"));
     scene_run(scene, 10);
     World *world = scene->sim->world;
     Command stop = {
@@ -86,22 +74,22 @@ TEST(halting_an_old_move_leaves_the_new_one_alone)
 TEST(a_goal_off_the_level_fails_at_once_and_the_brain_can_react)
 {
     Scene *scene =
-        field_with(ONE_NPC, TREE("<Fallback><GoTo goal='500;0;5'/><Sleep name='sulk' msec='9000'/></Fallback>"));
+        stage_field(40, ONE_NPC, TREE("<Fallback><GoTo goal='500;0;5'/><Sleep name='sulk' msec='9000'/></Fallback>"));
     scene_run(scene, 2);
-    ck_assert_str_eq(state_of(scene, 0), "sulk");
+    ck_assert_str_eq(stage_state(scene, 0), "sulk");
     ck_assert_int_eq(scene->sim->world->movers.status[0], MOVE_UNREACHABLE);
     scene_destroy(scene);
 }
 
 TEST(random_waits_spread_between_their_limits)
 {
-    Scene *scene = field_with("archetypes: {npc: {brain: tree.xml}}\nspawns: [{archetype: npc, count: 200}]",
-                              TREE("<Sequence><Wait min='1s' max='3000ms'/><Sleep msec='60000'/></Sequence>"));
+    Scene *scene = stage_field(40, "archetypes: {npc: {brain: tree.xml}}\nspawns: [{archetype: npc, count: 200}]",
+                               TREE("<Sequence><Wait min='1s' max='3000ms'/><Sleep msec='60000'/></Sequence>"));
     uint32_t done[3] = {0};
     for (int second = 0; second < 3; second++) {
         scene_run(scene, second == 2 ? 33 : 30);
         for (uint32_t slot = 0; slot < 200; slot++)
-            done[second] += strcmp(state_of(scene, slot), "Sleep") == 0;
+            done[second] += strcmp(stage_state(scene, slot), "Sleep") == 0;
     }
     EXPECT(done[0] == 0 && done[1] > 70 && done[1] < 130 && done[2] == 200, "%u, %u, %u", done[0], done[1], done[2]);
     scene_destroy(scene);
@@ -111,8 +99,8 @@ TEST(when_the_command_queue_fills_thinking_is_put_off_and_nothing_is_lost)
 {
 #define START_AND_HALT "<ForceSuccess><Timeout msec='1'><GoTo goal='1;0;1'/></Timeout></ForceSuccess>"
     Scene *scene =
-        field_with("archetypes: {npc: {brain: tree.xml, think_rate: 30}}\nspawns: [{archetype: npc, count: 256}]",
-                   TREE("<Sequence>" START_AND_HALT "<GoTo name='last' goal='20;0;20'/></Sequence>"));
+        stage_field(40, "archetypes: {npc: {brain: tree.xml, think_rate: 30}}\nspawns: [{archetype: npc, count: 256}]",
+                    TREE("<Sequence>" START_AND_HALT "<GoTo name='last' goal='20;0;20'/></Sequence>"));
     scene_run(scene, 5);
     ck_assert_uint_eq(ai_stats(scene->sim->ai).commands_refused, 0);
     ck_assert_uint_gt(ai_stats(scene->sim->ai).thoughts_deferred, 0);

@@ -127,6 +127,14 @@ TEST(a_bad_world_file_is_refused_with_its_place_and_a_remedy)
         {LEVEL "archetypes: {a: {colour: red}}\n", "use one of: brain, size, radius, speed, acceleration"},
         {LEVEL "archetypes: {a: {costs: {mud: 0.5}}}\n", "w.yaml:2:31: the cost of mud must be a number from 1 to"},
         {LEVEL "archetypes: {a: {costs: [mud]}}\n", "costs must be a mapping"},
+        {LEVEL "archetypes: {a: {steering: {blend: weight}}}\n", "steering needs a list of behaviours"},
+        {LEVEL "archetypes: {a: {steering: [{cohesoin: 3}]}}\n",
+         "w.yaml:2:30: this entry names no behaviour; did you mean 'cohesion'?"},
+        {LEVEL "archetypes: {a: {steering: [{seek: a, flee: a}]}}\n", "'seek' and 'flee' are two behaviours"},
+        {LEVEL "archetypes: {a: {steering: [{cohesion: 3, range: 2}]}}\n", "cohesion has no key 'range'"},
+        {LEVEL "archetypes: {a: {steering: [{seek: [1, 2]}]}}\n", "seek must be a point"},
+        {LEVEL "archetypes: {a: {steering: [seek]}}\n", "a behaviour must be a mapping"},
+        {LEVEL "archetypes: {player: {steering: [{cohesion: 3}]}}\n", "players bring their own brains"},
         {LEVEL "archetypes: {a: {brain: gone.xml}}\n", "w.yaml:2:25: cannot read game/gone.xml"},
         {LEVEL "archetypes: {player: {brain: t.xml}}\n", "players bring their own brains"},
         {LEVEL "archetypes: {\"a\\nb\": {}}\n", "archetype names are one line"},
@@ -165,11 +173,26 @@ TEST(a_bad_tree_is_refused_with_its_place_and_a_remedy)
         {TREE("<Wait min='2s' max='1s'/>"), "min is longer than max"},
         {TREE("<GoTo/>"), "GoTo needs the port 'goal'"},
         {TREE("<GoTo goal='1,2,3'/>"), "must be a point, x;y;z"},
+        {TREE("<Follow target='1;2'/>"), "Follow's target must be a point, x;y;z"},
+        {TREE("<Steer/>"), "w.yaml:2:27: this tree has a Steer node, but 'npc' has no steering"},
+        {TREE("<DropObstacle ahead='2' radius='1'/>"), "give either a size, or a radius and a height"},
+        {TREE("<DropObstacle ahead='2' size='1;-1;1'/>"), "make each side above 0"},
+        {TREE("<DropObstacle size='1;1;1'/>"), "DropObstacle's place is not clear"},
         {TREE("<GoTo goal='{home}'/>"), "npcd has no blackboard"},
         {TREE("<Wander _while='calm'/>"), "npcd does not run scripts"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         expect_refused(WITH_BRAIN, CASES[i].tree, CASES[i].message);
+}
+
+TEST(content_knows_whether_any_tree_drops_obstacles)
+{
+    Loaded loaded = load(WITH_BRAIN, TREE("<Inverter><DropObstacle ahead='2' size='1;1;1'/></Inverter>"));
+    ck_assert(loaded.content->drops_obstacles);
+    unload(&loaded);
+    loaded = load(WITH_BRAIN, TREE("<Inverter><Wander/></Inverter>"));
+    ck_assert(!loaded.content->drops_obstacles);
+    unload(&loaded);
 }
 
 TEST(all_errors_are_reported_at_once)

@@ -10,20 +10,39 @@ enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
 
 /* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
 static const char WORLD[] = "settings: {max_players: 6, path_budget: 200, kernel: %s, seed: %d}\n"
+                            "markers: {green: [32, 0, 32]}\n"
+                            "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
+                            "doors: {gate: {at: [48, 0, 40], size: [3, 3, 1], state: closed}}\n"
+                            "obstacles: {cart: {at: [64, 0, 64], size: [2, 2, 2]}}\n"
                             "archetypes:\n"
                             "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
                             "  large: {brain: 'builtin:demo/trees/wanderer.xml', think_rate: 3}\n"
                             "  statue: {}\n"
+                            "  watchman: {brain: 'builtin:demo/trees/watchman.xml', speed: {walk: 3}}\n"
+                            "  dog: {brain: 'builtin:demo/trees/dog.xml'}\n"
+                            "  shepherd: {brain: 'builtin:demo/trees/shepherd.xml'}\n"
+                            "  sheep:\n"
+                            "    steering: [{flee: player, gait: run, range: 6}, {pursue: dog, weight: 0.2},\n"
+                            "               {arrive: green}, {seek: shepherd, weight: 0.3}, {separation: 2},\n"
+                            "               {alignment: 4}, {cohesion: 8}]\n"
                             "spawns:\n"
                             "  - {archetype: small, count: 600}\n"
-                            "  - {archetype: large, count: 500}\n"
+                            "  - {archetype: large, count: 440}\n"
+                            "  - {archetype: watchman, count: 8}\n"
+                            "  - {archetype: dog, count: 10}\n"
+                            "  - {archetype: shepherd, count: 2, at: green}\n"
+                            "  - {archetype: sheep, count: 40, at: green, radius: 10}\n"
                             "  - {archetype: statue, count: 20, at: [16, 0, 16], radius: 5}\n";
 
-static const char TREE[] = "<root><BehaviorTree><ReactiveSequence><AlwaysSuccess/><Sequence>"
-                           "<Repeat num_cycles='2'><ForceSuccess><Timeout msec='5000'>"
-                           "<Wander max_distance='60' gait='run'/></Timeout></ForceSuccess></Repeat>"
-                           "<Wait max='1s'/><Delay delay_msec='300'><GoTo goal='48;0;48' arrive='25'/></Delay>"
-                           "</Sequence></ReactiveSequence></BehaviorTree></root>";
+static const char TREE[] =
+    "<root><BehaviorTree><ReactiveSequence><AlwaysSuccess/><Sequence>"
+    "<Repeat num_cycles='2'><ForceSuccess><Timeout msec='5000'>"
+    "<Wander max_distance='60' gait='run'/></Timeout></ForceSuccess></Repeat>"
+    "<Fallback><FleeFrom target='dog' distance='6'/><MoveEnded reason='unreachable'/></Fallback>"
+    "<ForceSuccess><Sequence><IsNear target='green' range='12'/><SetDoor door='gate' state='locked'/>"
+    "</Sequence></ForceSuccess>"
+    "<Wait max='1s'/><Delay delay_msec='300'><GoTo goal='48;0;48' arrive='25'/></Delay>"
+    "</Sequence></ReactiveSequence></BehaviorTree></root>";
 
 static Scene *create(const char *kernel, int seed)
 {

@@ -7,7 +7,7 @@
           <Wander name="deliver" min_distance="30" max_distance="80" gait="run"/>
         </Timeout>
       </ForceSuccess>
-      <GoTo name="return" goal="40;0;4" arrive="2"/>
+      <GoTo name="return" goal="post_office" arrive="2"/>
       <Sleep name="rest" msec="3000"/>
     </Sequence>
   </BehaviorTree>
