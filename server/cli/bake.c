@@ -100,7 +100,7 @@ static ExitStatus bake(const ParsedLine *parsed, const BakeFlags *flags)
     if (is_done)
         print_report(&opened, flags);
     opened_level_release(&opened);
-    return is_done ? EXIT_DONE : EXIT_BAD_INPUT;
+    return is_done ? command_finish_output() : EXIT_BAD_INPUT;
 }
 
 static ExitStatus run(const CommandLine *line)

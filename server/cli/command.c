@@ -46,6 +46,14 @@ void command_print_json(json_t *value)
     json_decref(value);
 }
 
+ExitStatus command_finish_output(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_DONE;
+    log_failure("cannot write all of the results to standard output; is the disk full?");
+    return EXIT_BAD_INPUT;
+}
+
 static void flag_of(const Field *field, char flag[MAX_FLAG_BYTES])
 {
     snprintf(flag, MAX_FLAG_BYTES, "--%s", field->name);

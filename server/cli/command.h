@@ -62,5 +62,8 @@ ExitStatus command_misused(const CliCommand *command, const char *format, ...) P
 json_t *command_json_number(double value);
 json_t *command_json_point(Vec3 point);
 
+/* For a command whose result is what it has printed: done, unless some of that was lost, as on a full disk. */
+ExitStatus command_finish_output(void);
+
 /* Prints it on one line of standard output, and releases it. */
 void command_print_json(json_t *value);

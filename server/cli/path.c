@@ -181,7 +181,7 @@ static ExitStatus run(const CommandLine *line)
     else if (!flags.queries_path)
         status = command_misused(&PATH_COMMAND, "add --queries FILE, or --queries - to read standard input");
     else if (read_queries(flags.queries_path, &queries) && answer_all(&parsed, &flags, &queries))
-        status = EXIT_DONE;
+        status = command_finish_output();
     else
         status = EXIT_BAD_INPUT;
     free(queries.items);

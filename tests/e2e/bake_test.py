@@ -185,6 +185,13 @@ class Paths(InFolder):
         output = subprocess.check_output(command, input="2 0 2 5 0 6\n" * 9000, text=True, timeout=PATIENCE_S)
         self.assertEqual([json.loads(line)["length"] for line in output.splitlines()], [5] * 9000)
 
+    def test_answers_that_cannot_be_written_are_a_failure(self):
+        with self.write("q.txt", "2 0 2 5 0 6\n").open() as read_only:
+            command = [NPCD, "path", self.level, "--queries", read_only.name]
+            done = subprocess.run(command, stdout=read_only, stderr=subprocess.PIPE, text=True)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("cannot write all of the results", done.stderr)
+
     def test_a_bad_query_is_reported_with_its_line_and_column(self):
         for line, message in [
             ("1 2 3 4 5", "q.txt:2:10: the query has only 5 numbers"),
