@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 json_t *bench_crowd(void);
+json_t *bench_paths(void);
 json_t *bench_surface(void);
 json_t *bench_terrain(void);
 

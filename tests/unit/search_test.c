@@ -1,0 +1,161 @@
+#include "tests/unit/drill.h"
+
+#include "tests/support/measure.h"
+#include "tests/support/tower.h"
+#include "world/crowd/planner.h"
+
+static uint32_t steps_taken(Search *search, NavPoint start, NavPoint goal, const SearchRules *rules, SearchStatus expected)
+{
+    uint32_t budget = UINT32_MAX;
+    search_begin(search, start, goal, rules);
+    EXPECT(search_continue(search, &budget) == expected, "the search ended otherwise");
+    return UINT32_MAX - budget;
+}
+
+TEST(landmarks_save_most_of_the_steps_and_cost_no_length)
+{
+    char *town = scene_town(256);
+    Level *level = scene_bake(town, 0.4f);
+    const NavMesh *guided = level->sizes[0].mesh;
+    NavMesh *plain = nav_mesh_copy(guided);
+    plain->landmark_unit_m = 1e-9f;
+    const NavMesh *meshes[] = {plain, guided, guided};
+    const float weights[] = {1.0f, 1.0f, 1.5f};
+
+    NavSampler sampler;
+    nav_sampler_init(&sampler, guided, guided->largest_island);
+    uint32_t steps[3] = {0};
+    float lengths_m[3] = {0};
+    for (int m = 0; m < 3; m++) {
+        Search *search = search_create(meshes[m]);
+        Random random = {1};
+        for (int i = 0; i < 200; i++) {
+            NavPoint start = nav_sampler_draw(&sampler, guided, &random);
+            NavPoint goal = nav_sampler_draw(&sampler, guided, &random);
+            steps[m] += steps_taken(search, start, goal, &(SearchRules){weights[m]}, SEARCH_FOUND);
+            Route route = search_route(search);
+            lengths_m[m] += route_length_m(meshes[m], &route, start.position);
+        }
+        search_destroy(search);
+    }
+    EXPECT(steps[1] < steps[0] / 2 && steps[2] < steps[1], "%u, %u and %u steps", steps[0], steps[1], steps[2]);
+    ck_assert_float_eq_tol(lengths_m[1] / lengths_m[0], 1.0f, 0.001f);
+    ck_assert_float_lt(lengths_m[2] / lengths_m[0], 1.1f);
+    nav_sampler_release(&sampler);
+    nav_mesh_destroy(plain);
+    scene_free_level(level);
+    free(town);
+}
+
+TEST(the_regions_find_a_goal_behind_a_locked_door_unreachable_without_flooding_the_level)
+{
+    Scene *scene = drill_create(scene_town(384), "doors: {vault: {at: [16, 0, 16], size: [40, 2, 0.2], state: locked},"
+                                                 " side: {at: [32, 0, 6], size: [0.2, 2, 21], state: locked}}\n"
+                                                 "archetypes: {npc: }\nspawns: [{archetype: npc}]");
+    const NavMesh *mesh = scene->sim->world->meshes[0];
+    SearchRules rules = world_search_rules(scene->sim->world, 0);
+    Search *search = search_create(mesh);
+    NavPoint far = scene_point(mesh, 383, 0, 383);
+    uint32_t steps = steps_taken(search, far, scene_point(mesh, 1, 0, 1), &rules, SEARCH_UNREACHABLE);
+    EXPECT(steps < mesh->portal_count / 4, "%u steps, of %u portals", steps, mesh->portal_count);
+    doors_set(scene->sim->world, 0, DOOR_CLOSED);
+    steps_taken(search, far, scene_point(mesh, 1, 0, 1), &rules, SEARCH_FOUND);
+    search_destroy(search);
+    scene_destroy(scene);
+}
+
+TEST(a_long_way_round_a_locked_door_is_still_found_and_is_still_short)
+{
+    Scene *scene = drill_create(scene_field(400), "doors: {wall: {at: [200, 0, 175], size: [0.2, 2, 360], state: locked}}\n"
+                                                  "archetypes: {npc: }\nspawns: [{archetype: npc}]");
+    float ideal_m = 2.0f * vec2_distance((Vec2){150, 10}, (Vec2){200, 355.4f});
+    ck_assert_float_eq_tol(drill_route_m(scene, 0, (Vec3){150, 0, 10}, (Vec3){250, 0, 10}), ideal_m, 2.0f);
+    scene_destroy(scene);
+}
+
+TEST(each_archetype_weighs_an_area_by_its_own_cost)
+{
+    Scene *scene = drill_create(scene_field(60), "areas: {bog: {type: mud, at: [30, 0, 30], size: [10, 1, 20]}}\n"
+                                                 "archetypes: {pig: , lady: {costs: {mud: 5}}}\n"
+                                                 "spawns: [{archetype: pig, at: [10, 0, 28]}, {archetype: lady, at: [10, 0, 30]}]");
+    ck_assert_float_eq_tol(drill_route_m(scene, 0, (Vec3){10, 0, 30}, (Vec3){50, 0, 30}), 40.0f, 0.01f);
+    ck_assert_float_eq_tol(drill_route_m(scene, 1, (Vec3){10, 0, 30}, (Vec3){50, 0, 30}), 46.1f, 0.5f);
+
+    Volume bog = volume_grown(&scene->level.places.of[PLACE_AREA].items[0].volume, -0.3f);
+    drill_send(scene, 1, 50, 0, 30);
+    while (scene->sim->world->movers.status[1] == MOVE_RUNNING) {
+        scene_run(scene, 1);
+        EXPECT(!volume_contains(&bog, drill_position(scene, 1)), "she stepped in the mud");
+    }
+    drill_send(scene, 1, 30, 0, 30);
+    ck_assert_int_eq(drill_finish_move(scene, 1, 30), MOVE_ARRIVED);
+    scene_destroy(scene);
+}
+
+TEST(a_large_agent_goes_round_by_the_gap_that_fits_it)
+{
+    char *map = scene_map("..........@..........\n..........@..........\n.....................\n.....................\n"
+                          "..........@..........\n..........@..........\n..........@..........\n..........@..........\n"
+                          ".....................\n.....................\n.....................\n.....................\n"
+                          ".....................\n");
+    Scene *scene = drill_create(map, "level: {sizes: {large: {radius: 1.2}}}\narchetypes: {man: , ogre: {size: large}}\n"
+                                     "spawns: [{archetype: man, at: [1, 0, 3]}, {archetype: ogre, at: [4, 0, 3]}]");
+    ck_assert_float_eq_tol(drill_route_m(scene, 0, (Vec3){4, 0, 3}, (Vec3){17, 0, 3}), 13.0f, 0.01f);
+    ck_assert_float_gt(drill_route_m(scene, 1, (Vec3){4, 0, 3}, (Vec3){17, 0, 3}), 17.0f);
+    drill_send(scene, 1, 17, 0, 3);
+    ck_assert_int_eq(drill_finish_move(scene, 1, 20), MOVE_ARRIVED);
+    scene_destroy(scene);
+}
+
+TEST(every_floor_of_a_hundred_storeys_is_walkable_and_joined)
+{
+    enum { STOREYS = 100 };
+    char *obj = tower_obj(STOREYS);
+    Level *level = scene_bake(obj, 0.4f);
+    const NavMesh *mesh = level->sizes[0].mesh;
+    ck_assert_uint_eq(mesh->islands.count, 1);
+    ck_assert_uint_lt(mesh->regions.count, mesh->poly_count / 3);
+
+    Search *search = search_create(mesh);
+    NavPoint below = scene_point(mesh, 2, 0, 22);
+    for (int storey = 1; storey < STOREYS; storey++) {
+        NavPoint above = scene_point(mesh, 2, (float)storey * TOWER_STOREY_M, 22);
+        ck_assert_float_eq_tol(above.position.y, (float)storey * TOWER_STOREY_M, 0.11f);
+        ck_assert_float_eq_tol(measure_route_m(search, mesh, below, above), 16.0f, 2.0f);
+        below = above;
+    }
+    search_destroy(search);
+    scene_free_level(level);
+    free(obj);
+}
+
+TEST(ground_as_steep_as_the_slope_limit_is_walkable_whatever_the_radius_and_step)
+{
+    static const char *const AGENTS[] = {"agent_radius: 1", "agent_step: 0.2", "agent_radius: 0.6, agent_step: 0.3"};
+    for (size_t i = 0; i < COUNT_OF(AGENTS); i++) {
+        char world[128];
+        snprintf(world, sizeof world, "level: {%s}", AGENTS[i]);
+        Scene *scene = drill_create(strdup("v 0 0 0\nv 0 0 20\nv 20 18 20\nv 20 18 0\nf 1 2 3 4\n"), world);
+        const NavMesh *mesh = scene->level.sizes[0].mesh;
+        EXPECT(mesh->islands.count == 1 && mesh->islands.items[0].area_m2 > 280.0f, "with %s", AGENTS[i]);
+        scene_destroy(scene);
+    }
+}
+
+TEST(a_thousand_sent_across_the_map_in_one_tick_all_have_routes_within_two_seconds)
+{
+    Scene *scene = drill_create(scene_town(512), "archetypes: {npc: }\n"
+                                                 "spawns: [{archetype: npc, count: 1000, at: [48, 0, 48], radius: 45}]");
+    World *world = scene->sim->world;
+    for (uint32_t slot = 0; slot < 1000; slot++)
+        drill_send(scene, slot, 496.0f, 0, 300.0f + 0.2f * (float)slot);
+    for (int tick = 0; tick < 2 * YARD_TICK_RATE; tick++) {
+        scene_run(scene, 1);
+        EXPECT(planner_stats(world->planner).steps_last_tick <= world->def.path_budget, "the budget was overspent");
+    }
+    for (uint32_t slot = 0; slot < 1000; slot++)
+        EXPECT(world->movers.drive[slot] == DRIVE_ROUTE, "slot %u has no route", slot);
+    PlannerStats stats = planner_stats(world->planner);
+    EXPECT(stats.longest_wait_ticks > 0 && stats.longest_wait_ticks < 60, "the longest wait is %d", (int)stats.longest_wait_ticks);
+    scene_destroy(scene);
+}
