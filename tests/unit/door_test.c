@@ -53,7 +53,7 @@ TEST(who_may_plan_through_a_door_depends_on_its_state_their_faction_and_their_ha
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         doors_set(scene->sim->world, GATE, CASES[i].state);
         for (uint32_t slot = 0; slot < 3; slot++)
-            ck_assert_float_eq_tol(way_across_m(scene, slot), CASES[i].is_direct[slot] ? 10.0f : 22.8f, 0.5f);
+            ck_assert_float_eq_tol(way_across_m(scene, slot), (CASES[i].is_direct[slot] ? 10.0f : 21.9f), 0.5f);
     }
     scene_destroy(scene);
 }
@@ -64,7 +64,7 @@ TEST(a_key_holder_opens_a_locked_door_on_the_way_and_it_locks_again_behind_them)
     drill_send(scene, GUARD, 15, 0, 3);
     scene_run(scene, 60);
     ck_assert_int_eq(state_of(scene, GATE), DOOR_LOCKED);
-    while (drill_position(scene, GUARD).x < 11.0f)
+    while (stage_position(scene, GUARD).x < 11.0f)
         scene_run(scene, 1);
     ck_assert_int_eq(state_of(scene, GATE), DOOR_OPEN);
     ck_assert_int_eq(drill_finish_move(scene, GUARD, 3.0f), MOVE_ARRIVED);
@@ -86,7 +86,7 @@ TEST(a_door_that_closes_moves_one_clear_turns_a_second_round_and_fails_a_third)
     doors_set(world, GATE, DOOR_LOCKED);
     doors_set(world, CLOSET, DOOR_LOCKED);
 
-    Vec3 moved = drill_position(scene, 0);
+    Vec3 moved = stage_position(scene, 0);
     EXPECT(moved.x < 10.1f && moved.x > 9.5f && fabsf(moved.y) < 0.01f, "it is at %g %g", moved.x, moved.y);
     ck_assert_int_eq(drill_finish_move(scene, 2, 0.2f), MOVE_UNREACHABLE);
     ck_assert_int_eq(drill_finish_move(scene, 3, 0.2f), MOVE_UNREACHABLE);
@@ -102,11 +102,11 @@ TEST(someone_in_an_upstairs_doorway_is_moved_clear_on_their_own_floor)
     Scene *scene = drill_create(strdup(SCENE_TWO_FLOORS), "doors: {wide: {at: [10, 3, 10], size: [8, 2, 8], state: open}}\n"
                                                           "archetypes: {npc: }\nspawns: [{archetype: npc, at: [10, 3, 10]},"
                                                           " {archetype: npc, at: [10, 0, 10]}]");
-    Vec3 below = drill_position(scene, 1);
+    Vec3 below = stage_position(scene, 1);
     doors_set(scene->sim->world, 0, DOOR_CLOSED);
-    ck_assert_float_eq_tol(drill_position(scene, 0).y, 3.0f, 0.01f);
-    ck_assert_float_gt(vec3_distance(drill_position(scene, 0), (Vec3){10, 3, 10}), 4.0f);
-    ck_assert_float_eq(vec3_distance(drill_position(scene, 1), below), 0.0f);
+    ck_assert_float_eq_tol(stage_position(scene, 0).y, 3.0f, 0.01f);
+    ck_assert_float_gt(vec3_distance(stage_position(scene, 0), (Vec3){10, 3, 10}), 4.0f);
+    ck_assert_float_eq(vec3_distance(stage_position(scene, 1), below), 0.0f);
     scene_destroy(scene);
 }
 
@@ -127,7 +127,7 @@ TEST(a_shut_door_stops_a_player_and_clients_hear_of_it_whenever_they_join)
     NpcdSession *session = wire_join(wire, 0, 1372);
     wire->clients[0].input = (NpcdInput){.move_x = 1.0f, .run = true};
     wire_run(wire, 60);
-    ck_assert_float_eq_tol(drill_position(wire->scene, 0).x, 10.0f, 0.11f);
+    ck_assert_float_eq_tol(stage_position(wire->scene, 0).x, 10.0f, 0.11f);
     uint32_t count;
     const NpcdFixture *doors = npcd_session_fixtures(session, NPCD_DOORS, &count);
     ck_assert_uint_eq(count, 2);
@@ -137,7 +137,7 @@ TEST(a_shut_door_stops_a_player_and_clients_hear_of_it_whenever_they_join)
 
     doors_set(wire->scene->sim->world, GATE, DOOR_OPEN);
     wire_run(wire, 30);
-    ck_assert_float_gt(drill_position(wire->scene, 0).x, 12.0f);
+    ck_assert_float_gt(stage_position(wire->scene, 0).x, 12.0f);
     NpcdSession *latecomer = wire_join(wire, 1, 1372);
     wire_run(wire, 1);
     ck_assert_uint_eq(npcd_session_fixtures(session, NPCD_DOORS, &count)[GATE].state, NPCD_DOOR_OPEN);

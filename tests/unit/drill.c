@@ -5,7 +5,7 @@
 Scene *drill_create(char *level, const char *world)
 {
     /* A world has room for dropped obstacles only if some tree drops them. */
-    Scene *scene = scene_create(level, world, "<root><BehaviorTree><DropObstacle radius='1'/></BehaviorTree></root>");
+    Scene *scene = scene_create(level, world, "<root><BehaviorTree><DropObstacle radius='1' height='1' ahead='2'/></BehaviorTree></root>");
     free(level);
     return scene;
 }
@@ -23,7 +23,7 @@ void drill_send(Scene *scene, uint32_t slot, float x, float y, float z)
 MoveStatus drill_finish_move(Scene *scene, uint32_t slot, float limit_s)
 {
     for (uint32_t ticks = 0; scene->sim->world->movers.status[slot] == MOVE_RUNNING; ticks++) {
-        Vec3 at = drill_position(scene, slot);
+        Vec3 at = stage_position(scene, slot);
         EXPECT((float)ticks < limit_s * YARD_TICK_RATE, "slot %u is still going, at %g %g %g", slot, at.x, at.y, at.z);
         scene_run(scene, 1);
     }

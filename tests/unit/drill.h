@@ -1,6 +1,7 @@
 /* A whole simulation from a world file, whose brainless NPCs the test orders about itself. Slots follow the spawns. */
 #pragma once
 
+#include "tests/unit/stage.h"
 #include "tests/unit/yard.h"
 
 /* Takes the level's text and frees it. */
@@ -18,7 +19,4 @@ uint32_t drill_settle(Scene *scene);
 /* Under the entity's own rules; -1 if there is no route. */
 float drill_route_m(const Scene *scene, uint32_t slot, Vec3 from, Vec3 to);
 
-static inline Vec3 drill_position(const Scene *scene, uint32_t slot)
-{
-    return scene->sim->world->entities.position[slot];
-}
+

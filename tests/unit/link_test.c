@@ -41,7 +41,7 @@ static void watch_move(Wire *wire, const NpcdSession *session, char seen[16], bo
         const NpcdEntity *npc = npcd_session_entities(session, &count);
         float drawn[3];
         npcd_session_position(session, npc, 0.0f, drawn);
-        EXPECT(vec3_distance((Vec3){drawn[0], drawn[1], drawn[2]}, drill_position(wire->scene, 0)) < 0.06f, "drawn wrongly");
+        EXPECT(vec3_distance((Vec3){drawn[0], drawn[1], drawn[2]}, stage_position(wire->scene, 0)) < 0.06f, "drawn wrongly");
         if (npc->link != last && npc->link != NPCD_ON_FOOT)
             seen[strlen(seen)] = (char)('0' + npc->link);
         last = npc->link;
@@ -57,7 +57,7 @@ static void cross_every_link(bool rebuilds_tiles)
     drill_send(wire->scene, 0, 122, 9, 3);
     watch_move(wire, session, seen, rebuilds_tiles);
     ck_assert_str_eq(seen, "54312");
-    ck_assert_float_lt(vec3_distance(drill_position(wire->scene, 0), (Vec3){122, 9, 3}), 0.31f);
+    ck_assert_float_lt(vec3_distance(stage_position(wire->scene, 0), (Vec3){122, 9, 3}), 0.31f);
 
     drill_send(wire->scene, 0, 95, 5, 5);
     watch_move(wire, session, seen, rebuilds_tiles);
@@ -97,16 +97,16 @@ TEST(a_new_order_in_a_lift_waits_for_the_ride_to_end)
 {
     Scene *scene = drill_create(strdup(PADS), WORLD);
     drill_send(scene, 0, 82, 9, 2);
-    while (drill_position(scene, 0).y < 2.0f)
+    while (stage_position(scene, 0).y < 2.0f)
         scene_run(scene, 1);
     drill_send(scene, 0, 82, 0, 2);
     float highest = 0.0f;
     while (scene->sim->world->movers.status[0] == MOVE_RUNNING) {
         scene_run(scene, 1);
-        highest = max_f32(highest, drill_position(scene, 0).y);
+        highest = max_f32(highest, stage_position(scene, 0).y);
     }
     ck_assert_float_gt(highest, 8.8f);
-    ck_assert_float_lt(vec3_distance(drill_position(scene, 0), (Vec3){82, 0, 2}), 0.31f);
+    ck_assert_float_lt(vec3_distance(stage_position(scene, 0), (Vec3){82, 0, 2}), 0.31f);
     scene_destroy(scene);
 }
 

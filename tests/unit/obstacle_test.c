@@ -27,7 +27,7 @@ TEST(a_walker_goes_round_a_wall_that_appears_across_its_way_and_never_enters_it)
     Volume with_body = volume_grown(&wall, 0.2f);
     while (scene->sim->world->movers.status[0] == MOVE_RUNNING) {
         scene_run(scene, 1);
-        EXPECT(!volume_contains(&with_body, vec3_add(drill_position(scene, 0), (Vec3){0, 1, 0})), "it walked into it");
+        EXPECT(!volume_contains(&with_body, vec3_add(stage_position(scene, 0), (Vec3){0, 1, 0})), "it walked into it");
         EXPECT(scene->sim->world->movers.status[0] != MOVE_RUNNING || vec2_length(scene->sim->world->entities.velocity[0]) > 0.5f, "it stopped to think");
     }
     ck_assert_int_eq(scene->sim->world->movers.status[0], MOVE_ARRIVED);
@@ -41,7 +41,7 @@ TEST(an_obstacle_pushes_out_whoever_it_lands_on_and_fails_a_move_to_beneath_it)
     add(scene, (Volume){.base = {10.5f, 0, 10}, .size.y = 2, .radius_m = 2});
     add(scene, box(30, 30, 3, 3));
     drill_settle(scene);
-    ck_assert_float_eq_tol(vec3_distance(drill_position(scene, 0), (Vec3){10.5f, 0, 10}), 2.5f, 0.3f);
+    ck_assert_float_eq_tol(vec3_distance(stage_position(scene, 0), (Vec3){10.5f, 0, 10}), 2.5f, 0.3f);
     ck_assert_int_eq(scene->sim->world->movers.status[0], MOVE_UNREACHABLE);
     scene_destroy(scene);
 }

@@ -85,7 +85,7 @@ TEST(each_archetype_weighs_an_area_by_its_own_cost)
     drill_send(scene, 1, 50, 0, 30);
     while (scene->sim->world->movers.status[1] == MOVE_RUNNING) {
         scene_run(scene, 1);
-        EXPECT(!volume_contains(&bog, drill_position(scene, 1)), "she stepped in the mud");
+        EXPECT(!volume_contains(&bog, stage_position(scene, 1)), "she stepped in the mud");
     }
     drill_send(scene, 1, 30, 0, 30);
     ck_assert_int_eq(drill_finish_move(scene, 1, 30), MOVE_ARRIVED);
