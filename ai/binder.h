@@ -22,6 +22,9 @@ typedef struct Binder {
      * of them or of more than one.
      */
     bool (*find)(const struct Binder *binder, const char *name, uint32_t kinds, Named *found);
+
+    /* Warns the user if nobody of any size could stand at a point. */
+    void (*expect_ground)(const struct Binder *binder, Vec3 point);
 } Binder;
 
 /* PLACE_NONE, having told the user, if there is none. */

@@ -54,11 +54,7 @@ static inline Vec3 mind_position(const Mind *mind)
 /* Its place on the navmesh: while it crosses a link, where it will land. */
 static inline NavPoint mind_place(const Mind *mind)
 {
-    const Movers *movers = &mind->world->movers;
-    NavPoint place = entities_place(&mind->world->entities, mind->self.slot);
-    if (movers->link[mind->self.slot] != 0)
-        place.position = movers->link_to[mind->self.slot];
-    return place;
+    return world_footing(mind->world, mind->self.slot);
 }
 
 static inline float mind_yaw(const Mind *mind)

@@ -19,19 +19,24 @@ bool target_check(const Target *target, const char *port, Problem *problem)
     return problem_set(problem, "%s %s", port, cause.text);
 }
 
-static void bind_among(Target *target, const Binder *binder, uint32_t kinds)
+/* False if there is no text, or it names nothing. */
+static bool bind_among(Target *target, const Binder *binder, uint32_t kinds)
 {
     Problem problem;
     Named named;
-    if (!target->text || field_parse(&POINT, target->text, &target->point, &problem) ||
-        !binder->find(binder, target->text, kinds, &named))
-        return;
+    if (!target->text)
+        return false;
+    if (field_parse(&POINT, target->text, &target->point, &problem))
+        return true;
+    if (!binder->find(binder, target->text, kinds, &named))
+        return false;
 
     target->is_archetype = named.kind == NAME_OF_ARCHETYPE;
     if (target->is_archetype)
         target->archetype = named.number;
     else
         target->point = binder->places->of[named.kind].items[named.number].volume.base;
+    return true;
 }
 
 void target_bind(Target *target, const Binder *binder)
@@ -41,7 +46,8 @@ void target_bind(Target *target, const Binder *binder)
 
 void target_bind_place(Target *target, const Binder *binder)
 {
-    bind_among(target, binder, 1u << PLACE_MARKER);
+    if (bind_among(target, binder, 1u << PLACE_MARKER))
+        binder->expect_ground(binder, target->point);
 }
 
 bool target_check_ports(const void *ports, Problem *problem)

@@ -31,7 +31,7 @@ static const Field FIELDS[] = {
     {"faction", FIELD_TEXT, offsetof(Archetype, body.faction), NULL, 0, 0,
      "it can pass the locked doors that have this among their keys"},
     {"opens_doors", FIELD_BOOL, offsetof(Archetype, body.opens_doors), "true", 0, 0,
-     "whether it opens the closed doors on its way; for `player` the default is false"},
+     "whether it opens the closed doors on its way"},
 };
 const Fields ARCHETYPE_FIELDS = FIELDS_OF(FIELDS);
 
@@ -68,11 +68,10 @@ static LoadedTree load_tree(const Loader *loader, const char *named, Location at
     return tree;
 }
 
-static Archetype default_archetype(uint16_t number)
+static Archetype default_archetype(void)
 {
     Archetype archetype = {0};
     fields_set_initial(ARCHETYPE_FIELDS, &archetype);
-    archetype.body.opens_doors = number != PLAYER_ARCHETYPE;
     return archetype;
 }
 
@@ -135,7 +134,7 @@ static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTre
         return;
 
     static const char *const OTHER_KEYS[] = {"costs", "steering", NULL};
-    Archetype archetype = default_archetype(number);
+    Archetype archetype = default_archetype();
     yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, OTHER_KEYS, &archetype, diagnostics);
     check_costs(yaml_find(node, "costs"), diagnostics);
 
@@ -154,7 +153,7 @@ static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTre
 void archetypes_read(const Loader *loader, const YamlNode *section)
 {
     Content *content = loader->content;
-    Archetype player = default_archetype(PLAYER_ARCHETYPE);
+    Archetype player = default_archetype();
     ARRAY_PUSH(&content->archetypes, "player");
     ARRAY_PUSH(&content->bodies, player.body);
     ARRAY_PUSH(&content->brains, player.brain);

@@ -3,6 +3,7 @@
 
 #include "config/sections.h"
 #include "config/suggest.h"
+#include "world/nav/locate.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +18,7 @@ void bindings_add(Bindings *bindings, Arena *arena, void (*bind)(void *subject, 
 
 typedef struct {
     Binder binder; /* first, so that a pointer to it is a pointer to the whole */
+    const Level *level;
     const Names *archetypes;
     Location at;
     Diagnostics *diagnostics;
@@ -72,6 +74,21 @@ static bool find(const Binder *binder, const char *name, uint32_t kinds, Named *
     return is_found || report_unknown(finder, name, kinds);
 }
 
+static void expect_ground(const Binder *binder, Vec3 point)
+{
+    const Finder *finder = (const Finder *)binder;
+    NavPoint place;
+    for (uint32_t size = 0; size < finder->level->size_count; size++) {
+        if (nav_locate(finder->level->sizes[size].mesh, point, NAV_SNAP_REACH, &place))
+            return;
+    }
+    if (nav_locate(finder->level->sizes[0].mesh, point, NAV_ANY_REACH, &place))
+        diagnostics_warning(finder->diagnostics, finder->at,
+                            "nobody can stand at %g;%g;%g; the nearest place is %.1f;%.1f;%.1f", (double)point.x,
+                            (double)point.y, (double)point.z, (double)place.position.x, (double)place.position.y,
+                            (double)place.position.z);
+}
+
 static void bind_spawns(Finder *finder, SpawnDef *spawns, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -85,7 +102,10 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
     uint32_t errors_before = diagnostics->error_count;
     archetypes_bind(content, level, diagnostics);
 
-    Finder finder = {.binder = {&level->places, find}, .archetypes = &content->archetypes, .diagnostics = diagnostics};
+    Finder finder = {.binder = {&level->places, find, expect_ground},
+                     .level = level,
+                     .archetypes = &content->archetypes,
+                     .diagnostics = diagnostics};
     for (const Binding *binding = content->bindings.first; binding; binding = binding->next) {
         finder.at = binding->at;
         binding->bind(binding->subject, &finder.binder);

@@ -16,7 +16,7 @@ static const Field FIELDS[] = {
     {"max_players", FIELD_COUNT, offsetof(Settings, max_players), "1024", 1, 4000, "more are told that it is full"},
     {"view_distance", FIELD_REAL, offsetof(Settings, view_distance_m), "50", 1, 1000, "how far players see, in metres"},
     {"path_budget", FIELD_COUNT, offsetof(Settings, path_budget), "100000", 100, 1e8, "path search steps in each tick"},
-    {"path_weight", FIELD_REAL, offsetof(Settings, path_weight), "1.05", 1, 4,
+    {"path_weight", FIELD_REAL, offsetof(Settings, path_weight), "1.02", 1, 4,
      "above 1, searches are quicker and routes may be longer"},
     {"max_obstacles", FIELD_COUNT, offsetof(Settings, max_obstacles), "256", 0, 4096, "dropped obstacles at one time"},
     {"tile_budget", FIELD_COUNT, offsetof(Settings, tile_budget), "2", 1, 1000,

@@ -135,6 +135,10 @@ static void build_node(Builder *builder, const XmlElement *element, const char *
                                     builder->diagnostics);
     }
 
+    if (element->text_at.line != 0)
+        diagnostics_error(builder->diagnostics, element->text_at,
+                          "this text is not a node; is its '<' missing? Put remarks in <!-- -->");
+
     task->children = arena_alloc(builder->arena, element->child_count, sizeof(Task));
     for (const XmlElement *child = element->children; child; child = child->next)
         build_node(builder, child, label, &task->children[task->child_count++]);

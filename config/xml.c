@@ -70,6 +70,16 @@ static void on_end(void *context, const XML_Char *name)
     ((Reader *)context)->depth--;
 }
 
+static void on_text(void *context, const XML_Char *text, int length)
+{
+    Reader *reader = context;
+    XmlElement *element = reader->open[reader->depth].element;
+    for (int i = 0; i < length && element->text_at.line == 0; i++) {
+        if ((unsigned char)text[i] > ' ')
+            element->text_at = current_location(reader);
+    }
+}
+
 static void on_doctype(void *context, const XML_Char *name, const XML_Char *system, const XML_Char *public, int subset)
 {
     (void)name, (void)system, (void)public, (void)subset;
@@ -85,6 +95,7 @@ const XmlElement *xml_read(const char *path, Bytes bytes, Arena *arena, Diagnost
     reader.open[0] = (OpenElement){&document, &document.children};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, on_start, on_end);
+    XML_SetCharacterDataHandler(reader.parser, on_text);
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
 
     bool is_read = XML_Parse(reader.parser, (const char *)bytes.data, (int)bytes.size, XML_TRUE) == XML_STATUS_OK;

@@ -1,4 +1,4 @@
-/* An XML file as a tree of elements that remember where they came from. Text and comments are dropped. */
+/* An XML file as a tree of elements that remember where they came from. Comments are dropped. */
 #pragma once
 
 #include "config/diagnostics.h"
@@ -13,6 +13,7 @@ typedef struct XmlElement {
     const XmlAttribute *attributes;
     uint32_t attribute_count;
     uint32_t child_count;
+    Location text_at;                  /* of its first text that is not white space; line 0 if it has none */
     const struct XmlElement *children; /* the first; the rest follow by `next` */
     const struct XmlElement *next;
 } XmlElement;

@@ -108,8 +108,11 @@ static bool read_alias(Reader *reader, YamlNode *node)
 
 static bool read_scalar(Reader *reader, YamlNode *node)
 {
-    node->text = arena_string(reader->arena, (const char *)reader->event.data.scalar.value);
-    return strlen(node->text) == reader->event.data.scalar.length ||
+    const char *text = (const char *)reader->event.data.scalar.value;
+    bool is_null = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                   (strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
+    node->text = arena_string(reader->arena, is_null ? "" : text);
+    return strlen(text) == reader->event.data.scalar.length ||
            diagnostics_error(reader->diagnostics, node->at, "text cannot hold a zero character; remove it");
 }
 

@@ -39,6 +39,12 @@ static bool is_listed(const char *const *names, const char *name)
 
 static void report_unknown(const Filling *filling, const YamlNode *node, const char *what, const char *prefix)
 {
+    if (strchr(node->key, ':')) {
+        diagnostics_error(filling->diagnostics, node->key_at, "'%s' was read as one key; put a space after the colon",
+                          node->key);
+        return;
+    }
+
     Suggestion suggestion = {.unknown = node->key};
     char previous[MAX_NAME_BYTES] = "";
     for (uint32_t i = 0; i < filling->fields.count; i++) {
@@ -90,7 +96,7 @@ static void read_keys(const Filling *filling, const YamlNode *mapping, const cha
         snprintf(name, sizeof name, "%s%s", prefix, node->key);
         snprintf(group, sizeof group, "%s.", name);
 
-        const Field *field = fields_find(filling->fields, name);
+        const Field *field = strchr(node->key, '.') ? NULL : fields_find(filling->fields, name);
         if (field) {
             read_value(filling, field, node);
         } else if (is_group(filling->fields, group)) {

@@ -118,6 +118,15 @@ static inline SearchRules world_search_rules(const World *world, uint32_t slot)
     return (SearchRules){world->def.path_weight, world_body(world, slot)->extra_area_costs, barred};
 }
 
+/* Where an entity stands, or where it will land if it is crossing a link. */
+static inline NavPoint world_footing(const World *world, uint32_t slot)
+{
+    NavPoint place = entities_place(&world->entities, slot);
+    if (world->movers.link[slot] != 0)
+        place.position = world->movers.link_to[slot];
+    return place;
+}
+
 /* The link that an entity is crossing, or NULL. */
 static inline const Place *world_link_of(const World *world, uint32_t slot)
 {

@@ -78,6 +78,21 @@ static uint32_t read_name_flags(TextReader *reader, const MeshPatterns *patterns
     return flags;
 }
 
+/* OBJ has no end mark. But exporters end their last line, and use the vertices that they write. */
+static void warn_if_cut_short(const char *path, Bytes bytes, const Geometry *geometry, Diagnostics *diagnostics)
+{
+    uint32_t used = 0;
+    for (uint32_t t = 0; t < geometry->triangles.count; t++) {
+        for (int i = 0; i < 3; i++)
+            used = max_u32(used, geometry->triangles.items[t].vertices[i] + 1);
+    }
+    if (used > 0 && used < geometry->vertices.count && bytes.data[bytes.size - 1] > ' ')
+        diagnostics_warning(diagnostics, (Location){.file = path},
+                            "the file ends in mid-line with its last %u vertices unused, so it may have been cut "
+                            "short; export it again",
+                            geometry->vertices.count - used);
+}
+
 bool obj_read(const char *path, Bytes bytes, const MeshPatterns *patterns, Geometry *geometry, Diagnostics *diagnostics)
 {
     TextReader start;
@@ -107,5 +122,6 @@ bool obj_read(const char *path, Bytes bytes, const MeshPatterns *patterns, Geome
             group_flags = read_name_flags(&reader, patterns, true);
         }
     }
+    warn_if_cut_short(path, bytes, geometry, diagnostics);
     return true;
 }

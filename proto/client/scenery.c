@@ -13,8 +13,7 @@ void npcd_scenery_release(NpcdScenery *scenery)
 static bool apply_fixture(NpcdScenery *scenery, NpcdFixtureKind kind, const Npcd__Fixture *message)
 {
     uint32_t *count = &scenery->counts[kind];
-    if (message->number > *count || message->number >= NPCD_MAX_FIXTURES || message->n_at != 3 ||
-        message->n_size != 3)
+    if (message->number > *count || message->number >= NPCD_MAX_FIXTURES || message->n_at != 3 || message->n_size != 3)
         return false;
     if (message->number == *count) {
         NpcdFixture *grown = realloc(scenery->items[kind], (*count + 1) * sizeof *grown);

@@ -12,7 +12,8 @@ static bool load(OpenedLevel *opened, uint32_t threads, Diagnostics *diagnostics
     Executor *executor = thread_pool_create(threads);
     ProgressMeter meter;
     progress_init(&meter, def->path);
-    bool is_loaded = level_load(def, &opened->bundle, executor, &meter.hook, &opened->level, diagnostics);
+    bool is_loaded = level_load(def, &opened->bundle, executor, &meter.hook, &opened->level, diagnostics) &&
+                     content_bind(opened->content, &opened->level, diagnostics);
     progress_release(&meter);
     thread_pool_destroy(executor);
     return is_loaded;

@@ -24,7 +24,7 @@ static const Field FLAGS[] = {
     {"queries", FIELD_TEXT, offsetof(PathFlags, queries_path), NULL, 0, 0,
      "lines of six numbers, start then goal; - is standard input", .placeholder = "FILE"},
     {"size", FIELD_TEXT, offsetof(PathFlags, size_name), "default", 0, 0, "the size of agent", .placeholder = "NAME"},
-    {"path_weight", FIELD_REAL, offsetof(PathFlags, weight), "1.05", 1, 4,
+    {"path_weight", FIELD_REAL, offsetof(PathFlags, weight), "1.02", 1, 4,
      "higher searches faster and may find longer paths", .placeholder = "F"},
     {"threads", FIELD_COUNT, offsetof(PathFlags, threads), "0", 0, MAX_WORKERS, "for baking; 0 is one for each core"},
 };

@@ -16,7 +16,7 @@ static const struct {
 } BENCHMARKS[] = {
     {"crowd", bench_crowd, "10,000 agents cross a 512 m town for 30 s on one thread, beside DetourCrowd"},
     {"paths", bench_paths, "long routes on a town, a city and a 100-storey tower, beside Detour's findPath"},
-{"surface", bench_surface, "short moves over the navmesh, beside Detour's moveAlongSurface"},
+    {"surface", bench_surface, "short moves over the navmesh, beside Detour's moveAlongSurface"},
     {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
      true},
 };

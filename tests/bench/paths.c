@@ -2,11 +2,11 @@
  * Long string-pulled routes by our search and by Detour's, on the same tiles and with no cache of results; and a crowd
  * finding its way through a tower. The contenders take turns, a batch of queries at a time.
  */
+#include "server/host/files.h"
 #include "tests/bench/bench.h"
 #include "tests/support/measure.h"
 #include "tests/support/scenes.h"
 #include "tests/support/tower.h"
-#include "server/host/files.h"
 #include "world/crowd/planner.h"
 
 #include <stdio.h>
@@ -57,8 +57,9 @@ static json_t *race(const NavMesh *mesh, const Query *queries, uint32_t count)
             count_route(&ours, measure_route_m(search, mesh, query->start, query->goal));
         double between = bench_seconds();
         for (const Query *query = batch; query < batch + BATCH; query++)
-            count_route(&theirs, detour_peer_path_length(peer, peer_poly(mesh, query->start.poly), &query->start.position.x,
-                                                         peer_poly(mesh, query->goal.poly), &query->goal.position.x));
+            count_route(&theirs,
+                        detour_peer_path_length(peer, peer_poly(mesh, query->start.poly), &query->start.position.x,
+                                                peer_poly(mesh, query->goal.poly), &query->goal.position.x));
         ours.seconds += between - began;
         theirs.seconds += bench_seconds() - between;
     }
@@ -109,7 +110,7 @@ static char *read_city(void)
 static void walk_tower(const Level *level, const Query *queries, json_t *result)
 {
     static const Body BODY = {0.4f, {1.5f, 1.5f}, 8.0f, 360.0f};
-    World *world = world_create(&(WorldDef){level, &BODY, 1, TOWER_AGENTS, TICK_RATE, 1, 100000, KERNEL_AUTO, 1.05f});
+    World *world = world_create(&(WorldDef){level, &BODY, 1, TOWER_AGENTS, TICK_RATE, 1, 100000, KERNEL_AUTO, 1.02f});
     for (const Query *query = queries; query < queries + TOWER_AGENTS; query++) {
         EntityId id = world_spawn(world, ENTITY_NPC, 0, query->start, 0.0f);
         world_apply(world, &(Command){.kind = COMMAND_MOVE, .actor = id, .move = {query->goal, 1.0f}});
@@ -139,7 +140,8 @@ static void route_tower(json_t *result)
     const NavMesh *mesh = level->sizes[0].mesh;
     Query *queries = memory_alloc(TOWER_AGENTS, sizeof *queries);
     draw_queries(mesh, 0.0f, queries, TOWER_AGENTS);
-    queries[0] = (Query){scene_point(mesh, 28.0f, 0.0f, 2.0f), scene_point(mesh, 28.0f, (STOREYS - 1) * TOWER_STOREY_M, 2.0f)};
+    queries[0] =
+        (Query){scene_point(mesh, 28.0f, 0.0f, 2.0f), scene_point(mesh, 28.0f, (STOREYS - 1) * TOWER_STOREY_M, 2.0f)};
     json_object_set_new(result, "tower", race(mesh, queries, TOWER_AGENTS));
     walk_tower(level, queries, result);
     free(queries);

@@ -57,6 +57,19 @@ class Usage(unittest.TestCase):
                     self.assertIn(message, done.stderr)
 
 
+class Warnings(unittest.TestCase):
+    def test_a_level_that_seems_cut_short_and_a_goal_off_the_mesh_are_pointed_out(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            (folder / "cut.obj").write_text("v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3")
+            (folder / "t.xml").write_text('<root><BehaviorTree>\n<GoTo goal="5;9;15"/></BehaviorTree></root>')
+            (folder / "world.yaml").write_text("level: cut.obj\narchetypes: {a: {brain: t.xml}}\n")
+            done = run("bake", folder / "world.yaml")
+            self.assertEqual(done.returncode, 0)
+            self.assertIn("cut.obj: warning: the file ends in mid-line with its last 1 vertices unused", done.stderr)
+            self.assertIn("t.xml:2:1: warning: nobody can stand at 5;9;15; the nearest place is 5.0;0.0;", done.stderr)
+
+
 class Packages(unittest.TestCase):
     def install_with(self, **programs):
         """Runs the script where the only programs are these shell scripts."""

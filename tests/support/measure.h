@@ -5,7 +5,7 @@
 #include "world/nav/search.h"
 
 /* The default weight, with every door open and all ground alike. */
-#define PLAIN_RULES ((SearchRules){.weight = 1.05f})
+#define PLAIN_RULES ((SearchRules){.weight = 1.02f})
 
 DetourPeer *peer_of(const NavMesh *mesh);
 PeerPoly peer_poly(const NavMesh *mesh, PolyId id);

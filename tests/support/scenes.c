@@ -115,11 +115,18 @@ NavPoint scene_point(const NavMesh *mesh, float x, float y, float z)
 
 Scene *scene_create(const char *level, const char *world, const char *tree)
 {
+    Bundle files = {0};
+    if (tree)
+        bundle_add(&files, "tree.xml", bytes_of(tree));
+    return scene_create_with(level, world, &files);
+}
+
+Scene *scene_create_with(const char *level, const char *world, const Bundle *files)
+{
     Scene *scene = memory_alloc(1, sizeof *scene);
+    scene->bundle = *files;
     ContentRequest request = {.world_path = "world.yaml", .level_path = add_level(&scene->bundle, level)};
     bundle_add(&scene->bundle, "world.yaml", bytes_of(world));
-    if (tree)
-        bundle_add(&scene->bundle, "tree.xml", bytes_of(tree));
 
     Diagnostics diagnostics = {0};
     scene->content = content_load(&request, &scene->bundle, &diagnostics);

@@ -37,6 +37,9 @@ typedef struct {
 
 /* `world` is a world file without its `level`. `tree`, unless NULL, is the file that it can name as "tree.xml". */
 Scene *scene_create(const char *level, const char *world, const char *tree);
+
+/* The same with any other files, which it takes. */
+Scene *scene_create_with(const char *level, const char *world, const Bundle *files);
 void scene_destroy(Scene *scene);
 
 /* With no inputs, on this thread. */

@@ -66,7 +66,7 @@ TEST(a_world_file_gives_its_values_and_the_rest_are_defaults)
     ck_assert_float_eq(content->bodies.items[PLAYER_ARCHETYPE].speed_m_s[GAIT_WALK], 2.5f);
     ck_assert_float_eq(content->bodies.items[1].speed_m_s[GAIT_RUN], 4.5f);
     ck_assert_float_eq(content->bodies.items[PLAYER_ARCHETYPE].radius_m, 0.3f);
-    ck_assert(content->bodies.items[1].opens_doors && !content->bodies.items[PLAYER_ARCHETYPE].opens_doors);
+    ck_assert(content->bodies.items[1].opens_doors && content->bodies.items[PLAYER_ARCHETYPE].opens_doors);
     ck_assert_uint_eq(content->npc_count, 7);
     ck_assert_float_eq(content->npc_spawns.items[0].centre.z, -3.5f);
     unload(&loaded);
@@ -120,6 +120,9 @@ TEST(a_bad_world_file_is_refused_with_its_place_and_a_remedy)
         {LEVEL "settings: {seed: -1}\n", "seed must be a whole number"},
         {LEVEL "settings: {threads: [1]}\n", "threads must be a single value"},
         {LEVEL "settings: {threads: }\n", "threads must be a whole number"},
+        {LEVEL "archetypes: {a: {speed: {walk:1.4}}}\n", "put a space after the colon"},
+        {LEVEL "archetypes: {a: {speed.walk: 9}}\n", "has no key 'speed.walk'"},
+        {LEVEL "archetypes: {a: {brain: null}}\nsettings: ~", "brain must not be empty"},
         {LEVEL "archetypes: [a]\n", "archetypes must be a mapping"},
         {LEVEL "archetypes: {a: {speed: 2}}\n", "speed must be a mapping"},
         {LEVEL "archetypes: {a: {speed: {wlak: 2}}}\n", "speed has no key 'wlak'; did you mean 'walk'?"},
@@ -164,6 +167,7 @@ TEST(a_bad_tree_is_refused_with_its_place_and_a_remedy)
         {"<root><BehaviorTree ID='A'/><BehaviorTree ID='B'/></root>", "name one in main_tree_to_execute"},
         {TREE("<Wander/><Wander/>"), "t.xml:2:1: a BehaviorTree holds one node, not 2"},
         {TREE("  <Sequense/>"), "t.xml:3:3: npcd has no node 'Sequense'; did you mean 'Sequence'?"},
+        {TREE("<Sequence><Wander/>\nWait max='2s'/></Sequence>"), "t.xml:4:1: this text is not a node"},
         {TREE("<Sequence/>"), "Sequence has no child"},
         {TREE("<Inverter><Wander/><Wander/></Inverter>"), "Inverter takes one child and has 2"},
         {TREE("<Wander><Wander/></Wander>"), "Wander cannot have children"},

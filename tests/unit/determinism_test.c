@@ -3,36 +3,44 @@
 
 #include "server/host/thread_pool.h"
 #include "server/store/state.h"
+#include "world/change/rebuild.h"
 #include "world/core/angle.h"
 #include "world/crowd/planner.h"
 
 enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
 
 /* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
-static const char WORLD[] = "settings: {max_players: 6, path_budget: 200, kernel: %s, seed: %d}\n"
-                            "markers: {green: [32, 0, 32]}\n"
-                            "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
-                            "doors: {gate: {at: [48, 0, 40], size: [3, 3, 1], state: closed}}\n"
-                            "obstacles: {cart: {at: [64, 0, 64], size: [2, 2, 2]}}\n"
-                            "archetypes:\n"
-                            "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
-                            "  large: {brain: 'builtin:demo/trees/wanderer.xml', think_rate: 3}\n"
-                            "  statue: {}\n"
-                            "  watchman: {brain: 'builtin:demo/trees/watchman.xml', speed: {walk: 3}}\n"
-                            "  dog: {brain: 'builtin:demo/trees/dog.xml'}\n"
-                            "  shepherd: {brain: 'builtin:demo/trees/shepherd.xml'}\n"
-                            "  sheep:\n"
-                            "    steering: [{flee: player, gait: run, range: 6}, {pursue: dog, weight: 0.2},\n"
-                            "               {arrive: green}, {seek: shepherd, weight: 0.3}, {separation: 2},\n"
-                            "               {alignment: 4}, {cohesion: 8}]\n"
-                            "spawns:\n"
-                            "  - {archetype: small, count: 600}\n"
-                            "  - {archetype: large, count: 440}\n"
-                            "  - {archetype: watchman, count: 8}\n"
-                            "  - {archetype: dog, count: 10}\n"
-                            "  - {archetype: shepherd, count: 2, at: green}\n"
-                            "  - {archetype: sheep, count: 40, at: green, radius: 10}\n"
-                            "  - {archetype: statue, count: 20, at: [16, 0, 16], radius: 5}\n";
+static const char WORLD[] =
+    "settings: {max_players: 6, path_budget: 200, tile_budget: 2, kernel: %s, seed: %d}\n"
+    "markers: {green: [32, 0, 32]}\n"
+    "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
+    "level: {sizes: {wide: {radius: 0.7}}}\n"
+    "doors: {gate: {at: [48, 0, 40], size: [3, 3, 1]}, hatch: {at: [16, 0, 48], size: [9, 3, 1], closes_after: 1s}}\n"
+    "links: {portal: {kind: teleport, from: [1, 0, 80], to: [80, 0, 1]}, hop: {from: [48, 0, 56], to: [64, 0, 56], "
+    "duration: 1s, kind: lift}}\n"
+    "areas: {mud: {at: [64, 0, 32], radius: 8, height: 1}}\n"
+    "obstacles: {cart: {at: [64, 0, 64], size: [2, 2, 2]}}\n"
+    "archetypes:\n"
+    "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
+    "  large: {brain: 'builtin:demo/trees/wanderer.xml', think_rate: 3, size: wide, costs: {mud: 3}}\n"
+    "  statue: {}\n"
+    "  builder: {brain: builder.xml}\n"
+    "  watchman: {brain: 'builtin:demo/trees/watchman.xml', speed: {walk: 3}}\n"
+    "  dog: {brain: 'builtin:demo/trees/dog.xml'}\n"
+    "  shepherd: {brain: 'builtin:demo/trees/shepherd.xml'}\n"
+    "  sheep:\n"
+    "    steering: [{flee: player, gait: run, range: 6}, {pursue: dog, weight: 0.2},\n"
+    "               {arrive: green}, {seek: shepherd, weight: 0.3}, {separation: 2},\n"
+    "               {alignment: 4}, {cohesion: 8}]\n"
+    "spawns:\n"
+    "  - {archetype: small, count: 600}\n"
+    "  - {archetype: large, count: 440}\n"
+    "  - {archetype: watchman, count: 8}\n"
+    "  - {archetype: dog, count: 10}\n"
+    "  - {archetype: builder, count: %d}\n"
+    "  - {archetype: shepherd, count: 2, at: green}\n"
+    "  - {archetype: sheep, count: 40, at: green, radius: 10}\n"
+    "  - {archetype: statue, count: 20, at: [16, 0, 16], radius: 5}\n";
 
 static const char TREE[] =
     "<root><BehaviorTree><ReactiveSequence><AlwaysSuccess/><Sequence>"
@@ -44,14 +52,28 @@ static const char TREE[] =
     "<Wait max='1s'/><Delay delay_msec='300'><GoTo goal='48;0;48' arrive='25'/></Delay>"
     "</Sequence></ReactiveSequence></BehaviorTree></root>";
 
-static Scene *create(const char *kernel, int seed)
+/* Keeps tiles being baked, so that saves fall in the middle of a batch. */
+static const char BUILDER[] =
+    "<root><BehaviorTree><Sequence><DropObstacle radius='1' height='2' ahead='3' lasts='5s'/>"
+    "<SetObstacle obstacle='cart' present='false'/><Wait max='3s'/><SetObstacle obstacle='cart' present='true'/>"
+    "<Wander max_distance='6' gait='run'/></Sequence></BehaviorTree></root>";
+
+static Scene *create_with(const char *kernel, int seed, int builders)
 {
     char world[sizeof WORLD + 32];
-    snprintf(world, sizeof world, WORLD, kernel, seed);
+    snprintf(world, sizeof world, WORLD, kernel, seed, builders);
     char *town = scene_town(TOWN_SIDE);
-    Scene *scene = scene_create(town, world, TREE);
+    Bundle files = {0};
+    bundle_add(&files, "tree.xml", bytes_of(TREE));
+    bundle_add(&files, "builder.xml", bytes_of(BUILDER));
+    Scene *scene = scene_create_with(town, world, &files);
     free(town);
     return scene;
+}
+
+static Scene *create(const char *kernel, int seed)
+{
+    return create_with(kernel, seed, 2);
 }
 
 /* Players join, steer and leave, as a function of the tick alone. */
@@ -81,6 +103,7 @@ static uint64_t final_hash(const char *kernel, int seed, uint32_t threads)
     run_until(scene, TICKS, pool);
     uint64_t hash = sim_hash(scene->sim);
     ck_assert_uint_gt(planner_stats(scene->sim->world->planner).searches, 1000);
+    ck_assert_uint_gt(scene->sim->world->obstacles.results[OBSTACLE_ADDED], 3);
     thread_pool_destroy(pool);
     scene_destroy(scene);
     return hash;
@@ -109,6 +132,8 @@ TEST(state_saved_at_a_random_tick_goes_on_the_same_in_a_fresh_world)
     for (int i = 0; i < SAVES; i++) {
         Tick saved_at = world_tick(original->sim->world) + random_below(&random, 2 * (TICKS / SAVES - TICKS_COMPARED));
         run_until(original, saved_at, NULL);
+        while (i % 2 == 1 && rebuild_tiles_waiting(original->sim->world->obstacles.rebuild) == 0)
+            run_until(original, ++saved_at, NULL);
         Bytes saved = state_save(&original->sim->tables);
 
         Scene *fresh = create("auto", 1);
@@ -159,15 +184,15 @@ TEST(state_that_is_cut_or_from_another_world_is_refused_and_changes_nothing)
 
     Scene *small = scene_create(SCENE_TWO_FLOORS, "settings: {max_players: 2}", NULL);
     ck_assert(!state_load(&small->sim->tables, saved, &problem));
-    EXPECT_CONTAINS(problem.text, "'entities' has 1120 rows, and there is room for 2");
+    EXPECT_CONTAINS(problem.text, "'entities' has 1122 rows, and there is room for 2");
     free((void *)saved.data);
     scene_destroy(small);
     scene_destroy(scene);
 }
 
-TEST(a_tick_does_not_allocate)
+TEST(a_tick_in_which_no_obstacle_changes_does_not_allocate)
 {
-    Scene *scene = create("auto", 1);
+    Scene *scene = create_with("auto", 1, 0);
     uint64_t before = test_allocations();
     EXPECT(before > 0, "allocations are not being counted");
     run_until(scene, 300, NULL);

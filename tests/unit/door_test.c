@@ -22,13 +22,14 @@ static char *rooms(void)
                      "@@@@@@@@@@@@@@@@@@@@@@@@@\n");
 }
 
-#define DOORS(gate, closet)                                                       \
-    "doors:\n"                                                                    \
-    "  gate: {at: [10.5, 0, 3], size: [0.2, 2.5, 2], keys: [watch], " gate "}\n"  \
-    "  closet: {at: [19.5, 0, 3], size: [0.2, 2.5, 2], " closet "}\n"             \
+#define DOORS(gate, closet)                                                      \
+    "doors:\n"                                                                   \
+    "  gate: {at: [10.5, 0, 3], size: [0.2, 2.5, 2], keys: [watch], " gate "}\n" \
+    "  closet: {at: [19.5, 0, 3], size: [0.2, 2.5, 2], " closet "}\n"            \
     "archetypes: {guard: {faction: watch}, thief: {faction: guild}, dog: {opens_doors: false}}\n"
-#define ONE_OF_EACH                                                                                      \
-    "spawns: [{archetype: guard, at: [5, 0, 3]}, {archetype: thief, at: [3, 0, 3]}, {archetype: dog, at: [3, 0, 6]}]\n"
+#define ONE_OF_EACH                                                                                               \
+    "spawns: [{archetype: guard, at: [5, 0, 3]}, {archetype: thief, at: [3, 0, 3]}, {archetype: dog, at: [3, 0, " \
+    "6]}]\n"
 
 enum { GATE, CLOSET };
 enum { GUARD, THIEF, DOG };
@@ -49,7 +50,8 @@ TEST(who_may_plan_through_a_door_depends_on_its_state_their_faction_and_their_ha
     static const struct {
         DoorState state;
         bool is_direct[3];
-    } CASES[] = {{DOOR_OPEN, {true, true, true}}, {DOOR_CLOSED, {true, true, false}}, {DOOR_LOCKED, {true, false, false}}};
+    } CASES[] = {
+        {DOOR_OPEN, {true, true, true}}, {DOOR_CLOSED, {true, true, false}}, {DOOR_LOCKED, {true, false, false}}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         doors_set(scene->sim->world, GATE, CASES[i].state);
         for (uint32_t slot = 0; slot < 3; slot++)
@@ -75,9 +77,11 @@ TEST(a_key_holder_opens_a_locked_door_on_the_way_and_it_locks_again_behind_them)
 
 TEST(a_door_that_closes_moves_one_clear_turns_a_second_round_and_fails_a_third)
 {
-    Scene *scene = drill_create(rooms(), DOORS("state: open", "state: open")
-                                "spawns: [{archetype: thief, at: [10.4, 0, 3]}, {archetype: thief, at: [3, 0, 3]},"
-                                " {archetype: thief, at: [15, 0, 10]}, {archetype: thief, at: [15, 0, 8]}]");
+    Scene *scene = drill_create(
+        rooms(),
+        DOORS("state: open",
+              "state: open") "spawns: [{archetype: thief, at: [10.4, 0, 3]}, {archetype: thief, at: [3, 0, 3]},"
+                             " {archetype: thief, at: [15, 0, 10]}, {archetype: thief, at: [15, 0, 8]}]");
     World *world = scene->sim->world;
     drill_send(scene, 1, 15, 0, 3);
     drill_send(scene, 2, 10.5f, 0, 3);
@@ -99,9 +103,10 @@ TEST(a_door_that_closes_moves_one_clear_turns_a_second_round_and_fails_a_third)
 
 TEST(someone_in_an_upstairs_doorway_is_moved_clear_on_their_own_floor)
 {
-    Scene *scene = drill_create(strdup(SCENE_TWO_FLOORS), "doors: {wide: {at: [10, 3, 10], size: [8, 2, 8], state: open}}\n"
-                                                          "archetypes: {npc: }\nspawns: [{archetype: npc, at: [10, 3, 10]},"
-                                                          " {archetype: npc, at: [10, 0, 10]}]");
+    Scene *scene =
+        drill_create(strdup(SCENE_TWO_FLOORS), "doors: {wide: {at: [10, 3, 10], size: [8, 2, 8], state: open}}\n"
+                                               "archetypes: {npc: }\nspawns: [{archetype: npc, at: [10, 3, 10]},"
+                                               " {archetype: npc, at: [10, 0, 10]}]");
     Vec3 below = stage_position(scene, 1);
     doors_set(scene->sim->world, 0, DOOR_CLOSED);
     ck_assert_float_eq_tol(stage_position(scene, 0).y, 3.0f, 0.01f);
@@ -121,9 +126,10 @@ TEST(a_shut_door_blocks_sight)
     scene_destroy(scene);
 }
 
-TEST(a_shut_door_stops_a_player_and_clients_hear_of_it_whenever_they_join)
+TEST(a_player_opens_a_closed_door_but_not_a_locked_one_and_clients_hear_of_it_whenever_they_join)
 {
-    Wire *wire = wire_create(rooms(), DOORS("", "state: locked") "spawns: [{archetype: player, at: [8, 0, 3]}]", 1);
+    Wire *wire =
+        wire_create(rooms(), DOORS("state: locked", "state: locked") "spawns: [{archetype: player, at: [8, 0, 3]}]", 1);
     NpcdSession *session = wire_join(wire, 0, 1372);
     wire->clients[0].input = (NpcdInput){.move_x = 1.0f, .run = true};
     wire_run(wire, 60);
@@ -132,11 +138,11 @@ TEST(a_shut_door_stops_a_player_and_clients_hear_of_it_whenever_they_join)
     const NpcdFixture *doors = npcd_session_fixtures(session, NPCD_DOORS, &count);
     ck_assert_uint_eq(count, 2);
     ck_assert_str_eq(doors[CLOSET].name, "closet");
-    ck_assert(doors[GATE].state == NPCD_DOOR_CLOSED && doors[CLOSET].state == NPCD_DOOR_LOCKED);
+    ck_assert(doors[GATE].state == NPCD_DOOR_LOCKED && doors[CLOSET].state == NPCD_DOOR_LOCKED);
     ck_assert(doors[GATE].base[0] == 10.5f && doors[GATE].size[2] == 2.0f);
 
-    doors_set(wire->scene->sim->world, GATE, DOOR_OPEN);
-    wire_run(wire, 30);
+    doors_set(wire->scene->sim->world, GATE, DOOR_CLOSED);
+    wire_run(wire, 35);
     ck_assert_float_gt(stage_position(wire->scene, 0).x, 12.0f);
     NpcdSession *latecomer = wire_join(wire, 1, 1372);
     wire_run(wire, 1);

@@ -5,7 +5,8 @@
 Scene *drill_create(char *level, const char *world)
 {
     /* A world has room for dropped obstacles only if some tree drops them. */
-    Scene *scene = scene_create(level, world, "<root><BehaviorTree><DropObstacle radius='1' height='1' ahead='2'/></BehaviorTree></root>");
+    Scene *scene = scene_create(
+        level, world, "<root><BehaviorTree><DropObstacle radius='1' height='1' ahead='2'/></BehaviorTree></root>");
     free(level);
     return scene;
 }

@@ -18,5 +18,3 @@ uint32_t drill_settle(Scene *scene);
 
 /* Under the entity's own rules; -1 if there is no route. */
 float drill_route_m(const Scene *scene, uint32_t slot, Vec3 from, Vec3 to);
-
-

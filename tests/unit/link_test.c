@@ -2,10 +2,12 @@
 
 #include "tests/unit/wire.h"
 
-#define PAD(x0, x1, y) "v " #x0 " " #y " 0\nv " #x0 " " #y " 10\nv " #x1 " " #y " 10\nv " #x1 " " #y " 0\nf -4 -3 -2 -1\n"
+#define PAD(x0, x1, y) \
+    "v " #x0 " " #y " 0\nv " #x0 " " #y " 10\nv " #x1 " " #y " 10\nv " #x1 " " #y " 0\nf -4 -3 -2 -1\n"
 
 /* Platforms that touch nowhere: the start; one three tiles away, with three floors over it; and a ledge and a pit. */
-static const char PADS[] = PAD(0, 10, 0) PAD(80, 90, 0) PAD(80, 90, 3) PAD(80, 90, 6) PAD(80, 90, 9) PAD(92, 102, 5) PAD(105, 115, 5) PAD(116, 126, 9);
+static const char PADS[] = PAD(0, 10, 0) PAD(80, 90, 0) PAD(80, 90, 3) PAD(80, 90, 6) PAD(80, 90, 9) PAD(92, 102, 5)
+    PAD(105, 115, 5) PAD(116, 126, 9);
 
 static const char WORLD[] = "links:\n"
                             "  gate: {kind: teleport, from: [8, 0, 5], to: [82, 0, 5]}\n"
@@ -41,7 +43,8 @@ static void watch_move(Wire *wire, const NpcdSession *session, char seen[16], bo
         const NpcdEntity *npc = npcd_session_entities(session, &count);
         float drawn[3];
         npcd_session_position(session, npc, 0.0f, drawn);
-        EXPECT(vec3_distance((Vec3){drawn[0], drawn[1], drawn[2]}, stage_position(wire->scene, 0)) < 0.06f, "drawn wrongly");
+        EXPECT(vec3_distance((Vec3){drawn[0], drawn[1], drawn[2]}, stage_position(wire->scene, 0)) < 0.06f,
+               "drawn wrongly");
         if (npc->link != last && npc->link != NPCD_ON_FOOT)
             seen[strlen(seen)] = (char)('0' + npc->link);
         last = npc->link;
@@ -112,8 +115,9 @@ TEST(a_new_order_in_a_lift_waits_for_the_ride_to_end)
 
 TEST(a_teleporter_that_lies_the_wrong_way_is_taken_when_it_is_quicker)
 {
-    Scene *scene = drill_create(scene_field(120), "links: {gate: {kind: teleport, from: [5, 0, 5], to: [115, 0, 115]}}\n"
-                                                  "archetypes: {npc: }\nspawns: [{archetype: npc}]");
+    Scene *scene =
+        drill_create(scene_field(120), "links: {gate: {kind: teleport, from: [5, 0, 5], to: [115, 0, 115]}}\n"
+                                       "archetypes: {npc: }\nspawns: [{archetype: npc}]");
     ck_assert_float_eq_tol(drill_route_m(scene, 0, (Vec3){25, 0, 5}, (Vec3){115, 0, 105}), 30.0f, 0.01f);
     ck_assert_float_eq_tol(drill_route_m(scene, 0, (Vec3){50, 0, 60}, (Vec3){70, 0, 60}), 20.0f, 0.01f);
     scene_destroy(scene);

@@ -28,7 +28,9 @@ TEST(a_walker_goes_round_a_wall_that_appears_across_its_way_and_never_enters_it)
     while (scene->sim->world->movers.status[0] == MOVE_RUNNING) {
         scene_run(scene, 1);
         EXPECT(!volume_contains(&with_body, vec3_add(stage_position(scene, 0), (Vec3){0, 1, 0})), "it walked into it");
-        EXPECT(scene->sim->world->movers.status[0] != MOVE_RUNNING || vec2_length(scene->sim->world->entities.velocity[0]) > 0.5f, "it stopped to think");
+        EXPECT(scene->sim->world->movers.status[0] != MOVE_RUNNING ||
+                   vec2_length(scene->sim->world->entities.velocity[0]) > 0.5f,
+               "it stopped to think");
     }
     ck_assert_int_eq(scene->sim->world->movers.status[0], MOVE_ARRIVED);
     scene_destroy(scene);
@@ -48,7 +50,8 @@ TEST(an_obstacle_pushes_out_whoever_it_lands_on_and_fails_a_move_to_beneath_it)
 
 TEST(an_obstacle_can_cut_an_island_in_two_and_its_going_joins_them_again)
 {
-    Scene *scene = drill_create(scene_field(60), ONE_NPC("[5, 0, 30]") "obstacles: {rubble: {at: [30, 0, 30], size: [1, 2, 70]}}");
+    Scene *scene =
+        drill_create(scene_field(60), ONE_NPC("[5, 0, 30]") "obstacles: {rubble: {at: [30, 0, 30], size: [1, 2, 70]}}");
     World *world = scene->sim->world;
     ck_assert_uint_eq(world->meshes[0]->islands.count, 2);
     ck_assert(!world_sight_is_clear(world, (Vec3){5, 1.6f, 30}, (Vec3){55, 1.6f, 30}));
@@ -115,8 +118,9 @@ TEST(two_hundred_obstacles_in_one_tick_all_apply_within_the_budget_and_leave_no_
     ck_assert_int_eq(obstacles_add(world, &(Volume){.size.y = 1, .radius_m = 1}, 0, NULL), OBSTACLE_NO_ROOM);
     ck_assert_uint_eq(drill_settle(scene), divide_round_up(mesh->tile_count, world->def.tile_budget));
     for (int i = 0; i < COUNT; i++)
-        EXPECT(!nav_locate(mesh, world->obstacles.state.volume[ids[i].slot].base, (Vec3){0.6f, 1, 0.6f}, &(NavPoint){0}),
-               "obstacle %d is not in the navmesh", i);
+        EXPECT(
+            !nav_locate(mesh, world->obstacles.state.volume[ids[i].slot].base, (Vec3){0.6f, 1, 0.6f}, &(NavPoint){0}),
+            "obstacle %d is not in the navmesh", i);
 
     Volume outside = box(-500, 0, 1, 1);
     for (int i = 0; i < 10000; i++) {
@@ -158,7 +162,8 @@ TEST(routes_among_obstacles_are_as_good_as_on_a_level_baked_with_them)
     changed->sim->world->meshes[0] = fresh;
     probe_routes(changed, fresh_m);
     for (int i = 0; i < PROBES; i++)
-        EXPECT(fabsf(changed_m[i] - fresh_m[i]) <= 0.1f * fabsf(fresh_m[i]), "%g m against %g", changed_m[i], fresh_m[i]);
+        EXPECT(fabsf(changed_m[i] - fresh_m[i]) <= 0.1f * fabsf(fresh_m[i]), "%g m against %g", changed_m[i],
+               fresh_m[i]);
     nav_mesh_destroy(fresh);
     scene_destroy(changed);
 }
@@ -167,7 +172,8 @@ TEST(obstacles_of_no_shape_are_refused_and_one_over_everything_leaves_the_ground
 {
     Scene *scene = drill_create(scene_field(30), ONE_NPC("[5, 0, 5]"));
     World *world = scene->sim->world;
-    const Volume bad[] = {box(NAN, 5, 1, 1), box(5, 5, 0, 1), box(5, 5, 1, 1e6f), {.radius_m = 1}, {.size.y = 1, .radius_m = NAN}};
+    const Volume bad[] = {
+        box(NAN, 5, 1, 1), box(5, 5, 0, 1), box(5, 5, 1, 1e6f), {.radius_m = 1}, {.size.y = 1, .radius_m = NAN}};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         ck_assert_int_eq(obstacles_add(world, &bad[i], 0, NULL), OBSTACLE_BAD_SHAPE);
 
@@ -187,7 +193,8 @@ TEST(obstacles_of_no_shape_are_refused_and_one_over_everything_leaves_the_ground
 
 TEST(clients_see_an_obstacle_come_and_go_when_its_time_is_up)
 {
-    Wire *wire = wire_create(scene_field(30), "obstacles: {cart: {at: [5, 0, 5], radius: 1, height: 2, present: false}}", 1);
+    Wire *wire =
+        wire_create(scene_field(30), "obstacles: {cart: {at: [5, 0, 5], radius: 1, height: 2, present: false}}", 1);
     NpcdSession *session = wire_join(wire, 0, 1372);
     wire_run(wire, 2);
     uint32_t count;

@@ -35,7 +35,7 @@ static void cut_route(World *world, uint32_t slot, uint32_t kept)
 /* One that is on a link goes on to its new footing. */
 static void find_footing(World *world, uint32_t slot)
 {
-    NavPoint place = nearest_footing(world, world_mesh(world, slot), move_footing(world, slot).position);
+    NavPoint place = nearest_footing(world, world_mesh(world, slot), world_footing(world, slot).position);
     world->entities.poly[slot] = place.poly;
     if (world->movers.link[slot] != 0)
         world->movers.link_to[slot] = place.position;

@@ -103,11 +103,23 @@ static void avoid(void *context, Chunk ranks)
     crowd->kernel(&crowd->job, (RankRun){ranks.begin, ranks.end});
 }
 
+/* A player has no route to see a door on, and opens one by walking into it. */
+static void knock_if_blocked(World *world, uint32_t slot, Vec2 target)
+{
+    const NavMesh *mesh = world_mesh(world, slot);
+    PolyId unhindered = nav_slide(mesh, entities_place(&world->entities, slot), target, NULL, &(NavCrossings){0}).poly;
+    if (nav_is_behind(mesh, unhindered, world->doors.state.is_shut))
+        world->movers.knocks_at[slot] = (uint16_t)(nav_poly(mesh, unhindered)->door + 1);
+}
+
 /* The few moves that leave their polygon. Returns the velocity, less whatever a wall took away. */
 static Vec2 slide(World *world, uint32_t slot, Vec2 target, Vec2 velocity)
 {
     const NavMesh *mesh = world_mesh(world, slot);
     Entities *entities = &world->entities;
+    if (world->movers.drive[slot] == DRIVE_DIRECT && world->doors.state.table.rows > 0)
+        knock_if_blocked(world, slot, target);
+
     NavCrossings crossings;
     NavPoint reached = nav_slide(mesh, entities_place(entities, slot), target, world->doors.state.is_shut, &crossings);
     entities->position[slot] = reached.position;

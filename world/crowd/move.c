@@ -106,11 +106,3 @@ void move_end(World *world, uint32_t slot, MoveStatus reason)
     /* Brains have run for this tick already, so it is the next one that must wake them. */
     world->entities.stirred_until[slot] = world_tick(world) + 2;
 }
-
-NavPoint move_footing(const World *world, uint32_t slot)
-{
-    NavPoint place = entities_place(&world->entities, slot);
-    if (world->movers.link[slot] != 0)
-        place.position = world->movers.link_to[slot];
-    return place;
-}

@@ -13,6 +13,3 @@ void move_steer(World *world, const Command *command);
 /* These write only the slot's own rows, so parallel phases may call them. */
 void move_take_route(World *world, uint32_t slot, const Corridor *corridor, Vec3 end);
 void move_end(World *world, uint32_t slot, MoveStatus reason);
-
-/* Where it stands, or where it will land if it is crossing a link. */
-NavPoint move_footing(const World *world, uint32_t slot);

@@ -154,7 +154,7 @@ static void deliver_route(World *world, uint32_t lane, uint32_t slot)
     corridor_set(&corridor, route.portals, route.count);
 
     NavPoint start = {lanes->start[lane], lanes->start_poly[lane]};
-    NavPoint now = move_footing(world, slot);
+    NavPoint now = world_footing(world, slot);
     if (now.poly != start.poly) {
         NavCrossings crossings;
         if (nav_slide(mesh, start, vec3_ground(now.position), NULL, &crossings).poly != now.poly)
@@ -192,7 +192,7 @@ static void serve_head(World *world, uint32_t lane, uint32_t *budget)
     if (!has_begun) {
         lanes->entity[lane] = entity;
         lanes->ticket[lane] = movers->ticket[slot];
-        lanes->start[lane] = move_footing(world, slot).position;
+        lanes->start[lane] = world_footing(world, slot).position;
         lanes->start_poly[lane] = world->entities.poly[slot];
         lanes->goal[lane] = movers->goal[slot];
         lanes->goal_poly[lane] = movers->goal_poly[slot];

@@ -3,7 +3,8 @@
  *
  * Distances are taken with every door open, every link two-way, no obstacles and all ground at its cheapest. Each of
  * those can only make a real route dearer, so the bounds hold whatever happens in the world. Islands never meet, so
- * each has landmarks of its own in the same columns; a new one goes where it is farthest from those so far.
+ * each has landmarks of its own in the same columns; a new one goes far from those so far and, above all, far out on
+ * the rim, since a landmark helps most when it lies behind the start or beyond the goal.
  */
 #include "world/core/heap.h"
 #include "world/nav/build.h"
@@ -98,6 +99,7 @@ void nav_survey_landmarks(NavMesh *mesh)
     uint32_t count = mesh->portal_count;
     Survey survey = {mesh, memory_alloc(count, sizeof(EdgeId)), memory_alloc(count, sizeof(float))};
     float *nearest_m = memory_alloc(count, sizeof(float));
+    float *farthest_m = memory_alloc(count, sizeof(float));
     uint32_t *sources = memory_alloc(mesh->islands.count, sizeof *sources);
     make_room(mesh);
 
@@ -120,13 +122,16 @@ void nav_survey_landmarks(NavMesh *mesh)
             float distance_m = survey.distances_m[portal];
             mesh->bearings.items[portal].to[landmark] = to_units(mesh, distance_m);
             nearest_m[portal] = landmark == 0 ? distance_m : min_f32(nearest_m[portal], distance_m);
+            farthest_m[portal] = max_f32(farthest_m[portal], distance_m);
+            survey.distances_m[portal] = nearest_m[portal] * square(square(farthest_m[portal] / 1000.0f));
         }
-        choose_farthest(&survey, nearest_m, sources);
+        choose_farthest(&survey, survey.distances_m, sources);
     }
     free(survey.edges);
     free(survey.distances_m);
     free(survey.open.keys);
     free(nearest_m);
+    free(farthest_m);
     free(sources);
 }
 

@@ -100,7 +100,7 @@ typedef struct {
     bool can_leave, can_enter; /* a one-way link allows only one */
 } NavConnector;
 
-enum { NAV_LANDMARKS = 16 };
+enum { NAV_LANDMARKS = 32 };
 
 /* How far a portal is from each landmark, in the mesh's landmark_unit_m. */
 typedef struct {

@@ -6,7 +6,7 @@
 /* In the open list, this stands for the goal itself. */
 #define GOAL_ITEM NAV_NONE
 
-enum { LEAST_STEPS_BEFORE_COARSE = 256 };
+enum { LEAST_STEPS_BEFORE_COARSE = 256, STEPS_PER_REGION = 2, CACHE_LINE_BYTES = 64 };
 
 /* A portal, taken to be crossed at its middle; or a link, at its start. */
 typedef struct {
@@ -107,6 +107,12 @@ static inline void offer(Search *search, EdgeId id, const NavEdge *edge, Vec3 po
     if (nav_is_behind(search->mesh, edge->neighbour, search->rules.barred_doors))
         return;
     *node = (Node){search->visit, cost_m, id, previous};
+
+    /* The best portal offered is usually the next one expanded, and waiting for memory is most of a step. */
+    const NavEdge *beyond = nav_edge(search->mesh, edge->twin);
+    __builtin_prefetch(nav_poly(search->mesh, edge->neighbour));
+    for (intptr_t line = -2; line <= 2; line++)
+        __builtin_prefetch((const char *)beyond + line * CACHE_LINE_BYTES);
     add_to_open(search, cost_m + search->rules.weight * estimate_m(search, edge->portal, point), id);
 }
 
@@ -179,9 +185,9 @@ void search_begin(Search *search, NavPoint start, NavPoint goal, const SearchRul
 static void consult_regions_if_due(Search *search)
 {
     const NavMesh *mesh = search->mesh;
-    if (search->steps != max_u32(mesh->regions.count, LEAST_STEPS_BEFORE_COARSE))
+    if (search->steps != max_u32(STEPS_PER_REGION * mesh->regions.count, LEAST_STEPS_BEFORE_COARSE))
         return;
-    search->steps_owed = mesh->regions.count;
+    search->steps_owed = STEPS_PER_REGION * mesh->regions.count;
     search->keeps_to_regions = true;
     if (!coarse_search(&search->coarse, mesh, &search->rules, search->start.poly, search->goal.poly))
         search->open.count = 0;
