@@ -113,8 +113,8 @@ static inline const NavMesh *world_mesh(const World *world, uint32_t slot)
 /* Which doors and ground an entity's routes may take. */
 static inline SearchRules world_search_rules(const World *world, uint32_t slot)
 {
-    uint32_t door_count = world->doors.state.table.rows;
-    const uint8_t *barred = door_count > 0 ? &world->doors.barred[world->entities.archetype[slot] * door_count] : NULL;
+    bool has_doors = world->doors.state.table.rows > 0;
+    const uint8_t *barred = has_doors ? doors_barred_to(&world->doors, world->entities.archetype[slot]) : NULL;
     return (SearchRules){world->def.path_weight, world_body(world, slot)->extra_area_costs, barred};
 }
 

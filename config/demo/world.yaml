@@ -2,7 +2,7 @@
 level: town.map
 
 markers:
-  post_office: [40, 0, 4]
+  post_office: [43, 0, 10]
   green: [37, 0, 54]
 
 spawn_points:

@@ -56,7 +56,7 @@ static bool update_barred(World *world, uint16_t door)
 void doors_init(World *world)
 {
     Doors *doors = &world->doors;
-    uint32_t count = world->def.level->places.of[PLACE_DOOR].count;
+    uint16_t count = (uint16_t)world->def.level->places.of[PLACE_DOOR].count;
     table_init(&doors->state.table, &SCHEMA, count, 0);
     table_reset(&doors->state.table, count);
     doors->barred = memory_alloc((size_t)world->def.body_count * count, 1);
@@ -75,7 +75,7 @@ void doors_release(Doors *doors)
 
 void doors_restore(World *world)
 {
-    uint32_t count = world->doors.state.table.rows;
+    uint16_t count = (uint16_t)world->doors.state.table.rows;
     for (uint32_t archetype = 0; archetype < world->def.body_count; archetype++) {
         for (uint16_t door = 0; door < count; door++)
             world->doors.barred[archetype * count + door] = is_barred_to(world, archetype, door);
@@ -141,7 +141,7 @@ void doors_step(World *world)
         open_on_the_way(world, slot, (uint16_t)(world->movers.knocks_at[slot] - 1));
         world->movers.knocks_at[slot] = 0;
     }
-    for (uint16_t door = 0; door < state->table.rows; door++) {
+    for (uint16_t door = 0; door < (uint16_t)state->table.rows; door++) {
         if (state->shuts_at[door] != 0 && state->shuts_at[door] <= world_tick(world) && is_doorway_empty(world, door))
             change(world, door, true, state->is_locked[door]);
     }

@@ -28,6 +28,12 @@ void doors_init(World *world);
 void doors_release(Doors *doors);
 void doors_restore(World *world);
 
+/* A byte for each door. */
+static inline const uint8_t *doors_barred_to(const Doors *doors, uint32_t archetype)
+{
+    return &doors->barred[archetype * doors->state.table.rows];
+}
+
 DoorState doors_state(const Doors *doors, uint16_t door);
 
 /* Anyone in the doorway of a door that shuts is moved clear, and routes that it now bars are searched for again. */

@@ -58,12 +58,14 @@ static void cut_at_door(World *world, uint32_t slot, uint16_t door)
 
 void repair_after_door(World *world, uint16_t door)
 {
+    assert(door < world->doors.state.table.rows);
     for (uint32_t slot = 0; slot < world->entities.table.rows; slot++) {
         if (world->entities.kind[slot] == ENTITY_NONE)
             continue;
         if (nav_poly(world_mesh(world, slot), world->entities.poly[slot])->door == door)
             find_footing(world, slot);
-        else if (world->movers.drive[slot] == DRIVE_ROUTE && world_search_rules(world, slot).barred_doors[door])
+        else if (world->movers.drive[slot] == DRIVE_ROUTE &&
+                 doors_barred_to(&world->doors, world->entities.archetype[slot])[door])
             cut_at_door(world, slot, door);
     }
 }

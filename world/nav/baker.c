@@ -49,7 +49,7 @@ static bool plan_layout(NavBaker *baker, const Bounds *bounds, Problem *problem)
     Vec2 origin = {floorf(bounds->min.x / cell_m) * cell_m, floorf(bounds->min.z / cell_m) * cell_m};
     Vec2 size = vec2_sub(vec3_ground(bounds->max), origin);
     bool is_large = size.x * size.z > MAX_SMALL_TILES * square(SMALL_TILE_CELLS * cell_m);
-    float tile_m = cell_m * (is_large ? LARGE_TILE_CELLS : SMALL_TILE_CELLS);
+    float tile_m = cell_m * (float)(is_large ? LARGE_TILE_CELLS : SMALL_TILE_CELLS);
     float columns = max_f32(ceilf(size.x / tile_m), 1.0f);
     float rows = max_f32(ceilf(size.z / tile_m), 1.0f);
     if (columns * rows > (float)MAX_SQUARES)

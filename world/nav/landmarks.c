@@ -90,7 +90,7 @@ static uint16_t to_units(const NavMesh *mesh, float distance_m)
 
 static void make_room(NavMesh *mesh)
 {
-    while (mesh->bearings.count < mesh->portal_count)
+    while (!mesh->bearings.items || mesh->bearings.count < mesh->portal_count)
         ARRAY_PUSH(&mesh->bearings, (NavBearings){0});
 }
 
