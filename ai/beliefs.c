@@ -8,7 +8,7 @@ static Belief belief_of(const World *world, uint32_t slot)
 {
     const Entities *entities = &world->entities;
     return (Belief){entities_id(entities, slot), entities->position[slot], entities->velocity[slot],
-                    world_body(world, slot)->radius_m};
+                    world_body(world, slot)->radius_m, world_footing(world, slot).position};
 }
 
 bool beliefs_about(const Mind *mind, EntityId id, Belief *out)

@@ -14,6 +14,7 @@ typedef struct {
     Vec3 position;
     Vec2 velocity;
     float radius_m;
+    Vec3 footing; /* where it stands, or will land if it is crossing a link */
 } Belief;
 
 typedef struct {

@@ -64,7 +64,7 @@ bool target_find(const Target *target, const Mind *mind, Belief *out)
 {
     if (target->is_archetype)
         return beliefs_nearest(mind, (BeliefQuery){target->archetype, target->range_m}, out, 1) > 0;
-    *out = (Belief){.position = target->point};
+    *out = (Belief){.position = target->point, .footing = target->point};
     return true;
 }
 

@@ -67,18 +67,20 @@ static TaskStatus go_by_route(const TaskCall *call, const Belief *target, float 
     const FollowPorts *ports = call->ports;
     FollowMemory *memory = call->memory;
     bool is_on_way = memory->is_routed && held_move_status(&memory->move, call->mind) == MOVE_RUNNING;
+    bool is_crossing = vec3_distance_sq(target->position, target->footing) > 0.0f;
     if (memory->is_routed) {
         float resend_m = is_on_way ? max_f32(RESEND_FRACTION * distance_m, LEAST_RESEND_M) : LEAST_RESEND_M;
-        if (vec3_distance(target->position, memory->routed_to) <= resend_m)
-            return is_on_way || ports->keeps_following ? TASK_RUNNING : action_end_move(call, MOVE_ARRIVED);
+        if (vec3_distance(target->footing, memory->routed_to) <= resend_m)
+            return is_on_way || ports->keeps_following || is_crossing ? TASK_RUNNING
+                                                                      : action_end_move(call, MOVE_ARRIVED);
     }
 
-    /* A target may leave this agent's navmesh for a moment, as in a jump. The old goal serves meanwhile. */
-    NavPoint goal = ground_near(call->mind, target->position);
+    /* A target may leave this agent's navmesh for a moment, as a smaller one can. The old goal serves meanwhile. */
+    NavPoint goal = ground_near(call->mind, target->footing);
     if (goal.poly == NAV_NONE)
         return is_on_way ? TASK_RUNNING : action_end_move(call, MOVE_UNREACHABLE);
 
-    memory->routed_to = target->position;
+    memory->routed_to = target->footing;
     memory->is_routed = true;
     bool is_sent = held_move_go(&memory->move, call->mind, goal, ports->gait, arrive_m);
     return is_sent ? TASK_RUNNING : action_end_move(call, MOVE_CANCELLED);

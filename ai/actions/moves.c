@@ -160,7 +160,7 @@ static const TaskType TYPES[] = {
     },
     {
         .name = "Wander",
-        .help = "Goes to a random place that it can reach.",
+        .help = "Goes to a random place on its island of the navmesh.",
         .ports = FIELDS_OF(WANDER_PORTS),
         .ports_bytes = sizeof(MovePorts),
         .memory_bytes = sizeof(HeldMove),

@@ -1,5 +1,6 @@
 #include "server/sim/spawner.h"
 
+#include "world/change/footing.h"
 #include "world/core/angle.h"
 
 #define AMONG_NPCS_M 5.0f
@@ -80,25 +81,12 @@ static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Ra
     return centre;
 }
 
-/* An obstacle or a shut door may be in the way. Then the nearest place will do, on the same floor if there is one. */
-static NavPoint nearest_place(const World *world, const NavMesh *mesh, Vec3 point)
-{
-    const uint8_t *shut = world->doors.state.is_shut;
-    Vec3 whole_floor = {NAV_ANY_REACH.x, NAV_SNAP_REACH.y, NAV_ANY_REACH.z};
-    NavPoint place;
-    bool is_found = nav_locate_clear_of(mesh, point, NAV_SNAP_REACH, shut, &place) ||
-                    nav_locate_clear_of(mesh, point, whole_floor, shut, &place) ||
-                    nav_locate(mesh, point, NAV_ANY_REACH, &place);
-    assert(is_found);
-    return place;
-}
-
 static NavPoint place_anywhere(const Spawner *spawner, uint32_t size, Random *random)
 {
     const NavMesh *baked = spawner->world->def.level->sizes[size].mesh;
     const NavMesh *mesh = spawner->world->meshes[size];
     NavPoint place = nav_sampler_draw(&spawner->anywhere[size], baked, random);
-    return mesh == baked ? place : nearest_place(spawner->world, mesh, place.position);
+    return mesh == baked ? place : footing_nearest(spawner->world, size, place.position);
 }
 
 static EntityId create(Spawner *spawner, uint16_t archetype, NavPoint place, float yaw)
@@ -115,7 +103,7 @@ static EntityId create_from(Spawner *spawner, const SpawnDef *spawn, Random *ran
     uint32_t size = size_of(spawner->content, spawn->archetype);
     const NavMesh *mesh = spawner->world->meshes[size];
     NavPoint place = spawn->has_centre
-                         ? scatter(mesh, nearest_place(spawner->world, mesh, spawn->centre), spawn->radius_m, random)
+                         ? scatter(mesh, footing_nearest(spawner->world, size, spawn->centre), spawn->radius_m, random)
                          : place_anywhere(spawner, size, random);
     return create(spawner, spawn->archetype, place, spawn->place_name ? spawn->yaw : random_between(random, -PI, PI));
 }
@@ -142,7 +130,7 @@ static NavPoint place_among_npcs(const Spawner *spawner, Random *random)
     for (uint32_t i = 0; i < slot_count; i++) {
         uint32_t slot = (first + i) % slot_count;
         if (world->entities.kind[slot] == ENTITY_NPC)
-            return scatter(mesh, nearest_place(world, mesh, world->entities.position[slot]), AMONG_NPCS_M, random);
+            return scatter(mesh, footing_nearest(world, size, world->entities.position[slot]), AMONG_NPCS_M, random);
     }
     return place_anywhere(spawner, size, random);
 }

@@ -20,7 +20,7 @@ static const char WORLD[] = "links:\n"
                             "  a: {at: [3, 0, 8], radius: 0.5, height: 1, present: false}\n"
                             "  b: {at: [85, 0, 8], size: [1, 11, 1], present: false}\n"
                             "  c: {at: [110, 5, 8], size: [30, 6, 1], present: false}\n"
-                            "  plug: {at: [106, 5, 5], size: [6, 2, 12], present: false}\n"
+                            "  plug: {at: [106, 5, 5], size: [1, 2, 1], present: false}\n"
                             "settings: {view_distance: 200}\n"
                             "archetypes: {npc: }\n"
                             "spawns: [{archetype: npc, at: [2, 0, 2]}, {archetype: player, at: [2, 0, 5]}]\n";
@@ -120,5 +120,19 @@ TEST(a_teleporter_that_lies_the_wrong_way_is_taken_when_it_is_quicker)
                                        "archetypes: {npc: }\nspawns: [{archetype: npc}]");
     ck_assert_float_eq_tol(drill_route_m(scene, 0, (Vec3){25, 0, 5}, (Vec3){115, 0, 105}), 30.0f, 0.01f);
     ck_assert_float_eq_tol(drill_route_m(scene, 0, (Vec3){50, 0, 60}, (Vec3){70, 0, 60}), 20.0f, 0.01f);
+    scene_destroy(scene);
+}
+
+TEST(a_follower_goes_up_a_tall_ladder_after_its_target)
+{
+    Scene *scene = scene_create(PAD(0, 20, 0) PAD(20, 40, 8),
+                                "links: {rungs: {kind: ladder, from: [18, 0, 5], to: [21, 8, 5]}}\n"
+                                "archetypes: {leader: , dog: {brain: tree.xml}}\n"
+                                "spawns: [{archetype: dog, at: [8, 0, 5]}, {archetype: leader, at: [10, 0, 5]}]",
+                                ONCE("<Follow name='heel' target='leader' keep_following='true'/>"));
+    drill_send(scene, 1, 35, 8, 5);
+    scene_run(scene, 35 * YARD_TICK_RATE);
+    ck_assert_str_eq(stage_state(scene, 0), "heel");
+    ck_assert_float_lt(stage_distance(scene, 0, (Vec3){35, 8, 5}), 2.5f);
     scene_destroy(scene);
 }

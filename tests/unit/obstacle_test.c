@@ -214,3 +214,29 @@ TEST(clients_see_an_obstacle_come_and_go_when_its_time_is_up)
     ck_assert_uint_eq(scene->sim->published.fixtures[NPCD_OBSTACLES].items[0].state, 0);
     scene_destroy(scene);
 }
+
+TEST(nobody_is_pushed_through_a_wall_by_an_obstacle)
+{
+    char *map = scene_map("....................\n....................\n....................\n@@@@@@@@@@@@@@@@@@@@\n"
+                          "....................\n....................\n....................\n");
+    Scene *scene = drill_create(map, ONE_NPC("[10, 0, 2.4]"));
+    add(scene, box(10, 1.5f, 6, 3));
+    drill_settle(scene);
+    ck_assert_float_lt(stage_position(scene, 0).z, 3.0f);
+    ck_assert_float_eq_tol(fabsf(stage_position(scene, 0).x - 10.0f), 4.0f, 0.7f);
+    scene_destroy(scene);
+}
+
+TEST(a_long_search_ends_though_obstacles_never_stop_changing)
+{
+    Scene *scene = drill_create(scene_town(192),
+                                "settings: {path_budget: 100, tile_budget: 4}\n"
+                                "obstacles: {post: {at: [16, 0, 176], radius: 0.3, height: 1}}\n" ONE_NPC("[1, 0, 1]"));
+    drill_send(scene, 0, 191, 0, 191);
+    for (int tick = 0; tick < 20; tick++) {
+        obstacles_set_named(scene->sim->world, 0, tick % 2);
+        scene_run(scene, 1);
+    }
+    ck_assert_float_gt(vec3_distance(stage_position(scene, 0), (Vec3){1, 0, 1}), 0.3f);
+    scene_destroy(scene);
+}

@@ -213,3 +213,51 @@ TEST(a_level_that_needs_more_than_detours_22_bits_has_no_holes)
     search_destroy(search);
     scene_free_level(level);
 }
+
+enum { ROOMS_SIDE = 128, ROOM = 16 };
+
+/* Rooms as large as tiles, with a narrow door in most walls. */
+static char *many_rooms(Random *random)
+{
+    char rows[ROOMS_SIDE][ROOMS_SIDE + 1];
+    for (int z = 0; z < ROOMS_SIDE; z++) {
+        for (int x = 0; x < ROOMS_SIDE; x++)
+            rows[z][x] = x % ROOM == 0 || z % ROOM == 0 ? '@' : '.';
+        rows[z][ROOMS_SIDE] = '\n';
+    }
+    for (uint32_t z = 0; z < ROOMS_SIDE; z += ROOM) {
+        for (uint32_t x = 0; x < ROOMS_SIDE; x += ROOM) {
+            rows[z][x + 1 + random_below(random, ROOM - 1)] = '.';
+            rows[z + 1 + random_below(random, ROOM - 1)][x] = '.';
+        }
+    }
+    char text[sizeof rows + 1] = "";
+    memcpy(text, rows, sizeof rows);
+    return scene_map(text);
+}
+
+/* By the triangle inequality, no stop on the way can make a shortest route shorter. */
+TEST(a_short_route_through_rooms_is_not_much_beaten_by_one_with_a_stop_on_the_way)
+{
+    Random random = {1};
+    char *map = many_rooms(&random);
+    Level *level = scene_bake(map, 0.25f);
+    const NavMesh *mesh = level->sizes[0].mesh;
+    NavSampler sampler;
+    nav_sampler_init(&sampler, mesh, mesh->largest_island);
+    Search *search = search_create(mesh);
+    for (int i = 0; i < 1000; i++) {
+        NavPoint start = nav_sampler_draw(&sampler, mesh, &random);
+        NavPoint goal, stop;
+        ck_assert(nav_random_around(mesh, start, 15.0f, 30.0f, &random, &goal));
+        float direct_m = measure_route_m(search, mesh, start, goal);
+        for (int j = 0; j < 20 && nav_random_around(mesh, start, 3.0f, 20.0f, &random, &stop); j++) {
+            float with_stop_m = measure_route_m(search, mesh, start, stop) + measure_route_m(search, mesh, stop, goal);
+            EXPECT(direct_m < 1.15f * with_stop_m, "route %d is %g m, and %g m with a stop", i, direct_m, with_stop_m);
+        }
+    }
+    search_destroy(search);
+    nav_sampler_release(&sampler);
+    scene_free_level(level);
+    free(map);
+}

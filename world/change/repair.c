@@ -1,22 +1,9 @@
 #include "world/change/repair.h"
 
+#include "world/change/footing.h"
 #include "world/crowd/move.h"
 #include "world/crowd/planner.h"
 #include "world/nav/locate.h"
-
-/* The nearest place that is free, on the entity's own floor if there is any there. */
-static NavPoint nearest_footing(const World *world, const NavMesh *mesh, Vec3 position)
-{
-    const Vec3 reaches[] = {NAV_SNAP_REACH, {32.0f, NAV_SNAP_REACH.y, 32.0f}, NAV_ANY_REACH};
-    NavPoint place;
-    for (size_t i = 0; i < COUNT_OF(reaches); i++) {
-        if (nav_locate_clear_of(mesh, position, reaches[i], world->doors.state.is_shut, &place))
-            return place;
-    }
-    bool is_anywhere = nav_locate(mesh, position, NAV_ANY_REACH, &place);
-    assert(is_anywhere && "obstacles never leave a navmesh empty");
-    return place;
-}
 
 /* It keeps the first `kept` portals to walk on while it waits for a new route. */
 static void cut_route(World *world, uint32_t slot, uint32_t kept)
@@ -35,7 +22,7 @@ static void cut_route(World *world, uint32_t slot, uint32_t kept)
 /* One that is on a link goes on to its new footing. */
 static void find_footing(World *world, uint32_t slot)
 {
-    NavPoint place = nearest_footing(world, world_mesh(world, slot), world_footing(world, slot).position);
+    NavPoint place = footing_nearest(world, world_body(world, slot)->size, world_footing(world, slot).position);
     world->entities.poly[slot] = place.poly;
     if (world->movers.link[slot] != 0)
         world->movers.link_to[slot] = place.position;

@@ -5,6 +5,7 @@
 
 enum {
     LANE_COUNT = 4,
+    MAX_RESTARTS = 3,
     STEPS_TO_BEGIN = 16, /* what a search is charged for its set-up and for pulling its route tight */
 };
 
@@ -27,6 +28,9 @@ typedef struct {
     Vec3 *start, *goal;
     PolyId *start_poly, *goal_poly;
     uint32_t *steps;
+    uint32_t *restarts;
+
+    uint32_t *steps_owed; /* spent beyond the budget, and taken from later ticks */
 } Lanes;
 
 static const Column REQUEST_COLUMNS[] = {
@@ -40,7 +44,7 @@ static const Column LANE_COLUMNS[] = {
     COLUMN(Lanes, head, SCALAR_U32),   COLUMN(Lanes, tail, SCALAR_U32),       COLUMN(Lanes, length, SCALAR_U32),
     COLUMN(Lanes, entity, SCALAR_U32), COLUMN(Lanes, ticket, SCALAR_U32),     COLUMN(Lanes, start, SCALAR_F32),
     COLUMN(Lanes, goal, SCALAR_F32),   COLUMN(Lanes, start_poly, SCALAR_U32), COLUMN(Lanes, goal_poly, SCALAR_U32),
-    COLUMN(Lanes, steps, SCALAR_U32),
+    COLUMN(Lanes, steps, SCALAR_U32),  COLUMN(Lanes, restarts, SCALAR_U32),   COLUMN(Lanes, steps_owed, SCALAR_U32),
 };
 static const TableSchema LANES_SCHEMA = TABLE_SCHEMA(Lanes, "path_lanes", LANE_COLUMNS);
 
@@ -112,8 +116,10 @@ void planner_restart_searches(World *world, uint32_t archetype)
 {
     for (uint32_t lane = 0; world->planner && lane < LANE_COUNT; lane++) {
         EntityId *entity = &world->planner->lanes.entity[lane];
-        if (entities_exists(&world->entities, *entity) && world->entities.archetype[entity->slot] == archetype)
+        if (entities_exists(&world->entities, *entity) && world->entities.archetype[entity->slot] == archetype) {
             *entity = NOBODY;
+            world->planner->lanes.restarts[lane]++;
+        }
     }
 }
 
@@ -142,6 +148,7 @@ static void dequeue(Planner *planner, uint32_t lane)
     lanes->head[lane] = planner->requests.next[slot];
     lanes->length[lane]--;
     lanes->entity[lane] = NOBODY;
+    lanes->restarts[lane] = 0;
 }
 
 /* The mover may have walked or been pushed since its search began. If it went too far to trace, it asks again. */
@@ -201,9 +208,14 @@ static void serve_head(World *world, uint32_t lane, uint32_t *budget)
         *budget -= min_u32(*budget, STEPS_TO_BEGIN);
     }
 
-    uint32_t budget_before = *budget;
-    SearchStatus status = search_continue(search_in(world, lane), budget);
-    lanes->steps[lane] += budget_before - *budget;
+    uint32_t allowed = lanes->restarts[lane] < MAX_RESTARTS ? *budget : UINT32_MAX;
+    uint32_t left = allowed;
+    SearchStatus status = search_continue(search_in(world, lane), &left);
+    uint32_t spent = allowed - left;
+    uint32_t paid = min_u32(spent, *budget);
+    lanes->steps[lane] += spent;
+    lanes->steps_owed[lane] += spent - paid;
+    *budget -= paid;
     if (status == SEARCH_RUNNING)
         return;
 
@@ -220,7 +232,9 @@ static void run_lane(void *context, Chunk chunk)
     World *world = context;
     uint32_t lane = chunk.index;
     uint32_t share = max_u32(world->def.path_budget / LANE_COUNT, 1);
-    uint32_t budget = share;
+    uint32_t repaid = min_u32(world->planner->lanes.steps_owed[lane], share);
+    world->planner->lanes.steps_owed[lane] -= repaid;
+    uint32_t budget = share - repaid;
     while (budget > 0 && world->planner->lanes.length[lane] > 0)
         serve_head(world, lane, &budget);
     world->planner->stats[lane].steps_last_tick = share - budget;

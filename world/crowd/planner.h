@@ -4,6 +4,9 @@
  * Requests wait in a fixed number of lanes, first come first served. Each lane has its share of the budget and one
  * search, which may run over several ticks. Lanes run in parallel; there are as many with one thread as with twenty,
  * so routes arrive on the same tick either way. An entity waits in at most one place, so the queue cannot fill.
+ *
+ * A search begins again if a door or an obstacle changes under it. In a world that never keeps still a long one would
+ * never end, so after a few restarts it is run to its end at once, and its lane pays the steps back from later ticks.
  */
 #pragma once
 

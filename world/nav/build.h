@@ -16,7 +16,7 @@ void nav_part_tiles(NavMesh *mesh, uint8_t *fates);
 
 /* links.c */
 void nav_create_links(NavMesh *mesh);
-void nav_attach_links(NavMesh *mesh);
+void nav_attach_links(NavMesh *mesh, const NavMesh *base); /* `base` is NULL unless the mesh is a copy */
 void nav_detach_links(NavMesh *mesh);
 
 /* regions.c: regions, connectors and islands. */

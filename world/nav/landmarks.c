@@ -90,7 +90,7 @@ static uint16_t to_units(const NavMesh *mesh, float distance_m)
 
 static void make_room(NavMesh *mesh)
 {
-    while (!mesh->bearings.items || mesh->bearings.count < mesh->portal_count)
+    while (mesh->bearings.count < mesh->portal_count)
         ARRAY_PUSH(&mesh->bearings, (NavBearings){0});
 }
 
@@ -141,6 +141,7 @@ NavBearings nav_bearings_at(const NavMesh *mesh, NavPoint point)
     memset(&bearings, 0xFF, sizeof bearings);
     const NavPoly *poly = nav_poly(mesh, point.poly);
     for (EdgeId e = nav_next_way(mesh, poly, NAV_NONE); e != NAV_NONE; e = nav_next_way(mesh, poly, e)) {
+        assert(mesh->bearings.items);
         const NavBearings *known = &mesh->bearings.items[nav_edge(mesh, e)->portal];
         uint32_t apart = to_units(mesh, vec3_distance(point.position, nav_portal_point(mesh, e)));
         for (int i = 0; i < NAV_LANDMARKS; i++)

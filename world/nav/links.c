@@ -5,6 +5,9 @@
 /* A second on a link counts as this many metres of walking. */
 #define METRES_PER_SECOND 2.0f
 
+/* Two bakes of the same ground may draw its edge this far apart. */
+#define SAME_PLACE_REACH ((Vec3){0.4f, 0.5f, 0.4f})
+
 void nav_create_links(NavMesh *mesh)
 {
     mesh->link_count = 2 * mesh->places->of[PLACE_LINK].count;
@@ -26,13 +29,25 @@ static void attach(NavMesh *mesh, uint32_t index, NavPoint from, NavPoint to, fl
     nav_editable_poly(mesh, from.poly)->first_link = mesh->first_link_id + index;
 }
 
-void nav_attach_links(NavMesh *mesh)
+/* An end snaps to the navmesh once, in the base. If it did so again it could escape an obstacle through a wall. */
+static bool find_ends(const NavMesh *mesh, const NavMesh *base, uint32_t index, NavPoint *start, NavPoint *end)
+{
+    if (!base) {
+        const Place *place = nav_link_place(mesh, mesh->first_link_id + index);
+        return nav_locate(mesh, place->volume.base, NAV_SNAP_REACH, start) &&
+               nav_locate(mesh, place->link.to, NAV_SNAP_REACH, end);
+    }
+    const NavEdge *baked = &base->links[index].edge;
+    return baked->neighbour != NAV_NONE && nav_locate(mesh, baked->a, SAME_PLACE_REACH, start) &&
+           nav_locate(mesh, baked->b, SAME_PLACE_REACH, end);
+}
+
+void nav_attach_links(NavMesh *mesh, const NavMesh *base)
 {
     for (uint32_t i = 0; i < mesh->link_count; i += 2) {
         const Place *place = nav_link_place(mesh, mesh->first_link_id + i);
         NavPoint start, end;
-        if (!nav_locate(mesh, place->volume.base, NAV_SNAP_REACH, &start) ||
-            !nav_locate(mesh, place->link.to, NAV_SNAP_REACH, &end))
+        if (!find_ends(mesh, base, i, &start, &end))
             continue;
 
         /* Only what carries an agent can be a short cut. */

@@ -27,20 +27,20 @@ static bool read_tiles(NavMesh *mesh, const Bytes *tiles, Problem *problem)
 }
 
 /* Makes again all that depends on the tiles whose fate is not TILE_UNCHANGED, but for their bearings. */
-static bool connect_tiles(NavMesh *mesh, const uint8_t *fates, Problem *problem)
+static bool connect_tiles(NavMesh *mesh, const NavMesh *base, const uint8_t *fates, Problem *problem)
 {
     if (!nav_join_tiles(mesh, fates, problem))
         return false;
     mesh->poly_count = 0;
     for (uint32_t t = 0; t < mesh->tile_count; t++)
         mesh->poly_count += mesh->tiles[t].source.polygon_count;
-    nav_attach_links(mesh);
+    nav_attach_links(mesh, base);
     nav_find_regions(mesh, fates);
     return true;
 }
 
-static NavMesh *assemble(const NavLayout *layout, const Bytes *tiles, uint32_t tile_count, const Places *places,
-                         Problem *problem)
+static NavMesh *assemble(const NavMesh *base, const NavLayout *layout, const Bytes *tiles, uint32_t tile_count,
+                         const Places *places, Problem *problem)
 {
     NavMesh *mesh = memory_alloc(1, sizeof *mesh);
     mesh->layout = *layout;
@@ -57,7 +57,7 @@ static NavMesh *assemble(const NavLayout *layout, const Bytes *tiles, uint32_t t
 
     uint8_t *fates = memory_alloc(tile_count, 1);
     memset(fates, TILE_NEW_POLYS, tile_count);
-    bool is_whole = read_tiles(mesh, tiles, problem) && connect_tiles(mesh, fates, problem);
+    bool is_whole = read_tiles(mesh, tiles, problem) && connect_tiles(mesh, base, fates, problem);
     free(fates);
     if (is_whole)
         return mesh;
@@ -68,7 +68,7 @@ static NavMesh *assemble(const NavLayout *layout, const Bytes *tiles, uint32_t t
 NavMesh *nav_mesh_create(const NavLayout *layout, const Bytes *tiles, uint32_t tile_count, const Places *places,
                          Problem *problem)
 {
-    NavMesh *mesh = assemble(layout, tiles, tile_count, places, problem);
+    NavMesh *mesh = assemble(NULL, layout, tiles, tile_count, places, problem);
     if (mesh)
         nav_survey_landmarks(mesh);
     return mesh;
@@ -79,7 +79,7 @@ NavMesh *nav_mesh_copy(const NavMesh *base)
     Bytes *tiles = memory_alloc(base->tile_count, sizeof *tiles);
     for (uint32_t t = 0; t < base->tile_count; t++)
         tiles[t] = base->tiles[t].source.bytes;
-    NavMesh *mesh = assemble(&base->layout, tiles, base->tile_count, base->places, &(Problem){0});
+    NavMesh *mesh = assemble(base, &base->layout, tiles, base->tile_count, base->places, &(Problem){0});
     free(tiles);
 
     assert(mesh && mesh->portal_count == base->portal_count);
@@ -108,7 +108,7 @@ void nav_mesh_replace_tiles(NavMesh *mesh, const NavMesh *base, const NavTileCha
         bool is_read = change->bytes.size == 0 || nav_tile_read(tile, change->bytes, mesh->places, &problem);
         assert(is_read);
     }
-    bool is_whole = connect_tiles(mesh, fates, &problem);
+    bool is_whole = connect_tiles(mesh, base, fates, &problem);
     assert(is_whole);
     nav_borrow_bearings(mesh, base, fates);
 }

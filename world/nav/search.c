@@ -2,9 +2,15 @@
 
 #include "world/nav/build.h"
 #include "world/nav/coarse.h"
+#include "world/nav/shortcut.h"
 
 /* In the open list, this stands for the goal itself. */
 #define GOAL_ITEM NAV_NONE
+
+/* A route gets a second opinion if it is under so many tiles long, and then only a clearly shorter one is looked for.
+ */
+#define SHORT_ROUTE_TILES 5.0f
+#define CLEARLY_SHORTER 0.96f
 
 enum { LEAST_STEPS_BEFORE_COARSE = 256, STEPS_PER_REGION = 2, CACHE_LINE_BYTES = 64 };
 
@@ -24,6 +30,7 @@ struct Search {
     uint32_t visit;
     RouteBuffer route;
     CoarseSearch coarse;
+    Shortcut *shortcut;
 
     SearchRules rules;
     NavPoint start, goal;
@@ -33,7 +40,8 @@ struct Search {
     EdgeId goal_previous;
 
     uint32_t steps;
-    uint32_t steps_owed; /* for the coarse search, which is done at once and paid for after */
+    uint32_t steps_owed; /* for the coarse search and the second opinion, which are done at once and paid for after */
+    bool is_found;
     bool keeps_to_regions;
 };
 
@@ -49,7 +57,7 @@ static void fit_mesh(Search *search)
     search->node_capacity = mesh->portal_count + mesh->portal_count / 8 + 64;
     search->nodes = memory_alloc(search->node_capacity, sizeof(Node));
     search->visit = 0;
-    search->route.capacity = 2 * search->node_capacity;
+    search->route.capacity = 2 * max_u32(search->node_capacity, SHORTCUT_MAX_PORTALS);
     search->route.portals = memory_alloc(search->route.capacity, 2 * sizeof(EdgeId));
     search->route.spare = search->route.portals + search->route.capacity;
     search->open.keys =
@@ -60,6 +68,7 @@ Search *search_create(const NavMesh *mesh)
 {
     Search *search = memory_alloc(1, sizeof *search);
     search->mesh = mesh;
+    search->shortcut = shortcut_create();
     fit_mesh(search);
     return search;
 }
@@ -69,6 +78,7 @@ void search_destroy(Search *search)
     if (!search)
         return;
     coarse_release(&search->coarse);
+    shortcut_destroy(search->shortcut);
     free(search->nodes);
     free(search->open.keys);
     free(search->route.portals);
@@ -172,6 +182,7 @@ void search_begin(Search *search, NavPoint start, NavPoint goal, const SearchRul
     search->steps = 0;
     search->steps_owed = 0;
     search->keeps_to_regions = false;
+    search->is_found = false;
     if (nav_island(mesh, start.poly) != nav_island(mesh, goal.poly) ||
         nav_is_behind(mesh, goal.poly, rules->barred_doors))
         return;
@@ -207,6 +218,62 @@ static void take_step(Search *search, Node *node)
     consult_regions_if_due(search);
 }
 
+static EdgeId portal_before(const Search *search, EdgeId portal)
+{
+    return search->nodes[nav_edge(search->mesh, portal)->portal].previous;
+}
+
+/* Returns whether the route is all on foot. */
+static bool trace_route(Search *search)
+{
+    RouteBuffer *route = &search->route;
+    bool is_on_foot = true;
+    route->count = 0;
+    for (EdgeId portal = search->goal_previous; portal != NAV_NONE; portal = portal_before(search, portal)) {
+        route->spare[route->count++] = portal;
+        is_on_foot &= !nav_is_link(search->mesh, portal);
+    }
+    for (uint32_t i = 0; i < route->count; i++)
+        route->portals[i] = route->spare[route->count - 1 - i];
+    route_straighten(search->mesh, &search->rules, route, search->start.position, search->goal.position);
+    return is_on_foot;
+}
+
+static float pulled_length_m(const Search *search, const RouteBuffer *route)
+{
+    return route_length_m(search->mesh, &(Route){route->portals, route->count, search->goal.position},
+                          search->start.position);
+}
+
+/* A route on foot costs at least its length, so a shorter one over plain ground is cheaper too. */
+static void try_shortcut(Search *search)
+{
+    float straight_m = vec3_distance(search->start.position, search->goal.position);
+    float short_m = SHORT_ROUTE_TILES * search->mesh->layout.tile_m;
+    float length_m = straight_m < short_m ? pulled_length_m(search, &search->route) : INFINITY;
+    if (length_m > short_m || CLEARLY_SHORTER * length_m <= straight_m)
+        return;
+
+    EdgeId portals[2][SHORTCUT_MAX_PORTALS];
+    RouteBuffer other = {portals[0], portals[1], 0, SHORTCUT_MAX_PORTALS};
+    if (!shortcut_find(search->shortcut, search->mesh, &search->rules, search->start, search->goal,
+                       CLEARLY_SHORTER * length_m, &other, &search->steps_owed))
+        return;
+    route_straighten(search->mesh, &search->rules, &other, search->start.position, search->goal.position);
+    if (pulled_length_m(search, &other) < length_m) {
+        memcpy(search->route.portals, other.portals, other.count * sizeof(EdgeId));
+        search->route.count = other.count;
+    }
+}
+
+static void finish(Search *search)
+{
+    search->is_found = true;
+    search->open.count = 0;
+    if (trace_route(search))
+        try_shortcut(search);
+}
+
 SearchStatus search_continue(Search *search, uint32_t *budget)
 {
     const NavMesh *mesh = search->mesh;
@@ -221,8 +288,10 @@ SearchStatus search_continue(Search *search, uint32_t *budget)
         }
 
         EdgeId item = heap_key_item(heap_pop(&search->open));
-        if (item == GOAL_ITEM)
-            return SEARCH_FOUND;
+        if (item == GOAL_ITEM) {
+            finish(search);
+            continue;
+        }
         Node *node = &search->nodes[nav_edge(mesh, item)->portal];
         if (node->visit > search->visit)
             continue;
@@ -232,23 +301,10 @@ SearchStatus search_continue(Search *search, uint32_t *budget)
         (*budget)--;
         take_step(search, node);
     }
-    return SEARCH_UNREACHABLE;
+    return search->is_found ? SEARCH_FOUND : SEARCH_UNREACHABLE;
 }
 
-static EdgeId portal_before(const Search *search, EdgeId portal)
+Route search_route(const Search *search)
 {
-    return search->nodes[nav_edge(search->mesh, portal)->portal].previous;
-}
-
-Route search_route(Search *search)
-{
-    RouteBuffer *route = &search->route;
-    route->count = 0;
-    for (EdgeId portal = search->goal_previous; portal != NAV_NONE; portal = portal_before(search, portal))
-        route->spare[route->count++] = portal;
-    for (uint32_t i = 0; i < route->count; i++)
-        route->portals[i] = route->spare[route->count - 1 - i];
-
-    route_straighten(search->mesh, &search->rules, route, search->start.position, search->goal.position);
-    return (Route){route->portals, route->count, search->goal.position};
+    return (Route){search->route.portals, search->route.count, search->goal.position};
 }

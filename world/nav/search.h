@@ -27,4 +27,4 @@ void search_begin(Search *search, NavPoint start, NavPoint goal, const SearchRul
 SearchStatus search_continue(Search *search, uint32_t *budget);
 
 /* After SEARCH_FOUND: the straightened route, valid until the next search begins. */
-Route search_route(Search *search);
+Route search_route(const Search *search);
