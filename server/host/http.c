@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_CONNECTIONS = 256, ACCEPTS_PER_WAKE = 16, SEND_BYTES = 8192, IDLE_TIMEOUT_S = 10 };
+enum { MAX_CONNECTIONS = 256, ACCEPTS_PER_WAKE = 16, SEND_BYTES = 65536, MAX_PATH_BYTES = 4096, IDLE_TIMEOUT_S = 10 };
 
 struct Http {
     HttpHandler handler;
@@ -18,12 +18,6 @@ struct Http {
     struct lws_context *context; /* libwebsockets clears it when it is wholly destroyed */
     struct lws_vhost *vhost;
 };
-
-/* What is left to send on one connection. */
-typedef struct {
-    char *body;
-    size_t size, sent;
-} Reply;
 
 bool http_argument(const HttpRequest *request, const char *name, char *value, size_t capacity)
 {
@@ -47,88 +41,53 @@ HttpResponse http_error(unsigned int status, const char *text)
                           json_pack("{s:o}", "error", string ? string : json_string("the request is not valid"))};
 }
 
-static int finish_reply(struct lws *connection, Reply *reply)
+/* What the socket does not take at once, libwebsockets keeps and sends later, so a slow reader costs the loop nothing.
+ */
+static bool write_response(struct lws *connection, HttpResponse response, bool with_body)
 {
-    free(reply->body);
-    *reply = (Reply){0};
-    return lws_http_transaction_completed(connection) ? -1 : 0;
-}
-
-static int begin_reply(struct lws *connection, const char *path, Reply *reply)
-{
-    const Http *http = lws_context_user(lws_get_context(connection));
-    bool is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0;
-    bool is_get = lws_hdr_total_length(connection, WSI_TOKEN_GET_URI) > 0;
-    HttpResponse response = is_get || is_head ? http->handler(http->handler_context, &(HttpRequest){path, connection})
-                                              : http_error(HTTP_STATUS_METHOD_NOT_ALLOWED, "only GET is served");
-
-    free(reply->body);
-    *reply = (Reply){.body = json_dumps(response.body, JSON_COMPACT | JSON_REAL_PRECISION(9))};
-    json_decref(response.body);
-    assert(reply->body && "out of memory");
-    reply->size = strlen(reply->body) + 1;
-    reply->body[reply->size - 1] = '\n';
+    char *text = json_dumps(response.body, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    assert(text && "out of memory");
+    size_t size = strlen(text) + 1;
+    uint8_t *body = memory_alloc(LWS_PRE + size, 1);
+    memcpy(body + LWS_PRE, text, size);
+    body[LWS_PRE + size - 1] = '\n';
+    free(text);
 
     uint8_t head[LWS_PRE + 512];
     uint8_t *cursor = head + LWS_PRE;
     uint8_t *end = head + sizeof head;
-    if (lws_add_http_common_headers(connection, response.status, "application/json", reply->size, &cursor, end) ||
-        lws_finalize_write_http_header(connection, head + LWS_PRE, &cursor, end))
-        return -1;
-    if (is_head)
-        return finish_reply(connection, reply);
-    lws_callback_on_writable(connection);
-    return 0;
+    bool is_written =
+        lws_add_http_common_headers(connection, response.status, "application/json", size, &cursor, end) == 0 &&
+        lws_finalize_write_http_header(connection, head + LWS_PRE, &cursor, end) == 0 &&
+        (!with_body || lws_write(connection, body + LWS_PRE, size, LWS_WRITE_HTTP_FINAL) >= 0);
+    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, IDLE_TIMEOUT_S);
+    free(body);
+    return is_written;
 }
 
-/* A piece at a time, so a slow reader costs the loop nothing. */
-static int continue_reply(struct lws *connection, Reply *reply)
+static bool answer(struct lws *connection)
 {
-    if (!reply->body)
-        return 0;
-    uint8_t piece[LWS_PRE + SEND_BYTES];
-    size_t size = reply->size - reply->sent < SEND_BYTES ? reply->size - reply->sent : SEND_BYTES;
-
-    /* HTTP/2 has a window, and wakes the connection when that opens. */
-    lws_fileofs_t allowance = lws_get_peer_write_allowance(connection);
-    if (allowance == 0)
-        return 0;
-    if (allowance > 0 && (size_t)allowance < size)
-        size = (size_t)allowance;
-    memcpy(piece + LWS_PRE, reply->body + reply->sent, size);
-    reply->sent += size;
-
-    bool is_last = reply->sent == reply->size;
-    if (lws_write(connection, piece + LWS_PRE, size, is_last ? LWS_WRITE_HTTP_FINAL : LWS_WRITE_HTTP) < 0)
-        return -1;
-    if (is_last)
-        return finish_reply(connection, reply);
-    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, IDLE_TIMEOUT_S);
-    lws_callback_on_writable(connection);
-    return 0;
+    const Http *http = lws_context_user(lws_get_context(connection));
+    char path[MAX_PATH_BYTES];
+    bool is_head = lws_hdr_copy(connection, path, sizeof path, WSI_TOKEN_HEAD_URI) > 0;
+    bool is_get = !is_head && lws_hdr_copy(connection, path, sizeof path, WSI_TOKEN_GET_URI) > 0;
+    HttpResponse response = is_get || is_head ? http->handler(http->handler_context, &(HttpRequest){path, connection})
+                                              : http_error(HTTP_STATUS_METHOD_NOT_ALLOWED, "only GET is served");
+    bool is_written = write_response(connection, response, !is_head);
+    json_decref(response.body);
+    return is_written;
 }
 
 static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t length)
 {
-    (void)length;
-    Reply *reply = user;
-    switch (reason) {
-    case LWS_CALLBACK_HTTP:
-        return begin_reply(connection, in, reply);
-    case LWS_CALLBACK_HTTP_WRITEABLE:
-        return continue_reply(connection, reply);
-    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
-    case LWS_CALLBACK_CLOSED_HTTP:
-        if (reply) {
-            free(reply->body);
-            *reply = (Reply){0};
-        }
-        return 0;
-    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION:
-        return -1; /* no WebSockets */
-    default:
-        return 0;
-    }
+    (void)user, (void)in, (void)length;
+    if (reason == LWS_CALLBACK_HTTP)
+        return answer(connection) && lws_http_transaction_completed(connection) == 0 ? 0 : -1;
+
+    /* A client that offers to upgrade is answered in HTTP/1.1, as the library's HTTP/2 upgrade loses long replies. */
+    if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
+        return answer(connection) ? 1 : -1;
+    return 0;
 }
 
 static void on_listener_ready(uv_poll_t *poll, int status, int events)
@@ -159,7 +118,7 @@ static bool start_listening(Http *http, Address *address, Problem *problem)
 static bool start_library(Http *http, Problem *problem)
 {
     static const struct lws_protocols PROTOCOLS[] = {
-        {.name = "http", .callback = on_event, .per_session_data_size = sizeof(Reply)},
+        {.name = "http", .callback = on_event},
         {0},
     };
     struct lws_context_creation_info info = {
@@ -172,7 +131,7 @@ static bool start_library(Http *http, Problem *problem)
         .user = http,
         .fd_limit_per_thread = MAX_CONNECTIONS,
         .timeout_secs = IDLE_TIMEOUT_S,
-        .pt_serv_buf_size = 2 * SEND_BYTES,
+        .pt_serv_buf_size = SEND_BYTES,
         .gid = -1,
         .uid = -1,
     };

@@ -1,11 +1,14 @@
 """The daemon, as an operator meets it."""
 
+import json
 import math
 import random
 import signal
 import socket
 import tempfile
 import unittest
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 from product import ANY_PORTS, fetch, finish, run, serving, start, wait_for
@@ -34,6 +37,13 @@ class Routes(unittest.TestCase):
             self.assertEqual((agents[0]["archetype"], agents[0]["state"]), ("wanderer", "walk"))
             self.assertEqual(len(server.get("/v1/agents")["agents"]), 100)
             self.assertEqual([agent["id"] for agent in server.get("/v1/agents?after=7&limit=2")["agents"]], [8, 9])
+
+    def test_one_connection_carries_long_replies_even_if_it_offers_http_2(self):
+        offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABkAAQCAAAAAAIAAAAA"}
+        with serving("--npcs", 3000) as server, closing(HTTPConnection("127.0.0.1", server.admin_port)) as connection:
+            for headers in ({}, offer, offer, {}):
+                connection.request("GET", "/v1/agents?limit=3000", headers=headers)
+                self.assertEqual(len(json.load(connection.getresponse())["agents"]), 3000)
 
     def test_bad_requests_get_a_reason(self):
         with serving() as server:
