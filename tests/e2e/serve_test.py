@@ -39,7 +39,7 @@ class Routes(unittest.TestCase):
             self.assertEqual([agent["id"] for agent in server.get("/v1/agents?after=7&limit=2")["agents"]], [8, 9])
 
     def test_one_connection_carries_long_replies_even_if_it_offers_http_2(self):
-        offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABkAAQCAAAAAAIAAAAA"}
+        offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
         with serving("--npcs", 3000) as server, closing(HTTPConnection("127.0.0.1", server.admin_port)) as connection:
             for headers in ({}, offer, offer, {}):
                 connection.request("GET", "/v1/agents?limit=3000", headers=headers)
