@@ -52,8 +52,15 @@ static Tick regular_turn(const BrainDef *def, const World *world, uint32_t slot,
     return earliest + (period - (earliest + slot) % period) % period;
 }
 
-void ai_attach(Ai *ai, const World *world, EntityId id)
+void ai_despawn(Ai *ai, World *world, EntityId id)
 {
+    (void)ai;
+    world_despawn(world, id);
+}
+
+void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad)
+{
+    (void)squad;
     const BrainDef *def = &ai->defs[world->entities.archetype[id.slot]];
     table_use_row(&ai->brains.table, id.slot);
     table_clear_row(&ai->brains.table, id.slot);

@@ -44,7 +44,10 @@ void ai_destroy(Ai *ai);
 void ai_list_tables(Ai *ai, TableSet *tables);
 
 /* Every entity that is spawned must be attached. An NPC first thinks at its next regular turn. */
-void ai_attach(Ai *ai, const World *world, EntityId id);
+void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad);
+
+/* Halts an entity's brain, so that it gives back what it holds, and takes it out of the world. Not while thinking. */
+void ai_despawn(Ai *ai, World *world, EntityId id);
 
 void ai_think(Ai *ai, const World *world, Executor *executor);
 void ai_apply_commands(Ai *ai, World *world);

@@ -1,8 +1,6 @@
 /* The `archetypes:` section: what each kind of character is like. */
-#include "ai/catalog.h"
 #include "config/sections.h"
 #include "config/suggest.h"
-#include "config/tree_file.h"
 
 #include <string.h>
 
@@ -38,36 +36,6 @@ const Fields ARCHETYPE_FIELDS = FIELDS_OF(FIELDS);
 /* A cost below 1 would make the search's estimates too high, and its routes wrong. */
 static const Field COST = {"a cost", FIELD_REAL, 0, NULL, 1, 1000, "of a metre, where one of plain ground costs 1"};
 
-/* Archetypes that name one file share its tasks, and its errors are reported once. */
-typedef struct {
-    const char *path;
-    const Task *root;
-    uint32_t memory_bytes;
-} LoadedTree;
-
-typedef ARRAY_OF(LoadedTree) LoadedTrees;
-
-static LoadedTree load_tree(const Loader *loader, const char *named, Location at, LoadedTrees *loaded)
-{
-    LoadedTree tree = {.path = bundle_resolve(loader->bundle, loader->world_path, named)};
-    for (uint32_t i = 0; i < loaded->count; i++) {
-        if (strcmp(loaded->items[i].path, tree.path) == 0)
-            return loaded->items[i];
-    }
-
-    Bytes bytes;
-    if (loader_fetch(loader, tree.path, at, &bytes)) {
-        Content *content = loader->content;
-        Task *root = tree_file_read(tree.path, bytes, &content->arena, &content->states, &content->bindings,
-                                    loader->diagnostics);
-        tree.root = root;
-        tree.memory_bytes = root ? task_lay_out(root) : 0;
-        content->drops_obstacles |= root && task_uses(root, catalog_find("DropObstacle"));
-    }
-    ARRAY_PUSH(loaded, tree);
-    return tree;
-}
-
 static Archetype default_archetype(void)
 {
     Archetype archetype = {0};
@@ -87,45 +55,7 @@ static void check_costs(const YamlNode *costs, Diagnostics *diagnostics)
     }
 }
 
-/* The brain of an archetype that has steering and no tree. */
-static void steer_always(const Loader *loader, Location at, BrainDef *brain)
-{
-    Content *content = loader->content;
-    Task *root = arena_alloc(&content->arena, 1, sizeof *root);
-    root->type = catalog_find("Steer");
-    root->state = names_add(&content->states, root->type->name, "state", at, loader->diagnostics);
-    brain->root = root;
-    brain->memory_bytes = task_lay_out(root);
-}
-
-static void read_brain(const Loader *loader, const YamlNode *node, Archetype *archetype, LoadedTrees *loaded)
-{
-    BrainDef *brain = &archetype->brain;
-    const YamlNode *steering = yaml_find(node, "steering");
-    if (steering)
-        brain->steering = steering_read(loader, steering);
-    if (!archetype->brain_file) {
-        if (steering)
-            steer_always(loader, steering->key_at, brain);
-        return;
-    }
-
-    Location at = yaml_find(node, "brain")->at;
-    LoadedTree tree = load_tree(loader, archetype->brain_file, at, loaded);
-    brain->root = tree.root;
-    brain->memory_bytes = tree.memory_bytes;
-    if (!tree.root)
-        return;
-    bool steers = task_uses(tree.root, catalog_find("Steer"));
-    if (steers && !steering)
-        diagnostics_error(loader->diagnostics, at, "this tree has a Steer node, but '%s' has no steering; add that key",
-                          node->key);
-    else if (steering && !steers)
-        diagnostics_warning(loader->diagnostics, steering->key_at,
-                            "'%s' will never steer, as its tree has no Steer node; add one", node->key);
-}
-
-static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTrees *loaded)
+static void read_archetype(const Loader *loader, const YamlNode *node)
 {
     Content *content = loader->content;
     Diagnostics *diagnostics = loader->diagnostics;
@@ -133,7 +63,7 @@ static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTre
     if (number == NAME_UNKNOWN)
         return;
 
-    static const char *const OTHER_KEYS[] = {"costs", "steering", NULL};
+    static const char *const OTHER_KEYS[] = {"costs", "steering", "blackboard", NULL};
     Archetype archetype = default_archetype();
     yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, OTHER_KEYS, &archetype, diagnostics);
     check_costs(yaml_find(node, "costs"), diagnostics);
@@ -145,7 +75,7 @@ static void read_archetype(const Loader *loader, const YamlNode *node, LoadedTre
         content->bodies.items[PLAYER_ARCHETYPE] = archetype.body;
         return;
     }
-    read_brain(loader, node, &archetype, loaded);
+    brain_read(loader, node, &archetype.brain);
     ARRAY_PUSH(&content->bodies, archetype.body);
     ARRAY_PUSH(&content->brains, archetype.brain);
 }
@@ -161,10 +91,8 @@ void archetypes_read(const Loader *loader, const YamlNode *section)
         return;
 
     content->archetype_section = section;
-    LoadedTrees loaded = {0};
     for (const YamlNode *node = section->children; node; node = node->next)
-        read_archetype(loader, node, &loaded);
-    free(loaded.items);
+        read_archetype(loader, node);
 }
 
 static uint32_t find_size(const Level *level, const YamlNode *name, Diagnostics *diagnostics)

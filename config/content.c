@@ -71,6 +71,7 @@ Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics
     fields_set_initial(LEVEL_FIELDS, &content->level);
     content->level.path = request->level_path;
     ARRAY_PUSH(&content->states, "idle");
+    ARRAY_PUSH(&content->squads, "");
 
     uint32_t errors_before = diagnostics->error_count;
     Loader loader = {content, request->world_path, bundle, diagnostics};
@@ -94,6 +95,7 @@ void content_destroy(Content *content)
     free(content->bodies.items);
     free(content->brains.items);
     free(content->states.items);
+    free(content->squads.items);
     free(content->npc_spawns.items);
     free(content->player_spawns.items);
     places_release(&content->level.places);

@@ -34,7 +34,8 @@ typedef struct {
     ARRAY_OF(Body) bodies;     /* by archetype */
     ARRAY_OF(BrainDef) brains; /* by archetype */
     Names states;
-    bool drops_obstacles; /* some tree does, so the world needs room for them */
+    ARRAY_OF(const char *) squads; /* the first, "", is that of players and of NPCs in none */
+    bool drops_obstacles;          /* some tree does, so the world needs room for them */
 
     /* What waits for content_bind. */
     const struct YamlNode *archetype_section;

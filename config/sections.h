@@ -17,6 +17,9 @@ bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *by
 void archetypes_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
 
+/* An archetype's `brain`, `steering` and `blackboard`. The node's key is the archetype's name. */
+void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain);
+
 /* An archetype's `steering`, which is not NULL. The result is in the content's arena. */
 const struct Steering *steering_read(const Loader *loader, const YamlNode *node);
 

@@ -10,6 +10,7 @@ static const Column GLOBAL_COLUMNS[] = {
     COLUMN(WorldGlobals, tick, SCALAR_U64),
     COLUMN(WorldGlobals, first_free, SCALAR_U32),
     COLUMN(WorldGlobals, population, SCALAR_U32),
+    COLUMN(WorldGlobals, departures, SCALAR_U64),
 };
 static const TableSchema GLOBALS_SCHEMA = TABLE_SCHEMA(WorldGlobals, "world", GLOBAL_COLUMNS);
 
@@ -102,6 +103,7 @@ void world_despawn(World *world, EntityId id)
         return;
 
     (*world->globals.population)[entities->kind[id.slot]]--;
+    (*world->globals.departures)++;
     table_clear_row(&world->movers.table, id.slot);
     table_clear_row(&entities->table, id.slot);
     entities->generation[id.slot] = id.generation;

@@ -50,6 +50,7 @@ typedef struct {
     Tick *tick;           /* how many are complete */
     uint32_t *first_free; /* a slot plus 1, or 0 */
     uint32_t (*population)[ENTITY_KIND_COUNT];
+    uint64_t *departures; /* entities despawned so far: those who hold ids look them over when it has changed */
 } WorldGlobals;
 
 typedef struct World {

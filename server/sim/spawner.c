@@ -94,7 +94,7 @@ static EntityId create(Spawner *spawner, uint16_t archetype, NavPoint place, flo
     EntityKind kind = archetype == PLAYER_ARCHETYPE ? ENTITY_PLAYER : ENTITY_NPC;
     EntityId id = world_spawn(spawner->world, kind, archetype, place, yaw);
     assert(!entity_id_is_nobody(id) && "the world has room for every NPC and player");
-    ai_attach(spawner->ai, spawner->world, id);
+    ai_attach(spawner->ai, spawner->world, id, 0);
     return id;
 }
 
