@@ -173,6 +173,12 @@ static bool read_flag(const Parser *parser, const CommandLine *line, int *index)
     return false;
 }
 
+static bool takes_another_operand(const Parser *parser)
+{
+    const char *operands = parser->command->operands;
+    return strstr(operands, "...") || (operands[0] && parser->parsed->operand_count == 0);
+}
+
 static bool read_words(const Parser *parser, const CommandLine *line)
 {
     for (int i = 0; i < line->count; i++) {
@@ -180,8 +186,9 @@ static bool read_words(const Parser *parser, const CommandLine *line)
         if (word[0] == '-') {
             if (!read_flag(parser, line, &i))
                 return false;
-        } else if (parser->command->operands[0] && !parser->parsed->operand) {
-            parser->parsed->operand = word;
+        } else if (takes_another_operand(parser)) {
+            line->words[parser->parsed->operand_count++] = line->words[i];
+            parser->parsed->operand = line->words[0];
         } else {
             command_misused(parser->command, "'%s' is one word too many", word);
             return false;
@@ -193,7 +200,7 @@ static bool read_words(const Parser *parser, const CommandLine *line)
 bool command_parse(const CliCommand *command, const CommandLine *line, const FlagGroup *groups, uint32_t group_count,
                    ParsedLine *parsed, ExitStatus *status)
 {
-    *parsed = (ParsedLine){0};
+    *parsed = (ParsedLine){.operands = line->words};
     Parser parser = {command, groups, groups + group_count, parsed};
     for (int i = 0; i < line->count; i++) {
         if (strcmp(line->words[i], "--help") == 0 || strcmp(line->words[i], "-h") == 0) {

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *operands; /* for help; empty if it takes none */
+    const char *operands; /* for help; empty if it takes none, and ending in "..." if it takes several */
     const char *summary;
     const char *example;
     ExitStatus (*run)(const CommandLine *line);
@@ -44,7 +44,9 @@ typedef struct {
 } FlagGroup;
 
 typedef struct {
-    const char *operand;         /* NULL if there is none */
+    const char *operand; /* the first; NULL if there is none */
+    char **operands;     /* all of them, which are moved to the front of the line's words */
+    uint32_t operand_count;
     ARRAY_OF(Override) settings; /* those that were given, in rising order of precedence */
 } ParsedLine;
 
