@@ -76,7 +76,9 @@ Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics
     uint32_t errors_before = diagnostics->error_count;
     Loader loader = {content, request->world_path, bundle, diagnostics};
     Bytes bytes;
-    if (loader_fetch(&loader, request->world_path, (Location){.file = request->world_path}, &bytes)) {
+    if (request->root) {
+        read_world(&loader, request, request->root);
+    } else if (loader_fetch(&loader, request->world_path, (Location){.file = request->world_path}, &bytes)) {
         const YamlNode *root = yaml_read(request->world_path, bytes, &content->arena, diagnostics);
         if (root)
             read_world(&loader, request, root);

@@ -58,6 +58,9 @@ typedef struct {
     const uint32_t *npc_count; /* if not NULL, in place of the count of the first spawn */
     const Override *overrides; /* later ones win */
     uint32_t override_count;
+
+    /* If not NULL, the world in place of the file's text. Each path in it is relative to the file of its own node. */
+    const struct YamlNode *root;
 } ContentRequest;
 
 /* NULL after any error. The bundle and the request's text must outlive the result. The level is not read. */

@@ -1,24 +1,29 @@
 #include "config/yaml.h"
 
-#include <string.h>
-#include <yaml.h>
+#include "config/yaml_advice.h"
 
-enum { MAX_DEPTH = 64, MAX_KEYS = 4096, MAX_ANCHORS = 4096, MAX_NODES = 1000000 };
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_DEPTH = 64, MAX_KEYS = 4096, MAX_ANCHORS = 4096, MAX_NODES = 1000000, MAX_REJOINED_BYTES = 1024 };
 
 typedef struct {
     const char *name;
     const YamlNode *node;
     uint32_t node_count;
+    uint32_t height; /* how many levels lie below it */
 } Anchor;
 
 typedef struct {
     const char *path;
+    Bytes bytes;
     yaml_parser_t parser;
     yaml_event_t event;
     Arena *arena;
     Diagnostics *diagnostics;
     ARRAY_OF(Anchor) anchors;
     uint32_t node_count; /* as if every alias were written out */
+    uint32_t deepest;    /* likewise, within the node that is being read */
 } Reader;
 
 static Location location_of(const Reader *reader, yaml_mark_t mark)
@@ -29,67 +34,168 @@ static Location location_of(const Reader *reader, yaml_mark_t mark)
 static bool next_event(Reader *reader)
 {
     yaml_event_delete(&reader->event);
-    const yaml_parser_t *parser = &reader->parser;
-    if (yaml_parser_parse(&reader->parser, &reader->event))
-        return true;
-    if (parser->error == YAML_READER_ERROR)
-        return diagnostics_error(reader->diagnostics, (Location){.file = reader->path},
-                                 "at byte %zu: %s; save the file as UTF-8 text", parser->problem_offset,
-                                 parser->problem);
-    return diagnostics_error(reader->diagnostics, location_of(reader, parser->problem_mark),
-                             "this is not YAML: %s; check the brackets and quotes, and indent with spaces, not tabs",
-                             parser->problem);
+    return yaml_parser_parse(&reader->parser, &reader->event) ||
+           yaml_report_refusal(&reader->parser, reader->path, reader->bytes, reader->diagnostics);
+}
+
+static bool is_plain_scalar(const yaml_event_t *event)
+{
+    return event->type == YAML_SCALAR_EVENT && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+}
+
+static const char *join(Reader *reader, const char *first, const char *joint, const char *second)
+{
+    size_t size = strlen(first) + strlen(joint) + strlen(second) + 1;
+    char *text = arena_alloc(reader->arena, size, 1);
+    snprintf(text, size, "%s%s%s", first, joint, second);
+    return text;
+}
+
+static bool leaves_bracket_open(const char *text)
+{
+    int64_t open = 0;
+    for (; *text; text++)
+        open += (*text == '(') - (*text == ')');
+    return open > 0;
+}
+
+/*
+ * Between [ ] or { }, YAML cuts `distance(a, b)` in two at the comma. If the current event is the rest of `previous`,
+ * this reports that and joins them again, so that the one mistake causes no more errors.
+ */
+static bool rejoin_at_comma(Reader *reader, YamlNode *previous)
+{
+    if (!previous || previous->kind != NODE_SCALAR || previous->is_quoted || !is_plain_scalar(&reader->event) ||
+        strlen(previous->text) > MAX_REJOINED_BYTES || !leaves_bracket_open(previous->text))
+        return false;
+    if (!strchr(previous->text, ','))
+        diagnostics_error(reader->diagnostics, previous->at, "YAML ends '%.60s' at the comma; " QUOTE_ADVICE,
+                          previous->text);
+    previous->text = join(reader, previous->text, ", ", (const char *)reader->event.data.scalar.value);
+    return true;
 }
 
 static YamlNode *read_node(Reader *reader, uint32_t depth);
 
 static bool read_list(Reader *reader, YamlNode *list, uint32_t depth)
 {
-    const YamlNode **link = &list->children;
+    bool is_flow = reader->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+    YamlNode *last = NULL;
     while (next_event(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
             return true;
+        if (is_flow && rejoin_at_comma(reader, last))
+            continue;
         YamlNode *item = read_node(reader, depth + 1);
         if (!item)
             return false;
-        *link = item;
-        link = &item->next;
+        *(last ? &last->next : &list->children) = item;
+        last = item;
     }
     return false;
+}
+
+static bool check_key_count(Reader *reader, uint32_t count, Location at)
+{
+    return count <= MAX_KEYS ||
+           diagnostics_error(reader->diagnostics, at, "a mapping may have %d keys; use fewer", MAX_KEYS);
+}
+
+static bool merge_one(Reader *reader, YamlNode *merged, const YamlNode *own, const YamlNode *source)
+{
+    if (source->kind != NODE_MAPPING) {
+        diagnostics_error(reader->diagnostics, source->at,
+                          "'<<' copies keys from a mapping; write it as '<<: *name' or '<<: [*one, *other]'");
+        return true;
+    }
+    for (const YamlNode *entry = source->children; entry; entry = entry->next) {
+        if (!yaml_find(merged, entry->key)) {
+            const YamlNode *winner = yaml_find(own, entry->key);
+            yaml_append(merged, entry->key, winner ? winner : entry, reader->arena);
+        }
+    }
+    return check_key_count(reader, yaml_count(merged), source->at);
+}
+
+/* The mapping's own keys win, and then the earlier sources. The keys come in the order of the sources. */
+static bool merge(Reader *reader, YamlNode *mapping, const YamlNode *sources)
+{
+    YamlNode merged = {.kind = NODE_MAPPING};
+    bool is_list = sources->kind == NODE_LIST;
+    for (const YamlNode *source = is_list ? sources->children : sources; source; source = source->next) {
+        if (!merge_one(reader, &merged, mapping, source))
+            return false;
+    }
+    bool is_merged = merge_one(reader, &merged, mapping, mapping);
+    mapping->children = merged.children;
+    return is_merged;
+}
+
+static YamlNode *read_entry(Reader *reader, uint32_t depth)
+{
+    const YamlNode *key = read_node(reader, depth);
+    if (key && key->kind != NODE_SCALAR) {
+        diagnostics_error(reader->diagnostics, key->at, "a key must be a plain name; check the brackets");
+        return NULL;
+    }
+    YamlNode *value = key && next_event(reader) ? read_node(reader, depth) : NULL;
+    if (value) {
+        value->key = key->text;
+        value->key_at = key->at;
+    }
+    return value;
 }
 
 static bool read_mapping(Reader *reader, YamlNode *mapping, uint32_t depth)
 {
-    const YamlNode **link = &mapping->children;
-    for (uint32_t count = 0; next_event(reader); count++) {
+    bool is_flow = reader->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+    const YamlNode *sources = NULL;
+    YamlNode *last = NULL;
+    for (uint32_t count = 1; next_event(reader); count++) {
         if (reader->event.type == YAML_MAPPING_END_EVENT)
-            return true;
-        const YamlNode *key = read_node(reader, depth + 1);
-        if (!key)
-            return false;
-        if (key->kind != NODE_SCALAR)
-            return diagnostics_error(reader->diagnostics, key->at, "a key must be a plain name; check the brackets");
-        if (count == MAX_KEYS)
-            return diagnostics_error(reader->diagnostics, key->at, "a mapping may have %d keys; use fewer", MAX_KEYS);
-        YamlNode *value = next_event(reader) ? read_node(reader, depth + 1) : NULL;
-        if (!value)
-            return false;
-
-        const YamlNode *earlier = yaml_find(mapping, key->text);
-        if (earlier) {
-            diagnostics_error(reader->diagnostics, key->at, "'%s' is given twice; remove this or the one on line %u",
-                              key->text, earlier->key_at.line);
+            return !sources || merge(reader, mapping, sources);
+        if (is_flow && rejoin_at_comma(reader, last)) {
+            if (!next_event(reader) || !read_node(reader, depth + 1))
+                return false;
             continue;
         }
-        value->key = key->text;
-        value->key_at = key->at;
-        *link = value;
-        link = &value->next;
+
+        bool is_plain = is_plain_scalar(&reader->event);
+        YamlNode *entry = read_entry(reader, depth + 1);
+        if (!entry || !check_key_count(reader, count, entry->key_at))
+            return false;
+        bool is_merge = is_plain && strcmp(entry->key, "<<") == 0;
+        const YamlNode *earlier = is_merge ? sources : yaml_find(mapping, entry->key);
+        if (earlier) {
+            diagnostics_error(reader->diagnostics, entry->key_at, "'%s' is given twice; %s the one on line %u",
+                              entry->key, is_merge ? "list both, as [*one, *other], in" : "remove this or",
+                              earlier->key_at.line);
+        } else if (is_merge) {
+            sources = entry;
+        } else {
+            *(last ? &last->next : &mapping->children) = entry;
+            last = entry;
+        }
     }
     return false;
 }
 
-static bool read_alias(Reader *reader, YamlNode *node)
+/* Counts a node, or all that an alias stands for, against the limits. */
+static bool admit(Reader *reader, Location at, uint32_t node_count, uint32_t depth)
+{
+    reader->node_count += node_count;
+    reader->deepest = max_u32(reader->deepest, depth);
+    if (depth > MAX_DEPTH)
+        return diagnostics_error(reader->diagnostics, at, "this is nested over %d deep%s; flatten it", MAX_DEPTH,
+                                 reader->event.type == YAML_ALIAS_EVENT ? " with its alias written out" : "");
+    if (reader->node_count > MAX_NODES || reader->anchors.count > MAX_ANCHORS)
+        return diagnostics_error(reader->diagnostics, at,
+                                 "a file may have %d anchors, and %d values with its aliases written out; shorten it",
+                                 MAX_ANCHORS, MAX_NODES);
+    return true;
+}
+
+static bool read_alias(Reader *reader, YamlNode *node, uint32_t depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
     for (uint32_t i = reader->anchors.count; i-- > 0;) {
@@ -98,22 +204,35 @@ static bool read_alias(Reader *reader, YamlNode *node)
             continue;
         node->kind = anchor->node->kind;
         node->text = anchor->node->text;
+        node->is_quoted = anchor->node->is_quoted;
         node->children = anchor->node->children;
-        reader->node_count += anchor->node_count;
-        return true;
+        return admit(reader, node->at, anchor->node_count, depth + anchor->height);
     }
-    return diagnostics_error(reader->diagnostics, node->at, "no anchor '&%s' is complete before this; define it first",
-                             name);
+    return diagnostics_error(reader->diagnostics, node->at,
+                             "no anchor '&%s' is complete before this; define it first, or " QUOTE_ADVICE, name);
 }
 
 static bool read_scalar(Reader *reader, YamlNode *node)
 {
     const char *text = (const char *)reader->event.data.scalar.value;
-    bool is_null = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-                   (strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
-    node->text = arena_string(reader->arena, is_null ? "" : text);
+    const char *tag = (const char *)reader->event.data.scalar.tag;
+    node->is_quoted = !is_plain_scalar(&reader->event);
+    bool is_null = !node->is_quoted && (strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
+
+    /* A tag has been reported. Putting it back gives the expression that was meant, and so no more errors. */
+    node->text = join(reader, tag && tag[0] == '!' ? tag : "", tag && tag[0] == '!' ? " " : "", is_null ? "" : text);
+    if (reader->event.data.scalar.anchor && !node->is_quoted && !text[0])
+        diagnostics_error(reader->diagnostics, node->at, "YAML reads '&%s' as an anchor with no value; " QUOTE_ADVICE,
+                          (const char *)reader->event.data.scalar.anchor);
     return strlen(text) == reader->event.data.scalar.length ||
            diagnostics_error(reader->diagnostics, node->at, "text cannot hold a zero character; remove it");
+}
+
+static bool has_tag(const yaml_event_t *event)
+{
+    return (event->type == YAML_SCALAR_EVENT && event->data.scalar.tag) ||
+           (event->type == YAML_SEQUENCE_START_EVENT && event->data.sequence_start.tag) ||
+           (event->type == YAML_MAPPING_START_EVENT && event->data.mapping_start.tag);
 }
 
 static const char *anchor_of(const yaml_event_t *event)
@@ -132,16 +251,15 @@ static const char *anchor_of(const yaml_event_t *event)
 
 static bool read_contents(Reader *reader, YamlNode *node, uint32_t depth)
 {
-    if (depth > MAX_DEPTH)
-        return diagnostics_error(reader->diagnostics, node->at, "this is nested over %d deep; flatten it", MAX_DEPTH);
-    if (++reader->node_count > MAX_NODES || reader->anchors.count > MAX_ANCHORS)
-        return diagnostics_error(reader->diagnostics, node->at,
-                                 "a file may have %d anchors, and %d values with its aliases written out; shorten it",
-                                 MAX_ANCHORS, MAX_NODES);
+    if (reader->event.type == YAML_ALIAS_EVENT)
+        return read_alias(reader, node, depth);
+    if (!admit(reader, node->at, 1, depth))
+        return false;
+    if (has_tag(&reader->event))
+        diagnostics_error(reader->diagnostics, node->at,
+                          "YAML reads a leading '!' as a tag, and npcd has none; remove it, or " QUOTE_ADVICE);
 
     switch (reader->event.type) {
-    case YAML_ALIAS_EVENT:
-        return read_alias(reader, node);
     case YAML_SEQUENCE_START_EVENT:
         node->kind = NODE_LIST;
         return read_list(reader, node, depth);
@@ -160,10 +278,14 @@ static YamlNode *read_node(Reader *reader, uint32_t depth)
     node->at = location_of(reader, reader->event.start_mark);
     const char *anchor = anchor_of(&reader->event) ? arena_string(reader->arena, anchor_of(&reader->event)) : NULL;
     uint32_t count_before = reader->node_count;
+    uint32_t deepest_before = reader->deepest;
+    reader->deepest = depth;
     if (!read_contents(reader, node, depth))
         return NULL;
     if (anchor)
-        ARRAY_PUSH(&reader->anchors, ((Anchor){anchor, node, reader->node_count - count_before}));
+        ARRAY_PUSH(&reader->anchors,
+                   ((Anchor){anchor, node, reader->node_count - count_before, reader->deepest - depth}));
+    reader->deepest = max_u32(reader->deepest, deepest_before);
     return node;
 }
 
@@ -198,7 +320,7 @@ static const YamlNode *read_document(Reader *reader)
 
 const YamlNode *yaml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics)
 {
-    Reader reader = {.path = path, .arena = arena, .diagnostics = diagnostics};
+    Reader reader = {.path = path, .bytes = bytes, .arena = arena, .diagnostics = diagnostics};
     int is_ready = yaml_parser_initialize(&reader.parser);
     assert(is_ready);
     yaml_parser_set_input_string(&reader.parser, bytes.data, bytes.size);
@@ -208,26 +330,4 @@ const YamlNode *yaml_read(const char *path, Bytes bytes, Arena *arena, Diagnosti
     yaml_parser_delete(&reader.parser);
     free(reader.anchors.items);
     return root;
-}
-
-const YamlNode *yaml_find(const YamlNode *mapping, const char *key)
-{
-    if (!mapping || mapping->kind != NODE_MAPPING)
-        return NULL;
-    const YamlNode *child = mapping->children;
-    while (child && strcmp(child->key, key) != 0)
-        child = child->next;
-    return child;
-}
-
-bool yaml_expect(const YamlNode *node, YamlKind kind, const char *what, Diagnostics *diagnostics)
-{
-    static const char *const ADVICE[] = {
-        [NODE_SCALAR] = "a single value; remove the brackets or the lines under it",
-        [NODE_LIST] = "a list; start each item with '- '",
-        [NODE_MAPPING] = "a mapping; write it as 'key: value' lines, or as {key: value}",
-    };
-    if (node->kind == kind || (node->kind == NODE_SCALAR && node->text[0] == '\0'))
-        return true;
-    return diagnostics_error(diagnostics, node->at, "%s must be %s", what, ADVICE[kind]);
 }

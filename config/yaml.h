@@ -14,9 +14,13 @@ typedef struct YamlNode {
     Location key_at;
     const struct YamlNode *children; /* the first; the rest follow by `next` */
     const struct YamlNode *next;
+    bool is_quoted; /* a scalar in quotes or in a block, which is text whatever it looks like */
 } YamlNode;
 
-/* The tree lives in the arena. Aliases are resolved and duplicate keys refused. NULL after an error. */
+/*
+ * Reads UTF-8, or UTF-16 with a byte-order mark. The tree lives in the arena. Aliases and merge keys are resolved, and
+ * tags and duplicate keys reported. NULL after an error that leaves no tree to check further.
+ */
 const YamlNode *yaml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics);
 
 /* NULL if the key is absent, or the node is not a mapping. */
@@ -31,6 +35,12 @@ bool yaml_expect(const YamlNode *node, YamlKind kind, const char *what, Diagnost
  */
 bool yaml_read_fields(const YamlNode *mapping, const char *what, Fields fields, const char *const *other_keys,
                       void *target, Diagnostics *diagnostics);
+
+/* Adds a copy of `value` to a list or mapping that the caller has made, and returns it. In a list the key is NULL. */
+YamlNode *yaml_append(YamlNode *parent, const char *key, const YamlNode *value, Arena *arena);
+
+/* `over` laid on `base`: mappings are merged key by key at every depth, and the rest replaced. Either may be NULL. */
+const YamlNode *yaml_overlay(const YamlNode *base, const YamlNode *over, Arena *arena);
 
 /* How many children a node has. */
 uint32_t yaml_count(const YamlNode *node);

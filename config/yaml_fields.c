@@ -14,6 +14,28 @@ typedef struct {
     Diagnostics *diagnostics;
 } Filling;
 
+const YamlNode *yaml_find(const YamlNode *mapping, const char *key)
+{
+    if (!mapping || mapping->kind != NODE_MAPPING)
+        return NULL;
+    const YamlNode *child = mapping->children;
+    while (child && strcmp(child->key, key) != 0)
+        child = child->next;
+    return child;
+}
+
+bool yaml_expect(const YamlNode *node, YamlKind kind, const char *what, Diagnostics *diagnostics)
+{
+    static const char *const ADVICE[] = {
+        [NODE_SCALAR] = "a single value; remove the brackets or the lines under it",
+        [NODE_LIST] = "a list; start each item with '- '",
+        [NODE_MAPPING] = "a mapping; write it as 'key: value' lines, or as {key: value}",
+    };
+    if (node->kind == kind || (node->kind == NODE_SCALAR && node->text[0] == '\0'))
+        return true;
+    return diagnostics_error(diagnostics, node->at, "%s must be %s", what, ADVICE[kind]);
+}
+
 static bool has_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

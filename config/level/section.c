@@ -38,7 +38,7 @@ void level_section_read(const Loader *loader, const YamlNode *root)
     if (level->path)
         return;
     if (file && file->kind == NODE_SCALAR && file->text[0])
-        level->path = bundle_resolve(loader->bundle, loader->world_path, file->text);
+        level->path = bundle_resolve(loader->bundle, file->at.file, file->text);
     else
         diagnostics_error(loader->diagnostics, section ? section->at : root->at,
                           "the world names no level; write 'level: town.obj' or 'level: {file: town.obj}'");
