@@ -1,4 +1,5 @@
 /* The `archetypes:` section: what each kind of character is like. */
+#include "config/extends.h"
 #include "config/sections.h"
 #include "config/suggest.h"
 
@@ -7,11 +8,14 @@
 typedef struct {
     Body body;
     BrainDef brain;
+    const char *parent_name; /* never set, as extends_resolve has dealt with the key */
     const char *brain_file;
     const char *size_name; /* looked up by archetypes_bind */
 } Archetype;
 
 static const Field FIELDS[] = {
+    {"extends", FIELD_TEXT, offsetof(Archetype, parent_name), NULL, 0, 0,
+     "another archetype, whose keys it starts from"},
     {"brain", FIELD_TEXT, offsetof(Archetype, brain_file), NULL, 0, 0,
      "a behaviour tree's file; with none it steers, or stands still"},
     {"size", FIELD_TEXT, offsetof(Archetype, size_name), "default", 0, 0,
@@ -30,6 +34,8 @@ static const Field FIELDS[] = {
      "it can pass the locked doors that have this among their keys"},
     {"opens_doors", FIELD_BOOL, offsetof(Archetype, body.opens_doors), "true", 0, 0,
      "whether it opens the closed doors on its way"},
+    {"stationary", FIELD_BOOL, offsetof(Archetype, body.is_stationary), "false", 0, 0,
+     "it turns but never moves, and needs no navmesh under it"},
 };
 const Fields ARCHETYPE_FIELDS = FIELDS_OF(FIELDS);
 
@@ -55,6 +61,19 @@ static void check_costs(const YamlNode *costs, Diagnostics *diagnostics)
     }
 }
 
+static void check_stationary(const YamlNode *node, uint16_t number, Diagnostics *diagnostics)
+{
+    const YamlNode *steering = yaml_find(node, "steering");
+    Location at = yaml_find(node, "stationary")->key_at;
+    if (number == PLAYER_ARCHETYPE)
+        diagnostics_error(diagnostics, at, "players cannot be stationary; remove this");
+    else if (steering)
+        diagnostics_error(diagnostics, at,
+                          "what is stationary cannot use the steering on line %u; remove one of them, or if that is "
+                          "inherited, add 'steering: ~'",
+                          steering->key_at.line);
+}
+
 static void read_archetype(const Loader *loader, const YamlNode *node)
 {
     Content *content = loader->content;
@@ -67,11 +86,15 @@ static void read_archetype(const Loader *loader, const YamlNode *node)
     Archetype archetype = default_archetype();
     yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, OTHER_KEYS, &archetype, diagnostics);
     check_costs(yaml_find(node, "costs"), diagnostics);
+    if (archetype.body.is_stationary)
+        check_stationary(node, number, diagnostics);
 
     if (number == PLAYER_ARCHETYPE) {
         const YamlNode *brain = yaml_find(node, archetype.brain_file ? "brain" : "steering");
         if (brain)
-            diagnostics_error(diagnostics, brain->key_at, "players bring their own brains; remove this");
+            diagnostics_error(diagnostics, brain->key_at,
+                              "players bring their own brains; remove this, or if it is inherited, give them '%s: ~'",
+                              brain->key);
         content->bodies.items[PLAYER_ARCHETYPE] = archetype.body;
         return;
     }
@@ -90,6 +113,7 @@ void archetypes_read(const Loader *loader, const YamlNode *section)
     if (!section || !yaml_expect(section, NODE_MAPPING, "archetypes", loader->diagnostics))
         return;
 
+    section = extends_resolve(section, "archetype", "player", &content->arena, loader->diagnostics);
     content->archetype_section = section;
     for (const YamlNode *node = section->children; node; node = node->next)
         read_archetype(loader, node);
@@ -116,11 +140,11 @@ static void bind_size(Body *body, const YamlNode *node, const Level *level, Diag
     const LevelSize *size = &level->sizes[body->size];
     if (!radius)
         body->radius_m = size->agent.radius_m;
-    else if (body->radius_m > size->agent.radius_m)
+    else if (body->radius_m > size->agent.radius_m && !body->is_stationary)
         diagnostics_warning(diagnostics, radius->at,
-                            "'%s' is wider than the size '%s', whose radius is %g, so it will overlap walls; give it a "
+                            "this is wider than the size '%s', whose radius is %g, so it will overlap walls; give it a "
                             "larger size, or raise %s",
-                            node->key, size->name, (double)size->agent.radius_m,
+                            size->name, (double)size->agent.radius_m,
                             body->size == 0 ? "the level's agent_radius" : "that radius");
 }
 

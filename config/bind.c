@@ -89,11 +89,11 @@ static void expect_ground(const Binder *binder, Vec3 point)
                             (double)place.position.z);
 }
 
-static void bind_spawns(Finder *finder, SpawnDef *spawns, uint32_t count)
+static void bind_spawns(Finder *finder, Content *content, SpawnDef *spawns, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         finder->at = spawns[i].at;
-        spawn_bind(&spawns[i], &finder->binder);
+        spawn_bind(&spawns[i], content, finder->level, &finder->binder, finder->diagnostics);
     }
 }
 
@@ -110,7 +110,7 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
         finder.at = binding->at;
         binding->bind(binding->subject, &finder.binder);
     }
-    bind_spawns(&finder, content->npc_spawns.items, content->npc_spawns.count);
-    bind_spawns(&finder, content->player_spawns.items, content->player_spawns.count);
+    bind_spawns(&finder, content, content->npc_spawns.items, content->npc_spawns.count);
+    bind_spawns(&finder, content, content->player_spawns.items, content->player_spawns.count);
     return diagnostics->error_count == errors_before;
 }

@@ -6,14 +6,18 @@
 #include "config/level/level.h"
 #include "config/names.h"
 #include "config/settings.h"
+#include "world/nav/patch.h"
 
 #define DEMO_WORLD BUILTIN "demo/world.yaml"
 #define CROWD_WORLD BUILTIN "demo/crowd.yaml"
 
 enum { PLAYER_ARCHETYPE = 0, MAX_NPCS = 1000000 };
 
+#define RESPAWNS_FOR_EVER UINT32_MAX
+
 typedef struct {
     Location at;
+    const char *name; /* may be NULL */
     const char *archetype_name;
     uint16_t archetype;
     uint32_t count;
@@ -22,7 +26,14 @@ typedef struct {
     Vec3 centre;
     bool has_radius; /* if not, a spawn point gives it */
     float radius_m;
+    NavPatch floor; /* if the place is a volume, what they are spread over */
+    bool has_yaw;   /* if not, each faces a random way */
     float yaw;
+
+    const char *squad_name; /* NULL if it is a squad of its own */
+    uint32_t squad;
+    float respawn_s;
+    uint32_t max_respawns; /* of each NPC; 0 if they do not come back */
 } SpawnDef;
 
 typedef struct {
@@ -34,11 +45,11 @@ typedef struct {
     ARRAY_OF(Body) bodies;     /* by archetype */
     ARRAY_OF(BrainDef) brains; /* by archetype */
     Names states;
-    ARRAY_OF(const char *) squads; /* the first, "", is that of players and of NPCs in none */
+    ARRAY_OF(const char *) squads; /* the first, "", is that of players */
     bool drops_obstacles;          /* some tree does, so the world needs room for them */
 
     /* What waits for content_bind. */
-    const struct YamlNode *archetype_section;
+    const struct YamlNode *archetype_section; /* with `extends` resolved */
     Bindings bindings;
 
     ARRAY_OF(SpawnDef) npc_spawns;

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MAX_LINES = 100, MAX_LINE_BYTES = 2048 };
 
@@ -28,6 +29,12 @@ static void add_line(Diagnostics *diagnostics, Location at, const char *severity
     for (char *c = line; *c; c++) {
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = '?';
+    }
+
+    /* What is inherited or shared is read once for each user, and its mistakes are still only one each. */
+    for (uint32_t i = 0; i < diagnostics->lines.count; i++) {
+        if (strcmp(diagnostics->lines.items[i], line) == 0)
+            return;
     }
     ARRAY_PUSH(&diagnostics->lines, arena_string(&diagnostics->arena, line));
 }

@@ -13,8 +13,8 @@ typedef struct {
     uint32_t *next_free; /* in a free slot: the next free one plus 1, or 0 */
     uint8_t *kind;
     uint16_t *archetype;
-    Vec3 *position; /* of the feet, on the navmesh unless it is crossing a link */
-    PolyId *poly;
+    Vec3 *position; /* of the feet, on the navmesh unless it is crossing a link or is stationary */
+    PolyId *poly;   /* for one that is stationary, the nearest */
     Vec2 *velocity;
     float *yaw;
     Tick *stirred_until; /* its brain should run now, whatever it was waiting for, while this is above the tick */

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t size;       /* which of the level's, and so which navmesh */
     const char *faction; /* for the keys of doors; may be NULL */
     bool opens_doors;
+    bool is_stationary; /* it stays exactly where it was put, which may be off the navmesh, and can only turn */
     float extra_area_costs[MAX_AREA_TYPES]; /* by area type: the cost of a metre, less 1 */
 } Body;
 

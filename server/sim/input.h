@@ -3,7 +3,7 @@
 
 #include "world/command.h"
 
-typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER } InputKind;
+typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER, INPUT_REMOVE } InputKind;
 
 typedef struct {
     InputKind kind;
@@ -13,6 +13,9 @@ typedef struct {
     Vec2 direction;
     float yaw;
     Gait gait;
+
+    /* For INPUT_REMOVE: the NPC to take out of the world. A player, or someone who has gone, is ignored. */
+    EntityId entity;
 } Input;
 
 typedef struct {

@@ -15,7 +15,7 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
         diagnostics_error(diagnostics, (Location){.file = "npcd"}, "this processor has no AVX2; set kernel to auto");
         return NULL;
     }
-    if (!spawner_check(content, level, diagnostics))
+    if (!placement_check(content, level, diagnostics))
         return NULL;
 
     WorldDef def = {
@@ -41,6 +41,7 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
     table_set_add(&sim->tables, &sim->players.table);
 
     spawner_init(&sim->spawner, content, sim->world, sim->ai);
+    spawner_list_tables(&sim->spawner, &sim->tables);
     spawner_populate(&sim->spawner);
     published_init(&sim->published, sim->world, settings->max_players);
     publish(sim, NULL);
@@ -59,7 +60,7 @@ void sim_destroy(Sim *sim)
     free(sim);
 }
 
-static void apply_input(Sim *sim, const Input *input)
+static void apply_player_input(Sim *sim, const Input *input)
 {
     table_use_row(&sim->players.table, input->player);
     EntityId *avatar = &sim->players.avatar[input->player];
@@ -82,13 +83,25 @@ static void apply_input(Sim *sim, const Input *input)
     case INPUT_STEER:
         world_apply(sim->world, &steer);
         break;
+    default:
+        assert(!"only the inputs of players come here");
     }
+}
+
+static void apply_input(Sim *sim, const Input *input)
+{
+    const Entities *entities = &sim->world->entities;
+    if (input->kind != INPUT_REMOVE)
+        apply_player_input(sim, input);
+    else if (entities_exists(entities, input->entity) && entities->kind[input->entity.slot] == ENTITY_NPC)
+        ai_despawn(sim->ai, sim->world, input->entity);
 }
 
 void sim_step(Sim *sim, Inputs inputs, Executor *executor)
 {
     for (uint32_t i = 0; i < inputs.count; i++)
         apply_input(sim, &inputs.items[i]);
+    spawner_step(&sim->spawner);
     world_begin_tick(sim->world, executor);
     ai_think(sim->ai, sim->world, executor);
     world_plan_paths(sim->world, executor);

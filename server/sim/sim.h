@@ -1,8 +1,8 @@
 /*
  * The simulation: a pure function of content, seed and inputs.
  *
- * One tick is: inputs, think, plan paths, move, apply the brains' commands, publish. It gives the same state with
- * any executor and either kernel, and does not allocate.
+ * One tick is: inputs, respawn, think, plan paths, move, apply the brains' commands, publish. It gives the same state
+ * with any executor and either kernel, and does not allocate.
  */
 #pragma once
 

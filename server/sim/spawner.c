@@ -1,148 +1,134 @@
 #include "server/sim/spawner.h"
 
-#include "world/change/footing.h"
 #include "world/core/angle.h"
 
-#define AMONG_NPCS_M 5.0f
+enum { PURPOSE_NPC_SPAWN = 1, PURPOSE_PLAYER_SPAWN };
 
-/* A spawn without a radius still scatters a little, since bodies on one spot would part along one line. */
-#define LEAST_SCATTER_M 0.05f
+static const Column SEAT_COLUMNS[] = {
+    COLUMN(Seats, holder, SCALAR_U32),
+    COLUMN(Seats, left_at, SCALAR_U64),
+    COLUMN(Seats, respawns, SCALAR_U32),
+};
+static const TableSchema SEATS_SCHEMA = TABLE_SCHEMA(Seats, "seats", SEAT_COLUMNS);
 
-enum { PURPOSE_NPC_SPAWN = 1, PURPOSE_PLAYER_SPAWN, SCATTER_TRIES = 32 };
+static const Column WATCH_COLUMNS[] = {
+    COLUMN(SeatWatch, departures_seen, SCALAR_U64),
+    COLUMN(SeatWatch, next_due, SCALAR_U64),
+};
+static const TableSchema WATCH_SCHEMA = TABLE_SCHEMA(SeatWatch, "seat_watch", WATCH_COLUMNS);
 
-static uint32_t size_of(const Content *content, uint16_t archetype)
+static void seats_init(Seats *seats, const Content *content)
 {
-    return content->bodies.items[archetype].size;
-}
-
-static void check_spawn(const Content *content, const SpawnDef *spawn, const Level *level, Diagnostics *diagnostics)
-{
-    uint32_t size = size_of(content, spawn->archetype);
-    const NavMesh *mesh = level->sizes[size].mesh;
-    NavPoint place;
-    if (!spawn->has_centre || nav_locate(mesh, spawn->centre, NAV_SNAP_REACH, &place))
-        return;
-    nav_locate(mesh, spawn->centre, NAV_ANY_REACH, &place);
-    diagnostics_error(diagnostics, spawn->at, "nobody%s can stand here; the nearest place is [%.1f, %.1f, %.1f]",
-                      size > 0 ? " of this size" : "", (double)place.position.x, (double)place.position.y,
-                      (double)place.position.z);
-}
-
-bool spawner_check(const Content *content, const Level *level, Diagnostics *diagnostics)
-{
-    uint32_t errors_before = diagnostics->error_count;
-    for (uint32_t i = 0; i < content->npc_spawns.count; i++)
-        check_spawn(content, &content->npc_spawns.items[i], level, diagnostics);
-    for (uint32_t i = 0; i < content->player_spawns.count; i++)
-        check_spawn(content, &content->player_spawns.items[i], level, diagnostics);
-    return diagnostics->error_count == errors_before;
+    table_init(&seats->table, &SEATS_SCHEMA, content->npc_count, 0);
+    table_reset(&seats->table, content->npc_count);
 }
 
 void spawner_init(Spawner *spawner, const Content *content, World *world, Ai *ai)
 {
     *spawner = (Spawner){.content = content, .world = world, .ai = ai};
-    const Level *level = world->def.level;
-    for (uint32_t size = 0; size < level->size_count; size++)
-        nav_sampler_init(&spawner->anywhere[size], level->sizes[size].mesh, level->sizes[size].mesh->largest_island);
+    placement_init(&spawner->placement, world->def.level);
+    seats_init(&spawner->seats, content);
+    table_init(&spawner->watch.table, &WATCH_SCHEMA, 1, 0);
+    table_use_row(&spawner->watch.table, 0);
+    *spawner->watch.next_due = TICK_NEVER;
 }
 
 void spawner_release(Spawner *spawner)
 {
-    for (uint32_t size = 0; size < MAX_AGENT_SIZES; size++)
-        nav_sampler_release(&spawner->anywhere[size]);
+    placement_release(&spawner->placement);
+    table_release(&spawner->seats.table);
+    table_release(&spawner->watch.table);
 }
 
-/* A place well above or below the centre is on a slope, unless its floor also passes over or under the centre. */
-static bool is_on_another_floor(const NavMesh *mesh, Vec3 centre, Vec3 place)
+void spawner_list_tables(Spawner *spawner, TableSet *tables)
 {
-    NavPoint other;
-    return fabsf(place.y - centre.y) > NAV_SNAP_REACH.y &&
-           nav_locate(mesh, (Vec3){centre.x, place.y, centre.z}, NAV_SNAP_REACH, &other) &&
-           fabsf(other.position.y - centre.y) > NAV_SNAP_REACH.y;
+    table_set_add(tables, &spawner->seats.table);
+    table_set_add(tables, &spawner->watch.table);
 }
 
-/* Evenly over the part of a disc that is on the centre's floor and can be reached from it, less doorways. */
-static NavPoint scatter(const NavMesh *mesh, NavPoint centre, float radius_m, Random *random)
+static EntityId create(Spawner *spawner, const SpawnDef *spawn, NavPoint place, Random *random)
 {
-    radius_m = max_f32(radius_m, LEAST_SCATTER_M);
-    for (int i = 0; i < SCATTER_TRIES; i++) {
-        float distance_m = radius_m * sqrtf(random_unit(random));
-        Vec2 offset = vec2_scale(yaw_direction(random_between(random, -PI, PI)), distance_m);
-        Vec3 reach = {0.001f, NAV_SNAP_REACH.y + distance_m / 4.0f, 0.001f};
-        NavPoint place;
-        if (nav_locate(mesh, vec3_add(centre.position, vec3_at_height(offset, 0.0f)), reach, &place) &&
-            nav_island(mesh, place.poly) == nav_island(mesh, centre.poly) &&
-            nav_poly(mesh, place.poly)->door == PLACE_NONE &&
-            !is_on_another_floor(mesh, centre.position, place.position))
-            return place;
-        if (i % 4 == 3)
-            radius_m *= 0.7f;
-    }
-    return centre;
-}
-
-static NavPoint place_anywhere(const Spawner *spawner, uint32_t size, Random *random)
-{
-    const NavMesh *baked = spawner->world->def.level->sizes[size].mesh;
-    const NavMesh *mesh = spawner->world->meshes[size];
-    NavPoint place = nav_sampler_draw(&spawner->anywhere[size], baked, random);
-    return mesh == baked ? place : footing_nearest(spawner->world, size, place.position);
-}
-
-static EntityId create(Spawner *spawner, uint16_t archetype, NavPoint place, float yaw)
-{
-    EntityKind kind = archetype == PLAYER_ARCHETYPE ? ENTITY_PLAYER : ENTITY_NPC;
-    EntityId id = world_spawn(spawner->world, kind, archetype, place, yaw);
+    EntityKind kind = spawn->archetype == PLAYER_ARCHETYPE ? ENTITY_PLAYER : ENTITY_NPC;
+    float yaw = spawn->has_yaw ? spawn->yaw : random_between(random, -PI, PI);
+    EntityId id = world_spawn(spawner->world, kind, spawn->archetype, place, yaw);
     assert(!entity_id_is_nobody(id) && "the world has room for every NPC and player");
-    ai_attach(spawner->ai, spawner->world, id, 0);
+    ai_attach(spawner->ai, spawner->world, id, spawn->squad);
     return id;
 }
 
-static EntityId create_from(Spawner *spawner, const SpawnDef *spawn, Random *random)
+/* `index` counts among the spawn's own seats. */
+static EntityId create_npc(Spawner *spawner, uint32_t spawn_number, uint32_t index)
 {
-    uint32_t size = size_of(spawner->content, spawn->archetype);
-    const NavMesh *mesh = spawner->world->meshes[size];
-    NavPoint place = spawn->has_centre
-                         ? scatter(mesh, footing_nearest(spawner->world, size, spawn->centre), spawn->radius_m, random)
-                         : place_anywhere(spawner, size, random);
-    return create(spawner, spawn->archetype, place, spawn->place_name ? spawn->yaw : random_between(random, -PI, PI));
+    const World *world = spawner->world;
+    const SpawnDef *spawn = &spawner->content->npc_spawns.items[spawn_number];
+    Random random = random_for(world->def.seed, (EntityId){index, spawn_number}, world_tick(world), PURPOSE_NPC_SPAWN);
+    return create(spawner, spawn, placement_at(&spawner->placement, world, spawn, &random), &random);
 }
 
 void spawner_populate(Spawner *spawner)
 {
     const Content *content = spawner->content;
+    uint32_t seat = 0;
     for (uint32_t s = 0; s < content->npc_spawns.count; s++) {
-        const SpawnDef *spawn = &content->npc_spawns.items[s];
-        for (uint32_t i = 0; i < spawn->count; i++) {
-            Random random = random_for(content->settings.seed, (EntityId){i, s}, 0, PURPOSE_NPC_SPAWN);
-            create_from(spawner, spawn, &random);
-        }
+        for (uint32_t i = 0; i < content->npc_spawns.items[s].count; i++)
+            spawner->seats.holder[seat++] = create_npc(spawner, s, i);
     }
 }
 
-static NavPoint place_among_npcs(const Spawner *spawner, Random *random)
+/* Returns when the seat next needs tending. */
+static Tick tend_seat(Spawner *spawner, uint32_t seat, uint32_t spawn_number, uint32_t index)
 {
     const World *world = spawner->world;
-    uint32_t size = size_of(spawner->content, PLAYER_ARCHETYPE);
-    const NavMesh *mesh = world->meshes[size];
-    uint32_t slot_count = world->entities.table.rows;
-    uint32_t first = random_below(random, slot_count);
-    for (uint32_t i = 0; i < slot_count; i++) {
-        uint32_t slot = (first + i) % slot_count;
-        if (world->entities.kind[slot] == ENTITY_NPC)
-            return scatter(mesh, footing_nearest(world, size, world->entities.position[slot]), AMONG_NPCS_M, random);
+    const SpawnDef *spawn = &spawner->content->npc_spawns.items[spawn_number];
+    Seats *seats = &spawner->seats;
+    if (entities_exists(&world->entities, seats->holder[seat]))
+        return TICK_NEVER;
+    if (!entity_id_is_nobody(seats->holder[seat])) {
+        seats->holder[seat] = NOBODY;
+        seats->left_at[seat] = world_tick(world);
     }
-    return place_anywhere(spawner, size, random);
+    if (seats->respawns[seat] >= spawn->max_respawns)
+        return TICK_NEVER;
+
+    Tick due = seats->left_at[seat] + world_ticks_in(world, (double)spawn->respawn_s);
+    if (due > world_tick(world))
+        return due;
+    seats->holder[seat] = create_npc(spawner, spawn_number, index);
+    seats->respawns[seat]++;
+    return TICK_NEVER;
+}
+
+static void tend_seats(Spawner *spawner)
+{
+    const Content *content = spawner->content;
+    Tick next_due = TICK_NEVER;
+    uint32_t seat = 0;
+    for (uint32_t s = 0; s < content->npc_spawns.count; s++) {
+        for (uint32_t i = 0; i < content->npc_spawns.items[s].count; i++) {
+            Tick due = tend_seat(spawner, seat++, s, i);
+            next_due = due < next_due ? due : next_due;
+        }
+    }
+    *spawner->watch.next_due = next_due;
+    *spawner->watch.departures_seen = *spawner->world->globals.departures;
+}
+
+void spawner_step(Spawner *spawner)
+{
+    const World *world = spawner->world;
+    if (*spawner->watch.departures_seen != *world->globals.departures || *spawner->watch.next_due <= world_tick(world))
+        tend_seats(spawner);
 }
 
 EntityId spawner_add_player(Spawner *spawner, uint32_t player)
 {
+    static const SpawnDef AMONG_NPCS = {.archetype = PLAYER_ARCHETYPE};
     const Content *content = spawner->content;
     const World *world = spawner->world;
     Random random = random_for(world->def.seed, (EntityId){player, 0}, world_tick(world), PURPOSE_PLAYER_SPAWN);
-    if (content->player_spawns.count > 0)
-        return create_from(spawner, &content->player_spawns.items[random_below(&random, content->player_spawns.count)],
-                           &random);
-    NavPoint place = place_among_npcs(spawner, &random);
-    return create(spawner, PLAYER_ARCHETYPE, place, random_between(&random, -PI, PI));
+    if (content->player_spawns.count == 0)
+        return create(spawner, &AMONG_NPCS, placement_among_npcs(&spawner->placement, world, &random), &random);
+
+    const SpawnDef *spawn = &content->player_spawns.items[random_below(&random, content->player_spawns.count)];
+    return create(spawner, spawn, placement_at(&spawner->placement, world, spawn, &random), &random);
 }

@@ -1,23 +1,45 @@
-/* Decides where NPCs and players appear, and makes them. Private to sim/. */
+/*
+ * Makes the NPCs and players' avatars, and brings back the NPCs that have left. Private to sim/.
+ *
+ * A spawn has one seat for each of its count. A seat remembers who holds it and when they left, and not when the next
+ * is due, so that a reload which changes the wait applies to those who are waiting already.
+ */
 #pragma once
 
-#include "config/content.h"
-#include "world/nav/locate.h"
+#include "server/sim/placement.h"
+
+/* The seats of the first spawn, then those of the second, and so on. */
+typedef struct {
+    Table table;
+    EntityId *holder; /* nobody once they are known to have left */
+    Tick *left_at;
+    uint32_t *respawns;
+} Seats;
+
+/* One row. It says when the seats need looking over, so that most ticks do not. */
+typedef struct {
+    Table table;
+    uint64_t *departures_seen;
+    Tick *next_due;
+} SeatWatch;
 
 typedef struct {
     const Content *content;
     World *world;
     Ai *ai;
-    NavSampler anywhere[MAX_AGENT_SIZES]; /* over the level's own meshes, which obstacles do not change */
+    Placement placement;
+    Seats seats;
+    SeatWatch watch;
 } Spawner;
-
-/* Reports every spawn whose centre is off its archetype's navmesh. */
-bool spawner_check(const Content *content, const Level *level, Diagnostics *diagnostics);
 
 void spawner_init(Spawner *spawner, const Content *content, World *world, Ai *ai);
 void spawner_release(Spawner *spawner);
+void spawner_list_tables(Spawner *spawner, TableSet *tables);
 
 void spawner_populate(Spawner *spawner);
+
+/* Once a tick, before anyone thinks. */
+void spawner_step(Spawner *spawner);
 
 /* At one of the content's spawns for players, or if it has none, near an NPC. */
 EntityId spawner_add_player(Spawner *spawner, uint32_t player);

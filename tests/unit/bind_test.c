@@ -43,7 +43,7 @@ TEST(a_name_that_the_level_lacks_is_refused_with_its_place_and_a_suggestion)
         {"archetypes: {a: {size: huge}}", NULL, "w.yaml:1:24: the level has no size 'huge'; use one of: default"},
         {"archetypes: {a: {costs: {mdu: 2}}}", NULL, "w.yaml:1:26: no area has the type 'mdu'; did you mean 'mud'?"},
         {"spawns: [{archetype: player, at: wel}]", NULL,
-         "w.yaml:1:34: there is no marker or spawn_point 'wel'; did you mean 'well'?"},
+         "w.yaml:1:34: there is no marker or spawn_point or area or trigger 'wel'; did you mean 'well'?"},
         {"archetypes: {a: {steering: [{flee: plyer}]}}", NULL,
          "w.yaml:1:36: there is no marker or archetype 'plyer'; did you mean 'player'?"},
         {WITH_BRAIN, TREE("\n <GoTo goal='wlel'/>"), "t.xml:2:2: there is no marker 'wlel'; did you mean 'well'?"},
@@ -59,10 +59,10 @@ TEST(a_name_that_the_level_lacks_is_refused_with_its_place_and_a_suggestion)
 
 TEST(a_body_that_is_wider_than_its_size_draws_a_warning)
 {
-    expect_told("archetypes: {a: {radius: 0.6}}", NULL, true, "'a' is wider than the size 'default'");
+    expect_told("archetypes: {a: {radius: 0.6}}", NULL, true, "this is wider than the size 'default'");
     expect_told("level: {sizes: {large: {radius: 0.8, height: 2}}}\n"
                 "archetypes: {a: {size: large, radius: 0.6}, b: {size: large, radius: 0.9}}",
-                NULL, true, "'b' is wider than the size 'large', whose radius is 0.8");
+                NULL, true, "this is wider than the size 'large', whose radius is 0.8");
 }
 
 TEST(an_archetype_takes_its_radius_from_its_size_and_is_spawned_on_that_navmesh)

@@ -127,7 +127,7 @@ TEST(a_bad_world_file_is_refused_with_its_place_and_a_remedy)
         {LEVEL "archetypes: {a: {speed: 2}}\n", "speed must be a mapping"},
         {LEVEL "archetypes: {a: {speed: {wlak: 2}}}\n", "speed has no key 'wlak'; did you mean 'walk'?"},
         {LEVEL "archetypes:\n  a:\n    radius: 0,3\n", "write decimals with a point"},
-        {LEVEL "archetypes: {a: {colour: red}}\n", "use one of: brain, size, radius, speed, acceleration"},
+        {LEVEL "archetypes: {a: {colour: red}}\n", "use one of: extends, brain, size, radius, speed, acceleration"},
         {LEVEL "archetypes: {a: {costs: {mud: 0.5}}}\n", "w.yaml:2:31: the cost of mud must be a number from 1 to"},
         {LEVEL "archetypes: {a: {costs: [mud]}}\n", "costs must be a mapping"},
         {LEVEL "archetypes: {a: {steering: {blend: weight}}}\n", "steering needs a list of behaviours"},

@@ -26,7 +26,7 @@ static void find_footing(World *world, uint32_t slot)
     world->entities.poly[slot] = place.poly;
     if (world->movers.link[slot] != 0)
         world->movers.link_to[slot] = place.position;
-    else
+    else if (!world_body(world, slot)->is_stationary)
         world->entities.position[slot] = place.position;
     cut_route(world, slot, 0);
 }

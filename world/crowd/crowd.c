@@ -178,7 +178,8 @@ static void advance_all(void *context, Chunk slots)
             traverse_step(world, slot);
             continue;
         }
-        advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
+        if (!world_body(world, slot)->is_stationary)
+            advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
         turn(world, slot);
     }
 }

@@ -33,7 +33,7 @@ static void act_on_impatience(float impatience, AvoidDisc *disc, AvoidIntent *in
 void intent_choose(World *world, uint32_t slot, AvoidDisc *disc, AvoidIntent *intent)
 {
     const Body *body = world_body(world, slot);
-    Vec2 preferred = follow_preferred_velocity(world, slot);
+    Vec2 preferred = body->is_stationary ? (Vec2){0} : follow_preferred_velocity(world, slot);
     Vec3 position = world->entities.position[slot];
     Vec2 velocity = world->entities.velocity[slot];
     Drive drive = world->movers.drive[slot];
@@ -46,7 +46,7 @@ void intent_choose(World *world, uint32_t slot, AvoidDisc *disc, AvoidIntent *in
         .acceleration_m_s2 = body->acceleration_m_s2,
         .y = position.y,
     };
-    if (drive == DRIVE_DIRECT || world->movers.link[slot] != 0)
+    if (drive == DRIVE_DIRECT || world->movers.link[slot] != 0 || body->is_stationary)
         return;
 
     disc->gives_way = drive == DRIVE_REST ? IDLE_GIVES_WAY : 1.0f;

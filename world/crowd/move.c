@@ -39,7 +39,8 @@ void move_begin(World *world, const Command *command)
 
     const NavMesh *mesh = world_mesh(world, slot);
     PolyId goal = command->move.goal.poly;
-    if (goal == NAV_NONE || nav_island(mesh, goal) != nav_island(mesh, world->entities.poly[slot]))
+    if (goal == NAV_NONE || world_body(world, slot)->is_stationary ||
+        nav_island(mesh, goal) != nav_island(mesh, world->entities.poly[slot]))
         move_end(world, slot, MOVE_UNREACHABLE);
 }
 
@@ -57,6 +58,10 @@ void move_drift(World *world, const Command *command)
     if (!isfinite(vec2_length_sq(command->steer.direction)))
         return;
     take_ticket(world, command);
+    if (world_body(world, slot)->is_stationary) {
+        move_end(world, slot, MOVE_UNREACHABLE);
+        return;
+    }
     movers->drive[slot] = DRIVE_DRIFT;
     movers->wants_route[slot] = false;
     movers->steered_velocity[slot] = vec2_scale(vec2_limit(command->steer.direction, 1.0f), movers->speed_m_s[slot]);
