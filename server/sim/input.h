@@ -16,6 +16,9 @@ typedef struct {
 
     /* For INPUT_REMOVE: the NPC to take out of the world. A player, or someone who has gone, is ignored. */
     EntityId entity;
+
+    /* For INPUT_JOIN: which of the content's spawns for players, plus 1. With 0 it is any of them. */
+    uint32_t spawn;
 } Input;
 
 typedef struct {

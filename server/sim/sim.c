@@ -70,7 +70,7 @@ static void apply_player_input(Sim *sim, const Input *input)
     switch (input->kind) {
     case INPUT_JOIN:
         world_despawn(sim->world, *avatar);
-        *avatar = spawner_add_player(&sim->spawner, input->player);
+        *avatar = spawner_add_player(&sim->spawner, input->player, input->spawn);
 
         /* An avatar stands its ground from the start, before its player has sent anything. */
         steer = (Command){.kind = COMMAND_STEER, .actor = *avatar, .steer.yaw = sim->world->entities.yaw[avatar->slot]};
@@ -88,7 +88,7 @@ static void apply_player_input(Sim *sim, const Input *input)
     }
 }
 
-static void apply_input(Sim *sim, const Input *input)
+void sim_apply(Sim *sim, const Input *input)
 {
     const Entities *entities = &sim->world->entities;
     if (input->kind != INPUT_REMOVE)
@@ -100,7 +100,7 @@ static void apply_input(Sim *sim, const Input *input)
 void sim_step(Sim *sim, Inputs inputs, Executor *executor)
 {
     for (uint32_t i = 0; i < inputs.count; i++)
-        apply_input(sim, &inputs.items[i]);
+        sim_apply(sim, &inputs.items[i]);
     spawner_step(&sim->spawner);
     world_begin_tick(sim->world, executor);
     ai_think(sim->ai, sim->world, executor);

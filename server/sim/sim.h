@@ -32,6 +32,9 @@ void sim_destroy(Sim *sim);
 
 void sim_step(Sim *sim, Inputs inputs, Executor *executor);
 
+/* Between ticks, with the same result as putting it first among the next tick's inputs. */
+void sim_apply(Sim *sim, const Input *input);
+
 uint64_t sim_hash(const Sim *sim);
 
 /* Rebuilds what is derived from the tables, after they were loaded into a simulation of the same content. */

@@ -120,7 +120,7 @@ void spawner_step(Spawner *spawner)
         tend_seats(spawner);
 }
 
-EntityId spawner_add_player(Spawner *spawner, uint32_t player)
+EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted)
 {
     static const SpawnDef AMONG_NPCS = {.archetype = PLAYER_ARCHETYPE};
     const Content *content = spawner->content;
@@ -129,6 +129,8 @@ EntityId spawner_add_player(Spawner *spawner, uint32_t player)
     if (content->player_spawns.count == 0)
         return create(spawner, &AMONG_NPCS, placement_among_npcs(&spawner->placement, world, &random), &random);
 
-    const SpawnDef *spawn = &content->player_spawns.items[random_below(&random, content->player_spawns.count)];
+    assert(wanted <= content->player_spawns.count);
+    uint32_t number = wanted > 0 ? wanted - 1 : random_below(&random, content->player_spawns.count);
+    const SpawnDef *spawn = &content->player_spawns.items[number];
     return create(spawner, spawn, placement_at(&spawner->placement, world, spawn, &random), &random);
 }

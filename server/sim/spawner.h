@@ -41,5 +41,5 @@ void spawner_populate(Spawner *spawner);
 /* Once a tick, before anyone thinks. */
 void spawner_step(Spawner *spawner);
 
-/* At one of the content's spawns for players, or if it has none, near an NPC. */
-EntityId spawner_add_player(Spawner *spawner, uint32_t player);
+/* At one of the content's spawns for players, or if it has none, near an NPC. `wanted` is as Input.spawn. */
+EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted);
