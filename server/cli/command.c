@@ -39,6 +39,22 @@ json_t *command_json_point(Vec3 point)
                      command_json_number((double)point.z));
 }
 
+json_t *command_json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    Arena arena = {0};
+    char *plain = arena_string(&arena, text);
+    for (char *c = plain; *c; c++) {
+        if ((unsigned char)*c > '~')
+            *c = '?';
+    }
+    string = json_string(plain);
+    arena_release(&arena);
+    return string;
+}
+
 void command_print_json(json_t *value)
 {
     json_dumpf(value, stdout, JSON_REAL_PRECISION(9));

@@ -34,6 +34,7 @@ extern const CliCommand SERVE_COMMAND;
 extern const CliCommand BOTS_COMMAND;
 extern const CliCommand BAKE_COMMAND;
 extern const CliCommand PATH_COMMAND;
+extern const CliCommand NEW_COMMAND;
 
 /* A field called tick_rate is the flag --tick-rate, and if it is a setting, the variable NPCD_TICK_RATE. */
 typedef struct {
@@ -63,6 +64,9 @@ ExitStatus command_misused(const CliCommand *command, const char *format, ...) P
 /* Rounded to the millimetre, or to a thousandth of any other unit. A point is [x, y, z]. */
 json_t *command_json_number(double value);
 json_t *command_json_point(Vec3 point);
+
+/* A name from a file may be in any encoding, and JSON takes only UTF-8, so other text keeps only its ASCII. */
+json_t *command_json_text(const char *text);
 
 /* For a command whose result is what it has printed: done, unless some of that was lost, as on a full disk. */
 ExitStatus command_finish_output(void);

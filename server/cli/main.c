@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const CliCommand *const COMMANDS[] = {&SERVE_COMMAND, &BOTS_COMMAND, &BAKE_COMMAND, &PATH_COMMAND};
+static const CliCommand *const COMMANDS[] = {
+    &SERVE_COMMAND, &NEW_COMMAND, &BOTS_COMMAND, &BAKE_COMMAND, &PATH_COMMAND,
+};
 
 static void print_usage(FILE *stream)
 {

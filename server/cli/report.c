@@ -19,23 +19,6 @@ static json_t *describe_islands(const Survey *survey)
     return list;
 }
 
-/* A name from a level's file may be in any encoding, and JSON takes only UTF-8. */
-static json_t *describe_name(const char *name)
-{
-    json_t *text = json_string(name);
-    if (text)
-        return text;
-    Arena arena = {0};
-    char *plain = arena_string(&arena, name);
-    for (char *c = plain; *c; c++) {
-        if ((unsigned char)*c > '~')
-            *c = '?';
-    }
-    text = json_string(plain);
-    arena_release(&arena);
-    return text;
-}
-
 static json_t *describe_dead_links(const Places *places, const NavMesh *mesh)
 {
     json_t *list = json_array();
@@ -43,7 +26,7 @@ static json_t *describe_dead_links(const Places *places, const NavMesh *mesh)
         const Place *link = &places->of[PLACE_LINK].items[i];
         Vec3 where;
         if (survey_is_off_mesh(mesh, PLACE_LINK, link, &where))
-            json_array_append_new(list, describe_name(link->name));
+            json_array_append_new(list, command_json_text(link->name));
     }
     return list;
 }
@@ -60,7 +43,7 @@ static json_t *describe_size(const Level *level, const LevelSize *size)
     Survey survey;
     survey_init(&survey, size->mesh);
     json_t *object = json_object();
-    json_object_set_new(object, "name", describe_name(size->name));
+    json_object_set_new(object, "name", command_json_text(size->name));
     json_object_set_new(object, "agent", describe_agent(&size->agent));
     json_object_set_new(object, "tiles", json_integer(size->mesh->tile_count));
     json_object_set_new(object, "polygons", json_integer(size->mesh->poly_count));
@@ -77,11 +60,11 @@ static json_t *describe_place(const Level *level, PlaceKind kind, const Place *p
     for (const LevelSize *size = level->sizes; size < level->sizes + level->size_count; size++) {
         Vec3 where;
         if (survey_is_off_mesh(size->mesh, kind, place, &where))
-            json_array_append_new(
-                misses, json_pack("{so so}", "size", describe_name(size->name), "point", command_json_point(where)));
+            json_array_append_new(misses, json_pack("{so so}", "size", command_json_text(size->name), "point",
+                                                    command_json_point(where)));
     }
-    return json_pack("{ss so so so}", "kind", PLACE_KIND_NAMES[kind], "name", describe_name(place->name), "position",
-                     command_json_point(place->volume.base), "off_mesh", misses);
+    return json_pack("{ss so so so}", "kind", PLACE_KIND_NAMES[kind], "name", command_json_text(place->name),
+                     "position", command_json_point(place->volume.base), "off_mesh", misses);
 }
 
 void report_print_json(const Level *level)

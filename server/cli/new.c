@@ -1,0 +1,102 @@
+#include "config/builtin_files.h"
+#include "server/cli/command.h"
+#include "server/cli/shell.h"
+#include "server/host/folders.h"
+#include "server/host/log.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define DEMO_FOLDER "demo/"
+
+/* These are built in for `serve --level`, and are no part of the demo's game. */
+static const char *const LEFT_OUT[] = {"crowd.yaml", "trees/wanderer.xml"};
+
+typedef struct {
+    bool wants_json;
+} NewFlags;
+
+static const Field FLAGS[] = {
+    {"json", FIELD_BOOL, offsetof(NewFlags, wants_json), "false", 0, 0, "print the files' names as one JSON object"},
+};
+
+typedef ARRAY_OF(BundleFile) GameFiles;
+
+static bool is_left_out(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(LEFT_OUT); i++) {
+        if (strcmp(path, LEFT_OUT[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_demo(GameFiles *files)
+{
+    for (const BundleFile *file = BUILTIN_FILES; file < BUILTIN_FILES + BUILTIN_FILE_COUNT; file++) {
+        if (strncmp(file->path, DEMO_FOLDER, strlen(DEMO_FOLDER)) != 0)
+            continue;
+        const char *path = file->path + strlen(DEMO_FOLDER);
+        if (!is_left_out(path))
+            ARRAY_PUSH(files, ((BundleFile){path, file->bytes}));
+    }
+}
+
+static void print_json(const char *folder, const GameFiles *files)
+{
+    json_t *names = json_array();
+    for (uint32_t i = 0; i < files->count; i++)
+        json_array_append_new(names, json_string(files->items[i].path));
+    command_print_json(json_pack("{so so}", "folder", command_json_text(folder), "files", names));
+}
+
+static void print_next_steps(const char *program, const char *folder, const GameFiles *files)
+{
+    printf("Started a game in %s:\n\n", folder);
+    for (uint32_t i = 0; i < files->count; i++)
+        printf("  %s\n", files->items[i].path);
+
+    Arena arena = {0};
+    const char *npcd = shell_quote(program, &arena);
+    const char *game = shell_quote(folder, &arena);
+    printf("\nRun it:\n  %s serve %s%sworld.yaml\n", npcd, game, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    arena_release(&arena);
+}
+
+static ExitStatus start_game(const char *program, const char *folder, const NewFlags *flags)
+{
+    GameFiles files = {0};
+    add_demo(&files);
+    Problem problem;
+    bool is_started = folder_fill(folder, files.items, files.count, &problem);
+    if (!is_started)
+        log_failure("cannot start a game: %s; nothing was changed, so choose another folder", problem.text);
+    else if (flags->wants_json)
+        print_json(folder, &files);
+    else
+        print_next_steps(program, folder, &files);
+    free(files.items);
+    return is_started ? command_finish_output() : EXIT_BAD_INPUT;
+}
+
+static ExitStatus run(const CommandLine *line)
+{
+    NewFlags flags = {0};
+    const FlagGroup groups[] = {{"Options", FIELDS_OF(FLAGS), &flags, false}};
+    ParsedLine parsed;
+    ExitStatus status;
+    if (!command_parse(&NEW_COMMAND, line, groups, COUNT_OF(groups), &parsed, &status))
+        return status;
+    free(parsed.settings.items);
+    if (!parsed.operand || !parsed.operand[0])
+        return command_misused(&NEW_COMMAND, "name a folder for the game");
+    return start_game(line->program, parsed.operand, &flags);
+}
+
+const CliCommand NEW_COMMAND = {
+    .name = "new",
+    .operands = "DIR",
+    .summary = "Starts a game from the demo's files. It never replaces a file.",
+    .example = "npcd new game",
+    .run = run,
+};
