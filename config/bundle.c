@@ -10,6 +10,7 @@ void bundle_release(Bundle *bundle)
     for (uint32_t i = 0; i < bundle->files.count; i++)
         free((void *)bundle->files.items[i].bytes.data);
     free(bundle->files.items);
+    free(bundle->wanted.items);
     arena_release(&bundle->paths);
     *bundle = (Bundle){0};
 }
@@ -35,7 +36,7 @@ static const BundleFile *find_file(const BundleFile *files, uint32_t count, cons
 
 static bool fetch(Bundle *bundle, const char *path, Problem *problem)
 {
-    if (strncmp(path, BUILTIN, strlen(BUILTIN)) == 0) {
+    if (path_is_builtin(path)) {
         const BundleFile *file = find_file(BUILTIN_FILES, BUILTIN_FILE_COUNT, path + strlen(BUILTIN));
         if (!file)
             return problem_set(problem, "no such file is built in");
@@ -52,18 +53,33 @@ static bool fetch(Bundle *bundle, const char *path, Problem *problem)
     return true;
 }
 
+const BundleFile *bundle_find(const Bundle *bundle, const char *path)
+{
+    return find_file(bundle->files.items, bundle->files.count, path);
+}
+
+static void note_wanted(Bundle *bundle, const char *path)
+{
+    for (uint32_t i = 0; i < bundle->wanted.count; i++) {
+        if (strcmp(bundle->wanted.items[i], path) == 0)
+            return;
+    }
+    ARRAY_PUSH(&bundle->wanted, arena_string(&bundle->paths, path));
+}
+
 bool bundle_get(Bundle *bundle, const char *path, Bytes *bytes, Problem *problem)
 {
-    if (!find_file(bundle->files.items, bundle->files.count, path) && !fetch(bundle, path, problem))
+    note_wanted(bundle, path);
+    if (!bundle_find(bundle, path) && !fetch(bundle, path, problem))
         return false;
-    *bytes = find_file(bundle->files.items, bundle->files.count, path)->bytes;
+    *bytes = bundle_find(bundle, path)->bytes;
     return true;
 }
 
 const char *bundle_resolve(Bundle *bundle, const char *from, const char *named)
 {
     const char *last_slash = strrchr(from, '/');
-    bool stands_alone = named[0] == '/' || strncmp(named, BUILTIN, strlen(BUILTIN)) == 0;
+    bool stands_alone = named[0] == '/' || path_is_builtin(named);
     size_t folder_length = last_slash && !stands_alone ? (size_t)(last_slash - from) + 1 : 0;
     size_t named_bytes = strlen(named) + 1;
 
@@ -83,4 +99,9 @@ bool path_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool path_is_builtin(const char *path)
+{
+    return strncmp(path, BUILTIN, strlen(BUILTIN)) == 0;
 }

@@ -24,6 +24,7 @@ typedef struct {
     BundleSource source;
     Arena paths;
     ARRAY_OF(BundleFile) files;
+    ARRAY_OF(const char *) wanted; /* every path that was asked for, found or not, once and in order */
 } Bundle;
 
 void bundle_release(Bundle *bundle);
@@ -34,8 +35,13 @@ void bundle_add(Bundle *bundle, const char *path, Bytes bytes);
 /* The bytes last as long as the bundle. */
 bool bundle_get(Bundle *bundle, const char *path, Bytes *bytes, Problem *problem);
 
+/* NULL if it is not held. The source is not asked. */
+const BundleFile *bundle_find(const Bundle *bundle, const char *path);
+
 /* The path of a file that the file `from` names. It lasts as long as the bundle. */
 const char *bundle_resolve(Bundle *bundle, const char *from, const char *named);
 
 /* Ignores case. The extension includes its dot. */
 bool path_has_extension(const char *path, const char *extension);
+
+bool path_is_builtin(const char *path);

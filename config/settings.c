@@ -15,13 +15,14 @@ static const Field FIELDS[] = {
     {"seed", FIELD_U64, offsetof(Settings, seed), "1", 0, 0, "decides everything random"},
     {"max_players", FIELD_COUNT, offsetof(Settings, max_players), "1024", 1, 4000, "more are told that it is full"},
     {"view_distance", FIELD_REAL, offsetof(Settings, view_distance_m), "50", 1, 1000, "how far players see, in metres"},
-    {"path_budget", FIELD_COUNT, offsetof(Settings, path_budget), "100000", 100, 1e8, "path search steps in each tick"},
+    {"path_budget", FIELD_COUNT, offsetof(Settings, path_budget), "100000", 100, 1e8, "path search steps in each tick",
+     .is_live = true},
     {"path_weight", FIELD_REAL, offsetof(Settings, path_weight), "1.02", 1, 4,
-     "above 1, searches are quicker and routes may be longer"},
+     "above 1, searches are quicker and routes may be longer", .is_live = true},
     {"max_obstacles", FIELD_COUNT, offsetof(Settings, max_obstacles), "256", 0, 4096, "dropped obstacles at one time"},
     {"tile_budget", FIELD_COUNT, offsetof(Settings, tile_budget), "2", 1, 1000,
-     "navmesh tiles baked again in each tick"},
+     "navmesh tiles baked again in each tick", .is_live = true},
     {"kernel", FIELD_CHOICE, offsetof(Settings, kernel), "auto", 0, 0, "the avoidance code; all give the same results",
-     KERNEL_NAMES},
+     KERNEL_NAMES, .is_live = true},
 };
 const Fields SETTINGS_FIELDS = FIELDS_OF(FIELDS);

@@ -37,7 +37,7 @@ bool level_prepare(Level *level, Executor *executor, const BakeProgress *progres
     return true;
 }
 
-void level_release(Level *level)
+static void release_bake(Level *level)
 {
     for (uint32_t i = 0; i < level->size_count; i++) {
         nav_mesh_destroy(level->sizes[i].mesh);
@@ -46,6 +46,13 @@ void level_release(Level *level)
     }
     sight_destroy(level->sight);
     geometry_release(&level->geometry);
+    places_release(&level->file_places);
+}
+
+void level_release(Level *level)
+{
+    if (!level->is_shared)
+        release_bake(level);
     places_release(&level->places);
     *level = (Level){0};
 }

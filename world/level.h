@@ -30,6 +30,9 @@ typedef struct {
     uint32_t size_count;
 
     struct Sight *sight;
+
+    Places file_places; /* those of its own file, before a world file's were added */
+    bool is_shared;     /* it owns only `places`; see level_share */
 } Level;
 
 /* `progress` may be NULL. Whatever the result, the level must be released, and it must not be moved. */

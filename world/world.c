@@ -29,8 +29,7 @@ World *world_create(const WorldDef *def)
     for (uint32_t i = 0; i < def->level->size_count; i++)
         world->meshes[i] = def->level->sizes[i].mesh;
 
-    /* Cells are a little wider than the range, so that rounding cannot put a neighbour two cells away. */
-    grid_init(&world->grid, &world->meshes[0]->bounds, crowd_range_m(def) + 0.05f, def->capacity);
+    crowd_init_grid(&world->grid, def);
     world->crowd = crowd_create(def, &world->grid);
     doors_init(world);
     obstacles_init(world);

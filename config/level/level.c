@@ -118,16 +118,32 @@ static bool merge_kind(const LevelDef *def, const Places *own, PlaceKind kind, P
     return true;
 }
 
-bool level_merge_places(const LevelDef *def, Level *level, Diagnostics *diagnostics)
+static bool merge(const LevelDef *def, const Places *own, Places *merged, Diagnostics *diagnostics)
 {
-    Places merged = {0};
     for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
-        if (!merge_kind(def, &level->places, kind, &merged, diagnostics)) {
-            places_release(&merged);
+        if (!merge_kind(def, own, kind, merged, diagnostics)) {
+            places_release(merged);
             return false;
         }
     }
-    places_release(&level->places);
+    return true;
+}
+
+bool level_merge_places(const LevelDef *def, Level *level, Diagnostics *diagnostics)
+{
+    Places merged = {0};
+    if (!merge(def, &level->places, &merged, diagnostics))
+        return false;
+    places_release(&level->file_places);
+    level->file_places = level->places;
     level->places = merged;
     return true;
+}
+
+bool level_share(const LevelDef *def, const Level *baked, Level *level, Diagnostics *diagnostics)
+{
+    *level = *baked;
+    level->is_shared = true;
+    level->places = (Places){0};
+    return merge(def, &baked->file_places, &level->places, diagnostics);
 }

@@ -47,3 +47,10 @@ bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *
  * and name. level_read does this itself. False, leaving the level as it was, if together they are too many.
  */
 bool level_merge_places(const LevelDef *def, Level *level, Diagnostics *diagnostics);
+
+/*
+ * Makes a level that has the triangles and navmeshes of a prepared one, which must outlive it, and the places that
+ * `def` would have given it. It must be released whatever the result. The navmeshes still follow the doors, links and
+ * areas that they were baked with, so it is fit for a world only if those are alike.
+ */
+bool level_share(const LevelDef *def, const Level *baked, Level *level, Diagnostics *diagnostics);

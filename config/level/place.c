@@ -42,9 +42,10 @@ static const Field DOOR_FIELDS[] = {
     {"size", FIELD_POINT, offsetof(Place, volume.size), NULL, 0, 0, "its width, height and thickness, in metres",
      .is_required = true},
     YAW_FIELD,
-    {"state", FIELD_CHOICE, offsetof(Place, door.state), "closed", 0, 0, "at the start", DOOR_STATE_NAMES},
+    {"state", FIELD_CHOICE, offsetof(Place, door.state), "closed", 0, 0, "at the start", DOOR_STATE_NAMES,
+     .is_live = true},
     {"closes_after", FIELD_DURATION, offsetof(Place, door.closes_after_s), "0", 0, MAX_WAIT_S,
-     "how long it stays open after someone opens it on their way; 0 is for ever"},
+     "how long it stays open after someone opens it on their way; 0 is for ever", .is_live = true},
 };
 
 static const Field LINK_FIELDS[] = {
@@ -64,7 +65,8 @@ static const Field AREA_FIELDS[] = {
 
 static const Field OBSTACLE_FIELDS[] = {
     SHAPE_FIELDS,
-    {"present", FIELD_BOOL, offsetof(Place, obstacle.is_present), "true", 0, 0, "whether it is there at the start"},
+    {"present", FIELD_BOOL, offsetof(Place, obstacle.is_present), "true", 0, 0, "whether it is there at the start",
+     .is_live = true},
 };
 
 static const Field LIGHT_FIELDS[] = {

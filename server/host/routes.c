@@ -128,12 +128,13 @@ static uint32_t slot_of_public_id(uint64_t id)
 
 static json_t *describe_agent(const Server *server, uint32_t slot)
 {
-    const NpcdEntity *entity = &server->sim->published.entities[slot];
-    Vec3 position = server->sim->published.position[slot];
+    const Published *published = &server->sim->published;
+    const NpcdEntity *entity = &published->entities[slot];
+    Vec3 position = published->position[slot];
     json_t *agent = json_object();
     json_object_set_new(agent, "id", count(public_id(entity)));
-    json_object_set_new(agent, "archetype", json_string(server->content->archetypes.items[entity->archetype]));
-    json_object_set_new(agent, "state", json_string(server->content->states.items[entity->state]));
+    json_object_set_new(agent, "archetype", json_string(published->archetypes.names.items[entity->archetype]));
+    json_object_set_new(agent, "state", json_string(published->states.names.items[entity->state]));
     json_object_set_new(agent, "position",
                         json_pack("[ooo]", thousandths(position.x), thousandths(position.y), thousandths(position.z)));
     json_object_set_new(agent, "yaw", thousandths(npcd_yaw_from_facing(entity->facing)));

@@ -16,13 +16,13 @@ uint32_t net_peer_capacity(const Settings *settings)
     return settings->max_players + SPARE_PEERS;
 }
 
-static Bytes pack_names(const Content *content)
+static Bytes pack_names(const Published *published)
 {
     Npcd__Names names = NPCD__NAMES__INIT;
-    names.n_archetypes = content->archetypes.count;
-    names.archetypes = (char **)content->archetypes.items;
-    names.n_states = content->states.count;
-    names.states = (char **)content->states.items;
+    names.n_archetypes = published->archetypes.names.count;
+    names.archetypes = (char **)published->archetypes.names.items;
+    names.n_states = published->states.names.count;
+    names.states = (char **)published->states.names.items;
     Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
     message.body_case = NPCD__SERVER_MESSAGE__BODY_NAMES;
     message.names = &names;
@@ -47,13 +47,31 @@ Net *net_create(const Content *content, const Published *published, Transport tr
         .inputs = memory_alloc(settings->max_players, sizeof(Input)),
         .scratch = memory_alloc(workers, sizeof(WorkerScratch)),
         .workers = workers,
-        .names_packet = pack_names(content),
+        .names_packet = pack_names(published),
     };
     for (uint32_t i = 0; i < workers; i++) {
         interest_scratch_init(&net->scratch[i].interest, published->capacity);
         net->scratch[i].snapshot = snapshot_scratch_create();
     }
     return net;
+}
+
+void net_reload(Net *net, const Content *content)
+{
+    net->content = content;
+    for (uint32_t i = 0; i < net->workers; i++) {
+        interest_scratch_release(&net->scratch[i].interest);
+        interest_scratch_init(&net->scratch[i].interest, net->published->capacity);
+    }
+
+    Bytes old = net->names_packet;
+    net->names_packet = pack_names(net->published);
+    bool has_changed = !bytes_are_equal(old, net->names_packet);
+    free((void *)old.data);
+    for (const Player *player = net->players; has_changed && player < net->players + net->players_used; player++) {
+        if (player->stage == PLAYER_PLAYING)
+            net->transport.send(net->transport.context, player->peer, NPCD_CHANNEL_RELIABLE, net->names_packet);
+    }
 }
 
 void net_destroy(Net *net)

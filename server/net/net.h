@@ -34,6 +34,9 @@ uint32_t net_peer_capacity(const Settings *settings);
 Net *net_create(const Content *content, const Published *published, Transport transport, uint32_t workers);
 void net_destroy(Net *net);
 
+/* After sim_reload, and before the next tick. Players are sent the names again if there are new ones. */
+void net_reload(Net *net, const Content *content);
+
 /* `max_unreliable_bytes` is the largest packet that the transport can send this peer in one datagram. */
 void net_connect(Net *net, uint32_t peer, size_t max_unreliable_bytes);
 void net_disconnect(Net *net, uint32_t peer);

@@ -12,10 +12,22 @@ void fixtures_init(PublishedFixtures fixtures[NPCD_FIXTURE_KINDS], const World *
     for (NpcdFixtureKind kind = 0; kind < NPCD_FIXTURE_KINDS; kind++) {
         assert(capacities[kind] <= NPCD_MAX_FIXTURES);
         fixtures[kind] = (PublishedFixtures){
+            .capacity = capacities[kind],
             .items = memory_alloc(capacities[kind], sizeof(NpcdFixture)),
             .changed = memory_alloc(capacities[kind], sizeof(Tick)),
         };
     }
+}
+
+/* Doors are baked in, so only obstacles can become more. */
+void fixtures_make_room(PublishedFixtures fixtures[NPCD_FIXTURE_KINDS], const World *world)
+{
+    PublishedFixtures *obstacles = &fixtures[NPCD_OBSTACLES];
+    uint32_t capacity = world->obstacles.state.table.capacity;
+    assert(capacity <= NPCD_MAX_FIXTURES);
+    obstacles->items = memory_extend(obstacles->items, obstacles->capacity, capacity, sizeof(NpcdFixture));
+    obstacles->changed = memory_extend(obstacles->changed, obstacles->capacity, capacity, sizeof(Tick));
+    obstacles->capacity = capacity;
 }
 
 void fixtures_release(PublishedFixtures fixtures[NPCD_FIXTURE_KINDS])

@@ -5,12 +5,13 @@
 #include "world/world.h"
 
 typedef struct {
-    uint32_t count;
+    uint32_t count, capacity;
     NpcdFixture *items;
     Tick *changed;
     Tick latest_change;
 } PublishedFixtures;
 
 void fixtures_init(PublishedFixtures fixtures[NPCD_FIXTURE_KINDS], const World *world);
+void fixtures_make_room(PublishedFixtures fixtures[NPCD_FIXTURE_KINDS], const World *world);
 void fixtures_release(PublishedFixtures fixtures[NPCD_FIXTURE_KINDS]);
 void fixtures_update(PublishedFixtures fixtures[NPCD_FIXTURE_KINDS], const World *world);

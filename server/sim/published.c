@@ -10,7 +10,7 @@ enum {
     MAX_KEY_AGE_TICKS = 1 << 20, /* keeps a key's age within a few bytes on the wire */
 };
 
-void published_init(Published *published, const World *world, uint32_t max_players)
+void published_init(Published *published, const Content *content, const World *world)
 {
     uint32_t capacity = world->def.capacity;
     *published = (Published){
@@ -20,10 +20,30 @@ void published_init(Published *published, const World *world, uint32_t max_playe
         .entities = memory_alloc(capacity, sizeof *published->entities),
         .group_changed = memory_alloc(capacity, sizeof *published->group_changed),
         .changed = memory_alloc(capacity, sizeof *published->changed),
-        .avatars = memory_alloc(max_players, sizeof *published->avatars),
+        .avatars = memory_alloc(content->settings.max_players, sizeof *published->avatars),
     };
     grid_init(&published->grid, &world->meshes[0]->bounds, INTEREST_CELL_M, capacity);
     fixtures_init(published->fixtures, world);
+    dictionary_update(&published->archetypes, &content->archetypes);
+    dictionary_update(&published->states, &content->states);
+}
+
+void published_reload(Published *published, const Content *content, const World *world)
+{
+    uint32_t had = published->capacity;
+    uint32_t capacity = world->def.capacity;
+    published->capacity = capacity;
+    published->kind = memory_extend(published->kind, had, capacity, sizeof *published->kind);
+    published->position = memory_extend(published->position, had, capacity, sizeof *published->position);
+    published->entities = memory_extend(published->entities, had, capacity, sizeof *published->entities);
+    published->group_changed = memory_extend(published->group_changed, had, capacity, sizeof *published->group_changed);
+    published->changed = memory_extend(published->changed, had, capacity, sizeof *published->changed);
+
+    grid_release(&published->grid);
+    grid_init(&published->grid, &world->meshes[0]->bounds, INTEREST_CELL_M, capacity);
+    fixtures_make_room(published->fixtures, world);
+    dictionary_update(&published->archetypes, &content->archetypes);
+    dictionary_update(&published->states, &content->states);
 }
 
 void published_release(Published *published)
@@ -36,6 +56,8 @@ void published_release(Published *published)
     free(published->avatars);
     grid_release(&published->grid);
     fixtures_release(published->fixtures);
+    dictionary_release(&published->archetypes);
+    dictionary_release(&published->states);
 }
 
 typedef struct {
@@ -112,13 +134,17 @@ static void publish_entity(const Publishing *job, uint32_t slot)
     if (is_new) {
         published->kind[slot] = entities->kind[slot];
         *entity = (NpcdEntity){
-            .slot = slot, .generation = entities->generation[slot], .archetype = entities->archetype[slot]};
+            .slot = slot,
+            .generation = entities->generation[slot],
+            .archetype = published->archetypes.numbers[entities->archetype[slot]],
+        };
         mark_changed(published, slot, NPCD_GROUP_IDENTITY);
     }
     publish_motion(published, job->world, slot, is_new);
     publish_facing(published, job->world, slot, is_new);
-    if (is_new || entity->state != job->ai->brains.state[slot]) {
-        entity->state = job->ai->brains.state[slot];
+    uint16_t state = published->states.numbers[job->ai->brains.state[slot]];
+    if (is_new || entity->state != state) {
+        entity->state = state;
         mark_changed(published, slot, NPCD_GROUP_STATE);
     }
 

@@ -7,7 +7,8 @@
  */
 #pragma once
 
-#include "ai/ai.h"
+#include "config/content.h"
+#include "server/sim/dictionary.h"
 #include "server/sim/fixtures.h"
 #include "world/grid.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     uint32_t slot_count;
     uint32_t capacity;
     uint32_t npc_count, player_count;
+
+    Dictionary archetypes, states; /* what the numbers in `entities` stand for */
 
     /* By slot. */
     uint8_t *kind;
@@ -31,8 +34,12 @@ typedef struct {
     Grid grid;         /* up to date only while there are players */
 } Published;
 
-void published_init(Published *published, const World *world, uint32_t max_players);
+void published_init(Published *published, const Content *content, const World *world);
 void published_release(Published *published);
+
+/* Takes in new names and capacities. It is not fit to be read again until the next update. */
+void published_reload(Published *published, const Content *content, const World *world);
+
 void published_update(Published *published, const World *world, const Ai *ai, const EntityId *avatars,
                       uint32_t max_players, Executor *executor);
 

@@ -43,7 +43,7 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
     spawner_init(&sim->spawner, content, sim->world, sim->ai);
     spawner_list_tables(&sim->spawner, &sim->tables);
     spawner_populate(&sim->spawner);
-    published_init(&sim->published, sim->world, settings->max_players);
+    published_init(&sim->published, content, sim->world);
     publish(sim, NULL);
     return sim;
 }
@@ -120,6 +120,6 @@ void sim_restore(Sim *sim)
 {
     world_restore(sim->world);
     published_release(&sim->published);
-    published_init(&sim->published, sim->world, sim->players.table.capacity);
+    published_init(&sim->published, sim->content, sim->world);
     publish(sim, NULL);
 }

@@ -40,7 +40,7 @@ void stage_steer(Scene *scene, float x, float z)
 
 const char *stage_state(const Scene *scene, uint32_t slot)
 {
-    return scene->content->states.items[scene->sim->published.entities[slot].state];
+    return scene->sim->published.states.names.items[scene->sim->published.entities[slot].state];
 }
 
 Vec3 stage_position(const Scene *scene, uint32_t slot)

@@ -28,11 +28,17 @@ void obstacles_init(World *world)
         state->volume[i] = place->volume;
         state->is_present[i] = place->obstacle.is_present;
     }
-    if (state->table.capacity == 0 || !world->def.level->sizes[0].baker)
-        return;
+    obstacles_make_room(world);
+    if (world->obstacles.rebuild)
+        rebuild_step(world, UINT32_MAX, NULL);
+}
 
-    world->obstacles.rebuild = rebuild_create(world);
-    rebuild_step(world, UINT32_MAX, NULL);
+void obstacles_make_room(World *world)
+{
+    Obstacles *obstacles = &world->obstacles;
+    table_grow(&obstacles->state.table, named_count(world) + world->def.max_obstacles);
+    if (!obstacles->rebuild && obstacles->state.table.capacity > 0 && world->def.level->sizes[0].baker)
+        obstacles->rebuild = rebuild_create(world);
 }
 
 void obstacles_release(Obstacles *obstacles)

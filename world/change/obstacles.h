@@ -48,6 +48,9 @@ typedef struct {
 void obstacles_init(World *world);
 void obstacles_release(Obstacles *obstacles);
 
+/* After the world's max_obstacles has risen. The world's meshes may become copies of what they were. */
+void obstacles_make_room(World *world);
+
 /* `lasts_s` of 0 is for ever. `id` may be NULL. */
 ObstacleResult obstacles_add(World *world, const Volume *volume, float lasts_s, EntityId *id);
 

@@ -19,8 +19,7 @@ static void cut_route(World *world, uint32_t slot, uint32_t kept)
         movers->drive[slot] = DRIVE_REST;
 }
 
-/* One that is on a link goes on to its new footing. */
-static void find_footing(World *world, uint32_t slot)
+void repair_footing(World *world, uint32_t slot)
 {
     NavPoint place = footing_nearest(world, world_body(world, slot)->size, world_footing(world, slot).position);
     world->entities.poly[slot] = place.poly;
@@ -50,7 +49,7 @@ void repair_after_door(World *world, uint16_t door)
         if (world->entities.kind[slot] == ENTITY_NONE)
             continue;
         if (nav_poly(world_mesh(world, slot), world->entities.poly[slot])->door == door)
-            find_footing(world, slot);
+            repair_footing(world, slot);
         else if (world->movers.drive[slot] == DRIVE_ROUTE &&
                  doors_barred_to(&world->doors, world->entities.archetype[slot])[door])
             cut_at_door(world, slot, door);
@@ -115,7 +114,7 @@ void repair_after_tiles(World *world, uint32_t size, const uint8_t *fates)
             continue;
         NavTileFate fate = fate_of(mesh, fates, world->entities.poly[slot]);
         if (fate == TILE_NEW_POLYS)
-            find_footing(world, slot);
+            repair_footing(world, slot);
         if (fate != TILE_UNCHANGED)
             movers->outlook[slot].good_within_sq = 0.0f;
         if (movers->drive[slot] == DRIVE_ROUTE)

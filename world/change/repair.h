@@ -3,6 +3,9 @@
 
 #include "world/world.h"
 
+/* Puts it on the nearest free place of its navmesh. One that is on a link will land there. */
+void repair_footing(World *world, uint32_t slot);
+
 /* After a door has shut, or has come to bar someone. */
 void repair_after_door(World *world, uint16_t door);
 

@@ -173,3 +173,56 @@ bool field_parse(const Field *field, const char *text, void *target, Problem *pr
     *(const char **)member = text;
     return true;
 }
+
+bool field_is_equal(const Field *field, const void *one, const void *other)
+{
+    static const size_t BYTES[] = {
+        [FIELD_BOOL] = sizeof(bool),       [FIELD_COUNT] = sizeof(uint32_t), [FIELD_INTEGER] = sizeof(int32_t),
+        [FIELD_U64] = sizeof(uint64_t),    [FIELD_REAL] = sizeof(float),     [FIELD_DURATION] = sizeof(float),
+        [FIELD_CHOICE] = sizeof(uint32_t), [FIELD_POINT] = sizeof(Vec3),
+    };
+    const void *a = (const uint8_t *)one + field->offset;
+    const void *b = (const uint8_t *)other + field->offset;
+    if (field->type == FIELD_TEXT)
+        return texts_are_equal(*(const char *const *)a, *(const char *const *)b);
+    return memcmp(a, b, BYTES[field->type]) == 0;
+}
+
+void field_write(const Field *field, const void *target, char *text, size_t capacity)
+{
+    const void *member = (const uint8_t *)target + field->offset;
+    const float *reals = member;
+    const char *const *words = member;
+    switch (field->type) {
+    case FIELD_BOOL:
+        snprintf(text, capacity, "%s", *(const bool *)member ? "true" : "false");
+        break;
+    case FIELD_COUNT:
+        snprintf(text, capacity, "%u", *(const uint32_t *)member);
+        break;
+    case FIELD_INTEGER:
+        snprintf(text, capacity, "%d", *(const int32_t *)member);
+        break;
+    case FIELD_U64:
+        snprintf(text, capacity, "%llu", (unsigned long long)*(const uint64_t *)member);
+        break;
+    case FIELD_REAL:
+    case FIELD_DURATION:
+        snprintf(text, capacity, "%g%s", (double)reals[0], field->type == FIELD_DURATION ? "s" : "");
+        break;
+    case FIELD_CHOICE:
+        snprintf(text, capacity, "%s", field->choices[*(const uint32_t *)member]);
+        break;
+    case FIELD_POINT:
+        snprintf(text, capacity, "%g;%g;%g", (double)reals[0], (double)reals[1], (double)reals[2]);
+        break;
+    case FIELD_TEXT:
+        snprintf(text, capacity, "%s", *words ? *words : "~");
+        break;
+    }
+}
+
+bool texts_are_equal(const char *one, const char *other)
+{
+    return one && other ? strcmp(one, other) == 0 : one == other;
+}

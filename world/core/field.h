@@ -30,6 +30,7 @@ typedef struct {
     const char *const *choices; /* ends with NULL */
     const char *placeholder;    /* stands for the value in help, where the type's own word would not do */
     bool is_required;
+    bool is_live; /* of a setting, or of a place that is baked in: a reload may change it */
 } Field;
 
 typedef struct {
@@ -47,5 +48,13 @@ void fields_set_initial(Fields fields, void *target);
 /* On failure the target is unchanged, and the problem says what would do: "must be ..., not '...'". */
 bool field_parse(const Field *field, const char *text, void *target, Problem *problem);
 
+bool field_is_equal(const Field *field, const void *one, const void *other);
+
+/* The value in `target`, as a user would write it, cut short to fit. */
+void field_write(const Field *field, const void *target, char *text, size_t capacity);
+
 /* Plain decimal numbers only: no hexadecimal, NaN, infinity or white space, and nothing after the number. */
 bool parse_real(const char *text, size_t length, double *value);
+
+/* Either may be NULL, which equals only NULL. */
+bool texts_are_equal(const char *one, const char *other);

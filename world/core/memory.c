@@ -27,6 +27,22 @@ void *memory_copy(const void *items, size_t count, size_t item_size)
     return copy;
 }
 
+void *memory_extend(void *items, size_t count, size_t new_count, size_t item_size)
+{
+    assert(new_count >= count);
+    if (new_count == count)
+        return items;
+    void *extended = memory_alloc(new_count, item_size);
+    memcpy(extended, items, count * item_size);
+    free(items);
+    return extended;
+}
+
+bool bytes_are_equal(Bytes one, Bytes other)
+{
+    return one.size == other.size && (one.size == 0 || memcmp(one.data, other.data, one.size) == 0);
+}
+
 void *memory_grow(void *items, uint32_t *capacity, uint32_t needed, size_t item_size)
 {
     if (needed <= *capacity)

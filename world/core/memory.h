@@ -14,6 +14,11 @@
 void *memory_alloc(size_t count, size_t item_size);
 void *memory_copy(const void *items, size_t count, size_t item_size);
 
+/* Returns the new address of `count` items, which are followed by zeroed ones up to `new_count`. */
+void *memory_extend(void *items, size_t count, size_t new_count, size_t item_size);
+
+bool bytes_are_equal(Bytes one, Bytes other);
+
 /* Makes room for `needed` items, doubling *capacity as required. Returns the items' new address. */
 void *memory_grow(void *items, uint32_t *capacity, uint32_t needed, size_t item_size);
 

@@ -52,6 +52,17 @@ void table_release(Table *table)
         free(table_column_data(table, &table->schema->columns[i]));
 }
 
+void table_grow(Table *table, uint32_t capacity)
+{
+    for (uint32_t i = 0; i < table->schema->column_count; i++) {
+        const Column *column = &table->schema->columns[i];
+        void *data =
+            memory_extend(table_column_data(table, column), table->capacity, capacity, table_cell_bytes(table, column));
+        memcpy((uint8_t *)table + column->pointer_offset, &data, sizeof data);
+    }
+    table->capacity = capacity;
+}
+
 void table_use_row(Table *table, uint32_t row)
 {
     assert(row < table->capacity);

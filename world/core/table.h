@@ -47,6 +47,9 @@ typedef struct {
 void table_init(Table *table, const TableSchema *schema, uint32_t capacity, uint32_t wide_cell_bytes);
 void table_release(Table *table);
 
+/* Raises the capacity, or leaves it. The columns may move. */
+void table_grow(Table *table, uint32_t capacity);
+
 /* Puts every row up to and including `row` in use. */
 void table_use_row(Table *table, uint32_t row);
 void table_clear_row(Table *table, uint32_t row);

@@ -42,12 +42,18 @@ static AvoidKernel choose_kernel(Kernel kernel)
 #endif
 }
 
-float crowd_range_m(const WorldDef *def)
+static float crowd_range_m(const WorldDef *def)
 {
     float largest_radius_m = 0.0f;
     for (uint32_t i = 0; i < def->body_count; i++)
         largest_radius_m = max_f32(largest_radius_m, def->bodies[i].radius_m);
     return NOTICE_GAP_M + 2.0f * largest_radius_m;
+}
+
+/* Cells are a little wider than the range, so that rounding cannot put a neighbour two cells away. */
+void crowd_init_grid(Grid *grid, const WorldDef *def)
+{
+    grid_init(grid, &def->level->sizes[0].mesh->bounds, crowd_range_m(def) + 0.05f, def->capacity);
 }
 
 Crowd *crowd_create(const WorldDef *def, const Grid *grid)

@@ -6,8 +6,8 @@
 /* Scratch memory. Nothing in it outlasts a step. */
 typedef struct Crowd Crowd;
 
-/* How near two agents must be to notice each other. The grid's cells must be wider. */
-float crowd_range_m(const WorldDef *def);
+/* Its cells are wider than the range at which two agents notice each other. */
+void crowd_init_grid(Grid *grid, const WorldDef *def);
 
 Crowd *crowd_create(const WorldDef *def, const Grid *grid);
 void crowd_destroy(Crowd *crowd);

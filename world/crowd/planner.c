@@ -51,9 +51,23 @@ static const TableSchema LANES_SCHEMA = TABLE_SCHEMA(Lanes, "path_lanes", LANE_C
 struct Planner {
     Requests requests;
     Lanes lanes;
+    const NavMesh *meshes[MAX_AGENT_SIZES]; /* that the searches were made for */
     Search *searches[LANE_COUNT][MAX_AGENT_SIZES];
     PlannerStats stats[LANE_COUNT];
 };
+
+static void create_searches(Planner *planner, const World *world)
+{
+    for (uint32_t size = 0; size < world->def.level->size_count; size++) {
+        if (planner->meshes[size] == world->meshes[size])
+            continue;
+        planner->meshes[size] = world->meshes[size];
+        for (int lane = 0; lane < LANE_COUNT; lane++) {
+            search_destroy(planner->searches[lane][size]);
+            planner->searches[lane][size] = search_create(world->meshes[size]);
+        }
+    }
+}
 
 Planner *planner_create(const World *world)
 {
@@ -62,11 +76,14 @@ Planner *planner_create(const World *world)
     table_init(&planner->requests.table, &REQUESTS_SCHEMA, def->capacity, 0);
     table_init(&planner->lanes.table, &LANES_SCHEMA, LANE_COUNT, 0);
     table_use_row(&planner->lanes.table, LANE_COUNT - 1);
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        for (uint32_t size = 0; size < def->level->size_count; size++)
-            planner->searches[lane][size] = search_create(world->meshes[size]);
-    }
+    create_searches(planner, world);
     return planner;
+}
+
+void planner_make_room(World *world)
+{
+    table_grow(&world->planner->requests.table, world->def.capacity);
+    create_searches(world->planner, world);
 }
 
 void planner_destroy(Planner *planner)

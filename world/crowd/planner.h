@@ -26,6 +26,9 @@ Planner *planner_create(const World *world);
 void planner_destroy(Planner *planner);
 void planner_list_tables(Planner *planner, TableSet *tables);
 
+/* After the world's capacity has risen, or its meshes have become copies. planner_restore must follow. */
+void planner_make_room(World *world);
+
 /* Rebuilds the half-done searches that the tables describe. */
 void planner_restore(World *world);
 
