@@ -7,6 +7,8 @@
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
+static const char *const SECTIONS[] = {"level", "settings", "archetypes", "spawns"};
+
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
     Problem problem;
@@ -31,13 +33,18 @@ static void apply_overrides(const ContentRequest *request, Content *content)
     }
 }
 
+const char *world_section_name(uint32_t index)
+{
+    if (index < COUNT_OF(SECTIONS))
+        return SECTIONS[index];
+    return index - COUNT_OF(SECTIONS) < PLACE_KIND_COUNT ? PLACE_SYNTAX[index - COUNT_OF(SECTIONS)].section : NULL;
+}
+
 static void check_sections(const YamlNode *root, Diagnostics *diagnostics)
 {
-    static const char *const SECTIONS[] = {"level", "settings", "archetypes", "spawns"};
-    const char *known[COUNT_OF(SECTIONS) + PLACE_KIND_COUNT + 1] = {0};
-    memcpy(known, SECTIONS, sizeof SECTIONS);
-    for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++)
-        known[COUNT_OF(SECTIONS) + kind] = PLACE_SYNTAX[kind].section;
+    const char *known[COUNT_OF(SECTIONS) + PLACE_KIND_COUNT + 1];
+    for (uint32_t i = 0; i < COUNT_OF(known); i++)
+        known[i] = world_section_name(i);
     yaml_read_fields(root, "a world", (Fields){0}, known, NULL, diagnostics);
 }
 

@@ -81,6 +81,9 @@ void content_destroy(Content *content);
 /* Resolves the names of places, sizes and area types that the content uses. It must come before sim_create. */
 bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics);
 
+/* The keys at the top of a world file. NULL past the last. */
+const char *world_section_name(uint32_t index);
+
 /* The keys of an archetype and of a spawn, and those of a steering behaviour, for help and docs. */
 extern const Fields ARCHETYPE_FIELDS;
 extern const Fields SPAWN_FIELDS;
