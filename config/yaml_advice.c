@@ -1,5 +1,7 @@
 #include "config/yaml_advice.h"
 
+#include "config/suggest.h"
+
 #include <string.h>
 
 enum { MAX_LINE_BYTES = 1024 };
@@ -71,6 +73,23 @@ static char find_misleading_start(const char *line)
     return '\0';
 }
 
+/* The first up to the refused line that follows a colon or is part of the indentation. It can derail a later line. */
+static bool find_no_break_space(const yaml_parser_t *parser, Bytes bytes, Location *at)
+{
+    size_t line = 0;
+    bool wants_space = true;
+    for (size_t i = 0; i + 1 < bytes.size && line <= parser->problem_mark.line; i++) {
+        if (wants_space && parser->encoding == YAML_UTF8_ENCODING && memcmp(&bytes.data[i], NO_BREAK_SPACE, 2) == 0) {
+            *at = location_of_byte(at->file, bytes, i);
+            return true;
+        }
+        uint8_t byte = bytes.data[i];
+        line += byte == '\n';
+        wants_space = byte == '\n' || byte == ':' || byte == '-' || (wants_space && byte == ' ');
+    }
+    return false;
+}
+
 static bool report_encoding(const yaml_parser_t *parser, const char *path, Bytes bytes, Diagnostics *diagnostics)
 {
     Location at = parser->encoding == YAML_UTF8_ENCODING ? location_of_byte(path, bytes, parser->problem_offset)
@@ -91,6 +110,11 @@ bool yaml_report_refusal(const yaml_parser_t *parser, const char *path, Bytes by
     const char *question = strchr(line, '?');
     if (line[strspn(line, " ")] == '\t')
         return diagnostics_error(diagnostics, at, "this line is indented with a tab; indent with spaces");
+    if (find_no_break_space(parser, bytes, &at))
+        return diagnostics_error(diagnostics, at,
+                                 "this is a no-break space, which YAML does not take for a space; type it again");
+    if (strncmp(line, "```", 3) == 0)
+        return diagnostics_error(diagnostics, at, "this line is a Markdown fence; remove it, and the one at the end");
     if (sign)
         return diagnostics_error(diagnostics, at, "YAML gives its own meaning to a value that starts with %c; %s", sign,
                                  QUOTE_ADVICE);

@@ -1,3 +1,4 @@
+#include "config/suggest.h"
 #include "config/yaml.h"
 #include "tests/unit/test.h"
 
@@ -76,6 +77,14 @@ TEST(a_file_means_the_same_however_an_editor_saves_it)
         EXPECT_CONTAINS(outcome.text, "f:2:4: YAML gives its own meaning to a value that starts with @");
     }
     expect_one_error("a: 1\ncaf\xE9: 2\n", "f:2:5: this is not text that YAML can hold");
+}
+
+TEST(what_comes_along_with_pasted_text_is_named)
+{
+    expect_one_error("a:" NO_BREAK_SPACE "1\n\nb: 2", "f:1:3: this is a no-break space");
+    expect_one_error("```yaml\na: 1\n```", "f:1:1: this line is a Markdown fence");
+    EXPECT_CONTAINS(suggestion_advice(&(Suggestion){.unknown = NO_BREAK_SPACE "guard"}), "no-break space");
+    EXPECT_CONTAINS(suggestion_advice(&(Suggestion){.unknown = "Zoe\xCC\x81"}), "accent is stored apart");
 }
 
 TEST(own_keys_win_over_merged_ones_and_earlier_sources_over_later)
