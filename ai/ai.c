@@ -1,48 +1,74 @@
 #include "ai/ai.h"
 
-enum {
-    AGENTS_PER_QUEUE = 256,
-    QUEUE_CAPACITY = 2 * AGENTS_PER_QUEUE,
-};
-
-/* The commands of one chunk of slots. An agent that finds too little room in it thinks on the next tick instead. */
-typedef struct CommandQueue {
-    uint32_t count;
-    AiStats stats;
-    Command commands[QUEUE_CAPACITY];
-} CommandQueue;
+#include "ai/news.h"
+#include "world/core/memory.h"
 
 static const Column COLUMNS[] = {
-    COLUMN(Brains, wake_tick, SCALAR_U64),    COLUMN(Brains, state, SCALAR_U16),
-    COLUMN(Brains, last_move_end, SCALAR_U8), COLUMN(Brains, last_ticket, SCALAR_U32),
-    WIDE_COLUMN(Brains, memory, SCALAR_U8),
+    COLUMN(Brains, wake_tick, SCALAR_U64),   COLUMN(Brains, watched, SCALAR_U64),
+    COLUMN(Brains, state, SCALAR_U16),       COLUMN(Brains, last_move_end, SCALAR_U8),
+    COLUMN(Brains, last_ticket, SCALAR_U32), COLUMN(Brains, squad, SCALAR_U32),
+    COLUMN(Brains, home, SCALAR_F32),        WIDE_COLUMN(Brains, memory, SCALAR_U8),
 };
-static const TableSchema SCHEMA = TABLE_SCHEMA(Brains, "brains", COLUMNS);
+static const TableSchema BRAINS_SCHEMA = TABLE_SCHEMA(Brains, "brains", COLUMNS);
 
-Ai *ai_create(const BrainDef *defs, const WorldDef *world)
+static const Column SQUAD_COLUMNS[] = {WIDE_COLUMN(SquadBoards, board, SCALAR_U8)};
+static const TableSchema SQUADS_SCHEMA = TABLE_SCHEMA(SquadBoards, "squad_boards", SQUAD_COLUMNS);
+
+static const Column WORLD_COLUMNS[] = {COLUMN(WorldBoard, departures_seen, SCALAR_U64),
+                                       WIDE_COLUMN(WorldBoard, board, SCALAR_U8)};
+static const TableSchema WORLD_SCHEMA = TABLE_SCHEMA(WorldBoard, "world_board", WORLD_COLUMNS);
+
+static void init_boards(Ai *ai)
 {
-    uint32_t memory_bytes = 0;
-    for (uint32_t i = 0; i < world->body_count; i++)
-        memory_bytes = max_u32(memory_bytes, defs[i].memory_bytes);
+    const Schema *schema = &ai->def.schema;
+    table_init(&ai->squads.table, &SQUADS_SCHEMA, ai->def.squads.count, schema->bytes[SCOPE_SQUAD]);
+    for (uint32_t squad = 0; squad < ai->def.squads.count; squad++) {
+        table_use_row(&ai->squads.table, squad);
+        schema_init_board(schema, SCOPE_SQUAD, ai_squad_board(ai, squad));
+    }
+    table_init(&ai->world.table, &WORLD_SCHEMA, 1, schema->bytes[SCOPE_WORLD]);
+    table_use_row(&ai->world.table, 0);
+    schema_init_board(schema, SCOPE_WORLD, ai->world.board);
+}
+
+Ai *ai_create(const AiDef *def, const WorldDef *world)
+{
+    uint32_t memory_bytes = def->schema.bytes[SCOPE_AGENT];
+    for (uint32_t i = 0; i < world->body_count; i++) {
+        if (def->brains[i].program)
+            memory_bytes = max_u32(memory_bytes, def->brains[i].program->memory_bytes);
+    }
 
     Ai *ai = memory_alloc(1, sizeof *ai);
-    ai->defs = defs;
-    table_init(&ai->brains.table, &SCHEMA, world->capacity, memory_bytes);
-    ai->queue_count = divide_round_up(world->capacity, AGENTS_PER_QUEUE);
-    ai->queues = memory_alloc(ai->queue_count, sizeof(CommandQueue));
+    ai->def = *def;
+    table_init(&ai->brains.table, &BRAINS_SCHEMA, world->capacity, memory_bytes);
+    init_boards(ai);
+
+    /* The last is for halts, which can come while the others are being emptied. */
+    ai->outbox_count = divide_round_up(world->capacity, AGENTS_PER_OUTBOX) + 1;
+    ai->outboxes = memory_alloc(ai->outbox_count, sizeof(Outbox));
+    ai->news = news_create(def);
     return ai;
 }
 
 void ai_destroy(Ai *ai)
 {
+    for (uint32_t slot = 0; ai->journals && slot < ai->brains.table.capacity; slot++)
+        free(ai->journals[slot]);
+    free(ai->journals);
+    news_destroy(ai->news);
     table_release(&ai->brains.table);
-    free(ai->queues);
+    table_release(&ai->squads.table);
+    table_release(&ai->world.table);
+    free(ai->outboxes);
     free(ai);
 }
 
 void ai_list_tables(Ai *ai, TableSet *tables)
 {
     table_set_add(tables, &ai->brains.table);
+    table_set_add(tables, &ai->squads.table);
+    table_set_add(tables, &ai->world.table);
 }
 
 /* The agent's first regular turn at or after `earliest`. Turns are staggered by slot, to spread the load. */
@@ -52,48 +78,85 @@ static Tick regular_turn(const BrainDef *def, const World *world, uint32_t slot,
     return earliest + (period - (earliest + slot) % period) % period;
 }
 
-void ai_despawn(Ai *ai, World *world, EntityId id)
+static const BrainDef *def_of(const Ai *ai, const World *world, uint32_t slot)
 {
-    (void)ai;
-    world_despawn(world, id);
+    return &ai->def.brains[world->entities.archetype[slot]];
 }
 
 void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad)
 {
-    (void)squad;
-    const BrainDef *def = &ai->defs[world->entities.archetype[id.slot]];
-    table_use_row(&ai->brains.table, id.slot);
-    table_clear_row(&ai->brains.table, id.slot);
-    ai->brains.wake_tick[id.slot] = def->root ? regular_turn(def, world, id.slot, world_tick(world)) : TICK_NEVER;
+    assert(squad < ai->def.squads.count);
+    Brains *brains = &ai->brains;
+    const BrainDef *def = def_of(ai, world, id.slot);
+    table_use_row(&brains->table, id.slot);
+    table_clear_row(&brains->table, id.slot);
+    brains->wake_tick[id.slot] = def->program ? regular_turn(def, world, id.slot, world_tick(world)) : TICK_NEVER;
+    brains->squad[id.slot] = squad;
+    brains->home[id.slot] = world->entities.position[id.slot];
+    brain_init_memory(def, &ai->def.schema, ai_memory(ai, id.slot));
+
+    if (ai->journals && ai->journals[id.slot]) {
+        free(ai->journals[id.slot]);
+        ai->journals[id.slot] = NULL;
+    }
 }
 
-static void think(Ai *ai, const World *world, uint32_t slot, const BrainDef *def, CommandQueue *queue)
+const Journal *ai_keep_journal(Ai *ai, EntityId id)
 {
-    Brains *brains = &ai->brains;
-    Mind mind = {
+    if (!ai->journals)
+        ai->journals = memory_alloc(ai->brains.table.capacity, sizeof(Journal *));
+    if (!ai->journals[id.slot])
+        ai->journals[id.slot] = memory_alloc(1, sizeof(Journal));
+    return ai->journals[id.slot];
+}
+
+Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
+{
+    const Brains *brains = &ai->brains;
+    const BrainDef *def = def_of(ai, world, slot);
+    return (Mind){
+        .memory = ai_memory(ai, slot),
+        .boards = {ai_memory(ai, slot), ai_squad_board(ai, brains->squad[slot]), ai->world.board},
         .world = world,
+        .content = &ai->def,
+        .def = def,
         .self = entities_id(&world->entities, slot),
+        .squad = brains->squad[slot],
+        .home = brains->home[slot],
         .now = world_tick(world),
-        .memory = &brains->memory[(size_t)slot * brains->table.wide_cell_bytes],
-        .steering = def->steering,
         .poll_tick = regular_turn(def, world, slot, world_tick(world) + 1),
         .wake_tick = TICK_NEVER,
         .last_move_end = brains->last_move_end[slot],
-        .last_ticket = &brains->last_ticket[slot],
-        .commands = &queue->commands[queue->count],
+        .last_ticket = brains->last_ticket[slot],
+        .outbox = outbox,
+        .journal = ai->journals ? ai->journals[slot] : NULL,
     };
+}
+
+static void remember(Brains *brains, const Mind *mind)
+{
+    uint32_t slot = mind->self.slot;
+    brains->wake_tick[slot] = mind->wake_tick;
+    brains->watched[slot] = mind->watched;
+    brains->last_move_end[slot] = (uint8_t)mind->last_move_end;
+    brains->last_ticket[slot] = mind->last_ticket;
+}
+
+static void think(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
+{
+    Mind mind = ai_mind(ai, world, slot, outbox);
+    const Program *program = mind.def->program;
 
     /* A brain that finishes starts again. Its state is kept meanwhile, so that clients see no flicker. */
-    if (task_tick(def->root, &mind) == TASK_RUNNING)
-        brains->state[slot] = mind.state;
+    if (task_tick(program->root, &mind) == TASK_RUNNING)
+        ai->brains.state[slot] = mind.state;
     else
         mind_poll(&mind);
 
-    brains->wake_tick[slot] = mind.wake_tick;
-    brains->last_move_end[slot] = (uint8_t)mind.last_move_end;
-    queue->count += mind.command_count;
-    queue->stats.thoughts++;
-    queue->stats.commands_refused += mind.commands_refused;
+    if (program->has_events)
+        *program_events(program, mind.memory) = (EventSet){0};
+    remember(&ai->brains, &mind);
+    outbox->stats.thoughts++;
 }
 
 typedef struct {
@@ -106,21 +169,20 @@ static void think_chunk(void *context, Chunk slots)
     Ai *ai = ((Thinking *)context)->ai;
     const World *world = ((Thinking *)context)->world;
     const Entities *entities = &world->entities;
-    CommandQueue *queue = &ai->queues[slots.index];
+    Outbox *outbox = &ai->outboxes[slots.index];
     Tick now = world_tick(world);
 
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
         if (ai->brains.wake_tick[slot] > now && entities->stirred_until[slot] <= now)
             continue;
-        const BrainDef *def = &ai->defs[entities->archetype[slot]];
-        if (entities->kind[slot] != ENTITY_NPC || !def->root)
+        if (entities->kind[slot] != ENTITY_NPC || !def_of(ai, world, slot)->program)
             continue;
 
-        if (queue->count + MAX_COMMANDS_PER_THOUGHT <= QUEUE_CAPACITY) {
-            think(ai, world, slot, def, queue);
+        if (outbox_has_room_for_a_thought(outbox)) {
+            think(ai, world, slot, outbox);
         } else {
             ai->brains.wake_tick[slot] = now;
-            queue->stats.thoughts_deferred++;
+            outbox->stats.thoughts_deferred++;
         }
     }
 }
@@ -128,25 +190,81 @@ static void think_chunk(void *context, Chunk slots)
 void ai_think(Ai *ai, const World *world, Executor *executor)
 {
     assert(ai->brains.table.rows == world->entities.table.rows);
-    parallel_for(executor, ai->brains.table.rows, AGENTS_PER_QUEUE, think_chunk, &(Thinking){ai, world});
+    news_forget_departed(ai, world, executor);
+    parallel_for(executor, ai->brains.table.rows, AGENTS_PER_OUTBOX, think_chunk, &(Thinking){ai, world});
+}
+
+static void halt(Ai *ai, World *world, EntityId id);
+
+static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
+{
+    for (uint32_t i = 0; i < outbox->command_count; i++)
+        world_apply(world, &outbox->commands[i]);
+    for (const Request *request = outbox->requests; request < outbox->requests + outbox->request_count; request++) {
+        if (request->kind != REQUEST_DESPAWN) {
+            news_apply(ai, world, request);
+        } else if (may_despawn) {
+            halt(ai, world, request->actor);
+            world_despawn(world, request->actor);
+        }
+    }
+    outbox->command_count = 0;
+    outbox->request_count = 0;
+}
+
+static void halt(Ai *ai, World *world, EntityId id)
+{
+    if (!entities_exists(&world->entities, id) || !def_of(ai, world, id.slot)->program)
+        return;
+    Outbox *outbox = &ai->outboxes[ai->outbox_count - 1];
+    Mind mind = ai_mind(ai, world, id.slot, outbox);
+    task_halt(mind.def->program->root, &mind);
+
+    mind.wake_tick = regular_turn(mind.def, world, id.slot, mind.now);
+    mind.watched = 0;
+    remember(&ai->brains, &mind);
+    empty_outbox(ai, world, outbox, false);
+}
+
+void ai_halt(Ai *ai, World *world, EntityId id)
+{
+    halt(ai, world, id);
+    news_deliver(ai, world);
+}
+
+void ai_despawn(Ai *ai, World *world, EntityId id)
+{
+    ai_halt(ai, world, id);
+    world_despawn(world, id);
 }
 
 void ai_apply_commands(Ai *ai, World *world)
 {
-    for (CommandQueue *queue = ai->queues; queue < ai->queues + ai->queue_count; queue++) {
-        for (uint32_t i = 0; i < queue->count; i++)
-            world_apply(world, &queue->commands[i]);
-        queue->count = 0;
-    }
+    for (uint32_t i = 0; i + 1 < ai->outbox_count; i++)
+        empty_outbox(ai, world, &ai->outboxes[i], true);
+    news_deliver(ai, world);
+    news_forget_departed(ai, world, NULL);
 }
 
 AiStats ai_stats(const Ai *ai)
 {
     AiStats total = {0};
-    for (const CommandQueue *queue = ai->queues; queue < ai->queues + ai->queue_count; queue++) {
-        total.thoughts += queue->stats.thoughts;
-        total.thoughts_deferred += queue->stats.thoughts_deferred;
-        total.commands_refused += queue->stats.commands_refused;
+    for (const Outbox *outbox = ai->outboxes; outbox < ai->outboxes + ai->outbox_count; outbox++) {
+        total.thoughts += outbox->stats.thoughts;
+        total.thoughts_deferred += outbox->stats.thoughts_deferred;
+        total.commands_refused += outbox->stats.commands_refused;
+        total.errors += outbox->stats.errors;
     }
     return total;
+}
+
+uint32_t ai_take_faults(Ai *ai, Fault *faults, uint32_t capacity)
+{
+    uint32_t count = 0;
+    for (Outbox *outbox = ai->outboxes; outbox < ai->outboxes + ai->outbox_count; outbox++) {
+        for (uint32_t i = 0; i < outbox->fault_count && count < capacity; i++)
+            faults[count++] = outbox->faults[i];
+        outbox->fault_count = 0;
+    }
+    return count;
 }

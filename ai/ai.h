@@ -1,54 +1,85 @@
 /*
  * The agents' brains, and who thinks when.
  *
- * Thinking reads the world and writes only the agent's own row, so it runs in parallel. What agents want done is
- * queued as commands, which reach the world later in the same tick, in slot order.
+ * Thinking reads the world and the shared boards, and writes only the agent's own row, so it runs in parallel. What
+ * agents want done is queued, and applied later in the same tick, in slot order.
  */
 #pragma once
 
-#include "ai/task.h"
-
-typedef struct {
-    const Task *root; /* NULL for an archetype that does not think */
-    uint32_t memory_bytes;
-    float think_rate_hz;
-    const struct Steering *steering; /* may be NULL if no task is a Steer */
-} BrainDef;
+#include "ai/journal.h"
 
 /* By slot. */
 typedef struct {
     Table table;
     Tick *wake_tick;
+    uint64_t *watched;
     StateId *state;
     uint8_t *last_move_end;
     uint32_t *last_ticket;
-    uint8_t *memory;
+    uint32_t *squad;
+    Vec3 *home;
+    uint8_t *memory; /* laid out by its archetype's Program; one with no brain still has the declared keys */
 } Brains;
 
+/* By squad. */
 typedef struct {
-    uint64_t thoughts;
-    uint64_t thoughts_deferred; /* put off by a tick, because the command queue was full */
-    uint64_t commands_refused;
-} AiStats;
+    Table table;
+    uint8_t *board;
+} SquadBoards;
+
+/* One row. */
+typedef struct {
+    Table table;
+    uint64_t *departures_seen; /* the world's count when keys were last cleared of those who are gone */
+    uint8_t *board;
+} WorldBoard;
 
 typedef struct {
-    const BrainDef *defs; /* by archetype */
+    AiDef def;
     Brains brains;
-    struct CommandQueue *queues;
-    uint32_t queue_count;
+    SquadBoards squads;
+    WorldBoard world;
+
+    /* Not state: these are empty between ticks, or change no result. */
+    Outbox *outboxes;
+    uint32_t outbox_count;
+    struct News *news;
+    Journal **journals; /* by slot; NULL until one is kept */
 } Ai;
 
-/* There is one definition for each of the world's bodies. They must outlive the result. */
-Ai *ai_create(const BrainDef *defs, const WorldDef *world);
+/* The definition has a brain for each of the world's bodies. What it points to must outlive the result. */
+Ai *ai_create(const AiDef *def, const WorldDef *world);
 void ai_destroy(Ai *ai);
 void ai_list_tables(Ai *ai, TableSet *tables);
 
 /* Every entity that is spawned must be attached. An NPC first thinks at its next regular turn. */
 void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad);
 
-/* Halts an entity's brain, so that it gives back what it holds, and takes it out of the world. Not while thinking. */
+/* Halts an entity's brain, so that it gives back what it holds. It starts afresh at its next turn. Between ticks. */
+void ai_halt(Ai *ai, World *world, EntityId id);
+
+/* The same, and then takes it out of the world. */
 void ai_despawn(Ai *ai, World *world, EntityId id);
 
 void ai_think(Ai *ai, const World *world, Executor *executor);
 void ai_apply_commands(Ai *ai, World *world);
 AiStats ai_stats(const Ai *ai);
+
+/* Moves out the run-time errors that were kept since the last call, and returns how many. All are in AiStats. */
+uint32_t ai_take_faults(Ai *ai, Fault *faults, uint32_t capacity);
+
+/* From now on an agent's decisions are noted. The journal can be read until another entity takes the slot. */
+const Journal *ai_keep_journal(Ai *ai, EntityId id);
+
+/* What an agent begins a turn with. */
+Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox);
+
+static inline uint8_t *ai_memory(const Ai *ai, uint32_t slot)
+{
+    return &ai->brains.memory[(size_t)slot * ai->brains.table.wide_cell_bytes];
+}
+
+static inline uint8_t *ai_squad_board(const Ai *ai, uint32_t squad)
+{
+    return &ai->squads.board[(size_t)squad * ai->squads.table.wide_cell_bytes];
+}

@@ -19,6 +19,12 @@ bool beliefs_about(const Mind *mind, EntityId id, Belief *out)
     return true;
 }
 
+Vec3 beliefs_position(const Mind *mind, EntityId id)
+{
+    Belief belief;
+    return beliefs_about(mind, id, &belief) ? belief.position : NOWHERE;
+}
+
 typedef struct {
     float distance_sq;
     uint32_t slot;

@@ -26,6 +26,9 @@ typedef struct {
 /* False, leaving *out alone, once the entity is gone, even if its slot was reused. */
 bool beliefs_about(const Mind *mind, EntityId id, Belief *out);
 
+/* NOWHERE once the entity is gone. */
+Vec3 beliefs_position(const Mind *mind, EntityId id);
+
 /*
  * Fills in up to `wanted` others, at most MAX_BELIEFS_FOUND: the nearest first, and the lower slot in a tie. Returns
  * how many there are.

@@ -1,9 +1,10 @@
 /*
  * How a task turns the names in its ports into numbers. Places can come from the level's file, so this happens once
- * the level has loaded, and never in a tick.
+ * the level has loaded. Only a name that comes from the blackboard is looked up in a tick.
  */
 #pragma once
 
+#include "ai/program.h"
 #include "world/places.h"
 
 /* A kind of name is a PlaceKind or this. */
@@ -16,6 +17,7 @@ typedef struct {
 
 typedef struct Binder {
     const Places *places;
+    NameList archetypes;
 
     /*
      * `kinds` has a bit set for each kind of name that would do. False, having told the user, if the name is of none
@@ -27,9 +29,15 @@ typedef struct Binder {
     void (*expect_ground)(const struct Binder *binder, Vec3 point);
 } Binder;
 
-/* PLACE_NONE, having told the user, if there is none. */
+/* NULL past the last one. */
+const char *binder_name_at(const Binder *binder, uint32_t kind, uint32_t number);
+
+/* How many things of those kinds have the name. *found is the first. It tells the user nothing. */
+uint32_t binder_look_up(const Binder *binder, const char *name, uint32_t kinds, Named *found);
+
+/* PLACE_NONE, having told the user, if there is none. Also for a NULL name, which is that of a live port. */
 static inline uint16_t binder_find_place(const Binder *binder, PlaceKind kind, const char *name)
 {
     Named found;
-    return binder->find(binder, name, 1u << kind, &found) ? found.number : PLACE_NONE;
+    return name && binder->find(binder, name, 1u << kind, &found) ? found.number : PLACE_NONE;
 }

@@ -3,8 +3,10 @@
 #include <string.h>
 
 static const TaskFamily *const FAMILIES[] = {
-    &CONTROL_TASKS, &DECORATOR_TASKS, &BASIC_TASKS, &MOVE_TASKS,      &FOLLOW_TASKS,
-    &FLEE_TASKS,    &PATROL_TASKS,    &STEER_TASKS, &CONDITION_TASKS, &CHANGE_TASKS,
+    &SEQUENCE_TASKS, &REACTIVE_TASKS,  &PARALLEL_TASKS, &BRANCH_TASKS,   &DECORATOR_TASKS, &LOOP_TASKS,
+    &TIMER_TASKS,    &KEY_TASKS,       &BASIC_TASKS,    &OBSERVER_TASKS, &RANDOM_TASKS,    &PACING_TASKS,
+    &SIGNAL_TASKS,   &STAND_IN_TASKS,  &MOVE_TASKS,     &FOLLOW_TASKS,   &FLEE_TASKS,      &PATROL_TASKS,
+    &STEER_TASKS,    &CONDITION_TASKS, &CHANGE_TASKS,
 };
 
 const TaskType *catalog_at(uint32_t index)
@@ -19,9 +21,22 @@ const TaskType *catalog_at(uint32_t index)
 
 const TaskType *catalog_find(const char *name)
 {
-    for (uint32_t i = 0; catalog_at(i); i++) {
-        if (strcmp(catalog_at(i)->name, name) == 0)
-            return catalog_at(i);
+    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {
+        for (uint32_t j = 0; j < FAMILIES[i]->count; j++) {
+            if (strcmp(FAMILIES[i]->types[j].name, name) == 0)
+                return &FAMILIES[i]->types[j];
+        }
     }
     return NULL;
+}
+
+Origin catalog_origin(const TaskType *type)
+{
+    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {
+        for (uint32_t j = 0; j < FAMILIES[i]->count; j++) {
+            if (&FAMILIES[i]->types[j] == type)
+                return FAMILIES[i]->origin;
+        }
+    }
+    return ORIGIN_BRAIN;
 }

@@ -3,14 +3,34 @@
 
 #include "ai/task.h"
 
+typedef enum {
+    ORIGIN_STANDARD, /* BehaviorTree.CPP 4.10 has it, with the same meaning */
+    ORIGIN_BRAIN,    /* npcd's own, and able to run with no world */
+    ORIGIN_WORLD,    /* npcd's own, and acts on the world or asks about it */
+} Origin;
+
 typedef struct {
     const TaskType *types;
     uint32_t count;
+    Origin origin;
 } TaskFamily;
 
-extern const TaskFamily CONTROL_TASKS;
+extern const TaskFamily SEQUENCE_TASKS;
+extern const TaskFamily REACTIVE_TASKS;
+extern const TaskFamily PARALLEL_TASKS;
+extern const TaskFamily BRANCH_TASKS;
 extern const TaskFamily DECORATOR_TASKS;
+extern const TaskFamily LOOP_TASKS;
+extern const TaskFamily TIMER_TASKS;
+extern const TaskFamily KEY_TASKS;
 extern const TaskFamily BASIC_TASKS;
+
+extern const TaskFamily OBSERVER_TASKS;
+extern const TaskFamily RANDOM_TASKS;
+extern const TaskFamily PACING_TASKS;
+extern const TaskFamily SIGNAL_TASKS;
+extern const TaskFamily STAND_IN_TASKS;
+
 extern const TaskFamily MOVE_TASKS;
 extern const TaskFamily FOLLOW_TASKS;
 extern const TaskFamily FLEE_TASKS;
@@ -22,3 +42,6 @@ extern const TaskFamily CHANGE_TASKS;
 /* NULL past the last one. */
 const TaskType *catalog_at(uint32_t index);
 const TaskType *catalog_find(const char *name);
+
+/* ORIGIN_BRAIN for a type that content cannot name. */
+Origin catalog_origin(const TaskType *type);

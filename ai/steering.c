@@ -26,7 +26,7 @@ static float speed_of(const Behaviour *behaviour, const Mind *mind)
 /* Without a route there is no getting to another floor, so those on one are ignored. */
 static bool find_target(const Target *target, const Mind *mind, Belief *out)
 {
-    if (!target->is_archetype)
+    if (target->kind != TARGET_ARCHETYPE)
         return target_find(target, mind, out);
     BeliefQuery query = {target->archetype, target->range_m, .is_own_floor_only = true};
     return beliefs_nearest(mind, query, out, 1) > 0;

@@ -10,6 +10,16 @@ static bool is_meant_as_point(const char *text)
     return strchr(text, ';') || (is_numbers && (strchr(text, ',') || strchr(text, ' ')));
 }
 
+void target_aim_at(Target *target, Value value)
+{
+    target->is_aimed = true;
+    target->kind = value.type == VALUE_ENTITY ? TARGET_ENTITY : TARGET_POINT;
+    if (target->kind == TARGET_ENTITY)
+        target->entity = value.entity;
+    else
+        target->point = value.position;
+}
+
 bool target_check(const Target *target, const char *port, Problem *problem)
 {
     Vec3 point;
@@ -31,8 +41,8 @@ static bool bind_among(Target *target, const Binder *binder, uint32_t kinds)
     if (!binder->find(binder, target->text, kinds, &named))
         return false;
 
-    target->is_archetype = named.kind == NAME_OF_ARCHETYPE;
-    if (target->is_archetype)
+    target->kind = named.kind == NAME_OF_ARCHETYPE ? TARGET_ARCHETYPE : TARGET_POINT;
+    if (target->kind == TARGET_ARCHETYPE)
         target->archetype = named.number;
     else
         target->point = binder->places->of[named.kind].items[named.number].volume.base;
@@ -62,15 +72,17 @@ void target_bind_ports(void *ports, const Binder *binder)
 
 bool target_find(const Target *target, const Mind *mind, Belief *out)
 {
-    if (target->is_archetype)
+    if (target->kind == TARGET_ARCHETYPE)
         return beliefs_nearest(mind, (BeliefQuery){target->archetype, target->range_m}, out, 1) > 0;
+    if (target->kind == TARGET_ENTITY)
+        return beliefs_about(mind, target->entity, out);
     *out = (Belief){.position = target->point, .footing = target->point};
-    return true;
+    return !position_is_nowhere(target->point);
 }
 
 bool target_track(const Target *target, const Mind *mind, EntityId *chosen, Belief *out)
 {
-    if (!entity_id_is_nobody(*chosen))
+    if (target->kind == TARGET_ARCHETYPE && !entity_id_is_nobody(*chosen))
         return beliefs_about(mind, *chosen, out);
     if (!target_find(target, mind, out))
         return false;

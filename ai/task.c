@@ -1,10 +1,29 @@
 #include "ai/task.h"
 
+#include "ai/journal.h"
+
 #include <string.h>
 
-static uint32_t round_up_to_8(size_t bytes)
+const char *const TASK_STATUS_NAMES[] = {[TASK_RUNNING] = "RUNNING",
+                                         [TASK_SUCCESS] = "SUCCESS",
+                                         [TASK_FAILURE] = "FAILURE",
+                                         [TASK_SKIPPED] = "SKIPPED",
+                                         NULL};
+
+const char *const HOOK_NAMES[HOOK_COUNT] = {
+    [HOOK_FAILURE_IF] = "_failureIf",
+    [HOOK_SUCCESS_IF] = "_successIf",
+    [HOOK_SKIP_IF] = "_skipIf",
+    [HOOK_WHILE] = "_while",
+    [HOOK_ON_SUCCESS] = "_onSuccess",
+    [HOOK_ON_FAILURE] = "_onFailure",
+    [HOOK_POST] = "_post",
+    [HOOK_ON_HALTED] = "_onHalted",
+};
+
+static uint32_t round_up(size_t bytes, uint32_t multiple)
 {
-    return (uint32_t)(bytes + 7) & ~7u;
+    return divide_round_up((uint32_t)bytes, multiple) * multiple;
 }
 
 static uint32_t place_running_flags(Task *task, uint32_t offset)
@@ -15,18 +34,26 @@ static uint32_t place_running_flags(Task *task, uint32_t offset)
     return offset;
 }
 
+/* A struct that needs to be aligned to 8 has a size that is a multiple of 8. The rest are packed closer. */
 static uint32_t place_memory(Task *task, uint32_t offset)
 {
-    task->memory_offset = offset;
-    offset += round_up_to_8(task->type->memory_bytes);
+    const TaskType *type = task->type;
+    uint32_t bytes =
+        round_up(type->memory_bytes + type->child_bytes * task->child_count + task->extra_bytes, sizeof(uint32_t));
+    bool is_wide = type->memory_bytes > 0 && type->memory_bytes % 8 == 0;
+    task->memory_offset = round_up(offset, is_wide ? 8 : 4);
+    task->words_to_clear = type->has_lasting_memory ? 0 : bytes / sizeof(uint32_t);
+    task->start = type->start ? type->start : type->tick;
+
+    offset = task->memory_offset + bytes;
     for (uint32_t i = 0; i < task->child_count; i++)
         offset = place_memory(&task->children[i], offset);
     return offset;
 }
 
-uint32_t task_lay_out(Task *root)
+uint32_t task_lay_out(Task *root, uint32_t offset)
 {
-    return place_memory(root, round_up_to_8(place_running_flags(root, 0)));
+    return round_up(place_memory(root, place_running_flags(root, offset)), 8);
 }
 
 bool task_uses(const Task *task, const TaskType *type)
@@ -38,32 +65,130 @@ bool task_uses(const Task *task, const TaskType *type)
     return task->type == type;
 }
 
-static TaskCall call_for(const Task *task, Mind *mind)
+bool task_is_in(const Task *task, const Mind *mind, const char *label)
 {
-    return (TaskCall){task, task->ports, mind->memory + task->memory_offset, mind};
+    if (!task_is_running(task, mind))
+        return false;
+    for (uint32_t i = 0; i < task->child_count; i++) {
+        if (task_is_in(&task->children[i], mind, label))
+            return true;
+    }
+    return strcmp(task_label(task), label) == 0 || strcmp(task->type->name, label) == 0;
+}
+
+TaskStatus task_fail(const TaskCall *call, const char *problem)
+{
+    mind_fault(call->mind, call->task->at, "%s: %s", call->task->type->name, problem);
+    return TASK_FAILURE;
 }
 
 static void halt_children(const Task *task, Mind *mind)
 {
-    for (uint32_t i = 0; i < task->child_count; i++)
-        task_halt(&task->children[i], mind);
+    for (uint32_t i = 0; i < task->child_count; i++) {
+        if (task_is_running(&task->children[i], mind))
+            task_halt(&task->children[i], mind);
+    }
+}
+
+static inline void clear_memory(const Task *task, void *memory)
+{
+    if (task->words_to_clear == 1)
+        memset(memory, 0, sizeof(uint32_t));
+    else if (task->words_to_clear > 1)
+        memset(memory, 0, task->words_to_clear * sizeof(uint32_t));
+}
+
+/* A task's own tick, without its hooks. Most ticks are of idle tasks that finish at once, so that path is the shortest.
+ */
+static inline TaskStatus run_logic(const Task *task, const void *ports, Mind *mind)
+{
+    TaskCall call = {task, ports, mind->memory + task->memory_offset, mind};
+    uint8_t *is_running = &mind->memory[task->running_offset];
+    TaskStatus status;
+    mind->restless_ticks += task->is_restless;
+    if (*is_running) {
+        status = task->type->tick(&call);
+        if (status != TASK_RUNNING)
+            halt_children(task, mind);
+    } else {
+        uint32_t left_running = mind->tasks_left_running;
+        *is_running = true;
+        clear_memory(task, call.memory);
+        status = task->start(&call);
+        if (status == TASK_RUNNING)
+            mind->tasks_left_running++;
+        else if (mind->tasks_left_running != left_running)
+            halt_children(task, mind);
+    }
+
+    if (status != TASK_RUNNING)
+        *is_running = false;
+    else if (task->child_count == 0)
+        mind->state = task->state;
+    return status;
+}
+
+/* An error in a hook or a port ends the run as a halt would, since the task's own logic had no say in it. */
+static TaskStatus abandon(const Task *task, Mind *mind)
+{
+    task_halt(task, mind);
+    return TASK_FAILURE;
+}
+
+static TaskStatus run_with_live_ports(const Task *task, Mind *mind)
+{
+    FilledPorts filled;
+    return ports_fill(task, mind, &filled) ? run_logic(task, filled.bytes, mind) : abandon(task, mind);
+}
+
+static TaskStatus run_guarded(const Task *task, Mind *mind)
+{
+    static const TaskStatus VERDICTS[] = {
+        [HOOK_FAILURE_IF] = TASK_FAILURE, [HOOK_SUCCESS_IF] = TASK_SUCCESS, [HOOK_SKIP_IF] = TASK_SKIPPED};
+    const Script *const *hooks = task->extras->hooks;
+    for (Hook hook = task_is_running(task, mind) ? HOOK_WHILE : HOOK_FAILURE_IF; hook <= HOOK_WHILE; hook++) {
+        if (!hooks[hook])
+            continue;
+        Verdict verdict = script_test(hooks[hook], mind);
+        if (verdict == VERDICT_ERROR)
+            return abandon(task, mind);
+        if (hook != HOOK_WHILE && verdict == VERDICT_TRUE)
+            return VERDICTS[hook];
+        if (hook == HOOK_WHILE && verdict == VERDICT_FALSE) {
+            task_halt(task, mind);
+            return TASK_SKIPPED;
+        }
+    }
+
+    uint32_t seen = hooks[HOOK_WHILE] ? script_stamp(hooks[HOOK_WHILE], mind) : 0;
+    TaskStatus status = task->extras->live.count ? run_with_live_ports(task, mind) : run_logic(task, task->ports, mind);
+    if (status == TASK_RUNNING && hooks[HOOK_WHILE])
+        script_watch(hooks[HOOK_WHILE], mind, seen);
+    return status;
+}
+
+static bool run_hook(const Task *task, Hook hook, Mind *mind)
+{
+    return !task->extras || !task->extras->hooks[hook] || script_run(task->extras->hooks[hook], mind);
+}
+
+/* Not inlined, so that its frame does not weigh on the plain path. */
+__attribute__((noinline)) static TaskStatus tick_in_full(const Task *task, Mind *mind)
+{
+    bool was_running = task_is_running(task, mind);
+    TaskStatus status = task->extras ? run_guarded(task, mind) : run_logic(task, task->ports, mind);
+    if (status == TASK_SUCCESS || status == TASK_FAILURE) {
+        bool is_well = run_hook(task, status == TASK_SUCCESS ? HOOK_ON_SUCCESS : HOOK_ON_FAILURE, mind);
+        if (!run_hook(task, HOOK_POST, mind) || !is_well)
+            status = TASK_FAILURE;
+    }
+    journal_note_tick(mind, task, was_running, status);
+    return status;
 }
 
 TaskStatus task_tick(const Task *task, Mind *mind)
 {
-    const TaskType *type = task->type;
-    TaskCall call = call_for(task, mind);
-    bool is_starting = !task_is_running(task, mind);
-    if (is_starting)
-        memset(call.memory, 0, type->memory_bytes);
-
-    TaskStatus status = is_starting && type->start ? type->start(&call) : type->tick(&call);
-    mind->memory[task->running_offset] = status == TASK_RUNNING;
-    if (status != TASK_RUNNING)
-        halt_children(task, mind);
-    else if (type->shape == TASK_LEAF)
-        mind->state = task->state;
-    return status;
+    return task->extras || mind->journal ? tick_in_full(task, mind) : run_logic(task, task->ports, mind);
 }
 
 void task_halt(const Task *task, Mind *mind)
@@ -71,10 +196,13 @@ void task_halt(const Task *task, Mind *mind)
     if (!task_is_running(task, mind))
         return;
 
+    /* The task that takes over has been ticked already, and what a halt ticks is not what the agent is doing. */
+    StateId state = mind->state;
     halt_children(task, mind);
     mind->memory[task->running_offset] = false;
-    if (task->type->halt) {
-        TaskCall call = call_for(task, mind);
-        task->type->halt(&call);
-    }
+    if (task->type->halt)
+        task->type->halt(&(TaskCall){task, task->ports, mind->memory + task->memory_offset, mind});
+    run_hook(task, HOOK_ON_HALTED, mind);
+    journal_note_halt(mind, task);
+    mind->state = state;
 }

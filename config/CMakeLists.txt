@@ -9,4 +9,4 @@ add_custom_command(OUTPUT "${embedded}"
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(npcd_config STATIC ${sources} "${embedded}")
-target_link_libraries(npcd_config PUBLIC npcd_ai PRIVATE PkgConfig::PARSERS)
+target_link_libraries(npcd_config PUBLIC npcd_ai PRIVATE PkgConfig::PARSERS PkgConfig::XXHASH)

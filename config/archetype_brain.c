@@ -1,54 +1,38 @@
 /* The keys of an archetype that say how it thinks. */
 #include "ai/catalog.h"
-#include "config/sections.h"
-#include "config/tree_file.h"
+#include "config/brain/brain.h"
 
-static void load_tree(const Loader *loader, const YamlNode *named, BrainDef *brain)
+static void check_steering(const Loader *loader, const YamlNode *node, const Program *program)
 {
-    const char *path = bundle_resolve(loader->bundle, loader->world_path, named->text);
-    Content *content = loader->content;
-    Bytes bytes;
-    if (!loader_fetch(loader, path, named->at, &bytes))
-        return;
-    Task *root =
-        tree_file_read(path, bytes, &content->arena, &content->states, &content->bindings, loader->diagnostics);
-    brain->root = root;
-    brain->memory_bytes = root ? task_lay_out(root) : 0;
-    content->drops_obstacles |= root && task_uses(root, catalog_find("DropObstacle"));
-}
-
-/* The brain of an archetype that has steering and no tree. */
-static void steer_always(const Loader *loader, Location at, BrainDef *brain)
-{
-    Content *content = loader->content;
-    Task *root = arena_alloc(&content->arena, 1, sizeof *root);
-    root->type = catalog_find("Steer");
-    root->state = names_add(&content->states, root->type->name, "state", at, loader->diagnostics);
-    brain->root = root;
-    brain->memory_bytes = task_lay_out(root);
+    const YamlNode *steering = yaml_find(node, "steering");
+    bool steers = task_uses(program->root, catalog_find("Steer"));
+    if (steers && !steering)
+        diagnostics_error(loader->diagnostics, yaml_find(node, "brain")->at,
+                          "this brain has a Steer node, but '%s' has no steering; add that key", node->key);
+    else if (steering && !steers)
+        diagnostics_warning(loader->diagnostics, steering->key_at,
+                            "'%s' will never steer, as its brain has no Steer node; add one", node->key);
 }
 
 void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain)
 {
     const YamlNode *named = yaml_find(node, "brain");
     const YamlNode *steering = yaml_find(node, "steering");
+    const YamlNode *first_values = yaml_find(node, "blackboard");
     if (steering)
         brain->steering = steering_read(loader, steering);
-    if (!named || named->kind != NODE_SCALAR || !named->text[0]) {
-        if (steering)
-            steer_always(loader, steering->key_at, brain);
-        return;
-    }
+    if (first_values)
+        brain->initial_keys = first_values_read(loader, first_values);
 
-    Location at = named->at;
-    load_tree(loader, named, brain);
-    if (!brain->root)
-        return;
-    bool steers = task_uses(brain->root, catalog_find("Steer"));
-    if (steers && !steering)
-        diagnostics_error(loader->diagnostics, at, "this tree has a Steer node, but '%s' has no steering; add that key",
-                          node->key);
-    else if (steering && !steers)
-        diagnostics_warning(loader->diagnostics, steering->key_at,
-                            "'%s' will never steer, as its tree has no Steer node; add one", node->key);
+    if (named && named->kind == NODE_SCALAR && named->text[0]) {
+        Excerpt name = {named->text, named->at};
+        brain->program = brain_load(loader, &name);
+    } else if (steering) {
+        XmlElement steer = {"Steer", steering->key_at};
+        brain->program = brain_of_node(loader, arena_copy(&loader->content->arena, &steer, 1, sizeof steer));
+    }
+    if (brain->program) {
+        check_steering(loader, node, brain->program);
+        loader->content->drops_obstacles |= task_uses(brain->program->root, catalog_find("DropObstacle"));
+    }
 }

@@ -17,7 +17,7 @@ static const Field FIELDS[] = {
     {"extends", FIELD_TEXT, offsetof(Archetype, parent_name), NULL, 0, 0,
      "another archetype, whose keys it starts from"},
     {"brain", FIELD_TEXT, offsetof(Archetype, brain_file), NULL, 0, 0,
-     "a behaviour tree's file; with none it steers, or stands still"},
+     "a machine's name or a tree's file; with none it steers, or stands still"},
     {"size", FIELD_TEXT, offsetof(Archetype, size_name), "default", 0, 0,
      "which of the level's sizes it is, and so which navmesh it walks on"},
     {"radius", FIELD_REAL, offsetof(Archetype, body.radius_m), NULL, 0.05, 10,
@@ -95,6 +95,9 @@ static void read_archetype(const Loader *loader, const YamlNode *node)
             diagnostics_error(diagnostics, brain->key_at,
                               "players bring their own brains; remove this, or if it is inherited, give them '%s: ~'",
                               brain->key);
+        if (yaml_find(node, "blackboard"))
+            content->brains.items[PLAYER_ARCHETYPE].initial_keys =
+                first_values_read(loader, yaml_find(node, "blackboard"));
         content->bodies.items[PLAYER_ARCHETYPE] = archetype.body;
         return;
     }

@@ -19,7 +19,6 @@ void bindings_add(Bindings *bindings, Arena *arena, void (*bind)(void *subject, 
 typedef struct {
     Binder binder; /* first, so that a pointer to it is a pointer to the whole */
     const Level *level;
-    const Names *archetypes;
     Location at;
     Diagnostics *diagnostics;
 } Finder;
@@ -27,15 +26,6 @@ typedef struct {
 static const char *kind_name(uint32_t kind)
 {
     return kind == NAME_OF_ARCHETYPE ? "archetype" : PLACE_KIND_NAMES[kind];
-}
-
-/* NULL past the last one. */
-static const char *name_at(const Finder *finder, uint32_t kind, uint32_t number)
-{
-    if (kind == NAME_OF_ARCHETYPE)
-        return number < finder->archetypes->count ? finder->archetypes->items[number] : NULL;
-    const Places *places = finder->binder.places;
-    return number < places->of[kind].count ? places->of[kind].items[number].name : NULL;
 }
 
 static bool report_unknown(const Finder *finder, const char *name, uint32_t kinds)
@@ -47,8 +37,8 @@ static bool report_unknown(const Finder *finder, const char *name, uint32_t kind
             continue;
         size_t used = strlen(wanted);
         snprintf(wanted + used, sizeof wanted - used, "%s%s", used ? " or " : "", kind_name(kind));
-        for (uint32_t i = 0; name_at(finder, kind, i); i++)
-            suggestion_offer(&suggestion, name_at(finder, kind, i));
+        for (uint32_t i = 0; binder_name_at(&finder->binder, kind, i); i++)
+            suggestion_offer(&suggestion, binder_name_at(&finder->binder, kind, i));
     }
     return diagnostics_error(finder->diagnostics, finder->at, "there is no %s '%s'; %s", wanted, name,
                              suggestion.listed[0] ? suggestion_advice(&suggestion)
@@ -58,20 +48,14 @@ static bool report_unknown(const Finder *finder, const char *name, uint32_t kind
 static bool find(const Binder *binder, const char *name, uint32_t kinds, Named *found)
 {
     const Finder *finder = (const Finder *)binder;
-    bool is_found = false;
-    for (uint32_t kind = 0; kind < NAME_KIND_COUNT; kind++) {
-        for (uint32_t i = 0; kinds & 1u << kind && name_at(finder, kind, i); i++) {
-            if (strcmp(name_at(finder, kind, i), name) != 0)
-                continue;
-            if (is_found)
-                return diagnostics_error(finder->diagnostics, finder->at,
-                                         "'%s' could mean the %s or the %s; rename one of them", name,
-                                         kind_name(found->kind), kind_name(kind));
-            *found = (Named){kind, (uint16_t)i};
-            is_found = true;
-        }
-    }
-    return is_found || report_unknown(finder, name, kinds);
+    uint32_t count = binder_look_up(binder, name, kinds, found);
+    if (count <= 1)
+        return count == 1 || report_unknown(finder, name, kinds);
+
+    Named other = *found;
+    binder_look_up(binder, name, kinds & ~(1u << found->kind), &other);
+    return diagnostics_error(finder->diagnostics, finder->at, "'%s' could mean the %s or the %s; rename one of them",
+                             name, kind_name(found->kind), kind_name(other.kind));
 }
 
 static void expect_ground(const Binder *binder, Vec3 point)
@@ -102,9 +86,8 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
     uint32_t errors_before = diagnostics->error_count;
     archetypes_bind(content, level, diagnostics);
 
-    Finder finder = {.binder = {&level->places, find, expect_ground},
+    Finder finder = {.binder = {&level->places, content->ai.archetypes, find, expect_ground},
                      .level = level,
-                     .archetypes = &content->archetypes,
                      .diagnostics = diagnostics};
     for (const Binding *binding = content->bindings.first; binding; binding = binding->next) {
         finder.at = binding->at;

@@ -7,14 +7,18 @@
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
-static const char *const SECTIONS[] = {"level", "settings", "archetypes", "spawns"};
+static const char *const SECTIONS[] = {"level",    "settings",   "constants", "blackboard",
+                                       "machines", "archetypes", "spawns"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
     Problem problem;
     if (!bundle_get(loader->bundle, path, bytes, &problem))
         return diagnostics_error(loader->diagnostics, at, "cannot read %s: %s; check the path",
-                                 at.line ? path : "the world file", problem.text);
+                                 at.line                      ? path
+                                 : path == loader->world_path ? "the world file"
+                                                              : "it",
+                                 problem.text);
     if (bytes->size > (size_t)MAX_TEXT_FILE_MB << 20)
         return diagnostics_error(loader->diagnostics, at, "%s is over %d MB; is it the right file?", path,
                                  MAX_TEXT_FILE_MB);
@@ -63,7 +67,11 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     level_sizes_read(loader, root);
     places_read(loader, root);
 
+    constants_read(loader, yaml_find(root, "constants"));
+    blackboard_read(loader, yaml_find(root, "blackboard"));
+    machines_read(loader, yaml_find(root, "machines"));
     archetypes_read(loader, yaml_find(root, "archetypes"));
+    machines_check_unused(loader);
     spawns_read(loader, yaml_find(root, "spawns"));
     if (request->npc_count && content->npc_spawns.count > 0) {
         content->npc_count += *request->npc_count - content->npc_spawns.items[0].count;
@@ -71,14 +79,30 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     }
 }
 
-Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics *diagnostics)
+static void gather_ai(Content *content)
+{
+    AiDef *ai = &content->ai;
+    ai->brains = content->brains.items;
+    ai->archetypes = (NameList){content->archetypes.items, content->archetypes.count};
+    ai->states = (NameList){content->states.items, content->states.count};
+    ai->events = (NameList){content->events.items, content->events.count};
+    ai->squads = (NameList){content->squads.items, content->squads.count};
+}
+
+Content *content_create(void)
 {
     Content *content = memory_alloc(1, sizeof *content);
     fields_set_initial(SETTINGS_FIELDS, &content->settings);
     fields_set_initial(LEVEL_FIELDS, &content->level);
-    content->level.path = request->level_path;
     ARRAY_PUSH(&content->states, "idle");
     ARRAY_PUSH(&content->squads, "");
+    return content;
+}
+
+Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics *diagnostics)
+{
+    Content *content = content_create();
+    content->level.path = request->level_path;
 
     uint32_t errors_before = diagnostics->error_count;
     Loader loader = {content, request->world_path, bundle, diagnostics};
@@ -90,6 +114,7 @@ Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics
         if (root)
             read_world(&loader, request, root);
     }
+    gather_ai(content);
     if (diagnostics->error_count == errors_before)
         return content;
     content_destroy(content);
@@ -104,7 +129,12 @@ void content_destroy(Content *content)
     free(content->bodies.items);
     free(content->brains.items);
     free(content->states.items);
+    free(content->events.items);
     free(content->squads.items);
+    free(content->constants.items);
+    free(content->programs.items);
+    free(content->tree_files.items);
+    free(content->machines.items);
     free(content->npc_spawns.items);
     free(content->player_spawns.items);
     places_release(&content->level.places);

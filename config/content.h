@@ -36,6 +36,19 @@ typedef struct {
     uint32_t max_respawns; /* of each NPC; 0 if they do not come back */
 } SpawnDef;
 
+/* A name for a value, which expressions may use. */
+typedef struct {
+    const char *name;
+    Value value;
+} Constant;
+
+typedef struct {
+    const char *name;
+    Location at;
+    const struct YamlNode *node; /* NULL if its file could not be read */
+    bool is_built;
+} MachineEntry;
+
 typedef struct {
     Arena arena;
     Settings settings;
@@ -44,9 +57,15 @@ typedef struct {
     Names archetypes;
     ARRAY_OF(Body) bodies;     /* by archetype */
     ARRAY_OF(BrainDef) brains; /* by archetype */
-    Names states;
+    Names states, events;
     ARRAY_OF(const char *) squads; /* the first, "", is that of players */
     bool drops_obstacles;          /* some tree does, so the world needs room for them */
+    AiDef ai;                      /* points into the lists above, once content_load has finished with them */
+
+    ARRAY_OF(Constant) constants;
+    ARRAY_OF(const Program *) programs; /* each once, however many archetypes have it */
+    ARRAY_OF(struct TreeFile *) tree_files;
+    ARRAY_OF(MachineEntry) machines;
 
     /* What waits for content_bind. */
     const struct YamlNode *archetype_section; /* with `extends` resolved */
@@ -76,6 +95,9 @@ typedef struct {
 
 /* NULL after any error. The bundle and the request's text must outlive the result. The level is not read. */
 Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics *diagnostics);
+
+/* With no level and no archetypes, to hold trees that are read on their own. */
+Content *content_create(void);
 void content_destroy(Content *content);
 
 /* Resolves the names of places, sizes and area types that the content uses. It must come before sim_create. */
@@ -84,8 +106,11 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
 /* The keys at the top of a world file. NULL past the last. */
 const char *world_section_name(uint32_t index);
 
-/* The keys of an archetype and of a spawn, and those of a steering behaviour, for help and docs. */
+/* The keys of each part of a world, for help and docs. */
 extern const Fields ARCHETYPE_FIELDS;
+extern const Fields KEY_FIELDS;
+extern const Fields STATE_FIELDS;
+extern const Fields TRANSITION_FIELDS;
 extern const Fields SPAWN_FIELDS;
 extern const Fields BEHAVIOUR_KINDS;
 extern const Fields BEHAVIOUR_OPTIONS;

@@ -1,13 +1,8 @@
 /* What is wrong with a set of files. Loading goes on after an error where it can, so that all are reported at once. */
 #pragma once
 
+#include "world/core/location.h"
 #include "world/core/memory.h"
-
-/* Lines and columns count from 1. Line 0 means the file as a whole. */
-typedef struct {
-    const char *file;
-    uint32_t line, column;
-} Location;
 
 /* All zero is empty. */
 typedef struct {

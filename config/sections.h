@@ -1,4 +1,4 @@
-/* The readers of a world file's sections. Each takes NULL for a section that is absent. Private to config/. */
+/* The readers of a world file's sections. Each takes NULL for a section that is absent. */
 #pragma once
 
 #include "config/content.h"
@@ -14,11 +14,20 @@ typedef struct {
 /* Fetches a YAML or XML file that was named at `at`, and refuses one that is too large to be meant. */
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes);
 
+void constants_read(const Loader *loader, const YamlNode *section);
+void blackboard_read(const Loader *loader, const YamlNode *section);
+void machines_read(const Loader *loader, const YamlNode *section);
 void archetypes_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
 
+/* Builds the machines that no brain has, for the sake of their errors. */
+void machines_check_unused(const Loader *loader);
+
 /* An archetype's `brain`, `steering` and `blackboard`. The node's key is the archetype's name. */
 void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain);
+
+/* An archetype's `blackboard`, which is not NULL: the declared keys as its agents start with them, in the arena. */
+const uint8_t *first_values_read(const Loader *loader, const YamlNode *node);
 
 /* An archetype's `steering`, which is not NULL. The result is in the content's arena. */
 const struct Steering *steering_read(const Loader *loader, const YamlNode *node);

@@ -1,5 +1,7 @@
 #include "config/xml.h"
 
+#include "config/xml_source.h"
+
 #include <expat.h>
 #include <limits.h>
 #include <string.h>
@@ -13,7 +15,7 @@ typedef struct {
 } OpenElement;
 
 typedef struct {
-    const char *path;
+    XmlSource source;
     XML_Parser parser;
     Arena *arena;
     Diagnostics *diagnostics;
@@ -22,10 +24,34 @@ typedef struct {
     bool is_refused;
 } Reader;
 
-static Location current_location(const Reader *reader)
+static const char *current_text(Reader *reader)
 {
-    return (Location){reader->path, (uint32_t)XML_GetCurrentLineNumber(reader->parser),
-                      (uint32_t)XML_GetCurrentColumnNumber(reader->parser) + 1};
+    XML_Index offset = XML_GetCurrentByteIndex(reader->parser);
+    return xml_source_written(&reader->source, offset > 0 ? (size_t)offset : 0);
+}
+
+static Location current_location(Reader *reader)
+{
+    return xml_source_location(&reader->source, current_text(reader));
+}
+
+/* Expat has accepted the tag, so its attributes are all there, and in this order. */
+static void locate_attributes(Reader *reader, XmlAttribute *attributes, size_t count)
+{
+    static const char SPACE[] = " \t\r\n";
+    const char *text = current_text(reader);
+    text += strcspn(text, SPACE);
+    for (size_t i = 0; i < count; i++) {
+        text += strspn(text, SPACE);
+        attributes[i].at = xml_source_location(&reader->source, text);
+        const char *opening = strpbrk(text, "\"'");
+        const char *closing = opening ? strchr(opening + 1, *opening) : NULL;
+        attributes[i].value.at = closing ? xml_source_location(&reader->source, opening + 1) : attributes[i].at;
+        if (closing) {
+            attributes[i].value.raw = opening + 1;
+            text = closing + 1;
+        }
+    }
 }
 
 static void refuse(Reader *reader, const char *reason)
@@ -47,15 +73,17 @@ static void on_start(void *context, const XML_Char *name, const XML_Char **pairs
     while (pairs[2 * count])
         count++;
     XmlAttribute *attributes = arena_alloc(reader->arena, count, sizeof *attributes);
-    for (size_t i = 0; i < count; i++)
-        attributes[i] =
-            (XmlAttribute){arena_string(reader->arena, pairs[2 * i]), arena_string(reader->arena, pairs[2 * i + 1])};
+    for (size_t i = 0; i < count; i++) {
+        attributes[i].name = arena_string(reader->arena, pairs[2 * i]);
+        attributes[i].value.text = arena_string(reader->arena, pairs[2 * i + 1]);
+    }
 
     XmlElement *element = arena_alloc(reader->arena, 1, sizeof *element);
     element->name = arena_string(reader->arena, name);
     element->at = current_location(reader);
     element->attributes = attributes;
     element->attribute_count = (uint32_t)count;
+    locate_attributes(reader, attributes, count);
 
     OpenElement *parent = &reader->open[reader->depth];
     parent->element->child_count++;
@@ -88,9 +116,11 @@ static void on_doctype(void *context, const XML_Char *name, const XML_Char *syst
 
 const XmlElement *xml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics)
 {
-    assert(bytes.size <= INT_MAX);
+    assert(bytes.size <= INT_MAX / 8);
     XmlElement document = {0};
-    Reader reader = {.path = path, .parser = XML_ParserCreate(NULL), .arena = arena, .diagnostics = diagnostics};
+    Reader reader = {.arena = arena, .diagnostics = diagnostics};
+    xml_source_init(&reader.source, path, bytes, arena);
+    reader.parser = XML_ParserCreate(reader.source.was_utf16 ? "UTF-8" : NULL);
     assert(reader.parser);
     reader.open[0] = (OpenElement){&document, &document.children};
     XML_SetUserData(reader.parser, &reader);
@@ -98,20 +128,28 @@ const XmlElement *xml_read(const char *path, Bytes bytes, Arena *arena, Diagnost
     XML_SetCharacterDataHandler(reader.parser, on_text);
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
 
-    bool is_read = XML_Parse(reader.parser, (const char *)bytes.data, (int)bytes.size, XML_TRUE) == XML_STATUS_OK;
+    bool is_read = XML_Parse(reader.parser, reader.source.escaped.items, (int)reader.source.escaped.count, XML_TRUE) ==
+                   XML_STATUS_OK;
     if (!is_read && !reader.is_refused)
         diagnostics_error(diagnostics, current_location(&reader),
                           "this is not XML: %s; check that every tag and quote is closed",
                           XML_ErrorString(XML_GetErrorCode(reader.parser)));
     XML_ParserFree(reader.parser);
+    xml_source_release(&reader.source);
     return is_read ? document.children : NULL;
+}
+
+const XmlAttribute *xml_find(const XmlElement *element, const char *name)
+{
+    for (uint32_t i = 0; i < element->attribute_count; i++) {
+        if (strcmp(element->attributes[i].name, name) == 0)
+            return &element->attributes[i];
+    }
+    return NULL;
 }
 
 const char *xml_attribute(const XmlElement *element, const char *name)
 {
-    for (uint32_t i = 0; i < element->attribute_count; i++) {
-        if (strcmp(element->attributes[i].name, name) == 0)
-            return element->attributes[i].value;
-    }
-    return NULL;
+    const XmlAttribute *attribute = xml_find(element, name);
+    return attribute ? attribute->value.text : NULL;
 }

@@ -1,10 +1,12 @@
 /* An XML file as a tree of elements that remember where they came from. Comments are dropped. */
 #pragma once
 
-#include "config/diagnostics.h"
+#include "config/excerpt.h"
 
 typedef struct {
-    const char *name, *value;
+    const char *name;
+    Location at;
+    Excerpt value;
 } XmlAttribute;
 
 typedef struct XmlElement {
@@ -18,8 +20,10 @@ typedef struct XmlElement {
     const struct XmlElement *next;
 } XmlElement;
 
-/* The tree lives in the arena. NULL after an error. */
+/* Reads UTF-8, Latin-1 if it says so, or UTF-16 with a byte-order mark. The tree lives in the arena. NULL after an
+ * error. */
 const XmlElement *xml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics);
 
 /* NULL if it is absent. */
+const XmlAttribute *xml_find(const XmlElement *element, const char *name);
 const char *xml_attribute(const XmlElement *element, const char *name);

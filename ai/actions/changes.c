@@ -9,7 +9,7 @@
 
 static TaskStatus ask(const TaskCall *call, Command command)
 {
-    return mind_send(call->mind, command) ? TASK_SUCCESS : TASK_FAILURE;
+    return task_answer(mind_send(call->mind, command));
 }
 
 typedef struct {
@@ -67,7 +67,8 @@ static const Field DROP_PORTS[] = {
     {"size", FIELD_POINT, offsetof(DropPorts, size), NULL, 0, 0, "of a box, as width;height;depth in metres"},
     {"radius", FIELD_REAL, offsetof(DropPorts, radius_m), NULL, 0.05, LARGEST_M, "of a cylinder, in metres"},
     {"height", FIELD_REAL, offsetof(DropPorts, height_m), NULL, 0.05, LARGEST_M, "of a cylinder, in metres"},
-    {"at", FIELD_TEXT, offsetof(DropPorts, at.text), NULL, 0, 0, "x;y;z or a marker, for the middle of its base"},
+    {"at", FIELD_TEXT, offsetof(DropPorts, at.text), NULL, 0, 0,
+     "x;y;z, a marker or a {key}, for the middle of its base", .role = PORT_TARGET},
     {"ahead", FIELD_REAL, offsetof(DropPorts, ahead_m), NULL, -LARGEST_M, LARGEST_M,
      "or this many metres in front of the NPC, turned as it is; less than 0 is behind"},
     {"lasts", FIELD_DURATION, offsetof(DropPorts, lasts_s), "0s", 0, LONGEST_S, "how long it stays; 0 is for ever"},
@@ -84,7 +85,7 @@ static bool drop_check(const void *ports, Problem *problem)
     if (is_box &&
         (min_f32(size.x, min_f32(size.y, size.z)) <= 0.0f || max_f32(size.x, max_f32(size.y, size.z)) > LARGEST_M))
         return problem_set(problem, "size is out of range; make each side above 0 and at most %d m", LARGEST_M);
-    if ((drop->at.text != NULL) == (drop->ahead_m != 0.0f))
+    if (target_is_given(&drop->at) == (drop->ahead_m != 0.0f))
         return problem_set(problem, "place is not clear; give either 'at', or an 'ahead' that is not 0");
     return target_check(&drop->at, "at", problem);
 }
@@ -97,10 +98,13 @@ static void drop_bind(void *ports, const Binder *binder)
 static TaskStatus drop_tick(const TaskCall *call)
 {
     const DropPorts *ports = call->ports;
-    Volume volume = {.base = ports->at.point, .size = ports->size, .radius_m = ports->radius_m};
+    Belief at;
+    if (!target_find(&ports->at, call->mind, &at))
+        return TASK_FAILURE;
+    Volume volume = {.base = at.position, .size = ports->size, .radius_m = ports->radius_m};
     if (ports->radius_m > 0.0f)
         volume.size.y = ports->height_m;
-    if (!ports->at.text) {
+    if (!target_is_given(&ports->at)) {
         volume.yaw = mind_yaw(call->mind);
         Vec2 offset = vec2_scale(yaw_direction(volume.yaw), ports->ahead_m);
         volume.base = vec3_add(mind_position(call->mind), vec3_at_height(offset, 0.0f));
@@ -114,6 +118,7 @@ static const TaskType TYPES[] = {
         .help = "Opens, closes or locks a door.",
         .ports = FIELDS_OF(SET_DOOR_PORTS),
         .ports_bytes = sizeof(SetPorts),
+        .is_instant = true,
         .tick = set_door_tick,
         .bind = set_door_bind,
     },
@@ -122,6 +127,7 @@ static const TaskType TYPES[] = {
         .help = "Puts one of the level's obstacles in place, or takes it away.",
         .ports = FIELDS_OF(SET_OBSTACLE_PORTS),
         .ports_bytes = sizeof(SetPorts),
+        .is_instant = true,
         .tick = set_obstacle_tick,
         .bind = set_obstacle_bind,
     },
@@ -130,10 +136,11 @@ static const TaskType TYPES[] = {
         .help = "Makes a new obstacle: a box or a cylinder.",
         .ports = FIELDS_OF(DROP_PORTS),
         .ports_bytes = sizeof(DropPorts),
+        .is_instant = true,
         .tick = drop_tick,
         .check = drop_check,
         .bind = drop_bind,
     },
 };
 
-const TaskFamily CHANGE_TASKS = {TYPES, COUNT_OF(TYPES)};
+const TaskFamily CHANGE_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_WORLD};

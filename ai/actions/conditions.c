@@ -2,11 +2,6 @@
 #include "ai/catalog.h"
 #include "ai/target.h"
 
-static TaskStatus answer(bool holds)
-{
-    return holds ? TASK_SUCCESS : TASK_FAILURE;
-}
-
 typedef struct {
     uint32_t reason;
 } MoveEndedPorts;
@@ -22,7 +17,7 @@ static const Field MOVE_ENDED_PORTS[] = {
 static TaskStatus move_ended_tick(const TaskCall *call)
 {
     const MoveEndedPorts *ports = call->ports;
-    return answer(call->mind->last_move_end == REASONS[ports->reason]);
+    return task_answer(call->mind->last_move_end == REASONS[ports->reason]);
 }
 
 typedef struct {
@@ -46,7 +41,7 @@ static bool find_in_range(const TaskCall *call, Belief *found)
 static TaskStatus is_near_tick(const TaskCall *call)
 {
     Belief found;
-    return answer(find_in_range(call, &found));
+    return task_answer(find_in_range(call, &found));
 }
 
 static const Field SIGHT_PORTS[] = {
@@ -62,8 +57,9 @@ static TaskStatus sight_tick(const TaskCall *call)
     const Mind *mind = call->mind;
     Vec3 up = {0.0f, ports->eye_height_m, 0.0f};
     Belief found;
-    return answer(find_in_range(call, &found) &&
-                  world_sight_is_clear(mind->world, vec3_add(mind_position(mind), up), vec3_add(found.position, up)));
+    return task_answer(
+        find_in_range(call, &found) &&
+        world_sight_is_clear(mind->world, vec3_add(mind_position(mind), up), vec3_add(found.position, up)));
 }
 
 static const TaskType TYPES[] = {
@@ -72,6 +68,8 @@ static const TaskType TYPES[] = {
         .help = "Succeeds if the last move to end did so for this reason.",
         .ports = FIELDS_OF(MOVE_ENDED_PORTS),
         .ports_bytes = sizeof(MoveEndedPorts),
+        .is_instant = true,
+        .is_condition = true,
         .tick = move_ended_tick,
     },
     {
@@ -79,6 +77,8 @@ static const TaskType TYPES[] = {
         .help = "Succeeds if a target is within range.",
         .ports = FIELDS_OF(IS_NEAR_PORTS),
         .ports_bytes = sizeof(TargetPorts),
+        .is_instant = true,
+        .is_condition = true,
         .tick = is_near_tick,
         .check = target_check_ports,
         .bind = target_bind_ports,
@@ -88,10 +88,12 @@ static const TaskType TYPES[] = {
         .help = "Succeeds if a target is within range, with no wall, shut door or obstacle in between.",
         .ports = FIELDS_OF(SIGHT_PORTS),
         .ports_bytes = sizeof(TargetPorts),
+        .is_instant = true,
+        .is_condition = true,
         .tick = sight_tick,
         .check = target_check_ports,
         .bind = target_bind_ports,
     },
 };
 
-const TaskFamily CONDITION_TASKS = {TYPES, COUNT_OF(TYPES)};
+const TaskFamily CONDITION_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_WORLD};

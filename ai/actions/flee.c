@@ -162,4 +162,4 @@ static const TaskType TYPES[] = {
     },
 };
 
-const TaskFamily FLEE_TASKS = {TYPES, COUNT_OF(TYPES)};
+const TaskFamily FLEE_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_WORLD};

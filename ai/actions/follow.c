@@ -99,7 +99,7 @@ static TaskStatus follow_tick(const TaskCall *call)
         return action_end_move(call, MOVE_CANCELLED);
 
     float arrive_m = ports->arrive_m;
-    if (ports->target.is_archetype)
+    if (!entity_id_is_nobody(target.id))
         arrive_m = max_f32(arrive_m, mind_body(mind)->radius_m + target.radius_m + TOUCHING_GAP_M);
     float distance_m = vec3_distance(mind_position(mind), target.position);
     float near_m = arrive_m + (ports->keeps_following ? HEEL_M : 0.0f);
@@ -126,4 +126,4 @@ static const TaskType TYPES[] = {
     },
 };
 
-const TaskFamily FOLLOW_TASKS = {TYPES, COUNT_OF(TYPES)};
+const TaskFamily FOLLOW_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_WORLD};

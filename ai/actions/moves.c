@@ -35,7 +35,9 @@ static TaskStatus move_tick(const TaskCall *call)
 }
 
 static const Field GO_TO_PORTS[] = {
-    {"goal", FIELD_TEXT, offsetof(MovePorts, place.text), NULL, 0, 0, "x;y;z or a marker", .is_required = true},
+    {"goal", FIELD_TEXT, offsetof(MovePorts, place.text), NULL, 0, 0,
+     "x;y;z, a marker, or a {key} with a position or an entity; read as the move begins", .is_required = true,
+     .role = PORT_TARGET},
     GAIT_PORT(MovePorts, "walk"),
     ARRIVE_PORT(MovePorts, "0.5"),
 };
@@ -48,12 +50,15 @@ static bool go_to_check(const void *ports, Problem *problem)
 static TaskStatus go_to_start(const TaskCall *call)
 {
     const MovePorts *ports = call->ports;
-    return set_off(call, ground_near(call->mind, ports->place.point));
+    Belief goal;
+    if (!target_find(&ports->place, call->mind, &goal))
+        return action_end_move(call, MOVE_UNREACHABLE);
+    return set_off(call, ground_near(call->mind, goal.footing));
 }
 
 static const Field WANDER_PORTS[] = {
     {"around", FIELD_TEXT, offsetof(MovePorts, place.text), NULL, 0, 0,
-     "x;y;z or a marker to measure from, in place of where it stands"},
+     "x;y;z, a marker or a {key} to measure from, in place of where it stands", .role = PORT_TARGET},
     {"min_distance", FIELD_REAL, offsetof(MovePorts, min_m), "0", 0, FARTHEST_M, "in metres; less on a small level"},
     {"max_distance", FIELD_REAL, offsetof(MovePorts, max_m), "20", 0.1, FARTHEST_M, "in metres"},
     GAIT_PORT(MovePorts, "walk"),
@@ -72,7 +77,14 @@ static bool wander_check(const void *ports, Problem *problem)
 static TaskStatus wander_start(const TaskCall *call)
 {
     const MovePorts *ports = call->ports;
-    NavPoint centre = ports->place.text ? ground_near(call->mind, ports->place.point) : mind_place(call->mind);
+    NavPoint centre = mind_place(call->mind);
+    if (target_is_given(&ports->place)) {
+        Belief around;
+        if (!target_find(&ports->place, call->mind, &around))
+            return action_end_move(call, MOVE_UNREACHABLE);
+        centre = ground_near(call->mind, around.footing);
+    }
+
     Random random = mind_random(call->mind);
     NavPoint goal;
     if (centre.poly == NAV_NONE ||
@@ -123,7 +135,7 @@ static TaskStatus face_tick(const TaskCall *call)
 
     mind_send(mind, (Command){.kind = COMMAND_FACE, .steer.yaw = wanted});
     mind_wake_after(mind, seconds_to_turn(mind, left) + mind->world->tick_s);
-    if (ports->target.is_archetype)
+    if (ports->target.kind != TARGET_POINT || ports->target.is_aimed)
         mind_poll(mind);
     return TASK_RUNNING;
 }
@@ -133,14 +145,14 @@ static TaskStatus face_start(const TaskCall *call)
     FaceMemory *memory = call->memory;
     Mind *mind = call->mind;
     memory->ticket = mind_new_ticket(mind);
-    memory->deadline = mind->now + world_ticks_in(mind->world, (double)(seconds_to_turn(mind, PI) + TURN_PATIENCE_S));
+    memory->deadline = mind_deadline(mind, (double)(seconds_to_turn(mind, PI) + TURN_PATIENCE_S));
     return face_tick(call);
 }
 
 static void face_halt(const TaskCall *call)
 {
     const FaceMemory *memory = call->memory;
-    if (*call->mind->last_ticket == memory->ticket)
+    if (call->mind->last_ticket == memory->ticket)
         mind_send(call->mind, (Command){.kind = COMMAND_FACE, .steer.yaw = mind_yaw(call->mind)});
     action_halt_move(call);
 }
@@ -184,4 +196,4 @@ static const TaskType TYPES[] = {
     },
 };
 
-const TaskFamily MOVE_TASKS = {TYPES, COUNT_OF(TYPES)};
+const TaskFamily MOVE_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_WORLD};

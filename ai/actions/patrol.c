@@ -40,6 +40,7 @@ typedef struct {
     HeldMove move;
     Progress lead;
     Vec3 goal;
+    uint32_t route;   /* as the port read at the start */
     Tick waits_until; /* 0 unless it is waiting */
 } PatrolMemory;
 
@@ -59,8 +60,8 @@ static void patrol_bind(void *ports, const Binder *binder)
 
 static const Place *route_of(const TaskCall *call)
 {
-    const PatrolPorts *ports = call->ports;
-    return &call->mind->world->def.level->places.of[PLACE_ROUTE].items[ports->route];
+    const PatrolMemory *memory = call->memory;
+    return &call->mind->world->def.level->places.of[PLACE_ROUTE].items[memory->route];
 }
 
 static uint32_t stops_in_round(const Place *place)
@@ -208,6 +209,7 @@ static TaskStatus patrol_tick(const TaskCall *call)
 static TaskStatus patrol_start(const TaskCall *call)
 {
     PatrolMemory *memory = call->memory;
+    memory->route = ((const PatrolPorts *)call->ports)->route;
     const Place *place = route_of(call);
     float nearest_sq = INFINITY;
     for (uint32_t i = 0; i < place->route.count; i++) {
@@ -234,4 +236,4 @@ static const TaskType TYPES[] = {
     },
 };
 
-const TaskFamily PATROL_TASKS = {TYPES, COUNT_OF(TYPES)};
+const TaskFamily PATROL_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_WORLD};

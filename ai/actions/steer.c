@@ -15,7 +15,7 @@ static TaskStatus steer_tick(const TaskCall *call)
     if (status != MOVE_NONE && status != MOVE_RUNNING)
         return action_end_move(call, status);
 
-    Vec2 velocity = steering_velocity(mind->steering, mind);
+    Vec2 velocity = steering_velocity(mind->def->steering, mind);
     const float *speeds_m_s = mind_body(mind)->speed_m_s;
     float pace = vec2_length(velocity) / speeds_m_s[GAIT_WALK];
     mind_poll(mind);
@@ -39,4 +39,4 @@ static const TaskType TYPES[] = {
     },
 };
 
-const TaskFamily STEER_TASKS = {TYPES, COUNT_OF(TYPES)};
+const TaskFamily STEER_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_WORLD};

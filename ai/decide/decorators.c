@@ -1,135 +1,84 @@
-/* The behaviour tree's decorators. They mean what they do in BehaviorTree.CPP 4.10, in simulation time. */
+/* The decorators that change their child's result, or decide whether it runs. */
 #include "ai/catalog.h"
 
-static TaskStatus tick_child(const TaskCall *call)
+static TaskStatus pass_through_tick(const TaskCall *call)
 {
-    return task_tick(&call->task->children[0], call->mind);
-}
-
-/* Gives way until the agent's next regular turn. */
-static TaskStatus yield(const TaskCall *call)
-{
-    mind_poll(call->mind);
-    return TASK_RUNNING;
+    return task_tick_child(call, 0);
 }
 
 static TaskStatus inverter_tick(const TaskCall *call)
 {
-    TaskStatus status = tick_child(call);
-    if (status == TASK_RUNNING)
+    TaskStatus status = task_tick_child(call, 0);
+    if (status == TASK_RUNNING || status == TASK_SKIPPED)
         return status;
-    return status == TASK_SUCCESS ? TASK_FAILURE : TASK_SUCCESS;
+    return task_answer(status == TASK_FAILURE);
 }
 
 static TaskStatus force_success_tick(const TaskCall *call)
 {
-    return tick_child(call) == TASK_RUNNING ? TASK_RUNNING : TASK_SUCCESS;
+    TaskStatus status = task_tick_child(call, 0);
+    return status == TASK_FAILURE ? TASK_SUCCESS : status;
 }
 
 static TaskStatus force_failure_tick(const TaskCall *call)
 {
-    return tick_child(call) == TASK_RUNNING ? TASK_RUNNING : TASK_FAILURE;
-}
-
-static TaskStatus keep_running_tick(const TaskCall *call)
-{
-    TaskStatus status = tick_child(call);
-    return status == TASK_SUCCESS ? yield(call) : status;
+    TaskStatus status = task_tick_child(call, 0);
+    return status == TASK_SUCCESS ? TASK_FAILURE : status;
 }
 
 typedef struct {
-    int32_t limit; /* -1 for none */
-} LoopPorts;
+    bool then_skips;
+} OncePorts;
 
 typedef struct {
-    uint32_t done;
-} LoopMemory;
+    uint8_t result; /* TASK_RUNNING, which is 0, until the child has finished */
+} OnceMemory;
 
-static const Field REPEAT_PORTS[] = {
-    {"num_cycles", FIELD_INTEGER, offsetof(LoopPorts, limit), NULL, -1, INT32_MAX, "successes to count; -1 is for ever",
-     .is_required = true},
+static const Field ONCE_PORTS[] = {
+    {"then_skip", FIELD_BOOL, offsetof(OncePorts, then_skips), "true", 0, 0,
+     "be skipped afterwards, instead of repeating the result"},
 };
 
-static const Field RETRY_PORTS[] = {
-    {"num_attempts", FIELD_INTEGER, offsetof(LoopPorts, limit), NULL, -1, INT32_MAX, "tries in all; -1 is for ever",
-     .is_required = true},
-};
-
-/* A child that starts and finishes in one turn is not run again until the next, so no loop can hold up a tick. */
-static TaskStatus loop(const TaskCall *call, TaskStatus again)
+static TaskStatus run_once_tick(const TaskCall *call)
 {
-    const LoopPorts *ports = call->ports;
-    LoopMemory *memory = call->memory;
-    bool was_running = true;
-    while (ports->limit < 0 || memory->done < (uint32_t)ports->limit) {
-        if (!was_running)
-            return yield(call);
-        was_running = task_is_running(&call->task->children[0], call->mind);
-        TaskStatus status = tick_child(call);
-        if (status != again)
-            return status;
-        memory->done++;
-    }
-    return again;
-}
+    const OncePorts *ports = call->ports;
+    OnceMemory *memory = call->memory;
+    if (memory->result != TASK_RUNNING)
+        return ports->then_skips ? TASK_SKIPPED : memory->result;
 
-static TaskStatus repeat_tick(const TaskCall *call)
-{
-    return loop(call, TASK_SUCCESS);
-}
-
-static TaskStatus retry_tick(const TaskCall *call)
-{
-    return loop(call, TASK_FAILURE);
-}
-
-typedef struct {
-    uint32_t msec;
-} TimerPorts;
-
-typedef struct {
-    Tick deadline;
-} TimerMemory;
-
-static const Field TIMEOUT_PORTS[] = {
-    {"msec", FIELD_COUNT, offsetof(TimerPorts, msec), NULL, 0, UINT32_MAX, "milliseconds; 0 is no limit",
-     .is_required = true},
-};
-
-static const Field DELAY_PORTS[] = {
-    {"delay_msec", FIELD_COUNT, offsetof(TimerPorts, msec), NULL, 0, UINT32_MAX, "milliseconds", .is_required = true},
-};
-
-static TaskStatus timer_start(const TaskCall *call)
-{
-    const TimerPorts *ports = call->ports;
-    TimerMemory *memory = call->memory;
-    memory->deadline = call->mind->now + world_ticks_in(call->mind->world, ports->msec / 1000.0);
-    return call->task->type->tick(call);
-}
-
-static TaskStatus timeout_tick(const TaskCall *call)
-{
-    const TimerPorts *ports = call->ports;
-    const TimerMemory *memory = call->memory;
-    if (ports->msec == 0)
-        return tick_child(call);
-    if (call->mind->now >= memory->deadline)
-        return TASK_FAILURE;
-
-    TaskStatus status = tick_child(call);
-    if (status == TASK_RUNNING)
-        mind_wake_at(call->mind, memory->deadline);
+    TaskStatus status = task_tick_child(call, 0);
+    if (status != TASK_SKIPPED)
+        memory->result = (uint8_t)status;
     return status;
 }
 
-static TaskStatus delay_tick(const TaskCall *call)
+typedef struct {
+    const Script *condition;
+    TaskStatus otherwise;
+} PreconditionPorts;
+
+static const Field PRECONDITION_PORTS[] = {
+    {"if", FIELD_TEXT, offsetof(PreconditionPorts, condition), NULL, 0, 0, "an expression", .is_required = true,
+     .role = PORT_CONDITION},
+    {"else", FIELD_CHOICE, offsetof(PreconditionPorts, otherwise), "FAILURE", 0, 0,
+     "what it gives if that is false: SUCCESS, FAILURE, RUNNING or SKIPPED", TASK_STATUS_NAMES},
+};
+
+static TaskStatus precondition_tick(const TaskCall *call)
 {
-    const TimerMemory *memory = call->memory;
-    if (call->mind->now >= memory->deadline)
-        return tick_child(call);
-    mind_wake_at(call->mind, memory->deadline);
-    return TASK_RUNNING;
+    const PreconditionPorts *ports = call->ports;
+    Verdict verdict = task_child_is_running(call, 0) ? VERDICT_TRUE : script_test(ports->condition, call->mind);
+    if (verdict == VERDICT_TRUE)
+        return task_tick_child(call, 0);
+    if (verdict == VERDICT_ERROR)
+        return TASK_FAILURE;
+    if (ports->otherwise != TASK_RUNNING)
+        return ports->otherwise;
+
+    script_watch(ports->condition, call->mind, script_stamp(ports->condition, call->mind));
+    if (ports->condition->assigns)
+        mind_poll(call->mind);
+    return task_hold(call);
 }
 
 static const TaskType TYPES[] = {
@@ -137,64 +86,51 @@ static const TaskType TYPES[] = {
         .name = "Inverter",
         .help = "Exchanges its child's success and failure.",
         .shape = TASK_DECORATOR,
+        .is_steady = true,
         .tick = inverter_tick,
     },
     {
         .name = "ForceSuccess",
         .help = "Succeeds when its child finishes.",
         .shape = TASK_DECORATOR,
+        .is_steady = true,
         .tick = force_success_tick,
     },
     {
         .name = "ForceFailure",
         .help = "Fails when its child finishes.",
         .shape = TASK_DECORATOR,
+        .is_steady = true,
         .tick = force_failure_tick,
     },
     {
-        .name = "KeepRunningUntilFailure",
-        .help = "Runs its child again and again, until it fails.",
+        .name = "RunOnce",
+        .help = "Runs its child until that has finished once, and never again.",
         .shape = TASK_DECORATOR,
-        .tick = keep_running_tick,
+        .is_steady = true,
+        .ports = FIELDS_OF(ONCE_PORTS),
+        .ports_bytes = sizeof(OncePorts),
+        .memory_bytes = sizeof(OnceMemory),
+        .has_lasting_memory = true,
+        .tick = run_once_tick,
     },
     {
-        .name = "Repeat",
-        .help = "Runs its child a number of times, unless it fails.",
+        .name = "Precondition",
+        .help = "Starts its child only if an expression is true. It does not look again while the child runs.",
         .shape = TASK_DECORATOR,
-        .ports = FIELDS_OF(REPEAT_PORTS),
-        .ports_bytes = sizeof(LoopPorts),
-        .memory_bytes = sizeof(LoopMemory),
-        .tick = repeat_tick,
+        .is_steady = true,
+        .ports = FIELDS_OF(PRECONDITION_PORTS),
+        .ports_bytes = sizeof(PreconditionPorts),
+        .tick = precondition_tick,
     },
     {
-        .name = "RetryUntilSuccessful",
-        .help = "Runs its child until it succeeds, up to a number of times.",
+        .name = "SubTree",
+        .help = "Runs the tree that `ID` names, with a blackboard of its own.",
         .shape = TASK_DECORATOR,
-        .ports = FIELDS_OF(RETRY_PORTS),
-        .ports_bytes = sizeof(LoopPorts),
-        .memory_bytes = sizeof(LoopMemory),
-        .tick = retry_tick,
-    },
-    {
-        .name = "Timeout",
-        .help = "Halts its child and fails once the time has passed.",
-        .shape = TASK_DECORATOR,
-        .ports = FIELDS_OF(TIMEOUT_PORTS),
-        .ports_bytes = sizeof(TimerPorts),
-        .memory_bytes = sizeof(TimerMemory),
-        .start = timer_start,
-        .tick = timeout_tick,
-    },
-    {
-        .name = "Delay",
-        .help = "Waits, then runs its child.",
-        .shape = TASK_DECORATOR,
-        .ports = FIELDS_OF(DELAY_PORTS),
-        .ports_bytes = sizeof(TimerPorts),
-        .memory_bytes = sizeof(TimerMemory),
-        .start = timer_start,
-        .tick = delay_tick,
+        .is_steady = true,
+        .is_expanded = true,
+        .tick = pass_through_tick,
     },
 };
 
-const TaskFamily DECORATOR_TASKS = {TYPES, COUNT_OF(TYPES)};
+const TaskFamily DECORATOR_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_STANDARD};

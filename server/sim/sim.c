@@ -34,7 +34,7 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
     Sim *sim = memory_alloc(1, sizeof *sim);
     sim->content = content;
     sim->world = world_create(&def);
-    sim->ai = ai_create(content->brains.items, &def);
+    sim->ai = ai_create(&content->ai, &def);
     table_init(&sim->players.table, &PLAYERS_SCHEMA, settings->max_players, 0);
     world_list_tables(sim->world, &sim->tables);
     ai_list_tables(sim->ai, &sim->tables);

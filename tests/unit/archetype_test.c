@@ -12,7 +12,7 @@ static const Body *body_of(const Scene *scene, const char *archetype)
 
 static bool has_brain(const Scene *scene, const char *archetype)
 {
-    return scene->content->brains.items[names_find(&scene->content->archetypes, archetype)].root != NULL;
+    return scene->content->brains.items[names_find(&scene->content->archetypes, archetype)].program != NULL;
 }
 
 TEST(an_archetype_inherits_through_a_chain_in_any_order_and_mappings_merge)

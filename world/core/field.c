@@ -226,3 +226,31 @@ bool texts_are_equal(const char *one, const char *other)
 {
     return one && other ? strcmp(one, other) == 0 : one == other;
 }
+
+bool field_takes_numbers(const Field *field)
+{
+    return field->type == FIELD_BOOL || field->type == FIELD_COUNT || field->type == FIELD_INTEGER ||
+           field->type == FIELD_REAL || field->type == FIELD_DURATION;
+}
+
+bool field_set_number(const Field *field, double number, void *target, Problem *problem)
+{
+    assert(field_takes_numbers(field));
+    void *member = (uint8_t *)target + field->offset;
+    if (field->type == FIELD_BOOL) {
+        *(bool *)member = number != 0.0;
+        return true;
+    }
+
+    bool is_whole = field->type == FIELD_COUNT || field->type == FIELD_INTEGER;
+    if (!(number >= field->min && number <= field->max) || (is_whole && number != floor(number)))
+        return problem_set(problem, "must be a %snumber from %.10g to %.10g, not %.10g", is_whole ? "whole " : "",
+                           field->min, field->max, number);
+    if (field->type == FIELD_COUNT)
+        *(uint32_t *)member = (uint32_t)number;
+    else if (field->type == FIELD_INTEGER)
+        *(int32_t *)member = (int32_t)number;
+    else
+        *(float *)member = (float)number;
+    return true;
+}

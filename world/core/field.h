@@ -31,6 +31,7 @@ typedef struct {
     const char *placeholder;    /* stands for the value in help, where the type's own word would not do */
     bool is_required;
     bool is_live; /* of a setting, or of a place that is baked in: a reload may change it */
+    uint8_t role; /* for the table's owner; a task's is a PortRole */
 } Field;
 
 typedef struct {
@@ -47,6 +48,10 @@ void fields_set_initial(Fields fields, void *target);
 
 /* On failure the target is unchanged, and the problem says what would do: "must be ..., not '...'". */
 bool field_parse(const Field *field, const char *text, void *target, Problem *problem);
+
+/* The same for a number that has been worked out. A time is in seconds, and only 0 is false. */
+bool field_takes_numbers(const Field *field);
+bool field_set_number(const Field *field, double number, void *target, Problem *problem);
 
 bool field_is_equal(const Field *field, const void *one, const void *other);
 

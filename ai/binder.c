@@ -1,0 +1,23 @@
+#include "ai/binder.h"
+
+#include <string.h>
+
+const char *binder_name_at(const Binder *binder, uint32_t kind, uint32_t number)
+{
+    if (kind == NAME_OF_ARCHETYPE)
+        return number < binder->archetypes.count ? binder->archetypes.items[number] : NULL;
+    const Places *places = binder->places;
+    return number < places->of[kind].count ? places->of[kind].items[number].name : NULL;
+}
+
+uint32_t binder_look_up(const Binder *binder, const char *name, uint32_t kinds, Named *found)
+{
+    uint32_t count = 0;
+    for (uint32_t kind = 0; kind < NAME_KIND_COUNT; kind++) {
+        for (uint32_t i = 0; kinds & 1u << kind && binder_name_at(binder, kind, i); i++) {
+            if (strcmp(binder_name_at(binder, kind, i), name) == 0 && count++ == 0)
+                *found = (Named){kind, (uint16_t)i};
+        }
+    }
+    return count;
+}

@@ -1,0 +1,50 @@
+/*
+ * An agent's recent decisions, for people to read.
+ *
+ * Nothing in the simulation reads a journal, so it is not state, and keeping one changes no result. It notes changes
+ * and not turns: what started, ended or was halted, among leaves and named nodes. Conditions are left out, and an
+ * action that keeps finishing at once is counted instead of repeated.
+ */
+#pragma once
+
+#include "ai/task.h"
+
+enum { JOURNAL_LENGTH = 32 };
+
+typedef enum {
+    DECISION_STARTED,
+    DECISION_SUCCEEDED,
+    DECISION_FAILED,
+    DECISION_SKIPPED,
+    DECISION_HALTED,
+    DECISION_CHOSE, /* a holder changed course, as by a transition or an observer */
+    DECISION_ERROR,
+} DecisionKind;
+
+typedef struct {
+    Tick tick; /* of the latest time */
+    DecisionKind kind;
+    uint32_t times;
+    bool was_instant;
+    const char *subject; /* a node's name or type; with DECISION_CHOSE, what was chosen */
+    const char *reason;  /* may be NULL */
+    Location at;
+} Decision;
+
+/* All zero is empty. Its text lives as long as the content. */
+typedef struct Journal {
+    uint32_t count; /* of all that were ever noted */
+    Decision decisions[JOURNAL_LENGTH];
+} Journal;
+
+/* These do nothing for an agent that keeps no journal. */
+void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatus status);
+void journal_note_halt(Mind *mind, const Task *task);
+void journal_note_choice(Mind *mind, const char *chosen, const char *reason, Location at);
+void journal_note_error(Mind *mind, Location at);
+
+/* The oldest that is still kept is 0. NULL past the newest. */
+const Decision *journal_at(const Journal *journal, uint32_t index);
+
+/* As in "chose flee, as health < 25", without the tick or the location. */
+void decision_describe(const Decision *decision, char *text, size_t capacity);

@@ -1,0 +1,56 @@
+/* What the agents of one chunk of slots produce by thinking, held until the tick applies it in slot order. */
+#pragma once
+
+#include "ai/blackboard.h"
+#include "ai/events.h"
+#include "ai/faults.h"
+#include "world/command.h"
+
+enum {
+    AGENTS_PER_OUTBOX = 256,
+    OUTBOX_CAPACITY = 2 * AGENTS_PER_OUTBOX,
+    MAX_COMMANDS_PER_THOUGHT = 32,
+    MAX_REQUESTS_PER_THOUGHT = 32,
+    MAX_FAULTS_KEPT = 4,
+};
+
+typedef enum { REQUEST_SET, REQUEST_ADD, REQUEST_RAISE, REQUEST_DESPAWN } RequestKind;
+
+/* A command to the brains' own shared state, as against the world. */
+typedef struct {
+    RequestKind kind;
+    EntityId actor;
+    uint32_t squad;
+
+    const Key *key; /* a squad's or the world's */
+    Value value;    /* already of the key's type; its text is in `text` */
+    char text[MAX_DECLARED_TEXT_BYTES];
+
+    EventId event;
+    Scope audience;
+} Request;
+
+/* Carries out a REQUEST_SET or a REQUEST_ADD. True if that made a difference. */
+bool request_write(const Request *request, uint8_t *board);
+
+typedef struct {
+    uint64_t thoughts;
+    uint64_t thoughts_deferred; /* put off by a tick, because the outbox was full */
+    uint64_t commands_refused;
+    uint64_t errors; /* each failed a node */
+} AiStats;
+
+typedef struct Outbox {
+    uint32_t command_count, request_count, fault_count;
+    AiStats stats;
+    Command commands[OUTBOX_CAPACITY];
+    Request requests[OUTBOX_CAPACITY];
+    Fault faults[MAX_FAULTS_KEPT];
+} Outbox;
+
+/* An agent that finds no room thinks on the next tick instead. */
+static inline bool outbox_has_room_for_a_thought(const Outbox *outbox)
+{
+    return outbox->command_count + MAX_COMMANDS_PER_THOUGHT <= OUTBOX_CAPACITY &&
+           outbox->request_count + MAX_REQUESTS_PER_THOUGHT <= OUTBOX_CAPACITY;
+}

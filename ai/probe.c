@@ -1,0 +1,67 @@
+#include "ai/probe.h"
+
+#include "ai/news.h"
+#include "ai/script/evaluate.h"
+
+#include <string.h>
+
+bool probe_ask(const Ai *ai, const World *world, EntityId id, const Script *query, const Value *guests, Value *value,
+               TextBuffer *buffer, Problem *problem)
+{
+    assert(!query->assigns);
+    Mind mind = ai_mind(ai, world, id.slot, NULL);
+    mind.guests = guests;
+    Evaluation evaluation;
+    evaluation.mind = &mind;
+    for (uint32_t i = 0; i < query->count; i++) {
+        if (!evaluate_statement(query->statements[i], &evaluation, value))
+            return problem_set(problem, "%s", evaluation.problem.text);
+    }
+    return value->type != VALUE_TEXT || value_as_text(*value, buffer, &value->text, problem);
+}
+
+const Key *probe_key_at(const Ai *ai, const World *world, EntityId id, uint32_t index)
+{
+    const Schema *schema = &ai->def.schema;
+    const Program *program = ai->def.brains[world->entities.archetype[id.slot]].program;
+    if (index < schema->count)
+        return &schema->keys[index];
+    return program && index - schema->count < program->root_key_count ? program->keys[index - schema->count] : NULL;
+}
+
+Value probe_read(const Ai *ai, EntityId id, const Key *key)
+{
+    const uint8_t *boards[] = {ai_memory(ai, id.slot), ai_squad_board(ai, ai->brains.squad[id.slot]), ai->world.board};
+    return entry_value(board_read(boards[key->scope], key));
+}
+
+bool probe_write(Ai *ai, const World *world, EntityId id, const Key *key, Value value, Problem *problem)
+{
+    TextBuffer given, held;
+    if (!key->is_declared && !(key->types & (value_is_number(value) ? TYPES_NUMBER : 1 << value.type)) && key->types)
+        return problem_set(problem, "'%s' holds %s, not %s", key->name, types_describe(key->types, &held),
+                           value_describe(value, &given));
+    if (!key->is_declared && value.type == VALUE_ENTITY && !key->types)
+        return problem_set(problem, "'%s' is not known to hold an entity; declare it", key->name);
+
+    Outbox *outbox = &ai->outboxes[ai->outbox_count - 1];
+    Mind mind = ai_mind(ai, world, id.slot, outbox);
+    mind.watched = ai->brains.watched[id.slot];
+    if (!mind_assign(&mind, key, &value, problem))
+        return false;
+    if (mind.wake_tick != TICK_NEVER)
+        news_wake_watcher(ai, world, id.slot, key->watch_bit);
+    if (outbox->request_count > 0) {
+        news_apply(ai, world, &outbox->requests[0]);
+        outbox->request_count = 0;
+        news_deliver(ai, world);
+    }
+    return true;
+}
+
+void probe_raise(Ai *ai, const World *world, EntityId id, Scope audience, EventId event)
+{
+    uint32_t squad = audience == SCOPE_SQUAD ? ai->brains.squad[id.slot] : 0;
+    news_apply(ai, world, &(Request){REQUEST_RAISE, id, squad, .event = event, .audience = audience});
+    news_deliver(ai, world);
+}

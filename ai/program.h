@@ -1,0 +1,58 @@
+/* A brain as it is run: its tasks, and the layout of the memory that an agent needs for them. Shared and immutable. */
+#pragma once
+
+#include "ai/blackboard.h"
+#include "ai/events.h"
+
+typedef struct {
+    const struct Task *root;
+    const char *name; /* as the content called it: a machine's name or a file's path */
+
+    /* An agent's memory is the declared keys, then the program's own keys, its events, and its tasks'. */
+    uint32_t memory_bytes; /* a multiple of 8 */
+    const uint8_t *initial_memory;
+
+    /* The keys that are not declared. Those of the main tree's own blackboard come first. */
+    Key *const *keys;
+    uint32_t key_count, root_key_count;
+
+    /* Those of `keys` that may hold an entity. */
+    const Key *const *entity_keys;
+    uint32_t entity_key_count;
+
+    bool has_events;
+    EventSet events;        /* those that it waits for */
+    uint32_t events_offset; /* of an EventSet of those that have come since its last turn */
+
+    /* Equal for two programs that behave alike, and whose memory after the declared keys means the same. */
+    uint64_t fingerprint;
+} Program;
+
+/* How one archetype thinks. All zero does not. */
+typedef struct {
+    const Program *program;
+    const uint8_t *initial_keys; /* the declared keys as it starts with them; NULL for the schema's own */
+    float think_rate_hz;
+    const struct Steering *steering; /* may be NULL if no task is a Steer */
+} BrainDef;
+
+typedef struct {
+    const char *const *items;
+    uint32_t count;
+} NameList;
+
+/* All that content says about thinking. What it points to must outlive the Ai. */
+typedef struct {
+    const BrainDef *brains; /* by archetype */
+    Schema schema;
+    NameList archetypes, states, events, squads;
+} AiDef;
+
+/* The events that have come for an agent whose program has some. */
+static inline EventSet *program_events(const Program *program, uint8_t *memory)
+{
+    return (EventSet *)(memory + program->events_offset);
+}
+
+/* An agent's memory as it starts. */
+void brain_init_memory(const BrainDef *def, const Schema *schema, uint8_t *memory);

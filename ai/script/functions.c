@@ -1,0 +1,68 @@
+#include "ai/script/functions.h"
+
+#include "ai/beliefs.h"
+
+#include <string.h>
+
+static const FunctionFamily *const FAMILIES[] = {&WORLD_FUNCTIONS, &MATHS_FUNCTIONS};
+
+const Function *function_at(uint32_t index)
+{
+    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {
+        if (index < FAMILIES[i]->count)
+            return &FAMILIES[i]->functions[index];
+        index -= FAMILIES[i]->count;
+    }
+    return NULL;
+}
+
+const Function *function_find(const char *name)
+{
+    for (uint32_t i = 0; function_at(i); i++) {
+        if (strcmp(function_at(i)->name, name) == 0)
+            return function_at(i);
+    }
+    return NULL;
+}
+
+uint32_t function_parameter_count(const Function *function)
+{
+    uint32_t count = 0;
+    while (count < MAX_OPERANDS && function->parameters[count] != PARAMETER_NONE)
+        count++;
+    return count;
+}
+
+TypeSet parameter_types(ParameterKind kind)
+{
+    switch (kind) {
+    case PARAMETER_ENTITY:
+        return TYPES_ENTITY;
+    case PARAMETER_PLACE:
+        return TYPES_PLACE;
+    case PARAMETER_STATE:
+        return TYPES_TEXT;
+    default:
+        return TYPES_NUMBER;
+    }
+}
+
+bool function_call(const Function *function, Value *arguments, uint32_t count, Mind *mind, Value *result,
+                   Problem *problem)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        ParameterKind kind = function->parameters[i];
+        Value *argument = &arguments[i];
+        if (!(parameter_types(kind) & 1 << argument->type)) {
+            TextBuffer wanted, given;
+            return problem_set(problem, "%s takes %s, not %s", function->name,
+                               types_describe(parameter_types(kind), &wanted), value_describe(*argument, &given));
+        }
+        if (kind == PARAMETER_NUMBER)
+            *argument = value_real(value_number(*argument));
+        else if (kind == PARAMETER_PLACE && argument->type == VALUE_ENTITY)
+            *argument = value_position(beliefs_position(mind, argument->entity));
+    }
+    *result = function->evaluate(&(FunctionCall){arguments, count, mind});
+    return true;
+}

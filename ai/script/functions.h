@@ -1,0 +1,63 @@
+/*
+ * The facts and functions that expressions may use. A fact is a function with no parameters, and is written without
+ * brackets. A key of the same name hides it, so a new fact never changes what existing content means.
+ */
+#pragma once
+
+#include "ai/mind.h"
+#include "ai/script/expression.h"
+
+typedef enum {
+    PARAMETER_NONE,
+    PARAMETER_NUMBER, /* passed as a real */
+    PARAMETER_ENTITY,
+    PARAMETER_PLACE, /* an entity, a position or a marker's name; passed as a position, which may be NOWHERE */
+
+    /* These are written as 'text', and checked when content loads. All but the last are passed as their numbers. */
+    PARAMETER_ARCHETYPE,
+    PARAMETER_DOOR,
+    PARAMETER_EVENT,
+    PARAMETER_STATE,
+} ParameterKind;
+
+typedef struct {
+    const Value *arguments;
+    uint32_t count;
+    Mind *mind;
+} FunctionCall;
+
+typedef struct Function {
+    const char *name;
+    const char *usage; /* as the manual shows it */
+    const char *help;
+    TypeSet gives;
+    Value (*evaluate)(const FunctionCall *call);
+    ParameterKind parameters[MAX_OPERANDS];
+    uint32_t optional_count; /* of the last parameters */
+
+    bool is_unsteady; /* its value can change with no key, event or argument changing */
+    bool draws;       /* a random number */
+    bool needs_world;
+} Function;
+
+typedef struct {
+    const Function *functions;
+    uint32_t count;
+} FunctionFamily;
+
+/* Each file of functions ends with the table of its own. */
+extern const FunctionFamily MATHS_FUNCTIONS;
+extern const FunctionFamily WORLD_FUNCTIONS;
+
+/* NULL past the last one. */
+const Function *function_at(uint32_t index);
+const Function *function_find(const char *name);
+
+uint32_t function_parameter_count(const Function *function);
+
+/* What an argument may be, once the names in it have been bound. */
+TypeSet parameter_types(ParameterKind kind);
+
+/* Checks the arguments' types, and converts them in place. */
+bool function_call(const Function *function, Value *arguments, uint32_t count, Mind *mind, Value *result,
+                   Problem *problem);

@@ -1,0 +1,205 @@
+/* The `blackboard:` and `constants:` sections, and the first values that an archetype gives to keys. */
+#include "config/brain/lexer.h"
+#include "config/brain/parser.h"
+#include "config/sections.h"
+#include "config/suggest.h"
+
+#include <string.h>
+
+enum { MAX_DECLARATIONS = 1024 };
+
+typedef enum { KEY_BOOL, KEY_INTEGER, KEY_NUMBER, KEY_TEXT, KEY_ENTITY, KEY_POSITION } KeyType;
+
+static const char *const TYPE_NAMES[] = {"bool", "integer", "number", "text", "entity", "position", NULL};
+
+typedef struct {
+    KeyType type;
+    Scope scope;
+    const char *initial; /* never set, as it may be a list; read_first_value deals with the key */
+    bool is_external;
+} Declaration;
+
+/* A declaration may be just the first of these. */
+static const Field FIELDS[] = {
+    {"type", FIELD_CHOICE, offsetof(Declaration, type), NULL, 0, 0,
+     "bool, integer, number, text (up to 63 bytes), entity or position", TYPE_NAMES, .is_required = true},
+    {"scope", FIELD_CHOICE, offsetof(Declaration, scope), "agent", 0, 0,
+     "whether each agent has its own, each squad has one, or the world has one", SCOPE_NAMES},
+    {"external", FIELD_BOOL, offsetof(Declaration, is_external), "false", 0, 0,
+     "something outside the brains writes it, so `npcd check` need not find a writer"},
+    {"initial", FIELD_TEXT, offsetof(Declaration, initial), NULL, 0, 0,
+     "its first value, in place of false, 0, empty text, nobody or nowhere", .placeholder = "a value"},
+};
+const Fields KEY_FIELDS = FIELDS_OF(FIELDS);
+
+static bool check_name(const YamlNode *node, const char *what, uint32_t count, Diagnostics *diagnostics)
+{
+    if (count == MAX_DECLARATIONS)
+        return diagnostics_error(diagnostics, node->key_at, "a world may have %d %ss; use fewer", MAX_DECLARATIONS,
+                                 what);
+    if (!lexer_is_name(node->key) || strcmp(node->key, "true") == 0 || strcmp(node->key, "false") == 0)
+        return diagnostics_error(diagnostics, node->key_at,
+                                 "an expression could not name the %s '%.60s'; use letters, digits and _, and start "
+                                 "with a letter",
+                                 what, node->key);
+    return true;
+}
+
+/* A number, a time in seconds, true or false; or else text. */
+static Value read_scalar(const YamlNode *node)
+{
+    Value text = value_text(node->text);
+    bool is_negative = node->text[0] == '-';
+    Problem ignored;
+    Token token = lexer_next(node->text + is_negative, &ignored);
+    if (node->is_quoted)
+        return text;
+    if (token.kind != TOKEN_VALUE || !value_is_number(token.value) ||
+        token.text.length + is_negative != text.text.length)
+        return value_from_literal(text.text);
+    if (is_negative)
+        return token.value.type == VALUE_REAL ? value_real(-token.value.real) : value_integer(-token.value.integer);
+    return token.value;
+}
+
+void constants_read(const Loader *loader, const YamlNode *section)
+{
+    Content *content = loader->content;
+    Diagnostics *diagnostics = loader->diagnostics;
+    if (!section || !yaml_expect(section, NODE_MAPPING, "constants", diagnostics))
+        return;
+    for (const YamlNode *node = section->children; node; node = node->next) {
+        if (!check_name(node, "constant", content->constants.count, diagnostics) ||
+            !yaml_expect(node, NODE_SCALAR, "a constant", diagnostics))
+            continue;
+        if (strlen(node->text) > MAX_TEXT_BYTES)
+            diagnostics_error(diagnostics, node->at, "text may be %d bytes long; shorten it", MAX_TEXT_BYTES);
+        else
+            ARRAY_PUSH(&content->constants, ((Constant){node->key, read_scalar(node)}));
+    }
+}
+
+static bool read_position(const YamlNode *node, Value *value, Diagnostics *diagnostics)
+{
+    static const Field POINT = {"position", FIELD_POINT, 0};
+    YamlNode entry = *node;
+    entry.key = POINT.name;
+    entry.next = NULL;
+    *value = value_position(NOWHERE);
+    return yaml_read_fields(&(YamlNode){NODE_MAPPING, node->at, .children = &entry}, "a key", (Fields){&POINT, 1}, NULL,
+                            &value->position, diagnostics);
+}
+
+static bool read_first_value(const Loader *loader, const Key *key, const YamlNode *node, Value *value)
+{
+    Diagnostics *diagnostics = loader->diagnostics;
+    if (key->types == TYPES_POSITION && node->kind == NODE_LIST)
+        return read_position(node, value, diagnostics);
+    if (!yaml_expect(node, NODE_SCALAR, "a first value", diagnostics))
+        return false;
+
+    const Constant *constant = node->is_quoted ? NULL : constant_find(loader->content, node->text);
+    Value given = constant ? constant->value : key->types == TYPES_TEXT ? value_text(node->text) : read_scalar(node);
+    Problem problem;
+    if (!key_coerce(key, &given, &problem))
+        return diagnostics_error(diagnostics, node->at, "'%s' cannot start with this: %s; change it or the key's type",
+                                 key->name, problem.text);
+    *value = given;
+    return true;
+}
+
+static Key read_declaration(const Loader *loader, const YamlNode *node)
+{
+    static const char *const OTHER_KEYS[] = {"initial", NULL};
+    Declaration declaration = {0};
+    Problem problem;
+    if (node->kind != NODE_SCALAR)
+        yaml_read_fields(node, "a key", (Fields){FIELDS, COUNT_OF(FIELDS) - 1}, OTHER_KEYS, &declaration,
+                         loader->diagnostics);
+    else if (!field_parse(&FIELDS[0], node->text, &declaration, &problem))
+        diagnostics_error(loader->diagnostics, node->at, "the type of '%s' %s", node->key, problem.text);
+
+    const Value blanks[] = {
+        [KEY_BOOL] = value_integer(0), [KEY_INTEGER] = value_integer(0),    [KEY_NUMBER] = value_real(0),
+        [KEY_TEXT] = value_text(""),   [KEY_ENTITY] = value_entity(NOBODY), [KEY_POSITION] = value_position(NOWHERE)};
+    Key key = {node->key, declaration.scope, .at = node->key_at, .is_declared = true,
+               .initial = blanks[declaration.type]};
+    key.room = declaration.type == KEY_TEXT ? MAX_DECLARED_TEXT_BYTES : value_room(key.initial);
+    key.types = (TypeSet)(1 << key.initial.type);
+    key.is_flag = declaration.type == KEY_BOOL;
+
+    const YamlNode *initial = yaml_find(node, "initial");
+    key.is_given = declaration.is_external || initial;
+    if (initial)
+        read_first_value(loader, &key, initial, &key.initial);
+    return key;
+}
+
+void blackboard_read(const Loader *loader, const YamlNode *section)
+{
+    Content *content = loader->content;
+    Schema *schema = &content->ai.schema;
+    if (!section || !yaml_expect(section, NODE_MAPPING, "blackboard", loader->diagnostics))
+        return;
+
+    schema->keys = arena_alloc(&content->arena, yaml_count(section), sizeof(Key));
+    for (const YamlNode *node = section->children; node; node = node->next) {
+        if (!check_name(node, "key", schema->count, loader->diagnostics))
+            continue;
+        if (constant_find(content, node->key))
+            diagnostics_error(loader->diagnostics, node->key_at, "'%s' is also a constant; rename one", node->key);
+        Key key = read_declaration(loader, node);
+        key.offset = schema->bytes[key.scope];
+        key.watch_bit = (uint64_t)1 << schema->count % 64;
+        schema->bytes[key.scope] += key_bytes(&key);
+        schema->keys[schema->count++] = key;
+    }
+
+    for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        uint8_t *board = arena_alloc(&content->arena, schema->bytes[scope], 1);
+        for (const Key *key = schema->keys; key < schema->keys + schema->count; key++) {
+            if (key->scope == scope)
+                entry_init(board_entry(board, key), key, key->initial);
+        }
+        schema->initial[scope] = board;
+    }
+}
+
+static Key *find_own_key(const Loader *loader, const YamlNode *node)
+{
+    const Schema *schema = &loader->content->ai.schema;
+    Key *key = schema_find(schema, node->key);
+    if (key && key->scope == SCOPE_AGENT)
+        return key;
+
+    Suggestion suggestion = {.unknown = node->key};
+    for (uint32_t i = 0; i < schema->count; i++)
+        suggestion_offer(&suggestion, schema->keys[i].name);
+    if (key)
+        diagnostics_error(loader->diagnostics, node->key_at,
+                          "'%s' belongs to the %s, not to each agent; give it `initial` where it is declared",
+                          node->key, SCOPE_NAMES[key->scope]);
+    else
+        diagnostics_error(loader->diagnostics, node->key_at, "no key '%s' is declared; %s", node->key,
+                          suggestion.best[0] ? suggestion_advice(&suggestion) : "add it to the world's blackboard");
+    return NULL;
+}
+
+const uint8_t *first_values_read(const Loader *loader, const YamlNode *node)
+{
+    const Schema *schema = &loader->content->ai.schema;
+    if (!yaml_expect(node, NODE_MAPPING, "an archetype's blackboard", loader->diagnostics))
+        return NULL;
+
+    uint8_t *board = arena_alloc(&loader->content->arena, schema->bytes[SCOPE_AGENT], 1);
+    schema_init_board(schema, SCOPE_AGENT, board);
+    for (const YamlNode *entry = node->children; entry; entry = entry->next) {
+        Key *key = find_own_key(loader, entry);
+        Value value;
+        if (key && read_first_value(loader, key, entry, &value)) {
+            entry_init(board_entry(board, key), key, value);
+            key->is_given = true;
+        }
+    }
+    return board;
+}

@@ -1,0 +1,28 @@
+/* Which key a name means. The main tree has a scope, and so has each use of a subtree. */
+#pragma once
+
+#include "config/content.h"
+
+typedef struct KeyScope {
+    struct KeyScope *parent; /* NULL for the main tree's, which also has the declared keys */
+    bool autoremaps;
+    struct ScopeName *names;
+} KeyScope;
+
+/* The keys of one brain that are not declared. Release it with free(keys.items). */
+typedef struct {
+    Content *content;
+    Diagnostics *diagnostics;
+    KeyScope root;
+    ARRAY_OF(Key *) keys;
+} Scopes;
+
+/* The key is created if it does not exist. */
+Key *scope_resolve(Scopes *scopes, KeyScope *scope, const char *name, Location at);
+
+/* Makes a name in a subtree's scope stand for one of its parent's keys, or for a key of its own with a first value. */
+void scope_add_alias(Scopes *scopes, KeyScope *scope, const char *name, const char *outer_name, Location at);
+void scope_add_literal(Scopes *scopes, KeyScope *scope, const char *name, Value value, Location at);
+
+/* Whether a key that is not declared belongs to the main tree. */
+bool scopes_is_root_key(const Scopes *scopes, const Key *key);

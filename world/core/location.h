@@ -1,0 +1,10 @@
+/* A place in a file of content. */
+#pragma once
+
+#include "world/core/base.h"
+
+/* Lines and columns count from 1. Line 0 means the file as a whole. */
+typedef struct {
+    const char *file;
+    uint32_t line, column;
+} Location;
