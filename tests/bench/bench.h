@@ -10,6 +10,16 @@ json_t *bench_crowd(void);
 json_t *bench_paths(void);
 json_t *bench_surface(void);
 json_t *bench_terrain(void);
+json_t *bench_trees(void);
+json_t *bench_waiting(void);
+
+/* Runs this program again with COUNT_OPTION and the variant, which it passes to bench_trees_count. */
+#define COUNT_OPTION "--count-trees"
+double bench_count_instructions(const char *variant);
+void bench_trees_count(const char *variant);
+
+/* Only what runs between two of these is counted. */
+void bench_toggle_counting(void);
 
 /* The processor time of this thread, which other work on the machine disturbs less than it does the clock. */
 double bench_seconds(void);

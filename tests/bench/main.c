@@ -17,6 +17,8 @@ static const struct {
     {"crowd", bench_crowd, "10,000 agents cross a 512 m town for 30 s on one thread, beside DetourCrowd"},
     {"paths", bench_paths, "long routes on a town, a city and a 100-storey tower, beside Detour's findPath"},
     {"surface", bench_surface, "short moves over the navmesh, beside Detour's moveAlongSurface"},
+    {"trees", bench_trees, "a tick of a 25-node guard, beside plain scripts and BehaviorTree.CPP's recorded count"},
+    {"waiting", bench_waiting, "10,000 brains that wait for a key to change, beside ones that keep asking"},
     {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
      true},
 };
@@ -77,6 +79,11 @@ static int print_usage(FILE *stream, int status)
 
 int main(int argc, char **argv)
 {
+    if (argc == 3 && strcmp(argv[1], COUNT_OPTION) == 0) {
+        bench_trees_count(argv[2]);
+        return 0;
+    }
+
     bool as_json = false;
     bool is_chosen[COUNT_OF(BENCHMARKS)] = {0};
     bool is_any_chosen = false;

@@ -34,9 +34,9 @@ TEST(an_agent_that_is_walking_or_waiting_does_not_think)
 
 TEST(brains_that_keep_checking_do_so_at_their_rate_and_not_all_at_once)
 {
-    Scene *scene =
-        stage_field(40, "archetypes: {npc: {brain: tree.xml, think_rate: 5}}\nspawns: [{archetype: npc, count: 60}]",
-                    TREE("<ReactiveSequence><AlwaysSuccess/><Sleep msec='60000'/></ReactiveSequence>"));
+    Scene *scene = stage_field(
+        40, "archetypes: {npc: {brain: tree.xml, think_rate: 5}}\nspawns: [{archetype: npc, count: 60}]",
+        TREE("<ReactiveSequence><ScriptCondition code='time >= 0'/><Sleep msec='60000'/></ReactiveSequence>"));
     for (uint64_t tick = 1; tick <= 30; tick++) {
         scene_run(scene, 1);
         ck_assert_uint_eq(ai_stats(scene->sim->ai).thoughts, 10 * tick);

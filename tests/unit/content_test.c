@@ -178,12 +178,10 @@ TEST(a_bad_tree_is_refused_with_its_place_and_a_remedy)
         {TREE("<GoTo/>"), "GoTo needs the port 'goal'"},
         {TREE("<GoTo goal='1,2,3'/>"), "must be a point, x;y;z"},
         {TREE("<Follow target='1;2'/>"), "Follow's target must be a point, x;y;z"},
-        {TREE("<Steer/>"), "w.yaml:2:27: this tree has a Steer node, but 'npc' has no steering"},
+        {TREE("<Steer/>"), "w.yaml:2:27: this brain has a Steer node, but 'npc' has no steering"},
         {TREE("<DropObstacle ahead='2' radius='1'/>"), "give either a size, or a radius and a height"},
         {TREE("<DropObstacle ahead='2' size='1;-1;1'/>"), "make each side above 0"},
         {TREE("<DropObstacle size='1;1;1'/>"), "DropObstacle's place is not clear"},
-        {TREE("<GoTo goal='{home}'/>"), "npcd has no blackboard"},
-        {TREE("<Wander _while='calm'/>"), "npcd does not run scripts"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         expect_refused(WITH_BRAIN, CASES[i].tree, CASES[i].message);

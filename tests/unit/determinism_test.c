@@ -20,7 +20,20 @@ static const char WORLD[] =
     "duration: 1s, kind: lift}}\n"
     "areas: {mud: {at: [64, 0, 32], radius: 8, height: 1}}\n"
     "obstacles: {cart: {at: [64, 0, 64], size: [2, 2, 2]}}\n"
+    "blackboard:\n"
+    "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
+    "machines:\n"
+    "  hunter:\n"
+    "    update: \"quarry = nearest('mayfly', 20)\"\n"
+    "    to: [{rally: {on: call, when: \"chance(0.5)\"}}]\n"
+    "    states:\n"
+    "      roam: {do: Wander, min_time: 1s, to: [{hunt: {when: quarry, for: 300ms}}]}\n"
+    "      hunt: {do: hunt.xml, while: quarry, exit: \"mood = 'sated ' .. calls\", to: roam}\n"
+    "      rally: {do: {GoTo: \"{seen}\"}, to: [roam, {roam: {after: 2s}}]}\n"
     "archetypes:\n"
+    "  hunter: {brain: hunter}\n"
+    "  mayfly: {brain: mayfly.xml}\n"
+    "  turret: {extends: watchman, stationary: true}\n"
     "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
     "  large: {brain: 'builtin:demo/trees/wanderer.xml', think_rate: 3, size: wide, costs: {mud: 3}}\n"
     "  statue: {}\n"
@@ -33,7 +46,11 @@ static const char WORLD[] =
     "               {arrive: green}, {seek: shepherd, weight: 0.3}, {separation: 2},\n"
     "               {alignment: 4}, {cohesion: 8}]\n"
     "spawns:\n"
-    "  - {archetype: small, count: 600}\n"
+    "  - {archetype: hunter, count: 20, squad: pack}\n"
+    "  - {archetype: mayfly, count: 30, respawn: 1s}\n"
+    "  - {archetype: turret, at: [20, 0, 16]}\n"
+    "  - {archetype: small, count: 550}\n"
+    "  - {archetype: hunter, count: 10, squad: pack}\n"
     "  - {archetype: large, count: 440}\n"
     "  - {archetype: watchman, count: 8}\n"
     "  - {archetype: dog, count: 10}\n"
@@ -43,7 +60,7 @@ static const char WORLD[] =
     "  - {archetype: statue, count: 20, at: [16, 0, 16], radius: 5}\n";
 
 static const char TREE[] =
-    "<root><BehaviorTree><ReactiveSequence><AlwaysSuccess/><Sequence>"
+    "<root><BehaviorTree><ReactiveSequence><ScriptCondition code='time >= 0'/><Sequence>"
     "<Repeat num_cycles='2'><ForceSuccess><Timeout msec='5000'>"
     "<Wander max_distance='60' gait='run'/></Timeout></ForceSuccess></Repeat>"
     "<Fallback><FleeFrom target='dog' distance='6'/><MoveEnded reason='unreachable'/></Fallback>"
@@ -58,6 +75,15 @@ static const char BUILDER[] =
     "<SetObstacle obstacle='cart' present='false'/><Wait max='3s'/><SetObstacle obstacle='cart' present='true'/>"
     "<Wander max_distance='6' gait='run'/></Sequence></BehaviorTree></root>";
 
+static const char HUNT[] =
+    "<root><BehaviorTree><Service every='0.7s'><Script code='seen = quarry; calls += 1'/><Fallback>"
+    "<Observe if='distance(quarry) < 4'><Cooldown time='2s'><Raise event='call' to='squad'/></Cooldown></Observe>"
+    "<WeightedFallback weights='3;1'><Follow target='{quarry}' gait='run'/><Face target='{quarry}'/></WeightedFallback>"
+    "</Fallback></Service></BehaviorTree></root>";
+
+static const char MAYFLY[] = "<root><BehaviorTree><Sequence><Parallel success_count='1'><Wander/><Wait max='9s'/>"
+                             "</Parallel><Despawn/></Sequence></BehaviorTree></root>";
+
 static Scene *create_with(const char *kernel, int seed, int builders)
 {
     char world[sizeof WORLD + 32];
@@ -66,6 +92,8 @@ static Scene *create_with(const char *kernel, int seed, int builders)
     Bundle files = {0};
     bundle_add(&files, "tree.xml", bytes_of(TREE));
     bundle_add(&files, "builder.xml", bytes_of(BUILDER));
+    bundle_add(&files, "hunt.xml", bytes_of(HUNT));
+    bundle_add(&files, "mayfly.xml", bytes_of(MAYFLY));
     Scene *scene = scene_create_with(town, world, &files);
     free(town);
     return scene;
@@ -184,7 +212,7 @@ TEST(state_that_is_cut_or_from_another_world_is_refused_and_changes_nothing)
 
     Scene *small = scene_create(SCENE_TWO_FLOORS, "settings: {max_players: 2}", NULL);
     ck_assert(!state_load(&small->sim->tables, saved, &problem));
-    EXPECT_CONTAINS(problem.text, "'entities' has 1122 rows, and there is room for 2");
+    EXPECT_CONTAINS(problem.text, "'entities' has 1133 rows, and there is room for 2");
     free((void *)saved.data);
     scene_destroy(small);
     scene_destroy(scene);
