@@ -20,6 +20,12 @@ bool probe_ask(const Ai *ai, const World *world, EntityId id, const Script *quer
     return value->type != VALUE_TEXT || value_as_text(*value, buffer, &value->text, problem);
 }
 
+bool probe_is_in(const Ai *ai, const World *world, EntityId id, const char *label)
+{
+    Mind mind = ai_mind(ai, world, id.slot, NULL);
+    return mind.def->program && task_is_in(mind.def->program->root, &mind, label);
+}
+
 const Key *probe_key_at(const Ai *ai, const World *world, EntityId id, uint32_t index)
 {
     const Schema *schema = &ai->def.schema;

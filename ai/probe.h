@@ -10,6 +10,9 @@
 bool probe_ask(const Ai *ai, const World *world, EntityId id, const Script *query, const Value *guests, Value *value,
                TextBuffer *buffer, Problem *problem);
 
+/* Whether it is running a state or a node with this name, or a node of this type. */
+bool probe_is_in(const Ai *ai, const World *world, EntityId id, const char *label);
+
 /* The declared keys, and then those of its main tree. NULL past the last. */
 const Key *probe_key_at(const Ai *ai, const World *world, EntityId id, uint32_t index);
 
