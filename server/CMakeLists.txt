@@ -1,12 +1,13 @@
 pkg_check_modules(HOST REQUIRED IMPORTED_TARGET GLOBAL libuv jansson)
 find_library(WEBSOCKETS_LIBRARY websockets REQUIRED)
 
-foreach(folder sim store net host)
+foreach(folder sim scenario store net host)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
     add_library(npcd_${folder} STATIC ${sources})
 endforeach()
 
 target_link_libraries(npcd_sim PUBLIC npcd_config npcd_proto)
+target_link_libraries(npcd_scenario PUBLIC npcd_sim)
 target_link_libraries(npcd_net PUBLIC npcd_sim)
 target_link_libraries(npcd_store PUBLIC npcd_config PRIVATE PkgConfig::XXHASH)
 npcd_add_proto(npcd_store server/store/level)
@@ -17,5 +18,5 @@ target_compile_definitions(npcd_host PUBLIC _GNU_SOURCE)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(npcd ${sources})
-target_link_libraries(npcd PRIVATE npcd_host)
+target_link_libraries(npcd PRIVATE npcd_host npcd_scenario)
 target_compile_definitions(npcd PRIVATE NPCD_VERSION="${PROJECT_VERSION}")

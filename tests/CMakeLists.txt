@@ -12,7 +12,7 @@ add_executable(npcd-bench ${sources})
 target_link_libraries(npcd-bench PRIVATE npcd_test_support)
 
 add_executable(npcd-reference reference/main.c)
-target_link_libraries(npcd-reference PRIVATE npcd_config)
+target_link_libraries(npcd-reference PRIVATE npcd_scenario)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.c)
 add_executable(npcd-test ${sources})
@@ -37,4 +37,15 @@ foreach(script IN LISTS scripts)
         "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;TEST_BUILD=${PROJECT_BINARY_DIR};TEST_DATA=${NPCD_TEST_DATA}")
 endforeach()
 
-set_tests_properties(determinism host replication serve bots PROPERTIES LABELS threads)
+# Each file of scenarios is a test, labelled with its folder.
+file(GLOB scenarios CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/scenarios" scenarios/*/*.yaml)
+foreach(file IN LISTS scenarios)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(REMOVE_EXTENSION file OUTPUT_VARIABLE name)
+    add_test(NAME ${name} COMMAND npcd test tests/scenarios/${file} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES LABELS ${folder})
+endforeach()
+add_test(NAME demo/built_in COMMAND npcd test config/demo WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+set_tests_properties(demo/built_in PROPERTIES LABELS demo)
+
+set_tests_properties(determinism host replication serve bots scenario PROPERTIES LABELS threads)

@@ -60,6 +60,7 @@ static void print_next_steps(const char *program, const char *folder, const Game
     const char *npcd = shell_quote(program, &arena);
     const char *game = shell_quote(folder, &arena);
     printf("\nRun it:\n  %s serve %s%sworld.yaml\n", npcd, game, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    printf("Play its scenarios, after each change to world.yaml or a brain:\n  %s test %s\n", npcd, game);
     arena_release(&arena);
 }
 

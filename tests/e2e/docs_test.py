@@ -12,7 +12,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 
-from product import BUILD, ROOT, serving  # noqa: E402
+from product import BUILD, ROOT, run, serving  # noqa: E402
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -52,6 +52,18 @@ class Docs(unittest.TestCase):
             with serving(game / "world.yaml") as server:
                 server.wait_ticks(5)
                 self.assertEqual([agent["state"] for agent in server.get("/v1/agents")["agents"]], ["stroll"] * 50)
+
+    def test_the_example_scenarios_pass_and_fail_as_shown(self):
+        with tempfile.TemporaryDirectory() as folder:
+            run("new", f"{folder}/game")
+            file = Path(folder, "game/scenarios/visitor.yaml")
+            first, _, several = examples("scenarios.md", "yaml")[:3]
+            for text in (first, several):
+                file.write_text(text)
+                self.assertEqual(run("test", file).returncode, 0)
+            file.write_text(first.replace("5s", "1s"))
+            shown = run("test", file).stdout.replace(f"{folder}/", "").replace(f"{BUILD}/", "")
+            self.assertIn(examples("scenarios.md", "text")[0], shown)
 
 
 if __name__ == "__main__":

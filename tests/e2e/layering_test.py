@@ -17,13 +17,14 @@ MAY_INCLUDE = {
     "config": CONFIG,
     "proto": ["proto/"],
     "server/sim": SIM,
+    "server/scenario": ["server/scenario/", *SIM],
     "server/net": ["server/net/", "proto/codec.h", *SIM],
     "server/store": ["server/store/", *SIM],
     "server/host": ["server/host/", "server/net/", "server/store/", "proto/", *SIM],
 }
 
-PURE_FOLDERS = ["world", "ai", "config", "server/sim", "server/net", "server/store"]
-PURE_LIBRARIES = ["world", "ai", "config", "proto", "sim", "net", "store"]
+PURE_FOLDERS = ["world", "ai", "config", "server/sim", "server/scenario", "server/net", "server/store"]
+PURE_LIBRARIES = ["world", "ai", "config", "proto", "sim", "scenario", "net", "store"]
 PURE_HEADERS = re.compile(
     r"(assert|errno|float|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?)\.h"
     r"|immintrin\.h|xxhash\.h|yaml\.h|expat\.h|Recast\.h|Detour\w+\.h|algorithm|cmath|cstdlib|cstring|memory|vector"

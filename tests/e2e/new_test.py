@@ -1,6 +1,7 @@
 """npcd new: a game that runs, and nothing of the user's lost."""
 
 import json
+import shlex
 import tempfile
 import unittest
 from pathlib import Path
@@ -26,6 +27,12 @@ class New(unittest.TestCase):
             self.assertEqual((game / name).read_bytes(), (ROOT / "config/demo" / name).read_bytes())
         with serving(game / "world.yaml") as server:
             self.assertGreater(server.get("/v1/status")["npcs"], 100)
+
+    def test_its_scenarios_pass_by_the_command_that_it_gives(self):
+        done = run("new", self.folder / "my game")
+        tested = run(*shlex.split(done.stdout.splitlines()[-1])[1:])
+        self.assertEqual((tested.returncode, tested.stderr), (0, ""))
+        self.assertRegex(tested.stdout, r"[2-9] passed, 0 failed")
 
     def test_a_folder_may_hold_other_files(self):
         (self.folder / "notes.txt").write_text("mine")

@@ -3,6 +3,8 @@
 #include "config/content.h"
 #include "config/level/place.h"
 #include "config/level/section.h"
+#include "config/scenario/scenario.h"
+#include "server/scenario/verbs.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -50,6 +52,17 @@ static void print_nodes(void)
     }
 }
 
+static void print_verbs(const Verbs *verbs)
+{
+    printf("| Key | Takes | Does | Beside it |\n| --- | --- | --- | --- |\n");
+    for (const Verb *verb = verbs->items; verb < verbs->items + verbs->count; verb++) {
+        printf("| `%s` | %s | %s | ", verb->name, ARGUMENT_NAMES[verb->takes], verb->help);
+        for (uint32_t i = 0; i < verb->options.count; i++)
+            printf("%s`%s`: %s", i ? "<br>" : "", verb->options.items[i].name, verb->options.items[i].help);
+        printf(" |\n");
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct {
@@ -63,10 +76,25 @@ int main(int argc, char **argv)
         {"spawn", SPAWN_FIELDS},
         {"behaviours", BEHAVIOUR_KINDS},
         {"behaviour_options", BEHAVIOUR_OPTIONS},
+        {"scenario", SCENARIO_FIELDS},
+        {"scenario_sections", SCENARIO_SECTIONS},
+        {"inline_level", INLINE_LEVEL_KEYS},
+        {"actor", ACTOR_KEYS},
+        {"player", PLAYER_KEYS},
+        {"subject", SUBJECT_FIELDS},
+        {"window", WINDOW_FIELDS},
+        {"stage", STAGE_KEYS},
+        {"condition", CONDITION_KEYS},
+        {"step", STEP_FIELDS},
+        {"step_keys", STEP_KEYS},
     };
     const char *wanted = argc == 2 ? argv[1] : "";
     if (strcmp(wanted, "nodes") == 0) {
         print_nodes();
+        return 0;
+    }
+    if (strcmp(wanted, "step_verbs") == 0 || strcmp(wanted, "player_verbs") == 0) {
+        print_verbs(strcmp(wanted, "step_verbs") == 0 ? &STEP_VERBS : &PLAYER_VERBS);
         return 0;
     }
     for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {

@@ -1,0 +1,32 @@
+# Several scenarios can share a file. What is outside `scenarios` belongs to all of them.
+world: ../world.yaml
+
+actors:
+  watchman: {at: north_gate}
+  dog: {at: north_gate}
+
+scenarios:
+  the dog keeps to the watchman's heel:
+    duration: 60s
+    expect:
+      - {who: dog, always: {state: heel}}
+      - {who: dog, from: 3s, always: distance(watchman) < 4}
+
+  the dog tags along with a player until they leave:
+    players:
+      visitor:
+        at: [20, 0, 2]
+        script:
+          - walk_to: dog
+            arrive: 6
+          - walk_to: [22, 0, 2]
+          - wait: 5s
+          - leave
+    expect:
+      - who: dog
+        within: 30s
+        state: tag along
+        then:
+          - {within: 5s, that: distance(visitor) < 3}
+          - {within: 40s, who: visitor, present: false}
+          - {within: 1s, who: dog, state: heel}

@@ -1,0 +1,8 @@
+/* A scenario's failure, in words and in JSON. */
+#pragma once
+
+#include "server/cli/test_case.h"
+#include "server/scenario/trial.h"
+
+/* Fills in the case's headline, details and failure. `rerun` is the command that plays the failed run alone. */
+void test_describe_failure(TestCase *test, const Trial *trial, const char *rerun, Arena *arena);
