@@ -139,7 +139,7 @@ static void bind_size(Body *body, const YamlNode *node, const Level *level, Diag
 {
     const YamlNode *name = yaml_find(node, "size");
     const YamlNode *radius = yaml_find(node, "radius");
-    body->size = name ? find_size(level, name, diagnostics) : 0;
+    body->size = name && name->kind == NODE_SCALAR ? find_size(level, name, diagnostics) : 0;
     const LevelSize *size = &level->sizes[body->size];
     if (!radius)
         body->radius_m = size->agent.radius_m;
@@ -164,9 +164,8 @@ static void bind_cost(Body *body, const YamlNode *node, const Places *places, Di
     }
     float cost;
     Problem problem;
-    bool is_valid = field_parse(&COST, node->text, &cost, &problem);
-    assert(is_valid);
-    body->extra_area_costs[type] = cost - 1.0f;
+    if (node->kind == NODE_SCALAR && field_parse(&COST, node->text, &cost, &problem))
+        body->extra_area_costs[type] = cost - 1.0f;
 }
 
 void archetypes_bind(Content *content, const Level *level, Diagnostics *diagnostics)
@@ -177,7 +176,7 @@ void archetypes_bind(Content *content, const Level *level, Diagnostics *diagnost
         Body *body = &content->bodies.items[i];
         bind_size(body, node, level, diagnostics);
         const YamlNode *costs = yaml_find(node, "costs");
-        for (const YamlNode *cost = costs ? costs->children : NULL; cost; cost = cost->next)
+        for (const YamlNode *cost = costs ? costs->children : NULL; cost && cost->key; cost = cost->next)
             bind_cost(body, cost, &level->places, diagnostics);
     }
 }

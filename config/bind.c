@@ -62,6 +62,8 @@ static void expect_ground(const Binder *binder, Vec3 point)
 {
     const Finder *finder = (const Finder *)binder;
     NavPoint place;
+    if (!finder->level->sizes[0].mesh)
+        return;
     for (uint32_t size = 0; size < finder->level->size_count; size++) {
         if (nav_locate(finder->level->sizes[size].mesh, point, NAV_SNAP_REACH, &place))
             return;

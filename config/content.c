@@ -55,17 +55,22 @@ static void check_sections(const YamlNode *root, Diagnostics *diagnostics)
 static void read_world(const Loader *loader, const ContentRequest *request, const YamlNode *root)
 {
     Content *content = loader->content;
+    uint32_t errors_before = loader->diagnostics->error_count;
     check_sections(root, loader->diagnostics);
     if (root->kind != NODE_MAPPING && loader->diagnostics->error_count > 0)
         return;
 
     level_section_read(loader, root);
+    content->is_level_sound = loader->diagnostics->error_count == errors_before;
     const YamlNode *settings = yaml_find(root, "settings");
     if (settings)
         yaml_read_fields(settings, "settings", SETTINGS_FIELDS, NULL, &content->settings, loader->diagnostics);
     apply_overrides(request, content);
+
+    errors_before = loader->diagnostics->error_count;
     level_sizes_read(loader, root);
     places_read(loader, root);
+    content->is_level_sound &= loader->diagnostics->error_count == errors_before;
 
     constants_read(loader, yaml_find(root, "constants"));
     blackboard_read(loader, yaml_find(root, "blackboard"));
@@ -115,7 +120,7 @@ Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics
             read_world(&loader, request, root);
     }
     gather_ai(content);
-    if (diagnostics->error_count == errors_before)
+    if (diagnostics->error_count == errors_before || request->keeps_broken)
         return content;
     content_destroy(content);
     return NULL;

@@ -53,6 +53,7 @@ typedef struct {
     Arena arena;
     Settings settings;
     LevelDef level;
+    bool is_level_sound; /* nothing was wrong with the sections that define it and its places */
 
     Names archetypes;
     ARRAY_OF(Body) bodies;     /* by archetype */
@@ -91,6 +92,9 @@ typedef struct {
 
     /* If not NULL, the world in place of the file's text. Each path in it is relative to the file of its own node. */
     const struct YamlNode *root;
+
+    /* Gives content even after errors. It must not be run, but if its level is sound it may be bound, to find more. */
+    bool keeps_broken;
 } ContentRequest;
 
 /* NULL after any error. The bundle and the request's text must outlive the result. The level is not read. */
@@ -100,7 +104,10 @@ Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics
 Content *content_create(void);
 void content_destroy(Content *content);
 
-/* Resolves the names of places, sizes and area types that the content uses. It must come before sim_create. */
+/*
+ * Resolves the names of places, sizes and area types that the content uses. It must come before sim_create. Given a
+ * level that has been read but not prepared, it only checks the names.
+ */
 bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics);
 
 /* The keys at the top of a world file. NULL past the last. */

@@ -105,8 +105,10 @@ static void read_spawn(const Loader *loader, const YamlNode *node, Given *given)
     Diagnostics *diagnostics = loader->diagnostics;
     const YamlNode *centre = yaml_find(node, "at");
     SpawnDef spawn = {.at = centre ? centre->at : node->at, .has_centre = centre != NULL};
+    uint32_t errors_before = diagnostics->error_count;
     read_keys(node, &spawn, diagnostics);
     check_keys(node, &spawn, given, diagnostics);
+    spawn.has_centre &= diagnostics->error_count == errors_before;
     if (!spawn.archetype_name)
         return;
 
@@ -157,8 +159,10 @@ static void bind_volume(SpawnDef *spawn, Content *content, const Level *level, c
                         Diagnostics *diagnostics)
 {
     const NavMesh *mesh = level->sizes[content->bodies.items[spawn->archetype].size].mesh;
-    spawn->floor = nav_patch_cut(mesh, volume, &content->arena);
-    if (spawn->floor.count == 0)
+    if (mesh)
+        spawn->floor = nav_patch_cut(mesh, volume, &content->arena);
+    spawn->has_centre = spawn->floor.count > 0;
+    if (mesh && spawn->floor.count == 0)
         diagnostics_error(diagnostics, spawn->at, "there is no floor for '%s' in '%s'; move it or make it larger",
                           spawn->archetype_name, spawn->place_name);
     if (spawn->has_radius)
@@ -169,7 +173,12 @@ static void bind_volume(SpawnDef *spawn, Content *content, const Level *level, c
 void spawn_bind(SpawnDef *spawn, Content *content, const Level *level, const Binder *binder, Diagnostics *diagnostics)
 {
     Named named;
-    if (!spawn->place_name || !find_place(spawn, binder, &named))
+    if (!spawn->place_name)
+        return;
+
+    /* A spawn whose place is at fault is left with none, so that it is not also said to be off the navmesh. */
+    spawn->has_centre = find_place(spawn, binder, &named);
+    if (!spawn->has_centre)
         return;
 
     const Volume *volume = &binder->places->of[named.kind].items[named.number].volume;

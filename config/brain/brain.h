@@ -14,3 +14,6 @@ const Program *brain_of_node(const Loader *loader, const XmlElement *element);
  * marked in its TaskSource. Such a program can be checked and drawn, but not run.
  */
 const Program *brain_of_tree(const Loader *loader, TreeFile *file, TreeEntry *tree, bool trusts_foreign_nodes);
+
+/* A machine in a file of its own, which no world lists. It is named after the file. */
+const Program *brain_of_machine_file(const Loader *loader, const char *path);

@@ -249,6 +249,6 @@ void build_ports(Builder *builder, const Site *site, const XmlElement *element, 
     task->ports = reader.ports;
     if (reader.has_extras)
         task->extras = arena_copy(&content->arena, &reader.extras, 1, sizeof reader.extras);
-    if (type->bind)
+    if (type->bind && builder->diagnostics->error_count == errors_before)
         bindings_add(&content->bindings, &content->arena, type->bind, reader.ports, element->at);
 }

@@ -66,6 +66,27 @@ void machines_check_unused(const Loader *loader)
     }
 }
 
+const Program *brain_of_machine_file(const Loader *loader, const char *path)
+{
+    Content *content = loader->content;
+    char *name = arena_string(&content->arena, strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+    name[strcspn(name, ".")] = '\0';
+    Bytes bytes;
+    const YamlNode *node = loader_fetch(loader, path, (Location){path}, &bytes)
+                               ? yaml_read(path, bytes, &content->arena, loader->diagnostics)
+                               : NULL;
+    if (!node)
+        return NULL;
+    if (machine_find(content, name)) {
+        diagnostics_warning(loader->diagnostics, node->at,
+                            "this is not checked, as the world has another machine '%s'; rename or remove the file",
+                            name);
+        return NULL;
+    }
+    ARRAY_PUSH(&content->machines, ((MachineEntry){name, node->at, node}));
+    return brain_load(loader, &(Excerpt){name, node->at});
+}
+
 const Script *machine_script(Builder *builder, const Site *site, Task *task, const YamlNode *node, bool is_condition)
 {
     if (!node || !yaml_expect(node, NODE_SCALAR, is_condition ? "an expression" : "a script", builder->diagnostics))

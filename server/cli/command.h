@@ -36,6 +36,7 @@ extern const CliCommand BAKE_COMMAND;
 extern const CliCommand PATH_COMMAND;
 extern const CliCommand NEW_COMMAND;
 extern const CliCommand TRACE_COMMAND;
+extern const CliCommand CHECK_COMMAND;
 extern const CliCommand TEST_COMMAND;
 
 /* A field called tick_rate is the flag --tick-rate, and if it is a setting, the variable NPCD_TICK_RATE. */

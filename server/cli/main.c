@@ -7,7 +7,8 @@
 #include <string.h>
 
 static const CliCommand *const COMMANDS[] = {
-    &SERVE_COMMAND, &NEW_COMMAND, &TEST_COMMAND, &TRACE_COMMAND, &BOTS_COMMAND, &BAKE_COMMAND, &PATH_COMMAND,
+    &SERVE_COMMAND, &NEW_COMMAND,  &CHECK_COMMAND, &TEST_COMMAND,
+    &TRACE_COMMAND, &BOTS_COMMAND, &BAKE_COMMAND,  &PATH_COMMAND,
 };
 
 static void print_usage(FILE *stream)

@@ -1,0 +1,92 @@
+#include "server/cli/check_files.h"
+
+#include "config/xml.h"
+#include "config/yaml.h"
+#include "server/host/files.h"
+#include "server/host/folders.h"
+
+#include <string.h>
+
+static bool is_yaml(const char *path)
+{
+    return path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
+}
+
+static bool is_xml(const char *path)
+{
+    return path_has_extension(path, ".xml") || path_has_extension(path, ".btproj");
+}
+
+static FileKind kind_of_yaml(const YamlNode *root)
+{
+    if (yaml_find(root, "level") || yaml_find(root, "archetypes") || yaml_find(root, "spawns"))
+        return FILE_WORLD;
+    return yaml_find(root, "states") ? FILE_MACHINE : FILE_OTHER;
+}
+
+/* A file that cannot be parsed is taken for what its name suggests, so that the fault is reported. */
+static FileKind kind_of(const char *path)
+{
+    if (!is_yaml(path) && !is_xml(path))
+        return FILE_OTHER;
+    FileKind kind = is_yaml(path) ? FILE_WORLD : FILE_TREES;
+    Bundle bundle = {.source = file_read};
+    Diagnostics ignored = {0};
+    Bytes bytes;
+    Problem problem;
+    if (bundle_get(&bundle, path, &bytes, &problem)) {
+        const YamlNode *yaml = is_yaml(path) ? yaml_read(path, bytes, &bundle.paths, &ignored) : NULL;
+        const XmlElement *xml = is_xml(path) ? xml_read(path, bytes, &bundle.paths, &ignored) : NULL;
+        if (yaml)
+            kind = kind_of_yaml(yaml);
+        else if (xml && strcmp(xml->name, "root") != 0 && strcmp(xml->name, "BehaviorTree") != 0)
+            kind = FILE_OTHER;
+    }
+    diagnostics_release(&ignored);
+    bundle_release(&bundle);
+    return kind;
+}
+
+static void add_once(CheckFiles *files, const char *path, FileKind kind, Arena *arena)
+{
+    for (uint32_t i = 0; i < files->count; i++) {
+        if (file_is_same(files->items[i].path, path))
+            return;
+    }
+    while (strncmp(path, "./", 2) == 0)
+        path += 1 + strspn(path + 1, "/");
+    ARRAY_PUSH(files, ((CheckFile){arena_string(arena, path), kind}));
+}
+
+static void add_folder(CheckFiles *files, const char *folder, Arena *arena, Diagnostics *diagnostics)
+{
+    PathList list = {0};
+    Problem problem;
+    bool is_listed = folder_list_files(folder, &list, &problem);
+    bool has_content = false;
+    for (uint32_t i = 0; i < list.paths.count; i++) {
+        FileKind kind = kind_of(list.paths.items[i]);
+        has_content |= kind != FILE_OTHER;
+        if (kind != FILE_OTHER)
+            add_once(files, list.paths.items[i], kind, arena);
+    }
+    if (!is_listed)
+        diagnostics_error(diagnostics, (Location){folder}, "%s; check the path", problem.text);
+    else if (!has_content)
+        diagnostics_error(diagnostics, (Location){folder}, "there is no world or tree in this folder; check the path");
+    path_list_release(&list);
+}
+
+void check_files_add(CheckFiles *files, const char *path, Arena *arena, Diagnostics *diagnostics)
+{
+    if (folder_exists(path))
+        add_folder(files, path, arena, diagnostics);
+    else if (is_xml(path))
+        add_once(files, path, FILE_TREES, arena);
+    else if (is_yaml(path))
+        add_once(files, path, kind_of(path) == FILE_OTHER ? FILE_WORLD : kind_of(path), arena);
+    else
+        diagnostics_error(diagnostics, (Location){path},
+                          "this is not a folder, nor a .yaml, .xml or .btproj file; check the path, or for a level "
+                          "use `npcd bake`");
+}
