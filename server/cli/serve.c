@@ -1,6 +1,5 @@
 #include "server/cli/command.h"
 #include "server/host/files.h"
-#include "server/host/log.h"
 #include "server/host/server.h"
 #include "server/store/baked_level.h"
 #include "server/store/level_file.h"
@@ -10,6 +9,7 @@
 typedef struct {
     const char *level_path;
     uint32_t npc_count;
+    bool watches;
 } ServeFlags;
 
 static const Field FLAGS[] = {
@@ -17,6 +17,8 @@ static const Field FLAGS[] = {
      "a level to fill with wanderers, or to use in place of the world's own", .placeholder = "FILE"},
     {"npcs", FIELD_COUNT, offsetof(ServeFlags, npc_count), NULL, 0, MAX_NPCS,
      "how many wanderers, when there is no world file (100)"},
+    {"watch", FIELD_BOOL, offsetof(ServeFlags, watches), "false", 0, 0,
+     "reload whenever one of the world's files is saved"},
 };
 
 static bool is_level(const char *path)
@@ -27,18 +29,6 @@ static bool is_level(const char *path)
     bool is_baked = level_is_baked(&bundle, path);
     bundle_release(&bundle);
     return is_baked;
-}
-
-static ExitStatus serve(const ContentRequest *request, const char *program)
-{
-    Bundle bundle = {.source = file_read};
-    Diagnostics diagnostics = {0};
-    Content *content = content_load(request, &bundle, &diagnostics);
-    log_diagnostics(&diagnostics);
-    bool has_served = content && server_run(content, &bundle, program);
-    content_destroy(content);
-    bundle_release(&bundle);
-    return has_served ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
 static ExitStatus run(const CommandLine *line)
@@ -70,8 +60,10 @@ static ExitStatus run(const CommandLine *line)
     else if (parsed.operand && is_level(parsed.operand))
         status =
             command_misused(&SERVE_COMMAND, "%s is a level, not a world file; put --level before it", parsed.operand);
+    else if (flags.watches && !parsed.operand)
+        status = command_misused(&SERVE_COMMAND, "--watch needs a world file; make one with: npcd new DIR");
     else
-        status = serve(&request, line->program);
+        status = server_run(&(ServerDef){&request, line->program, flags.watches}) ? EXIT_DONE : EXIT_BAD_INPUT;
     free(parsed.settings.items);
     return status;
 }

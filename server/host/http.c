@@ -9,6 +9,11 @@
 
 enum { MAX_CONNECTIONS = 256, ACCEPTS_PER_WAKE = 16, SEND_BYTES = 65536, MAX_PATH_BYTES = 4096, IDLE_TIMEOUT_S = 10 };
 
+typedef struct {
+    struct lws *connection;
+    uint64_t ticket;
+} Waiter;
+
 struct Http {
     HttpHandler handler;
     void *handler_context;
@@ -17,6 +22,7 @@ struct Http {
     void *loops[1];
     struct lws_context *context; /* libwebsockets clears it when it is wholly destroyed */
     struct lws_vhost *vhost;
+    ARRAY_OF(Waiter) waiters;
 };
 
 bool http_argument(const HttpRequest *request, const char *name, char *value, size_t capacity)
@@ -33,6 +39,11 @@ bool http_argument(const HttpRequest *request, const char *name, char *value, si
     return false;
 }
 
+bool http_is_from_a_page(const HttpRequest *request)
+{
+    return lws_hdr_total_length(request->connection, WSI_TOKEN_ORIGIN) > 0;
+}
+
 HttpResponse http_error(unsigned int status, const char *text)
 {
     /* The text may quote a request, which need not be UTF-8. */
@@ -43,7 +54,7 @@ HttpResponse http_error(unsigned int status, const char *text)
 
 /* What the socket does not take at once, libwebsockets keeps and sends later, so a slow reader costs the loop nothing.
  */
-static bool write_response(struct lws *connection, HttpResponse response, bool with_body)
+static bool write_response(struct lws *connection, HttpResponse response, bool with_body, bool is_last)
 {
     char *text = json_dumps(response.body, JSON_COMPACT | JSON_REAL_PRECISION(9));
     assert(text && "out of memory");
@@ -58,6 +69,8 @@ static bool write_response(struct lws *connection, HttpResponse response, bool w
     uint8_t *end = head + sizeof head;
     bool is_written =
         lws_add_http_common_headers(connection, response.status, "application/json", size, &cursor, end) == 0 &&
+        (!is_last || lws_add_http_header_by_token(connection, WSI_TOKEN_CONNECTION, (const uint8_t *)"close",
+                                                  (int)strlen("close"), &cursor, end) == 0) &&
         lws_finalize_write_http_header(connection, head + LWS_PRE, &cursor, end) == 0 &&
         (!with_body || lws_write(connection, body + LWS_PRE, size, LWS_WRITE_HTTP_FINAL) >= 0);
     lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, IDLE_TIMEOUT_S);
@@ -65,28 +78,82 @@ static bool write_response(struct lws *connection, HttpResponse response, bool w
     return is_written;
 }
 
-static bool answer(struct lws *connection)
+static HttpMethod read_request_line(struct lws *connection, char path[MAX_PATH_BYTES], bool *is_head)
 {
-    const Http *http = lws_context_user(lws_get_context(connection));
+    *is_head = lws_hdr_copy(connection, path, MAX_PATH_BYTES, WSI_TOKEN_HEAD_URI) > 0;
+    if (*is_head || lws_hdr_copy(connection, path, MAX_PATH_BYTES, WSI_TOKEN_GET_URI) > 0)
+        return METHOD_GET;
+    return lws_hdr_copy(connection, path, MAX_PATH_BYTES, WSI_TOKEN_POST_URI) > 0 ? METHOD_POST : METHOD_OTHER;
+}
+
+static void forget_waiter(Http *http, const struct lws *connection)
+{
+    for (uint32_t i = 0; i < http->waiters.count; i++) {
+        if (http->waiters.items[i].connection == connection) {
+            http->waiters.items[i] = http->waiters.items[--http->waiters.count];
+            return;
+        }
+    }
+}
+
+typedef enum { ANSWER_WRITTEN, ANSWER_PUT_OFF, ANSWER_FAILED } Answer;
+
+static Answer answer(Http *http, struct lws *connection, bool can_wait)
+{
     char path[MAX_PATH_BYTES];
-    bool is_head = lws_hdr_copy(connection, path, sizeof path, WSI_TOKEN_HEAD_URI) > 0;
-    bool is_get = !is_head && lws_hdr_copy(connection, path, sizeof path, WSI_TOKEN_GET_URI) > 0;
-    HttpResponse response = is_get || is_head ? http->handler(http->handler_context, &(HttpRequest){path, connection})
-                                              : http_error(HTTP_STATUS_METHOD_NOT_ALLOWED, "only GET is served");
-    bool is_written = write_response(connection, response, !is_head);
+    bool is_head;
+    HttpMethod method = read_request_line(connection, path, &is_head);
+    HttpResponse response =
+        method == METHOD_OTHER
+            ? http_error(HTTP_STATUS_METHOD_NOT_ALLOWED, "only GET and POST are served")
+            : http->handler(http->handler_context, &(HttpRequest){method, path, can_wait, connection});
+    forget_waiter(http, connection);
+    if (response.ticket != 0) {
+        ARRAY_PUSH(&http->waiters, ((Waiter){connection, response.ticket}));
+        lws_set_timeout(connection, NO_PENDING_TIMEOUT, 0);
+        return ANSWER_PUT_OFF;
+    }
+    bool is_written = write_response(connection, response, !is_head, false);
     json_decref(response.body);
-    return is_written;
+    return is_written ? ANSWER_WRITTEN : ANSWER_FAILED;
+}
+
+/*
+ * The library may still be waiting for a body, as it does after a POST with no length, so such a connection cannot
+ * take another request. The client is asked to close it, and failing that it times out.
+ */
+void http_answer_waiting(Http *http, uint64_t ticket, HttpResponse response)
+{
+    for (uint32_t i = http->waiters.count; i-- > 0;) {
+        Waiter waiter = http->waiters.items[i];
+        if (waiter.ticket > ticket)
+            continue;
+        forget_waiter(http, waiter.connection);
+        if (!write_response(waiter.connection, response, true, true))
+            lws_set_timeout(waiter.connection, PENDING_TIMEOUT_HTTP_CONTENT, LWS_TO_KILL_ASYNC);
+    }
+    json_decref(response.body);
 }
 
 static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t length)
 {
     (void)user, (void)in, (void)length;
-    if (reason == LWS_CALLBACK_HTTP)
-        return answer(connection) && lws_http_transaction_completed(connection) == 0 ? 0 : -1;
+    Http *http = lws_context_user(lws_get_context(connection));
+    if (reason == LWS_CALLBACK_HTTP) {
+        Answer result = answer(http, connection, true);
+        if (result == ANSWER_PUT_OFF)
+            return 0;
+        return result == ANSWER_WRITTEN && lws_http_transaction_completed(connection) == 0 ? 0 : -1;
+    }
 
-    /* A client that offers to upgrade is answered in HTTP/1.1, as the library's HTTP/2 upgrade loses long replies. */
+    /*
+     * A client that offers to upgrade is answered in HTTP/1.1, as the library's HTTP/2 upgrade loses long replies. The
+     * library then closes the connection, so the answer cannot be put off.
+     */
     if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
-        return answer(connection) ? 1 : -1;
+        return answer(http, connection, false) == ANSWER_WRITTEN ? 1 : -1;
+    if (reason == LWS_CALLBACK_WSI_DESTROY)
+        forget_waiter(http, connection);
     return 0;
 }
 
@@ -170,5 +237,6 @@ void http_destroy(Http *http)
         lws_context_destroy(http->context);
     if (http->listener >= 0)
         close(http->listener);
+    free(http->waiters.items);
     free(http);
 }

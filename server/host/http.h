@@ -1,4 +1,4 @@
-/* A small HTTP server on a libuv loop, over libwebsockets. It answers GET and HEAD, with JSON. */
+/* A small HTTP server on a libuv loop, over libwebsockets. It answers with JSON, and reads no request's body. */
 #pragma once
 
 #include "server/host/address.h"
@@ -6,14 +6,19 @@
 #include <jansson.h>
 #include <uv.h>
 
+typedef enum { METHOD_GET, METHOD_POST, METHOD_OTHER } HttpMethod;
+
 typedef struct {
+    HttpMethod method; /* HEAD counts as GET */
     const char *path;
+    bool can_wait; /* for its answer; see HttpResponse.ticket */
     struct lws *connection;
 } HttpRequest;
 
 typedef struct {
     unsigned int status;
-    json_t *body; /* the server releases it */
+    json_t *body;    /* the server releases it */
+    uint64_t ticket; /* if not 0, there is no answer yet: the client waits for http_answer_waiting */
 } HttpResponse;
 
 typedef HttpResponse (*HttpHandler)(void *context, const HttpRequest *request);
@@ -26,6 +31,12 @@ Http *http_open(uv_loop_t *loop, Address *address, HttpHandler handler, void *co
 /* Closing takes two steps: this, and http_destroy once the loop has run dry. */
 void http_close(Http *http);
 void http_destroy(Http *http);
+
+/* Answers those who wait with a ticket up to this one, unless they have hung up. It releases the body. */
+void http_answer_waiting(Http *http, uint64_t ticket, HttpResponse response);
+
+/* Whether a web page's script or form sent it. Browsers say so with every POST, and a page cannot stop them. */
+bool http_is_from_a_page(const HttpRequest *request);
 
 /* Copies the value of a query argument, cut short to fit. False if there is none. */
 bool http_argument(const HttpRequest *request, const char *name, char *value, size_t capacity);

@@ -7,7 +7,15 @@
 
 #include <string.h>
 
-enum { OK = 200, BAD_REQUEST = 400, NOT_FOUND = 404, UNAVAILABLE = 503 };
+enum {
+    OK = 200,
+    ACCEPTED = 202,
+    BAD_REQUEST = 400,
+    FORBIDDEN = 403,
+    NOT_FOUND = 404,
+    WRONG_METHOD = 405,
+    UNAVAILABLE = 503
+};
 
 static json_t *count(uint64_t value)
 {
@@ -92,6 +100,16 @@ static json_t *describe_network(const Server *server)
     return network;
 }
 
+static json_t *describe_reloads(const Server *server)
+{
+    const ReloadStats *stats = &server->reloads;
+    json_t *reloads = json_object();
+    json_object_set_new(reloads, "applied", count(stats->applied));
+    json_object_set_new(reloads, "refused", count(stats->refused));
+    json_object_set_new(reloads, "last_was_refused", json_boolean(stats->last_was_refused));
+    return reloads;
+}
+
 static HttpResponse answer_status(const Server *server, const HttpRequest *request)
 {
     (void)request;
@@ -112,6 +130,7 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_object_set_new(status, "obstacles", describe_obstacles(server));
     json_object_set_new(status, "brains", describe_brains(server));
     json_object_set_new(status, "network", describe_network(server));
+    json_object_set_new(status, "reloads", describe_reloads(server));
     return (HttpResponse){OK, status};
 }
 
@@ -183,14 +202,39 @@ static HttpResponse answer_agents(const Server *server, const HttpRequest *reque
     return (HttpResponse){OK, json_pack("{s:o,s:o}", "tick", count(published->tick), "agents", agents)};
 }
 
+/* Any site that the operator visits can make their browser post to loopback, though it cannot read the answer. */
+static HttpResponse answer_reload(const Server *server, const HttpRequest *request)
+{
+    if (http_is_from_a_page(request))
+        return http_error(FORBIDDEN, "a web page may not ask for a reload; send the request without an Origin header");
+    if (server->stage != SERVER_RUNNING)
+        return http_error(UNAVAILABLE, "the server is stopping");
+    uint64_t number = reloader_request(server->reloader, CAUSE_ADMIN);
+    if (request->can_wait)
+        return (HttpResponse){.ticket = number};
+    return (HttpResponse){ACCEPTED, json_pack("{s:o,s:s}", "number", count(number), "status",
+                                              "begun; GET /v1/reload will say how it went")};
+}
+
+static HttpResponse answer_last_reload(const Server *server, const HttpRequest *request)
+{
+    (void)request;
+    if (!server->reloads.last)
+        return http_error(NOT_FOUND, "there has been no reload; POST here to ask for one");
+    return (HttpResponse){OK, json_incref(server->reloads.last)};
+}
+
+typedef HttpResponse (*Answerer)(const Server *server, const HttpRequest *request);
+
 static const struct {
     const char *path;
-    HttpResponse (*answer)(const Server *server, const HttpRequest *request);
+    Answerer get, post;
 } ROUTES[] = {
     {"/healthz", answer_health},
     {"/readyz", answer_ready},
     {"/v1/status", answer_status},
     {"/v1/agents", answer_agents},
+    {"/v1/reload", answer_last_reload, answer_reload},
 };
 
 HttpResponse routes_answer(void *context, const HttpRequest *request)
@@ -199,7 +243,10 @@ HttpResponse routes_answer(void *context, const HttpRequest *request)
     for (size_t i = 0; i < COUNT_OF(ROUTES); i++) {
         if (strcmp(request->path, ROUTES[i].path) != 0)
             continue;
-        return server->net ? ROUTES[i].answer(server, request) : http_error(UNAVAILABLE, "the level is loading");
+        Answerer answer = request->method == METHOD_POST ? ROUTES[i].post : ROUTES[i].get;
+        if (!answer)
+            return http_error(WRONG_METHOD, "only GET is served here");
+        return server->net ? answer(server, request) : http_error(UNAVAILABLE, "the level is loading");
     }
 
     HttpResponse response = http_error(NOT_FOUND, "there is no such route");

@@ -1,6 +1,8 @@
 #include "server/host/server.h"
 
+#include "server/host/files.h"
 #include "server/host/log.h"
+#include "server/host/reload_report.h"
 #include "server/host/routes.h"
 #include "server/host/thread_pool.h"
 #include "server/store/level_file.h"
@@ -14,6 +16,7 @@
 
 enum {
     GOODBYE_WAIT_NS = NS_PER_S,
+    HTTP_UNAVAILABLE = 503,
     DRAINS_PER_TICK = 4,
     DRAIN_FROM_PEERS = 128,         /* with fewer, even the smallest socket buffer holds a tick's input */
     BUFFER_BYTES_PER_PLAYER = 1024, /* what the kernel charges for one small datagram, roughly */
@@ -56,12 +59,48 @@ static void schedule_drains(Server *server)
         uv_timer_stop(&server->drain_timer);
 }
 
+/* Leaves the old edition in the reload, to be destroyed off this thread. */
+static SwapCounts swap_editions(Server *server, Reload *reload)
+{
+    Edition *edition = reload->edition;
+    SwapCounts counts = sim_reload(server->sim, edition->content, &edition->level, &reload->match);
+    net_reload(server->net, edition->content);
+    reload->edition = server->edition;
+    server->edition = edition;
+    return counts;
+}
+
+static void finish_reload(Server *server, const PreparedReload *prepared)
+{
+    ReloadOutcome outcome = {.prepared = prepared, .tick = world_tick(server->sim->world)};
+    ReloadStats *stats = &server->reloads;
+    stats->last_was_refused = prepared->reload->verdict != RELOAD_FITS;
+    if (stats->last_was_refused) {
+        stats->refused++;
+    } else {
+        uint64_t began_ns = uv_hrtime();
+        outcome.npcs = swap_editions(server, prepared->reload);
+        outcome.swap_ns = uv_hrtime() - began_ns;
+        stats->applied++;
+    }
+
+    HttpResponse response = reload_describe(&outcome);
+    json_decref(stats->last);
+    stats->last = json_incref(response.body);
+    reload_log(&outcome);
+    http_answer_waiting(server->http, prepared->number, response);
+    reloader_finish(server->reloader, server->edition);
+}
+
 static void on_tick_due(uv_poll_t *poll, int status, int events)
 {
     (void)status, (void)events;
     Server *server = poll->data;
     uint64_t began_ns = uv_hrtime();
     udp_receive(server->udp, server->net);
+    const PreparedReload *prepared = server->stage == SERVER_RUNNING ? reloader_take(server->reloader) : NULL;
+    if (prepared)
+        finish_reload(server, prepared);
     sim_step(server->sim, net_take_inputs(server->net), server->executor);
     net_send(server->net, server->executor);
     udp_flush(server->udp);
@@ -77,6 +116,16 @@ static void on_tick_due(uv_poll_t *poll, int status, int events)
     schedule_drains(server);
 }
 
+static void on_hangup(uv_signal_t *handle, int number)
+{
+    (void)number;
+    Server *server = handle->data;
+    if (server->stage == SERVER_RUNNING)
+        reloader_request(server->reloader, CAUSE_SIGNAL);
+    else if (server->stage == SERVER_LOADING)
+        server->is_reload_owed = true;
+}
+
 static void on_signal(uv_signal_t *handle, int number)
 {
     Server *server = handle->data;
@@ -86,6 +135,7 @@ static void on_signal(uv_signal_t *handle, int number)
         server->stage = SERVER_STOPPING;
         server->stop_by_ns = uv_hrtime() + GOODBYE_WAIT_NS;
         net_shut_down(server->net);
+        http_answer_waiting(server->http, UINT64_MAX, http_error(HTTP_UNAVAILABLE, "the server is stopping"));
     } else if (server->stage == SERVER_STOPPING) {
         finish(server);
     }
@@ -103,9 +153,11 @@ static void load(void *argument)
     Server *server = argument;
     BakeProgress progress = {on_tile_baked, server};
     Diagnostics *diagnostics = &server->diagnostics;
-    if (level_load(&server->content->level, server->bundle, server->executor, &progress, &server->level, diagnostics) &&
-        content_bind(server->content, &server->level, diagnostics))
-        server->sim = sim_create(server->content, &server->level, diagnostics);
+    Edition *edition = server->edition;
+    if (level_load(&edition->content->level, &edition->bundle, server->executor, &progress, &server->baked,
+                   diagnostics) &&
+        edition_bind(edition, &server->baked, diagnostics))
+        server->sim = sim_create(edition->content, &edition->level, diagnostics);
     uv_async_send(&server->loaded);
 }
 
@@ -118,16 +170,26 @@ static void announce(const Server *server)
     uint32_t threads = server->executor->workers;
 
     log_info("ready after %.1f s: %u navmesh polygons", (double)(uv_hrtime() - server->started_ns) / NS_PER_S,
-             server->level.sizes[0].mesh->poly_count);
-    printf("npcd is running %u NPCs at %u Hz on %u thread%s.\n", server->content->npc_count, server->pacer.tick_rate,
-           threads, threads == 1 ? "" : "s");
+             server->baked.sizes[0].mesh->poly_count);
+    printf("npcd is running %u NPCs at %u Hz on %u thread%s.\n", server->edition->content->npc_count,
+           server->pacer.tick_rate, threads, threads == 1 ? "" : "s");
     printf("  Players  udp://%s:%u\n", game->host, game->port);
     printf("  Admin    http://%s:%u\n", admin->host, admin->port);
     printf("Try these in another terminal, and press Ctrl-C here to stop:\n");
-    printf("  %s bots --connect %s:%u --players 20 --seconds 10\n", server->program, game_host, game->port);
+    printf("  %s bots --connect %s:%u --players 20 --seconds 10\n", server->def.program, game_host, game->port);
     printf("  curl http://%s:%u/v1/status\n", admin_host, admin->port);
     printf("  curl 'http://%s:%u/v1/agents?limit=3'\n", admin_host, admin->port);
     fflush(stdout);
+}
+
+static void start_reloader(Server *server)
+{
+    ReloaderDef def = {server->def.request, &server->baked, file_read, server->def.watches};
+    server->reloader = reloader_start(&def, server->edition);
+    if (server->def.watches)
+        log_info("watching %s and the files that it names", server->def.request->world_path);
+    if (server->is_reload_owed)
+        reloader_request(server->reloader, CAUSE_SIGNAL);
 }
 
 static void on_loaded(uv_async_t *async)
@@ -143,18 +205,19 @@ static void on_loaded(uv_async_t *async)
         return;
     }
 
-    server->net =
-        net_create(server->content, &server->sim->published, udp_transport(server->udp), server->executor->workers);
+    server->net = net_create(server->edition->content, &server->sim->published, udp_transport(server->udp),
+                             server->executor->workers);
     server->stage = SERVER_RUNNING;
-    pacer_init(&server->pacer, server->content->settings.tick_rate, uv_hrtime());
+    pacer_init(&server->pacer, server->edition->content->settings.tick_rate, uv_hrtime());
     schedule_tick(server);
     uv_poll_start(&server->tick_due, UV_READABLE, on_tick_due);
+    start_reloader(server);
     announce(server);
 }
 
 static bool open_ports(Server *server, Problem *problem)
 {
-    const Settings *settings = &server->content->settings;
+    const Settings *settings = &server->edition->content->settings;
     if (!address_parse(settings->listen, &server->game_address, problem) ||
         !address_parse(settings->admin, &server->admin_address, problem))
         return false;
@@ -169,7 +232,7 @@ static bool open_ports(Server *server, Problem *problem)
         return false;
 
     if (!address_is_loopback(&server->admin_address))
-        log_warning("anyone who can reach %s can read where every NPC is", settings->admin);
+        log_warning("anyone who can reach %s can read where every NPC is, and ask for a reload", settings->admin);
     uint32_t players_buffered = udp_receive_buffer_bytes(server->udp) / BUFFER_BYTES_PER_PLAYER;
     if (players_buffered < settings->max_players && !address_is_loopback(&server->game_address))
         log_warning("the UDP buffer may lose input beyond %u players; raise net.core.rmem_max to 4194304",
@@ -179,12 +242,12 @@ static bool open_ports(Server *server, Problem *problem)
 
 static void start_loading(Server *server)
 {
-    static const int SIGNALS[] = {SIGINT, SIGTERM};
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
     uv_loop_t *loop = &server->loop;
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         uv_signal_init(loop, &server->signals[i]);
         server->signals[i].data = server;
-        uv_signal_start(&server->signals[i], on_signal, SIGNALS[i]);
+        uv_signal_start(&server->signals[i], SIGNALS[i] == SIGHUP ? on_hangup : on_signal, SIGNALS[i]);
     }
 
     server->tick_timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
@@ -196,15 +259,22 @@ static void start_loading(Server *server)
     server->drain_timer.data = server;
     server->loaded.data = server;
 
-    log_info("loading %s", server->content->level.path);
-    server->executor = thread_pool_create(server->content->settings.threads);
+    log_info("loading %s", server->edition->content->level.path);
+    server->executor = thread_pool_create(server->edition->content->settings.threads);
     int failed = uv_thread_create(&server->loader, load, server);
     assert(!failed);
 }
 
-bool server_run(Content *content, Bundle *bundle, const char *program)
+bool server_run(const ServerDef *def)
 {
-    Server server = {.content = content, .bundle = bundle, .program = program, .started_ns = uv_hrtime()};
+    Server server = {.def = *def, .started_ns = uv_hrtime()};
+    server.edition = edition_load(def->request, &(Bundle){.source = file_read}, &server.diagnostics);
+    log_diagnostics(&server.diagnostics);
+    if (!server.edition->content) {
+        edition_destroy(server.edition);
+        return false;
+    }
+
     signal(SIGPIPE, SIG_IGN);
     int failed = uv_loop_init(&server.loop);
     assert(!failed);
@@ -221,11 +291,14 @@ bool server_run(Content *content, Bundle *bundle, const char *program)
     if (server.net)
         log_info("stopped after %llu ticks", (unsigned long long)server.pacer.ticks);
 
+    reloader_stop(server.reloader);
+    json_decref(server.reloads.last);
     http_destroy(server.http);
     udp_close(server.udp);
     net_destroy(server.net);
     sim_destroy(server.sim);
-    level_release(&server.level);
+    edition_destroy(server.edition);
+    level_release(&server.baked);
     diagnostics_release(&server.diagnostics);
     thread_pool_destroy(server.executor);
     uv_loop_close(&server.loop);

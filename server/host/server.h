@@ -3,6 +3,7 @@
 
 #include "server/host/http.h"
 #include "server/host/pacer.h"
+#include "server/host/reloader.h"
 #include "server/host/udp.h"
 #include "server/sim/sim.h"
 
@@ -11,9 +12,19 @@
 typedef enum { SERVER_LOADING, SERVER_RUNNING, SERVER_STOPPING, SERVER_STOPPED } ServerStage;
 
 typedef struct {
-    Content *content;
-    Bundle *bundle;
-    const char *program;
+    const ContentRequest *request;
+    const char *program; /* for the hints that it prints */
+    bool watches;        /* it reloads when a file is saved */
+} ServerDef;
+
+typedef struct {
+    uint64_t applied, refused;
+    bool last_was_refused;
+    json_t *last; /* the report on the latest; NULL before the first */
+} ReloadStats;
+
+typedef struct {
+    ServerDef def;
     ServerStage stage;
     bool has_failed;
 
@@ -23,9 +34,14 @@ typedef struct {
     Http *http;
 
     /* The loading thread has these to itself until the stage is past SERVER_LOADING. */
-    Level level;
+    Edition *edition;
+    Level baked;
     Sim *sim;
     Diagnostics diagnostics;
+
+    Reloader *reloader;
+    bool is_reload_owed; /* SIGHUP came while the level was loading */
+    ReloadStats reloads;
 
     Net *net;
     Pacer pacer;
@@ -36,12 +52,11 @@ typedef struct {
     uv_thread_t loader;
     uv_async_t loaded;
     atomic_bool should_stop;
-    uv_signal_t signals[2];
+    uv_signal_t signals[3];
     int tick_timer;
     uv_poll_t tick_due;
     uv_timer_t drain_timer;
 } Server;
 
-/* Runs until SIGINT or SIGTERM. False, after saying why, if it could not start. `program` is for the hints it prints.
- */
-bool server_run(Content *content, Bundle *bundle, const char *program);
+/* Runs until SIGINT or SIGTERM. False, after saying why, if it could not start. */
+bool server_run(const ServerDef *def);

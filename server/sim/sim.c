@@ -1,5 +1,10 @@
 #include "server/sim/sim.h"
 
+#include "ai/reload.h"
+#include "world/change/redefine.h"
+
+_Static_assert(MATCH_NONE == SQUAD_GONE, "the brains are given the match's own list of squads");
+
 static const Column PLAYER_COLUMNS[] = {COLUMN(Players, avatar, SCALAR_U32)};
 static const TableSchema PLAYERS_SCHEMA = TABLE_SCHEMA(Players, "players", PLAYER_COLUMNS);
 
@@ -8,17 +13,18 @@ static void publish(Sim *sim, Executor *executor)
     published_update(&sim->published, sim->world, sim->ai, sim->players.avatar, sim->players.table.capacity, executor);
 }
 
-Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnostics)
+bool sim_check(const Content *content, const Level *level, Diagnostics *diagnostics)
+{
+    if (!kernel_is_available(content->settings.kernel))
+        return diagnostics_error(diagnostics, (Location){.file = "npcd"},
+                                 "this processor has no AVX2; set kernel to auto");
+    return placement_check(content, level, diagnostics);
+}
+
+static WorldDef define_world(const Content *content, const Level *level)
 {
     const Settings *settings = &content->settings;
-    if (!kernel_is_available(settings->kernel)) {
-        diagnostics_error(diagnostics, (Location){.file = "npcd"}, "this processor has no AVX2; set kernel to auto");
-        return NULL;
-    }
-    if (!placement_check(content, level, diagnostics))
-        return NULL;
-
-    WorldDef def = {
+    return (WorldDef){
         .level = level,
         .bodies = content->bodies.items,
         .body_count = content->bodies.count,
@@ -31,17 +37,30 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
         .max_obstacles = content->drops_obstacles ? settings->max_obstacles : 0,
         .tile_budget = settings->tile_budget,
     };
+}
+
+static void list_tables(Sim *sim)
+{
+    sim->tables = (TableSet){0};
+    world_list_tables(sim->world, &sim->tables);
+    ai_list_tables(sim->ai, &sim->tables);
+    table_set_add(&sim->tables, &sim->players.table);
+    spawner_list_tables(&sim->spawner, &sim->tables);
+}
+
+Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnostics)
+{
+    if (!sim_check(content, level, diagnostics))
+        return NULL;
+
+    WorldDef def = define_world(content, level);
     Sim *sim = memory_alloc(1, sizeof *sim);
     sim->content = content;
     sim->world = world_create(&def);
     sim->ai = ai_create(&content->ai, &def);
-    table_init(&sim->players.table, &PLAYERS_SCHEMA, settings->max_players, 0);
-    world_list_tables(sim->world, &sim->tables);
-    ai_list_tables(sim->ai, &sim->tables);
-    table_set_add(&sim->tables, &sim->players.table);
-
+    table_init(&sim->players.table, &PLAYERS_SCHEMA, content->settings.max_players, 0);
     spawner_init(&sim->spawner, content, sim->world, sim->ai);
-    spawner_list_tables(&sim->spawner, &sim->tables);
+    list_tables(sim);
     spawner_populate(&sim->spawner);
     published_init(&sim->published, content, sim->world);
     publish(sim, NULL);
@@ -84,7 +103,7 @@ static void apply_player_input(Sim *sim, const Input *input)
         world_apply(sim->world, &steer);
         break;
     default:
-        assert(!"only the inputs of players come here");
+        assert(false && "only the inputs of players come here");
     }
 }
 
@@ -109,6 +128,56 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     ai_apply_commands(sim->ai, sim->world);
     world_finish_tick(sim->world);
     publish(sim, executor);
+}
+
+/* Under the old content, which alone knows what they hold. Returns how many there were. */
+static uint32_t halt_changed_brains(Sim *sim, const Content *next, const ContentMatch *match)
+{
+    const Content *content = sim->content;
+    const Entities *entities = &sim->world->entities;
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
+        if (entities->kind[slot] != ENTITY_NPC)
+            continue;
+        uint16_t before = entities->archetype[slot];
+        uint16_t after = match->archetypes[before];
+        assert(after != NAME_UNKNOWN && "an NPC whose archetype is gone has lost its seat");
+        if (brain_runs_on(&content->brains.items[before], &next->brains.items[after]) &&
+            body_keeps_moves(&content->bodies.items[before], &next->bodies.items[after]))
+            continue;
+        ai_halt(sim->ai, sim->world, entities_id(entities, slot));
+        count++;
+    }
+    return count;
+}
+
+SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, const ContentMatch *match)
+{
+    World *world = sim->world;
+    uint32_t population = world_population(world, ENTITY_NPC);
+    spawner_dismiss(&sim->spawner, content, match);
+    SwapCounts counts = {.restarted = halt_changed_brains(sim, content, match)};
+    uint32_t remaining = world_population(world, ENTITY_NPC);
+    counts.removed = population - remaining;
+    counts.kept = remaining - counts.restarted;
+
+    /* Those who remain keep their slots, and dropped obstacles their rows, so neither kind of room is given up. */
+    WorldDef def = define_world(content, level);
+    def.capacity = max_u32(def.capacity, world->def.capacity);
+    def.max_obstacles = max_u32(def.max_obstacles, world->def.max_obstacles);
+
+    Ai *ai = ai_create(&content->ai, &def);
+    ai_carry_over(ai, sim->ai, world, &(Renumbering){match->archetypes, match->squads});
+    ai_destroy(sim->ai);
+    sim->ai = ai;
+    world_redefine(world, &def, match->archetypes);
+    spawner_reload(&sim->spawner, content, ai, match);
+    counts.added = world_population(world, ENTITY_NPC) - remaining;
+
+    sim->content = content;
+    list_tables(sim);
+    published_reload(&sim->published, content, world);
+    return counts;
 }
 
 uint64_t sim_hash(const Sim *sim)

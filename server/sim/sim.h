@@ -26,7 +26,10 @@ typedef struct {
     Published published;
 } Sim;
 
-/* At tick 0, with its NPCs. NULL if the content does not fit the level or the machine. Both must outlive it. */
+/* Whether bound content fits its level and this machine. */
+bool sim_check(const Content *content, const Level *level, Diagnostics *diagnostics);
+
+/* At tick 0, with its NPCs. NULL if sim_check fails. The content and the level must last as long as it uses them. */
 Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnostics);
 void sim_destroy(Sim *sim);
 
@@ -34,6 +37,20 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor);
 
 /* Between ticks, with the same result as putting it first among the next tick's inputs. */
 void sim_apply(Sim *sim, const Input *input);
+
+/* Of NPCs. */
+typedef struct {
+    uint32_t kept;      /* their brains go on from where they were */
+    uint32_t restarted; /* their brains were halted, and start afresh */
+    uint32_t added, removed;
+} SwapCounts;
+
+/*
+ * Swaps in the content and the level of a reload that fits (see reload.h); the old ones can be destroyed afterwards.
+ * Like an input, it gives the same result when done before the same tick, and content that is the same changes no
+ * state. A step must follow before the published copy is read.
+ */
+SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, const ContentMatch *match);
 
 uint64_t sim_hash(const Sim *sim);
 

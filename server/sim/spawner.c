@@ -1,5 +1,6 @@
 #include "server/sim/spawner.h"
 
+#include "ai/reload.h"
 #include "world/core/angle.h"
 
 enum { PURPOSE_NPC_SPAWN = 1, PURPOSE_PLAYER_SPAWN };
@@ -133,4 +134,65 @@ EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted)
     uint32_t number = wanted > 0 ? wanted - 1 : random_below(&random, content->player_spawns.count);
     const SpawnDef *spawn = &content->player_spawns.items[number];
     return create(spawner, spawn, placement_at(&spawner->placement, world, spawn, &random), &random);
+}
+
+void spawner_dismiss(Spawner *spawner, const Content *next, const ContentMatch *match)
+{
+    const Content *content = spawner->content;
+    const EntityId *holders = spawner->seats.holder;
+    for (uint32_t s = 0; s < content->npc_spawns.count; s++) {
+        uint32_t count = content->npc_spawns.items[s].count;
+        uint32_t kept = match->spawns[s] == MATCH_NONE ? 0 : next->npc_spawns.items[match->spawns[s]].count;
+        for (uint32_t i = kept; i < count; i++) {
+            if (entities_exists(&spawner->world->entities, holders[i]))
+                ai_despawn(spawner->ai, spawner->world, holders[i]);
+        }
+        holders += count;
+    }
+}
+
+/* By spawn. The caller frees it. */
+static uint32_t *list_first_seats(const Content *content)
+{
+    uint32_t *first_seats = memory_alloc(content->npc_spawns.count, sizeof *first_seats);
+    for (uint32_t s = 1; s < content->npc_spawns.count; s++)
+        first_seats[s] = first_seats[s - 1] + content->npc_spawns.items[s - 1].count;
+    return first_seats;
+}
+
+static void move_seat(Spawner *spawner, uint32_t seat, const Seats *old, uint32_t old_seat, uint32_t squad)
+{
+    Seats *seats = &spawner->seats;
+    seats->holder[seat] = old->holder[old_seat];
+    seats->left_at[seat] = old->left_at[old_seat];
+    seats->respawns[seat] = old->respawns[old_seat];
+    if (entities_exists(&spawner->world->entities, seats->holder[seat]))
+        ai_change_squad(spawner->ai, spawner->world, seats->holder[seat], squad);
+}
+
+void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const ContentMatch *match)
+{
+    const Content *old_content = spawner->content;
+    uint32_t *old_first_seats = list_first_seats(old_content);
+    Seats old_seats = spawner->seats;
+    spawner->content = content;
+    spawner->ai = ai;
+    seats_init(&spawner->seats, content);
+
+    uint32_t seat = 0;
+    for (uint32_t s = 0; s < content->npc_spawns.count; s++) {
+        const SpawnDef *spawn = &content->npc_spawns.items[s];
+        uint32_t old = match->old_spawns[s];
+        const SpawnDef *before = old == MATCH_NONE ? NULL : &old_content->npc_spawns.items[old];
+        for (uint32_t i = 0; i < spawn->count; i++, seat++) {
+            if (before && i < before->count)
+                move_seat(spawner, seat, &old_seats, old_first_seats[old] + i, spawn->squad);
+            else
+                spawner->seats.holder[seat] = create_npc(spawner, s, i);
+        }
+        if (before && (before->respawn_s != spawn->respawn_s || before->max_respawns != spawn->max_respawns))
+            *spawner->watch.next_due = world_tick(spawner->world);
+    }
+    table_release(&old_seats.table);
+    free(old_first_seats);
 }

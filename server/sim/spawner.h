@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "server/sim/match.h"
 #include "server/sim/placement.h"
 
 /* The seats of the first spawn, then those of the second, and so on. */
@@ -43,3 +44,11 @@ void spawner_step(Spawner *spawner);
 
 /* At one of the content's spawns for players, or if it has none, near an NPC. `wanted` is as Input.spawn. */
 EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted);
+
+/* The first half of a reload, under the old content: despawns those whose spawn is gone, and the last of one that
+ * shrank. */
+void spawner_dismiss(Spawner *spawner, const Content *next, const ContentMatch *match);
+
+/* The second, once the world and the brains have the new content: seats move to their spawns, and new ones are filled.
+ */
+void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const ContentMatch *match);

@@ -75,6 +75,7 @@ class Server:
     banner: str
     port: int
     admin_port: int
+    log: str = ""  # its standard error, once it has stopped
 
     def get(self, route: str) -> Any:
         status, body = fetch(self.admin_port, route)
@@ -102,10 +103,12 @@ def serving(*args: object, env: Optional[dict[str, str]] = None) -> Iterator[Ser
                 raise AssertionError(f"serve ended: {finish(process).stderr}")
             banner += line
         port, admin_port = re.findall(r"://[\d.]+:(\d+)", banner)[:2]
-        yield Server(process, banner, int(port), int(admin_port))
+        server = Server(process, banner, int(port), int(admin_port))
+        yield server
 
         process.send_signal(signal.SIGTERM)
         done = finish(process)
+        server.log = done.stderr
         if done.returncode != 0:
             raise AssertionError(f"serve exited with {done.returncode}: {done.stderr}")
     finally:

@@ -141,8 +141,11 @@ Scene *scene_create_with(const char *level, const char *world, const Bundle *fil
 void scene_destroy(Scene *scene)
 {
     sim_destroy(scene->sim);
+    if (scene->reloaded)
+        edition_destroy(scene->reloaded);
+    else
+        content_destroy(scene->content);
     level_release(&scene->level);
-    content_destroy(scene->content);
     bundle_release(&scene->bundle);
     free(scene);
 }

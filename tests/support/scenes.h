@@ -1,6 +1,7 @@
 /* Levels and worlds that tests and benchmarks share. Anything that fails to load prints why and aborts. */
 #pragma once
 
+#include "server/sim/edition.h"
 #include "server/sim/sim.h"
 
 /* A grid map's text, from rows that each end in a newline. The caller frees it, as with those below. */
@@ -33,6 +34,7 @@ typedef struct {
     Content *content;
     Level level;
     Sim *sim;
+    Edition *reloaded; /* NULL until a test reloads it; from then on this owns the content */
 } Scene;
 
 /* `world` is a world file without its `level`. `tree`, unless NULL, is the file that it can name as "tree.xml". */

@@ -1,0 +1,31 @@
+/* Carries what agents know and are doing over to brains that were loaded afresh. Between ticks. */
+#pragma once
+
+#include "ai/ai.h"
+
+#define SQUAD_GONE UINT32_MAX
+
+/* Whether an agent can go on under the second from wherever it is in the first. If not, halt it before carrying. */
+bool brain_runs_on(const BrainDef *before, const BrainDef *after);
+
+/* Of two declared keys with one name. */
+bool key_keeps_value(const Key *before, const Key *after);
+
+/* For each old number, the new one. */
+typedef struct {
+    const uint16_t *archetypes; /* read only for those that an entity has */
+    const uint32_t *squads;     /* or SQUAD_GONE */
+} Renumbering;
+
+/*
+ * Fills a new Ai from the old, which is left to be destroyed. The world's entities must still have their old
+ * archetypes' numbers, and the new Ai must have room for all of them.
+ *
+ * A declared key that has been written keeps its value, on every board; any other takes its new first value. An agent
+ * whose brain runs on keeps all the rest too. Any other has the new brain's first memory, and thinks at the next tick.
+ * Between definitions that are alike, the new tables equal the old.
+ */
+void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numbers);
+
+/* Puts an agent in a squad, and wakes it if that is another. */
+void ai_change_squad(Ai *ai, const World *world, EntityId id, uint32_t squad);

@@ -1,0 +1,109 @@
+#include "server/sim/match.h"
+
+typedef bool (*SpawnTest)(const SpawnDef *before, const SpawnDef *after);
+
+static uint32_t *create_unmatched(uint32_t count)
+{
+    uint32_t *numbers = memory_alloc(count, sizeof *numbers);
+    for (uint32_t i = 0; i < count; i++)
+        numbers[i] = MATCH_NONE;
+    return numbers;
+}
+
+static bool has_same_name(const SpawnDef *before, const SpawnDef *after)
+{
+    return after->name && texts_are_equal(before->name, after->name);
+}
+
+static bool has_same_at(const SpawnDef *before, const SpawnDef *after)
+{
+    if (before->place_name || after->place_name)
+        return texts_are_equal(before->place_name, after->place_name);
+    return before->has_centre == after->has_centre && vec3_distance_sq(before->centre, after->centre) == 0.0f;
+}
+
+/* Tells apart spawns that have the same `at`, as when none has one. */
+static bool is_alike(const SpawnDef *before, const SpawnDef *after)
+{
+    return has_same_at(before, after) && before->count == after->count && before->radius_m == after->radius_m &&
+           texts_are_equal(before->squad_name, after->squad_name);
+}
+
+/* What cannot walk to a spawn's new place has to be made again there. */
+static bool can_keep_npcs(const ContentMatch *match, const Content *content, const SpawnDef *before,
+                          const SpawnDef *after)
+{
+    if (match->archetypes[before->archetype] != after->archetype)
+        return false;
+    return !content->bodies.items[after->archetype].is_stationary ||
+           (vec3_distance_sq(before->centre, after->centre) == 0.0f && before->yaw == after->yaw);
+}
+
+/* Each search goes on from the last that succeeded, so lists that are nearly in step take one pass. */
+static void match_spawns(ContentMatch *match, const Content *before, const Content *after, SpawnTest is_same)
+{
+    uint32_t old_count = before->npc_spawns.count;
+    uint32_t first = 0;
+    for (uint32_t number = 0; number < after->npc_spawns.count; number++) {
+        const SpawnDef *spawn = &after->npc_spawns.items[number];
+        if (is_same == has_same_name && !spawn->name)
+            continue;
+        for (uint32_t i = 0; i < old_count && match->old_spawns[number] == MATCH_NONE; i++) {
+            uint32_t old = (first + i) % old_count;
+            const SpawnDef *candidate = &before->npc_spawns.items[old];
+            if (match->spawns[old] != MATCH_NONE || !can_keep_npcs(match, after, candidate, spawn) ||
+                !is_same(candidate, spawn))
+                continue;
+            match->spawns[old] = number;
+            match->old_spawns[number] = old;
+            first = old + 1;
+        }
+    }
+}
+
+static uint32_t find_named_squad(const Content *content, const char *name)
+{
+    for (uint32_t i = 0; i < content->npc_spawns.count; i++) {
+        if (texts_are_equal(content->npc_spawns.items[i].squad_name, name))
+            return content->npc_spawns.items[i].squad;
+    }
+    return MATCH_NONE;
+}
+
+static void match_squads(ContentMatch *match, const Content *before, const Content *after)
+{
+    match->squads[0] = 0;
+    for (uint32_t old = 0; old < before->npc_spawns.count; old++) {
+        const SpawnDef *spawn = &before->npc_spawns.items[old];
+        if (match->squads[spawn->squad] != MATCH_NONE)
+            continue;
+        if (spawn->squad_name)
+            match->squads[spawn->squad] = find_named_squad(after, spawn->squad_name);
+        else if (match->spawns[old] != MATCH_NONE && !after->npc_spawns.items[match->spawns[old]].squad_name)
+            match->squads[spawn->squad] = after->npc_spawns.items[match->spawns[old]].squad;
+    }
+}
+
+void match_init(ContentMatch *match, const Content *before, const Content *after)
+{
+    *match = (ContentMatch){
+        .archetypes = memory_alloc(before->archetypes.count, sizeof(uint16_t)),
+        .squads = create_unmatched(before->squads.count),
+        .spawns = create_unmatched(before->npc_spawns.count),
+        .old_spawns = create_unmatched(after->npc_spawns.count),
+    };
+    for (uint32_t old = 0; old < before->archetypes.count; old++)
+        match->archetypes[old] = names_find(&after->archetypes, before->archetypes.items[old]);
+    match_spawns(match, before, after, has_same_name);
+    match_spawns(match, before, after, is_alike);
+    match_spawns(match, before, after, has_same_at);
+    match_squads(match, before, after);
+}
+
+void match_release(ContentMatch *match)
+{
+    free(match->archetypes);
+    free(match->squads);
+    free(match->spawns);
+    free(match->old_spawns);
+}
