@@ -57,17 +57,17 @@ static char misleading_start(const char *value)
         size_t length = strspn(value + 1, NAME);
         const char *rest = value + 1 + length;
         bool ends_well = value[0] == '&' ? strchr(" \r", *rest) : strchr(",]}#\r", rest[strspn(rest, " ")]);
-        return length > 0 && ends_well ? '\0' : value[0];
+        return (char)(length > 0 && ends_well ? '\0' : value[0]);
     }
-    return (value[0] && strchr("!@%`", value[0])) || goes_on_after_quote(value) ? value[0] : '\0';
+    return (char)((value[0] && strchr("!@%`", value[0])) || goes_on_after_quote(value) ? value[0] : '\0');
 }
 
 static char find_misleading_start(const char *line)
 {
     for (const char *c = line; *c && *c != '#'; c++) {
         bool opens_value = *c == '[' || ((*c == ':' || *c == '-' || *c == ',') && c[1] == ' ');
-        char sign = opens_value ? misleading_start(c + 1 + strspn(c + 1, " ")) : '\0';
-        if (sign)
+        char sign = misleading_start(c + 1 + strspn(c + 1, " "));
+        if (opens_value && sign)
             return sign;
     }
     return '\0';

@@ -3,6 +3,9 @@
 #include "config/scenario/reader.h"
 #include "config/suggest.h"
 
+#include <stdio.h>
+#include <string.h>
+
 typedef struct {
     const char *names[QUANTIFIER_COUNT];
     uint32_t at_least, at_most;
@@ -140,10 +143,38 @@ static bool read_states(const ScenarioReader *reader, const YamlNode *node, Clai
     return reader->diagnostics->error_count == errors_before;
 }
 
+static bool is_bare_state(const ScenarioReader *reader, const YamlNode *node, const Group *group)
+{
+    return node->kind == NODE_SCALAR && names_find(&reader->scenario->content->states, node->text) != NAME_UNKNOWN &&
+           !question_has_key(reader, group->archetype, node->text);
+}
+
+/* It is easy to forget whom an expression is evaluated as, and one's distance from oneself never changes. */
+static bool measures_from_itself(const Question *question, const Group *group)
+{
+    char call[2 * MAX_NAME_LENGTH];
+    snprintf(call, sizeof call, "distance(%s)", group->name);
+    for (uint32_t i = 0; i < question->term_count; i++) {
+        if (strcmp(question->terms[i].text, call) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool read_expression(const ScenarioReader *reader, const YamlNode *node, Claim *claim)
 {
+    const Group *group = &reader->scenario->groups.items[claim->subject.group];
+    if (is_bare_state(reader, node, group))
+        return diagnostics_error(reader->diagnostics, node->at, "'%s' is a state; write {state: %s}", node->text,
+                                 node->text);
+
     const Question *question = question_read(reader, node, claim->subject.group);
     claim->condition.question = question;
+    if (question && measures_from_itself(question, group))
+        return diagnostics_error(reader->diagnostics, node->at,
+                                 "this is asked of '%s', whose distance from itself is 0; name the other one, or "
+                                 "change 'who'",
+                                 group->name);
     if (question && question->term_count == 0)
         return diagnostics_error(reader->diagnostics, node->at,
                                  "this is the same whatever happens; ask about a key or a fact, as in 'speed > 0'");

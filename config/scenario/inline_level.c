@@ -86,7 +86,7 @@ static void add_map(Bundle *bundle, const char *path, const Plan *plan)
     char *end = text + snprintf(text, MAX_HEADER_BYTES, "height %u\nwidth %u\nmap\n", plan->height, plan->width);
     for (uint32_t row = 0; row < plan->height; row++) {
         for (uint32_t column = 0; column < plan->width; column++)
-            *end++ = plan->rows ? plan->rows[row][column] : (char)'.';
+            *end++ = (char)(plan->rows ? plan->rows[row][column] : '.');
         *end++ = '\n';
     }
     bundle_add(bundle, path, (Bytes){(const uint8_t *)text, (size_t)(end - text)});

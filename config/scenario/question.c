@@ -69,11 +69,10 @@ static const char *copy_text(const Draft *draft, const char *start, size_t lengt
     return memcpy(arena_alloc(draft->reader->arena, length + 1, 1), start, length);
 }
 
-static bool is_key(const Draft *draft, const char *name)
+bool question_has_key(const ScenarioReader *reader, uint16_t archetype, const char *name)
 {
     Diagnostics unheard = {0};
-    const Key *key =
-        query_find_key(draft->reader->scenario->content, draft->archetype, name, draft->node->at, &unheard);
+    const Key *key = query_find_key(reader->scenario->content, archetype, name, reader->scenario->at, &unheard);
     diagnostics_release(&unheard);
     return key != NULL;
 }
@@ -97,7 +96,7 @@ static bool invite(Draft *draft, const char *name)
         return true;
 
     const Group *group = &scenario->groups.items[number];
-    if (is_key(draft, name))
+    if (question_has_key(draft->reader, draft->archetype, name))
         return group->kind == GROUP_ARCHETYPE ||
                diagnostics_error(diagnostics, at, "'%s' could mean the key or the %s; rename one of them", name,
                                  group->kind == GROUP_PLAYER ? "player" : "actor");

@@ -52,6 +52,9 @@ uint32_t cast_only_actors(const Scenario *scenario);
 /* An expression about one of a group, or with NO_GROUP about anyone. NULL after an error. */
 const struct Question *question_read(const ScenarioReader *reader, const YamlNode *node, uint32_t group);
 
+/* Whether an expression about one of this archetype could read such a key. */
+bool question_has_key(const ScenarioReader *reader, uint16_t archetype, const char *name);
+
 /* A mapping of keys to values. With NO_GROUP they must be the world's. NULL after an error. */
 const struct Assignment *assignments_read(const ScenarioReader *reader, const YamlNode *node, uint32_t group);
 

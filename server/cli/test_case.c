@@ -77,7 +77,7 @@ static void add_file(TestSuite *suite, const char *path)
         add_broken(suite, path, &diagnostics);
         return;
     }
-    suite_report(suite, NULL, &diagnostics);
+    log_diagnostics(&diagnostics);
     for (const ScenarioSource *source = file.sources.items; source < file.sources.items + file.sources.count; source++)
         ARRAY_PUSH(&suite->cases, ((TestCase){path, source->name, source, file.sources.count == 1}));
 }

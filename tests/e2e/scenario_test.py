@@ -31,7 +31,8 @@ players:
 """
 TREES = {
     "guard": '<Sequence>\n<Sleep name="doze" msec="2000"/>\n<Sleep name="pace" msec="1000"/>\n</Sequence>',
-    "gambler": '<RandomFallback>\n<Sleep name="heads" msec="9000"/>\n<Sleep name="tails" msec="9000"/>\n</RandomFallback>',
+    "gambler": '<RandomFallback>\n<Sleep name="heads" msec="9000"/>\n<Sleep name="tails" msec="9000"/>\n'
+    "</RandomFallback>",
     "faulty": '<Sequence>\n<Sleep name="calm" msec="1000"/>\n<Script code="half := 1; half = 0.5"/>\n</Sequence>',
 }
 
@@ -197,6 +198,8 @@ class NothingPassesByDefault(ScenarioCase):
             ("expect: [{within: 1s, that: distance(slow) > 1}]", "1:29", "matches nobody"),
             ("expect: [{within: 1s, that: 1 < 2}]", "1:29", "the same whatever happens"),
             ("expect: [{within: 1s, that: rnak > 1}]", "1:29", "did you mean 'rank'?"),
+            ("expect: [{for: 1s, never: distance(guard) > 1}]", "1:27", "distance from itself"),
+            ("expect: [{for: 1s, never: pace}]", "1:27", "write {state: pace}"),
             ("expect: [{within: 1s}]", "1:10", "no condition"),
             ("expect: [{state: doze}]", "1:10", "does not say when"),
             ("expect: [{within: soon, state: doze}]", "1:19", "within must be"),

@@ -17,16 +17,15 @@ scenarios:
       visitor:
         at: [20, 0, 2]
         script:
-          - walk_to: dog
-            arrive: 6
+          - run_to: dog
           - walk_to: [22, 0, 2]
           - wait: 5s
           - leave
     expect:
       - who: dog
-        within: 30s
+        within: 10s
         state: tag along
         then:
-          - {within: 5s, that: distance(visitor) < 3}
-          - {within: 40s, who: visitor, present: false}
+          - {within: 20s, that: distance(visitor) < 3 && distance(watchman) > 10}
+          - {within: 20s, who: visitor, present: false}
           - {within: 1s, who: dog, state: heel}

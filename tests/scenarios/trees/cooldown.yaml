@@ -12,18 +12,17 @@ scenarios:
   a cooldown ends after its time:
     actors: &quick
       crier: {count: 3}
-    expect:
-      - within: 1.5s
-        state: stand
-        then: {within: 5.1s, not_before: 4.8s, state: shout}
+    expect: &five_seconds
+      - within: 2.1s
+        that: in_state('shout')
+        then:
+          - {within: 1.1s, that: "!in_state('shout')"}
+          - {within: 5.1s, not_before: 4.9s, that: in_state('shout')}
 
   a cooldown ends after its time at a slow think rate:
     actors: &slow
       crier: {archetype: slow_crier, count: 3}
-    expect:
-      - within: 5.1s
-        state: stand
-        then: {within: 7s, not_before: 3s, state: shout}
+    expect: *five_seconds
 
   a cooldown is ready after 10 s in another branch:
     actors: *quick
