@@ -1,5 +1,6 @@
 #include "ai/reload.h"
 
+#include "ai/catalog.h"
 #include "world/core/memory.h"
 
 #include <string.h>
@@ -29,6 +30,12 @@ bool brain_runs_on(const BrainDef *before, const BrainDef *after)
     if (!before->program || !after->program)
         return before->program == after->program;
     return before->program->fingerprint == after->program->fingerprint;
+}
+
+bool ai_is_on_a_route(const Ai *ai, const World *world, uint32_t slot)
+{
+    Mind mind = ai_mind(ai, world, slot, NULL);
+    return mind.def->program && task_is_in(mind.def->program->root, &mind, PATROL_TASKS.types[0].name);
 }
 
 bool key_keeps_value(const Key *before, const Key *after)

@@ -8,6 +8,9 @@
 /* Whether an agent can go on under the second from wherever it is in the first. If not, halt it before carrying. */
 bool brain_runs_on(const BrainDef *before, const BrainDef *after);
 
+/* Whether it remembers a route by number, and its way along it. If the routes have changed, halt it too. */
+bool ai_is_on_a_route(const Ai *ai, const World *world, uint32_t slot);
+
 /* Of two declared keys with one name. */
 bool key_keeps_value(const Key *before, const Key *after);
 

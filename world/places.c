@@ -56,6 +56,28 @@ uint16_t places_find_area_type(const Places *places, const char *type)
     return PLACE_NONE;
 }
 
+bool place_has_same_points(const Place *before, const Place *after)
+{
+    bool is_same = before->route.count == after->route.count;
+    for (uint32_t i = 0; is_same && i < after->route.count; i++) {
+        const RoutePoint *a = &before->route.points[i];
+        const RoutePoint *b = &after->route.points[i];
+        is_same = vec3_distance_sq(a->position, b->position) == 0.0f && a->wait_s == b->wait_s;
+    }
+    return is_same;
+}
+
+bool places_keep_routes(const Places *before, const Places *after)
+{
+    bool is_kept = before->of[PLACE_ROUTE].count <= after->of[PLACE_ROUTE].count;
+    for (uint32_t i = 0; is_kept && i < before->of[PLACE_ROUTE].count; i++) {
+        const Place *a = &before->of[PLACE_ROUTE].items[i];
+        const Place *b = &after->of[PLACE_ROUTE].items[i];
+        is_kept = strcmp(a->name, b->name) == 0 && a->route.is_loop == b->route.is_loop && place_has_same_points(a, b);
+    }
+    return is_kept;
+}
+
 float place_link_seconds(const Place *link)
 {
     static const float SPEEDS_M_S[] = {

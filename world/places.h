@@ -87,5 +87,11 @@ bool places_add(Places *places, PlaceKind kind, const Place *place);
 uint16_t places_find(const Places *places, PlaceKind kind, const char *name);
 uint16_t places_find_area_type(const Places *places, const char *type);
 
+/* Of a route. Any other kind has none. */
+bool place_has_same_points(const Place *before, const Place *after);
+
+/* Whether every route of the first is in the second, unchanged and under the same number. */
+bool places_keep_routes(const Places *before, const Places *after);
+
 /* How long crossing a link takes: its own duration, or one that suits its kind and length. */
 float place_link_seconds(const Place *link);

@@ -118,17 +118,6 @@ static bool is_baked_in(PlaceKind kind)
     return kind == PLACE_DOOR || kind == PLACE_LINK || kind == PLACE_AREA || kind == PLACE_OBSTACLE;
 }
 
-static bool has_same_points(const Place *before, const Place *after)
-{
-    bool is_same = before->route.count == after->route.count;
-    for (uint32_t i = 0; is_same && i < after->route.count; i++) {
-        const RoutePoint *a = &before->route.points[i];
-        const RoutePoint *b = &after->route.points[i];
-        is_same = vec3_distance_sq(a->position, b->position) == 0.0f && a->wait_s == b->wait_s;
-    }
-    return is_same;
-}
-
 static void compare_place(Changes *changes, PlaceKind kind, const Place *before, const Place *after)
 {
     const char *kind_name = PLACE_KIND_NAMES[kind];
@@ -138,7 +127,7 @@ static void compare_place(Changes *changes, PlaceKind kind, const Place *before,
             say(changes, is_baked_in(kind) && !field->is_live ? &changes->need_restart : &changes->live,
                 "the %s '%s' changed its %s", kind_name, after->name, field->name);
     }
-    if (!has_same_points(before, after))
+    if (!place_has_same_points(before, after))
         say(changes, &changes->live, "the %s '%s' changed its points", kind_name, after->name);
     if (!has_same_words(before->door.keys, before->door.key_count, after->door.keys, after->door.key_count))
         say(changes, &changes->live, "the %s '%s' changed its keys", kind_name, after->name);

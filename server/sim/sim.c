@@ -131,10 +131,11 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
 }
 
 /* Under the old content, which alone knows what they hold. Returns how many there were. */
-static uint32_t halt_changed_brains(Sim *sim, const Content *next, const ContentMatch *match)
+static uint32_t halt_changed_brains(Sim *sim, const Content *next, const Level *next_level, const ContentMatch *match)
 {
     const Content *content = sim->content;
     const Entities *entities = &sim->world->entities;
+    bool keeps_routes = places_keep_routes(&sim->world->def.level->places, &next_level->places);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
         if (entities->kind[slot] != ENTITY_NPC)
@@ -143,7 +144,8 @@ static uint32_t halt_changed_brains(Sim *sim, const Content *next, const Content
         uint16_t after = match->archetypes[before];
         assert(after != NAME_UNKNOWN && "an NPC whose archetype is gone has lost its seat");
         if (brain_runs_on(&content->brains.items[before], &next->brains.items[after]) &&
-            body_keeps_moves(&content->bodies.items[before], &next->bodies.items[after]))
+            body_keeps_moves(&content->bodies.items[before], &next->bodies.items[after]) &&
+            (keeps_routes || !ai_is_on_a_route(sim->ai, sim->world, slot)))
             continue;
         ai_halt(sim->ai, sim->world, entities_id(entities, slot));
         count++;
@@ -156,7 +158,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     World *world = sim->world;
     uint32_t population = world_population(world, ENTITY_NPC);
     spawner_dismiss(&sim->spawner, content, match);
-    SwapCounts counts = {.restarted = halt_changed_brains(sim, content, match)};
+    SwapCounts counts = {.restarted = halt_changed_brains(sim, content, level, match)};
     uint32_t remaining = world_population(world, ENTITY_NPC);
     counts.removed = population - remaining;
     counts.kept = remaining - counts.restarted;

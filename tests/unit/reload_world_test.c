@@ -204,6 +204,32 @@ TEST(a_moved_marker_is_where_the_next_move_goes)
     scene_destroy(scene);
 }
 
+#define BEAT "beat: {points: [[5, 0, 3], [15, 0, 3], [15, 0, 9], [10, 0, 12], [5, 0, 9]]}"
+#define DECOY "decoy: {points: [[30, 0, 30], [35, 0, 30]]}"
+
+TEST(a_patrol_starts_afresh_only_when_routes_are_edited_or_renumbered)
+{
+    static const char LAP[] = ONCE("<Patrol route='beat' laps='1'/>");
+    static const struct {
+        const char *world;
+        uint32_t restarted;
+    } EDITS[] = {
+        {"routes: {" DECOY ", " BEAT ", new: {points: [[1, 0, 1], [2, 0, 2]]}}\n" DOG("brain: tree.xml"), 0},
+        {"routes: {" BEAT "}\n" DOG("brain: tree.xml"), 1},
+        {"routes: {" BEAT ", " DECOY "}\n" DOG("brain: tree.xml"), 1},
+        {"routes: {" DECOY ", beat: {points: [[5, 0, 3], [9, 0, 3]]}}\n" DOG("brain: tree.xml"), 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(EDITS); i++) {
+        Scene *scene = stage_field(40, "routes: {" DECOY ", " BEAT "}\n" DOG("brain: tree.xml"), LAP);
+        scene_run(scene, 450);
+        ck_assert_uint_eq(edit_apply(scene, EDITS[i].world, LAP).restarted, EDITS[i].restarted);
+        stage_await(scene, "arrived", 40);
+        ck_assert_float_lt(stage_position(scene, 0).x, 20.0f);
+        ck_assert_uint_eq(edit_apply(scene, "routes: {" BEAT "}\n" DOG("brain: tree.xml"), LAP).restarted, 0);
+        scene_destroy(scene);
+    }
+}
+
 TEST(a_world_that_had_no_room_for_obstacles_gains_it)
 {
     Scene *scene = stage_map(ROOMS, DOG("brain: tree.xml"), TREE("<Wander/>"));
