@@ -1,6 +1,7 @@
 #include "ai/task.h"
 
 #include "ai/journal.h"
+#include "ai/script/bound.h"
 
 #include <string.h>
 
@@ -43,6 +44,7 @@ static uint32_t place_memory(Task *task, uint32_t offset)
     bool is_wide = type->memory_bytes > 0 && type->memory_bytes % 8 == 0;
     task->memory_offset = round_up(offset, is_wide ? 8 : 4);
     task->words_to_clear = type->has_lasting_memory ? 0 : bytes / sizeof(uint32_t);
+    assert(!type->is_instant || task->words_to_clear == 0);
     task->start = type->start ? type->start : type->tick;
 
     offset = task->memory_offset + bytes;
@@ -82,7 +84,7 @@ TaskStatus task_fail(const TaskCall *call, const char *problem)
     return TASK_FAILURE;
 }
 
-static void halt_children(const Task *task, Mind *mind)
+__attribute__((noinline)) static void halt_children(const Task *task, Mind *mind)
 {
     for (uint32_t i = 0; i < task->child_count; i++) {
         if (task_is_running(&task->children[i], mind))
@@ -98,8 +100,7 @@ static inline void clear_memory(const Task *task, void *memory)
         memset(memory, 0, task->words_to_clear * sizeof(uint32_t));
 }
 
-/* A task's own tick, without its hooks. Most ticks are of idle tasks that finish at once, so that path is the shortest.
- */
+/* A task's own tick, without its hooks. */
 static inline TaskStatus run_logic(const Task *task, const void *ports, Mind *mind)
 {
     TaskCall call = {task, ports, mind->memory + task->memory_offset, mind};
@@ -172,7 +173,7 @@ static bool run_hook(const Task *task, Hook hook, Mind *mind)
     return !task->extras || !task->extras->hooks[hook] || script_run(task->extras->hooks[hook], mind);
 }
 
-/* Not inlined, so that its frame does not weigh on the plain path. */
+/* These three are not inlined, so that none of the ways through task_tick pays for the frame of another. */
 __attribute__((noinline)) static TaskStatus tick_in_full(const Task *task, Mind *mind)
 {
     bool was_running = task_is_running(task, mind);
@@ -186,9 +187,25 @@ __attribute__((noinline)) static TaskStatus tick_in_full(const Task *task, Mind 
     return status;
 }
 
+__attribute__((noinline)) static TaskStatus tick_plainly(const Task *task, Mind *mind)
+{
+    return run_logic(task, task->ports, mind);
+}
+
+/* A leaf that never runs has no run to keep track of. */
+__attribute__((noinline)) static TaskStatus tick_instant(const Task *task, Mind *mind)
+{
+    mind->restless_ticks += task->is_restless;
+    return task->start(&(TaskCall){task, task->ports, mind->memory + task->memory_offset, mind});
+}
+
 TaskStatus task_tick(const Task *task, Mind *mind)
 {
-    return task->extras || mind->journal ? tick_in_full(task, mind) : run_logic(task, task->ports, mind);
+    if (task->gate && !task_is_running(task, mind) && gate_is_shut(task->gate, mind->memory))
+        return TASK_FAILURE;
+    if (task->extras || mind->journal)
+        return tick_in_full(task, mind);
+    return task->type->is_instant ? tick_instant(task, mind) : tick_plainly(task, mind);
 }
 
 void task_halt(const Task *task, Mind *mind)

@@ -86,7 +86,8 @@ struct Task {
     uint32_t child_count;
     StateId state; /* what the agent is said to be doing while this runs and no child does */
     const TaskExtras *extras;
-    uint32_t extra_bytes; /* of memory, after its type's */
+    const struct Gate *gate; /* if it is shut, a start would fail at once and do nothing; may be NULL */
+    uint32_t extra_bytes;    /* of memory, after its type's */
 
     /* Set by task_lay_out. */
     TaskStatus (*start)(const TaskCall *call);

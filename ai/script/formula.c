@@ -14,20 +14,6 @@ __attribute__((noinline)) static double evaluate_to_number(const Expression *exp
     return is_number ? value_number(value) : (double)NAN;
 }
 
-static inline bool load(const Entry *entry, double *number)
-{
-    int64_t integer;
-    if (entry->type == VALUE_INTEGER) {
-        memcpy(&integer, entry->value, sizeof integer);
-        *number = (double)integer;
-        return true;
-    }
-    if (entry->type != VALUE_REAL)
-        return false;
-    memcpy(number, entry->value, sizeof *number);
-    return true;
-}
-
 /* Beyond 2^53 the accumulator may have rounded an integer that the plain evaluator would copy exactly. */
 static inline bool store(Entry *entry, double number, const Instruction *instruction, Mind *mind)
 {
@@ -70,13 +56,18 @@ FormulaResult formula_run(const Instruction *formula, Mind *mind)
             value = operand;
             break;
         case CODE_KEY:
-            if (!load((const Entry *)(memory + at->offset), &value))
+            if (!entry_number(memory, at->offset, &value))
                 return (FormulaResult){at->statement};
             break;
         case CODE_EVALUATE:
             value = evaluate_to_number(at->expression, mind);
             if (isnan(value))
                 return (FormulaResult){at->statement};
+            break;
+        case CODE_BOUND:
+            if (!entry_number(memory, at->bound.offset, &value))
+                return (FormulaResult){at->statement};
+            value = bound_holds(&at->bound, value);
             break;
         case CODE_PUSH:
             *top++ = value;
@@ -130,6 +121,12 @@ FormulaResult formula_run(const Instruction *formula, Mind *mind)
             break;
         case CODE_SKIP_IF_FALSE:
             if (value == 0.0)
+                at += at->offset;
+            break;
+        case CODE_SKIP_UNLESS_BOUND:
+            if (!entry_number(memory, at->bound.offset, &value))
+                return (FormulaResult){at->statement};
+            if (!bound_holds(&at->bound, value))
                 at += at->offset;
             break;
         case CODE_STORE:

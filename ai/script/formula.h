@@ -8,8 +8,7 @@
  */
 #pragma once
 
-#include "ai/script/script.h"
-#include "world/core/memory.h"
+#include "ai/script/bound.h"
 
 enum { FORMULA_STACK = 8 };
 
@@ -17,6 +16,7 @@ typedef enum {
     CODE_LOAD,     /* the accumulator becomes the operand */
     CODE_KEY,      /* or the number in one of the agent's own entries */
     CODE_EVALUATE, /* or what the plain evaluator makes of an expression with no effects */
+    CODE_BOUND,    /* or whether a bound holds */
     CODE_PUSH,
     CODE_POP, /* the accumulator becomes the next instruction's operand, and the top of the stack takes its place */
     CODE_ADD,
@@ -34,6 +34,7 @@ typedef enum {
     CODE_NOT,
     CODE_SKIP,
     CODE_SKIP_IF_FALSE,
+    CODE_SKIP_UNLESS_BOUND,
     CODE_STORE,
     CODE_END,
 } Opcode;
@@ -44,6 +45,7 @@ typedef struct Instruction {
     uint32_t offset; /* of an entry; or how many instructions to skip */
     union {
         double operand;
+        Bound bound;
         const Expression *expression; /* CODE_EVALUATE */
         uint64_t watch_bit;           /* CODE_STORE */
     };

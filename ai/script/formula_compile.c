@@ -97,8 +97,11 @@ static void land_here(Compiler *compiler, uint32_t skip)
 
 static void compile_choice(Compiler *compiler, const Expression *expression)
 {
-    compile(compiler, expression->operands[0]);
-    uint32_t to_second = emit(compiler, CODE_SKIP_IF_FALSE, (Instruction){0});
+    Instruction test = {0};
+    bool is_bound = bound_from(expression->operands[0], &test.bound);
+    if (!is_bound)
+        compile(compiler, expression->operands[0]);
+    uint32_t to_second = emit(compiler, is_bound ? CODE_SKIP_UNLESS_BOUND : CODE_SKIP_IF_FALSE, test);
     compile(compiler, expression->operands[1]);
     uint32_t to_end = emit(compiler, CODE_SKIP, (Instruction){0});
     land_here(compiler, to_second);
@@ -111,10 +114,13 @@ static void compile(Compiler *compiler, const Expression *expression)
 {
     Operator op = expression->op;
     bool is_within_reach = has_numeric_operands(expression) && compiler->stacked < FORMULA_STACK;
+    Bound bound;
     if (op == OP_CONSTANT) {
         emit(compiler, CODE_LOAD, (Instruction){.operand = value_number(expression->constant)});
     } else if (op == OP_KEY && expression->key->scope == SCOPE_AGENT) {
         emit(compiler, CODE_KEY, (Instruction){.offset = expression->key->offset});
+    } else if (bound_from(expression, &bound)) {
+        emit(compiler, CODE_BOUND, (Instruction){.bound = bound});
     } else if (is_within_reach && op == OP_CHOOSE) {
         compile_choice(compiler, expression);
     } else if (is_within_reach && (op == OP_NOT || op == OP_NEGATE)) {

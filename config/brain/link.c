@@ -4,6 +4,7 @@
  */
 #include "ai/catalog.h"
 #include "ai/decide/observer.h"
+#include "ai/script/bound.h"
 #include "ai/script/functions.h"
 #include "config/brain/builder.h"
 #include "config/brain/script_link.h"
@@ -211,6 +212,18 @@ static void gather_from_children(Task *task)
         task->observer = task->children[0].observer;
 }
 
+/* A hook could do something even when the task fails at once. */
+static void set_gate(Task *task, Arena *arena)
+{
+    const char *type = task->type->name;
+    if (task->extras)
+        return;
+    if (strcmp(type, "ScriptCondition") == 0)
+        task->gate = gate_from(task->source->scripts->script, arena);
+    else if (strcmp(type, "Sequence") == 0 || strcmp(type, "ReactiveSequence") == 0 || task->type->is_expanded)
+        task->gate = task->children[0].gate;
+}
+
 static const uint8_t *make_initial_memory(const Linker *linker)
 {
     const Program *program = linker->program;
@@ -234,8 +247,10 @@ Program *builder_link(Builder *builder, Task *root, const char *name)
     visit_all(&linker, mix_constants);
     for (uint32_t i = 0; i < linker.tasks.count; i++)
         finish_scripts(&linker, linker.tasks.items[i]);
-    for (uint32_t i = linker.tasks.count; i-- > 0;)
+    for (uint32_t i = linker.tasks.count; i-- > 0;) {
         gather_from_children(linker.tasks.items[i]);
+        set_gate(linker.tasks.items[i], &builder->content->arena);
+    }
 
     if (program->memory_bytes > MAX_MEMORY_BYTES)
         diagnostics_error(builder->diagnostics, root->at,

@@ -1,8 +1,8 @@
 /*
  * What a tick of a busy tree costs, by the method with which BehaviorTree.CPP's figures were taken.
  *
- * That library is not a dependency, so the baseline in this run is npcd's own plain evaluator, with the formulas taken
- * out. Instructions do not depend on the machine, and those are compared with the library's recorded count.
+ * That library is not a dependency, so the baseline in this run is npcd's own plain evaluator, with the formulas and
+ * gates taken out. Instructions do not depend on the machine, and those are compared with the library's recorded count.
  */
 #include "ai/rehearsal.h"
 #include "config/brain/brain.h"
@@ -29,12 +29,13 @@ typedef struct {
     uint32_t count;
 } Troupe;
 
-static void remove_formulas(const Task *task)
+static void remove_shortcuts(Task *task)
 {
+    task->gate = NULL;
     for (const ScriptUse *use = task->source->scripts; use; use = use->next)
         use->script->formula = NULL;
     for (uint32_t i = 0; i < task->child_count; i++)
-        remove_formulas(&task->children[i]);
+        remove_shortcuts(&task->children[i]);
 }
 
 static void run_rounds(Troupe *troupe, uint32_t rounds)
@@ -58,7 +59,7 @@ static void troupe_init(Troupe *troupe, uint32_t count, bool is_plain)
     assert(troupe->program);
     diagnostics_release(&diagnostics);
     if (is_plain)
-        remove_formulas(troupe->program->root);
+        remove_shortcuts((Task *)troupe->program->root);
 
     troupe->rehearsal = rehearsal_create(&troupe->content->ai, troupe->program, 30, 1);
     troupe->memories = memory_alloc(count, troupe->program->memory_bytes);

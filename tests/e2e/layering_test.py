@@ -35,7 +35,7 @@ PURE_HEADERS = re.compile(
 # All that the pure libraries may need from outside. There is no trigonometry: libm's differs between versions.
 PURE_SYMBOLS = re.compile(
     r"(__)?(mem(chr|cmp|cpy|move|set)|str(chr|cmp|cspn|len|ncmp|rchr|spn|str|tod|toull)|strn?casecmp|v?snprintf)(_chk)?"
-    r"|malloc|calloc|realloc|free|(sqrt|floor|ceil)f?|__assert_fail|__errno_location|__stack_chk_fail"
+    r"|malloc|calloc|realloc|free|(sqrt|floor|ceil|nextafter)f?|__assert_fail|__errno_location|__stack_chk_fail"
     r"|__cpu_model|_GLOBAL_OFFSET_TABLE_|XXH3_\w+|protobuf_c_\w+|yaml_(parser_(?!set_input_file)|event_)\w+|XML_\w+"
     r"|(rc|dt)[A-Z].*|(typeinfo|vtable) for .*|operator (new|delete).*|std::__throw_.*|_Unwind_Resume|__gxx_pers\w+"
     r"|qsort|strpbrk|json_(?!.*(file|fd|loadf|dumpf))\w+"
