@@ -258,12 +258,23 @@ AiStats ai_stats(const Ai *ai)
     return total;
 }
 
+static bool is_among(const Fault *fault, const Fault *faults, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (location_is_same(faults[i].at, fault->at))
+            return true;
+    }
+    return false;
+}
+
 uint32_t ai_take_faults(Ai *ai, Fault *faults, uint32_t capacity)
 {
     uint32_t count = 0;
     for (Outbox *outbox = ai->outboxes; outbox < ai->outboxes + ai->outbox_count; outbox++) {
-        for (uint32_t i = 0; i < outbox->fault_count && count < capacity; i++)
-            faults[count++] = outbox->faults[i];
+        for (uint32_t i = 0; i < outbox->fault_count && count < capacity; i++) {
+            if (!is_among(&outbox->faults[i], faults, count))
+                faults[count++] = outbox->faults[i];
+        }
         outbox->fault_count = 0;
     }
     return count;

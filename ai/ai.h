@@ -65,7 +65,7 @@ void ai_think(Ai *ai, const World *world, Executor *executor);
 void ai_apply_commands(Ai *ai, World *world);
 AiStats ai_stats(const Ai *ai);
 
-/* Moves out the run-time errors that were kept since the last call, and returns how many. All are in AiStats. */
+/* Moves out the run-time errors since the last call, one for each place, and returns how many. AiStats counts all. */
 uint32_t ai_take_faults(Ai *ai, Fault *faults, uint32_t capacity);
 
 /* From now on an agent's decisions are noted. The journal can be read until another entity takes the slot. */

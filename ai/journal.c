@@ -4,8 +4,7 @@
 
 static bool is_same(const Decision *a, const Decision *b)
 {
-    return a->kind == b->kind && a->subject == b->subject && a->at.file == b->at.file && a->at.line == b->at.line &&
-           a->at.column == b->at.column;
+    return a->kind == b->kind && a->subject == b->subject && location_is_same(a->at, b->at);
 }
 
 /* The same instant decision among those since the last lasting one, or NULL. */

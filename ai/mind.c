@@ -71,8 +71,7 @@ bool mind_fault(Mind *mind, Location at, const char *format, ...)
 
     /* A crowd that shares one mistake must not hide another. */
     for (uint32_t i = 0; i < outbox->fault_count; i++) {
-        Location kept = outbox->faults[i].at;
-        if (kept.file == at.file && kept.line == at.line && kept.column == at.column)
+        if (location_is_same(outbox->faults[i].at, at))
             return false;
     }
     if (outbox->fault_count == MAX_FAULTS_KEPT)

@@ -8,3 +8,9 @@ typedef struct {
     const char *file;
     uint32_t line, column;
 } Location;
+
+/* Within one load of content, a file's name is kept once. */
+static inline bool location_is_same(Location a, Location b)
+{
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}
