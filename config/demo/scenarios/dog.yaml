@@ -15,15 +15,15 @@ scenarios:
   the dog tags along with a player until they leave:
     players:
       visitor:
-        at: [20, 0, 2]
+        at: [40, 0, 30]
         script:
-          - run_to: dog
-          - walk_to: [22, 0, 2]
+          - walk_to: dog
+          - walk_to: north_gate
           - wait: 5s
           - leave
     expect:
       - who: dog
-        within: 10s
+        within: 15s
         state: tag along
         then:
           - {within: 20s, that: distance(visitor) < 3 && distance(watchman) > 10}
