@@ -27,6 +27,34 @@ doors:
 areas:
   puddle: {type: mud, at: [22, 0, 41], size: [8, 1, 4]}
 
+blackboard:
+  intruder: {type: entity, scope: squad}
+
+machines:
+  # One goose that is disturbed brings the whole gaggle. They give up at a distance from home, and sulk on the way back.
+  goose:
+    initial: graze
+    states:
+      graze:
+        do: [{Wander: {around: {home}, max_distance: 3}}, {Wait: 3s}]
+        to:
+          - mob: {on: honk}
+          - honk: "nearest('player', 2.5)"
+      honk:
+        enter: "intruder = nearest('player', 5)"
+        do: {Raise: {event: honk, to: squad}}
+        to: [{mob: {after: 100ms}}]
+      mob:
+        min_time: 1s
+        do: {Follow: {target: {intruder}, gait: run, keep_following: true}}
+        to:
+          - go_home: "distance(intruder, home) > 10"
+          - go_home: {after: 8s}
+      go_home:
+        min_time: 3s
+        do: {GoTo: {goal: {home}, arrive: 2}}
+        to: graze
+
 archetypes:
   player:
     speed: {walk: 2, run: 5}
@@ -46,6 +74,11 @@ archetypes:
     speed: {walk: 2, run: 6}
     opens_doors: false
     brain: trees/dog.xml
+  goose:
+    radius: 0.2
+    speed: {walk: 0.7, run: 3}
+    opens_doors: false
+    brain: goose
   shepherd:
     speed: {walk: 0.8}
     brain: trees/shepherd.xml
@@ -68,4 +101,5 @@ spawns:
   - {archetype: dog, at: north_gate}
   - {archetype: shepherd, at: green}
   - {archetype: sheep, count: 10, at: green, radius: 5}
+  - {archetype: goose, count: 5, at: puddle}
   - {archetype: player, at: square}

@@ -84,6 +84,7 @@ static json_t *describe_brains(const Server *server)
     json_object_set_new(brains, "thoughts", count(stats.thoughts));
     json_object_set_new(brains, "thoughts_deferred", count(stats.thoughts_deferred));
     json_object_set_new(brains, "commands_refused", count(stats.commands_refused));
+    json_object_set_new(brains, "errors", count(stats.errors));
     return brains;
 }
 

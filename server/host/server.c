@@ -104,6 +104,7 @@ static void on_tick_due(uv_poll_t *poll, int status, int events)
     sim_step(server->sim, net_take_inputs(server->net), server->executor);
     net_send(server->net, server->executor);
     udp_flush(server->udp);
+    fault_log_update(&server->faults, server->sim);
 
     uint64_t now_ns = uv_hrtime();
     pacer_finish_tick(&server->pacer, now_ns, now_ns - began_ns + server->work_between_ticks_ns);

@@ -1,6 +1,7 @@
 /* The daemon: one libuv loop that loads the level, ticks the simulation, and serves players and the admin port. */
 #pragma once
 
+#include "server/host/fault_log.h"
 #include "server/host/http.h"
 #include "server/host/pacer.h"
 #include "server/host/reloader.h"
@@ -43,6 +44,7 @@ typedef struct {
     bool is_reload_owed; /* SIGHUP came while the level was loading */
     ReloadStats reloads;
 
+    FaultLog faults;
     Net *net;
     Pacer pacer;
     uint64_t work_between_ticks_ns;

@@ -48,7 +48,7 @@ class Docs(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             game = shutil.copytree(ROOT / "config/demo", Path(folder, "game"))
             (game / "world.yaml").write_text(examples("worlds.md", "yaml")[0])
-            (game / "trees/villager.xml").write_text(examples("worlds.md", "xml")[0])
+            (game / "trees/villager.xml").write_text(examples("trees.md", "xml")[0])
             with serving(game / "world.yaml") as server:
                 server.wait_ticks(5)
                 self.assertEqual([agent["state"] for agent in server.get("/v1/agents")["agents"]], ["stroll"] * 50)
@@ -64,6 +64,23 @@ class Docs(unittest.TestCase):
             file.write_text(first.replace("5s", "1s"))
             shown = run("test", file).stdout.replace(f"{folder}/", "").replace(f"{BUILD}/", "")
             self.assertIn(examples("scenarios.md", "text")[0], shown)
+
+    def test_the_example_brains_load_without_a_warning(self):
+        with tempfile.TemporaryDirectory() as folder:
+            world, tree = Path(folder, "world.yaml"), Path(folder, "tree.xml")
+            places = "level: builtin:demo/town.map\nroutes: {beat: {points: [[40, 0, 19], [40, 0, 30]]}}\n"
+            tree.write_text(f"<root><BehaviorTree>{examples('trees.md', 'xml')[1]}</BehaviorTree></root>")
+            cast = "archetypes: {sentry: {brain: sentry}, stroller: {brain: tree.xml}}\n"
+            for sections in (examples("machines.md", "yaml")[0] + cast, examples("expressions.md", "yaml")[0]):
+                world.write_text(places + sections)
+                done = run("check", world)
+                self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    def test_the_example_trace_is_what_is_printed(self):
+        with tempfile.TemporaryDirectory() as folder:
+            tree = Path(folder, "tree.xml")
+            tree.write_text(f"<root><BehaviorTree>{examples('trees.md', 'xml')[3]}</BehaviorTree></root>")
+            self.assertEqual(run("trace", tree, "--ticks", 3).stdout, examples("trees.md", "text")[0])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 /* npcd-reference NAME: prints one of the manual's reference tables, in Markdown, from the code's own tables. */
 #include "ai/catalog.h"
+#include "ai/script/functions.h"
 #include "config/content.h"
 #include "config/level/place.h"
 #include "config/level/section.h"
@@ -33,13 +34,37 @@ static void print_fields(Fields fields)
     }
 }
 
-static void print_nodes(void)
+static void print_children(const TaskType *type)
 {
-    static const char *const CHILDREN[] = {[TASK_LEAF] = "none", [TASK_DECORATOR] = "one", [TASK_CONTROL] = "any"};
+    if (type->shape == TASK_LEAF || type->is_expanded)
+        printf("none");
+    else if (type->shape == TASK_DECORATOR)
+        printf("1");
+    else if (type->max_children == 0)
+        printf("%u or more", max_u32(type->min_children, 1));
+    else if (type->max_children == type->min_children)
+        printf("%u", type->min_children);
+    else
+        printf("%u to %u", type->min_children, type->max_children);
+}
+
+static void print_functions(void)
+{
+    printf("| Written | Gives |\n| --- | --- |\n");
+    for (uint32_t i = 0; function_at(i); i++)
+        printf("| `%s` | %s |\n", function_at(i)->usage, function_at(i)->help);
+}
+
+static void print_nodes(Origin origin)
+{
     printf("| Node | Children | Does | Ports |\n| --- | --- | --- | --- |\n");
     for (uint32_t i = 0; catalog_at(i); i++) {
         const TaskType *type = catalog_at(i);
-        printf("| `%s` | %s | %s | ", type->name, CHILDREN[type->shape], type->help);
+        if (catalog_origin(type) != origin)
+            continue;
+        printf("| `%s` | ", type->name);
+        print_children(type);
+        printf(" | %s | ", type->help);
         for (uint32_t p = 0; p < type->ports.count; p++) {
             const Field *port = &type->ports.items[p];
             const char *mark = port->is_required ? "**" : "";
@@ -74,6 +99,9 @@ int main(int argc, char **argv)
         {"size", SIZE_FIELDS},
         {"archetype", ARCHETYPE_FIELDS},
         {"spawn", SPAWN_FIELDS},
+        {"key", KEY_FIELDS},
+        {"state", STATE_FIELDS},
+        {"transition", TRANSITION_FIELDS},
         {"behaviours", BEHAVIOUR_KINDS},
         {"behaviour_options", BEHAVIOUR_OPTIONS},
         {"scenario", SCENARIO_FIELDS},
@@ -89,8 +117,16 @@ int main(int argc, char **argv)
         {"step_keys", STEP_KEYS},
     };
     const char *wanted = argc == 2 ? argv[1] : "";
-    if (strcmp(wanted, "nodes") == 0) {
-        print_nodes();
+    static const char *const NODE_TABLES[] = {
+        [ORIGIN_STANDARD] = "standard_nodes", [ORIGIN_BRAIN] = "brain_nodes", [ORIGIN_WORLD] = "world_nodes"};
+    for (Origin origin = 0; origin < COUNT_OF(NODE_TABLES); origin++) {
+        if (strcmp(wanted, NODE_TABLES[origin]) == 0) {
+            print_nodes(origin);
+            return 0;
+        }
+    }
+    if (strcmp(wanted, "functions") == 0) {
+        print_functions();
         return 0;
     }
     if (strcmp(wanted, "step_verbs") == 0 || strcmp(wanted, "player_verbs") == 0) {
