@@ -194,25 +194,21 @@ void ai_think(Ai *ai, const World *world, Executor *executor)
     parallel_for(executor, ai->brains.table.rows, AGENTS_PER_OUTBOX, think_chunk, &(Thinking){ai, world});
 }
 
-static void halt(Ai *ai, World *world, EntityId id);
-
 static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
 {
     for (uint32_t i = 0; i < outbox->command_count; i++)
         world_apply(world, &outbox->commands[i]);
     for (const Request *request = outbox->requests; request < outbox->requests + outbox->request_count; request++) {
-        if (request->kind != REQUEST_DESPAWN) {
+        if (request->kind != REQUEST_DESPAWN)
             news_apply(ai, world, request);
-        } else if (may_despawn) {
-            halt(ai, world, request->actor);
-            world_despawn(world, request->actor);
-        }
+        else if (may_despawn)
+            ai_despawn(ai, world, request->actor);
     }
     outbox->command_count = 0;
     outbox->request_count = 0;
 }
 
-static void halt(Ai *ai, World *world, EntityId id)
+void ai_halt(Ai *ai, World *world, EntityId id)
 {
     if (!entities_exists(&world->entities, id) || !def_of(ai, world, id.slot)->program)
         return;
@@ -226,16 +222,15 @@ static void halt(Ai *ai, World *world, EntityId id)
     empty_outbox(ai, world, outbox, false);
 }
 
-void ai_halt(Ai *ai, World *world, EntityId id)
-{
-    halt(ai, world, id);
-    news_deliver(ai, world);
-}
-
 void ai_despawn(Ai *ai, World *world, EntityId id)
 {
     ai_halt(ai, world, id);
     world_despawn(world, id);
+}
+
+void ai_finish_halting(Ai *ai, const World *world)
+{
+    news_deliver(ai, world);
 }
 
 void ai_apply_commands(Ai *ai, World *world)

@@ -61,6 +61,9 @@ void ai_halt(Ai *ai, World *world, EntityId id);
 /* The same, and then takes it out of the world. */
 void ai_despawn(Ai *ai, World *world, EntityId id);
 
+/* Must follow either, or any number of them: wakes those who watch what the halted brains wrote or raised. */
+void ai_finish_halting(Ai *ai, const World *world);
+
 void ai_think(Ai *ai, const World *world, Executor *executor);
 void ai_apply_commands(Ai *ai, World *world);
 AiStats ai_stats(const Ai *ai);

@@ -36,7 +36,17 @@ static bool is_worth_noting(const Task *task)
     return !task->type->is_condition && (task->name || task->type->shape == TASK_LEAF);
 }
 
-void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatus status)
+/* That a holder has started is known only after its children have run, but it came first. */
+static void move_newest_back(Journal *journal, uint32_t count_before)
+{
+    Decision newest = journal->decisions[(journal->count - 1) % JOURNAL_LENGTH];
+    uint32_t at = journal->count - 1;
+    for (; at > count_before && journal->count - at < JOURNAL_LENGTH; at--)
+        journal->decisions[at % JOURNAL_LENGTH] = journal->decisions[(at - 1) % JOURNAL_LENGTH];
+    journal->decisions[at % JOURNAL_LENGTH] = newest;
+}
+
+void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatus status, uint32_t count_before)
 {
     static const DecisionKind KINDS[] = {[TASK_RUNNING] = DECISION_STARTED,
                                          [TASK_SUCCESS] = DECISION_SUCCEEDED,
@@ -45,9 +55,12 @@ void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatu
     bool is_instant = !was_running && status != TASK_RUNNING;
     bool is_news =
         is_instant ? task->type->shape == TASK_LEAF && status != TASK_SKIPPED : was_running != (status == TASK_RUNNING);
-    if (is_news && is_worth_noting(task))
-        note(mind,
-             (Decision){.kind = KINDS[status], .was_instant = is_instant, .subject = task_label(task), .at = task->at});
+    if (!mind->journal || !is_news || !is_worth_noting(task))
+        return;
+    note(mind,
+         (Decision){.kind = KINDS[status], .was_instant = is_instant, .subject = task_label(task), .at = task->at});
+    if (status == TASK_RUNNING)
+        move_newest_back(mind->journal, count_before);
 }
 
 void journal_note_halt(Mind *mind, const Task *task)

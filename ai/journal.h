@@ -37,8 +37,8 @@ typedef struct Journal {
     Decision decisions[JOURNAL_LENGTH];
 } Journal;
 
-/* These do nothing for an agent that keeps no journal. */
-void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatus status);
+/* These do nothing for an agent that keeps no journal. `count_before` is the journal's, from before the tick. */
+void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatus status, uint32_t count_before);
 void journal_note_halt(Mind *mind, const Task *task);
 void journal_note_choice(Mind *mind, const char *chosen, const char *reason, Location at);
 void journal_note_error(Mind *mind, Location at);

@@ -177,13 +177,14 @@ static bool run_hook(const Task *task, Hook hook, Mind *mind)
 __attribute__((noinline)) static TaskStatus tick_in_full(const Task *task, Mind *mind)
 {
     bool was_running = task_is_running(task, mind);
+    uint32_t noted = mind->journal ? mind->journal->count : 0;
     TaskStatus status = task->extras ? run_guarded(task, mind) : run_logic(task, task->ports, mind);
     if (status == TASK_SUCCESS || status == TASK_FAILURE) {
         bool is_well = run_hook(task, status == TASK_SUCCESS ? HOOK_ON_SUCCESS : HOOK_ON_FAILURE, mind);
         if (!run_hook(task, HOOK_POST, mind) || !is_well)
             status = TASK_FAILURE;
     }
-    journal_note_tick(mind, task, was_running, status);
+    journal_note_tick(mind, task, was_running, status, noted);
     return status;
 }
 

@@ -162,7 +162,7 @@ const char *value_describe(Value value, TextBuffer *buffer)
         if (entity_id_is_nobody(value.entity))
             snprintf(out, room, "nobody");
         else
-            snprintf(out, room, "entity %u", value.entity.slot);
+            snprintf(out, room, "entity %llu", (unsigned long long)entity_public_id(value.entity));
         break;
     case VALUE_POSITION:
         if (position_is_nowhere(value.position))

@@ -30,7 +30,7 @@ void fault_log_update(FaultLog *log, Sim *sim)
         char where[FAULT_PLACE_BYTES];
         snprintf(where, sizeof where, "%.220s:%u:%u", fault->at.file, fault->at.line, fault->at.column);
         if (claim_line(log, where, fault->tick, fault->tick + world_ticks_in(sim->world, FAULT_QUIET_S)))
-            log_warning("%s: %s (NPC %u, tick %llu)", where, fault->problem.text, fault->agent.slot,
-                        (unsigned long long)fault->tick + 1);
+            log_warning("%s: %s (NPC %llu, tick %llu)", where, fault->problem.text,
+                        (unsigned long long)entity_public_id(fault->agent), (unsigned long long)fault->tick + 1);
     }
 }

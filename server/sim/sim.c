@@ -110,10 +110,12 @@ static void apply_player_input(Sim *sim, const Input *input)
 void sim_apply(Sim *sim, const Input *input)
 {
     const Entities *entities = &sim->world->entities;
-    if (input->kind != INPUT_REMOVE)
+    if (input->kind != INPUT_REMOVE) {
         apply_player_input(sim, input);
-    else if (entities_exists(entities, input->entity) && entities->kind[input->entity.slot] == ENTITY_NPC)
+    } else if (entities_exists(entities, input->entity) && entities->kind[input->entity.slot] == ENTITY_NPC) {
         ai_despawn(sim->ai, sim->world, input->entity);
+        ai_finish_halting(sim->ai, sim->world);
+    }
 }
 
 void sim_step(Sim *sim, Inputs inputs, Executor *executor)
@@ -159,6 +161,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     uint32_t population = world_population(world, ENTITY_NPC);
     spawner_dismiss(&sim->spawner, content, match);
     SwapCounts counts = {.restarted = halt_changed_brains(sim, content, level, match)};
+    ai_finish_halting(sim->ai, world);
     uint32_t remaining = world_population(world, ENTITY_NPC);
     counts.removed = population - remaining;
     counts.kept = remaining - counts.restarted;

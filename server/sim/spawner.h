@@ -1,5 +1,5 @@
 /*
- * Makes the NPCs and players' avatars, and brings back the NPCs that have left. Private to sim/.
+ * Makes the NPCs and players' avatars, and brings back the NPCs that have left.
  *
  * A spawn has one seat for each of its count. A seat remembers who holds it and when they left, and not when the next
  * is due, so that a reload which changes the wait applies to those who are waiting already.

@@ -69,6 +69,19 @@ class Routes(unittest.TestCase):
 
 
 class Trouble(unittest.TestCase):
+    def test_a_brains_run_time_errors_are_all_counted_and_logged_once(self):
+        with tempfile.TemporaryDirectory() as folder:
+            world = Path(folder, "world.yaml")
+            world.write_text(
+                "level: builtin:demo/town.map\nmachines: {m: {update: \"n := 1; n = 0.5\", states: {one: {}}}}\n"
+                "archetypes: {npc: {brain: m}}\nspawns: [{archetype: npc, count: 300}]\n"
+            )
+            with serving(world) as server:
+                wait_for(lambda: server.get("/v1/status")["brains"]["errors"] > 1000, "the errors")
+                server.process.send_signal(signal.SIGTERM)
+                log = server.process.stderr.read()
+            self.assertEqual(log.count("world.yaml:2:33: 'n' keeps the type of its first value"), 1, log)
+
     def test_garbage_datagrams_are_dropped_and_counted(self):
         generator = random.Random(1)
         with serving() as server, socket.socket(type=socket.SOCK_DGRAM) as stray:

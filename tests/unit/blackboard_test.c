@@ -94,7 +94,7 @@ TEST(additions_to_a_shared_key_in_one_tick_all_count_and_of_plain_writes_the_las
 
     scene = stage_field(60, SQUADS, TREE("<Sequence>" SCRIPT("last = self") FOR_EVER "</Sequence>"));
     scene_run(scene, 1);
-    ck_assert_str_eq(key_of(scene, 0, "last"), "entity 602");
+    ck_assert_str_eq(key_of(scene, 0, "last"), "entity 603");
     scene_destroy(scene);
 }
 
@@ -132,7 +132,7 @@ TEST(every_key_that_holds_an_entity_clears_when_it_is_gone_and_a_newcomer_in_its
     uint32_t slot = stage_join(scene);
     write_key(scene, 0, "go", value_integer(true));
     stage_await(scene, "watching", 1);
-    ck_assert_str_eq(key_of(scene, RED_LAST, "focus"), "entity 603");
+    ck_assert_str_eq(key_of(scene, RED_LAST, "focus"), "entity 604");
 
     Input inputs[] = {{.kind = INPUT_LEAVE}, {.kind = INPUT_JOIN}};
     sim_step(scene->sim, (Inputs){inputs, COUNT_OF(inputs)}, NULL);

@@ -255,7 +255,8 @@ TEST(a_journal_says_which_transition_was_taken_and_why)
         decision_describe(journal_at(&run->journal, i), line, sizeof line);
         snprintf(lines + strlen(lines), sizeof lines - strlen(lines), "%s|", line);
     }
-    EXPECT_CONTAINS(lines, "chose flee, as x > 0|halted a|halted dig|halted work|started flee|");
+    EXPECT_CONTAINS(lines, "started m|started work|started dig|started a|chose flee, as x > 0|halted a|halted "
+                           "dig|halted work|started flee|");
     dry_run_destroy(run);
 }
 

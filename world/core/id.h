@@ -21,3 +21,9 @@ static inline bool entity_id_is_nobody(EntityId id)
 {
     return id.generation == 0;
 }
+
+/* The one number for slot and generation that people see. It is small until slots are reused. */
+static inline uint64_t entity_public_id(EntityId id)
+{
+    return ((uint64_t)(id.generation - 1) << ENTITY_SLOT_BITS) + id.slot + 1;
+}
