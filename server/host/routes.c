@@ -135,6 +135,11 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     return (HttpResponse){OK, status};
 }
 
+static uint64_t public_id(const NpcdEntity *entity)
+{
+    return entity_public_id((EntityId){entity->slot, entity->generation});
+}
+
 static uint32_t slot_of_public_id(uint64_t id)
 {
     return (uint32_t)(id - 1) & MAX_ENTITIES;
@@ -146,7 +151,7 @@ static json_t *describe_agent(const Server *server, uint32_t slot)
     const NpcdEntity *entity = &published->entities[slot];
     Vec3 position = published->position[slot];
     json_t *agent = json_object();
-    json_object_set_new(agent, "id", count(entity_public_id((EntityId){entity->slot, entity->generation})));
+    json_object_set_new(agent, "id", count(public_id(entity)));
     json_object_set_new(agent, "archetype", json_string(published->archetypes.names.items[entity->archetype]));
     json_object_set_new(agent, "state", json_string(published->states.names.items[entity->state]));
     json_object_set_new(agent, "position",
