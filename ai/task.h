@@ -34,6 +34,7 @@ typedef struct {
     bool is_instant;                     /* a leaf that never gives TASK_RUNNING */
     bool is_condition;                   /* an instant leaf that changes nothing */
     bool is_steady;                      /* started again on the same keys, it does only what its children do */
+    bool is_move;                        /* a leaf that takes the agent somewhere; only one can at a time */
     bool is_expanded;                    /* written as a leaf, but given a child when content loads */
     Fields ports;
     size_t ports_bytes;

@@ -152,6 +152,7 @@ static const TaskType TYPES[] = {
     {
         .name = "FleeFrom",
         .help = "Gets away from a target, until it is far enough.",
+        .is_move = true,
         .ports = FIELDS_OF(PORTS),
         .ports_bytes = sizeof(FleePorts),
         .memory_bytes = sizeof(FleeMemory),

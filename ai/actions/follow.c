@@ -116,6 +116,7 @@ static const TaskType TYPES[] = {
     {
         .name = "Follow",
         .help = "Goes after a target, which may move, until it reaches it.",
+        .is_move = true,
         .ports = FIELDS_OF(PORTS),
         .ports_bytes = sizeof(FollowPorts),
         .memory_bytes = sizeof(FollowMemory),

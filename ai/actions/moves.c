@@ -161,6 +161,7 @@ static const TaskType TYPES[] = {
     {
         .name = "GoTo",
         .help = "Goes to a place.",
+        .is_move = true,
         .ports = FIELDS_OF(GO_TO_PORTS),
         .ports_bytes = sizeof(MovePorts),
         .memory_bytes = sizeof(HeldMove),
@@ -173,6 +174,7 @@ static const TaskType TYPES[] = {
     {
         .name = "Wander",
         .help = "Goes to a random place on its island of the navmesh.",
+        .is_move = true,
         .ports = FIELDS_OF(WANDER_PORTS),
         .ports_bytes = sizeof(MovePorts),
         .memory_bytes = sizeof(HeldMove),

@@ -226,6 +226,7 @@ static const TaskType TYPES[] = {
     {
         .name = "Patrol",
         .help = "Joins a route at its nearest point, and walks a smooth curve through its points.",
+        .is_move = true,
         .ports = FIELDS_OF(PORTS),
         .ports_bytes = sizeof(PatrolPorts),
         .memory_bytes = sizeof(PatrolMemory),

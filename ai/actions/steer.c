@@ -33,6 +33,7 @@ static const TaskType TYPES[] = {
     {
         .name = "Steer",
         .help = "Moves by its archetype's `steering`, until it is halted.",
+        .is_move = true,
         .memory_bytes = sizeof(HeldMove),
         .tick = steer_tick,
         .halt = action_halt_move,

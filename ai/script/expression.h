@@ -50,6 +50,7 @@ typedef struct Expression {
     struct Expression *operands[MAX_OPERANDS]; /* an assignment has one: the value */
 
     Value constant;                  /* OP_CONSTANT; for OP_GUEST, its number */
+    const char *name;                /* OP_CONSTANT: the marker, door, archetype or event that it stands for, or NULL */
     Key *key;                        /* OP_KEY and the assignments */
     const struct Function *function; /* OP_CALL */
     Operator update;                 /* OP_UPDATE: OP_ADD to OP_DIVIDE */

@@ -34,6 +34,7 @@ static void bind_argument(void *subject, const Binder *binder)
 
 static void bind_later(Content *content, Expression *argument, uint32_t kind)
 {
+    argument->name = argument->constant.text.start;
     NamedArgument named = {&argument->constant, argument->constant.text.start, kind};
     bindings_add(&content->bindings, &content->arena, bind_argument,
                  arena_copy(&content->arena, &named, 1, sizeof named), argument->at);
@@ -60,6 +61,7 @@ static bool resolve_argument(const Language *language, const Function *function,
     if (kind == PARAMETER_EVENT) {
         if (!event_add(content, argument->constant.text.start, argument->at, &event, language->diagnostics))
             return false;
+        argument->name = argument->constant.text.start;
         argument->constant = value_integer(event);
     }
     return true;
