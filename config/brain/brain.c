@@ -28,6 +28,8 @@ static const Program *job_finish(Job *job, const char *name)
     const Program *program = is_whole ? builder_link(builder, job->root, name) : NULL;
     if (program)
         ARRAY_PUSH(&builder->content->programs, program);
+    if (!is_whole)
+        builder_check_scripts(builder, job->root);
     free(builder->scopes.keys.items);
     return program;
 }

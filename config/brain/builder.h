@@ -106,3 +106,6 @@ bool reference_is_expression(const char *reference);
 
 /* Makes the tasks ready to run. NULL after an error. */
 Program *builder_link(Builder *builder, Task *root, const char *name);
+
+/* In place of linking, for a brain that has errors: reports those of linking that do not depend on what is missing. */
+void builder_check_scripts(Builder *builder, Task *root);

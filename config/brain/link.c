@@ -18,7 +18,8 @@ typedef struct {
 
 static void list_tasks(Linker *linker, Task *task)
 {
-    ARRAY_PUSH(&linker->tasks, task);
+    if (task->source)
+        ARRAY_PUSH(&linker->tasks, task);
     for (uint32_t i = 0; i < task->child_count; i++)
         list_tasks(linker, &task->children[i]);
 }
@@ -261,4 +262,25 @@ Program *builder_link(Builder *builder, Task *root, const char *name)
     program->fingerprint = builder->fingerprint;
     free(linker.tasks.items);
     return builder->diagnostics->error_count == errors_before ? program : NULL;
+}
+
+/* What could not be built might have written anything to any key that is not declared. */
+void builder_check_scripts(Builder *builder, Task *root)
+{
+    Linker linker = {builder};
+    list_tasks(&linker, root);
+    visit_all(&linker, note_write);
+    visit_all(&linker, note_read);
+    for (uint32_t i = 0; i < builder->scopes.keys.count; i++)
+        builder->scopes.keys.items[i]->types = TYPES_ANY;
+
+    for (uint32_t i = 0; i < linker.tasks.count; i++) {
+        const Task *task = linker.tasks.items[i];
+        for (const ScriptUse *use = task->source->scripts; use; use = use->next) {
+            script_check(use->script, use->is_condition, root, builder->diagnostics);
+            if (use->port)
+                check_live_port(task, use, builder->diagnostics);
+        }
+    }
+    free(linker.tasks.items);
 }

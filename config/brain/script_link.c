@@ -113,8 +113,11 @@ static void check_binary(const Expression *expression, const Check *check)
                             types_describe(right_types, &second));
 }
 
+/* A task that could not be built might have had any label. */
 static bool offer_labels(const Task *task, Suggestion *suggestion)
 {
+    if (!task->type)
+        return true;
     bool is_found =
         strcmp(task_label(task), suggestion->unknown) == 0 || strcmp(task->type->name, suggestion->unknown) == 0;
     if (task->name || task->type->shape == TASK_LEAF)
