@@ -2,13 +2,14 @@
 
 #include "config/level/place.h"
 #include "config/level/section.h"
+#include "config/lint/lint.h"
 
 #include <string.h>
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
 static const char *const SECTIONS[] = {"level",    "settings",   "constants", "blackboard",
-                                       "machines", "archetypes", "spawns"};
+                                       "machines", "archetypes", "spawns",    "silence"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -72,6 +73,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     places_read(loader, root);
     content->is_level_sound &= loader->diagnostics->error_count == errors_before;
 
+    content->silence = yaml_find(root, "silence");
     constants_read(loader, yaml_find(root, "constants"));
     blackboard_read(loader, yaml_find(root, "blackboard"));
     machines_read(loader, yaml_find(root, "machines"));
@@ -120,6 +122,8 @@ Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics
             read_world(&loader, request, root);
     }
     gather_ai(content);
+    if (request->is_linted && diagnostics->error_count == errors_before)
+        lint_world(content, true, diagnostics);
     if (diagnostics->error_count == errors_before || request->keeps_broken)
         return content;
     content_destroy(content);

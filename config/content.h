@@ -67,6 +67,7 @@ typedef struct {
     ARRAY_OF(const Program *) programs; /* each once, however many archetypes have it */
     ARRAY_OF(struct TreeFile *) tree_files;
     ARRAY_OF(MachineEntry) machines;
+    const struct YamlNode *silence; /* the warnings not to give; may be NULL */
 
     /* What waits for content_bind. */
     const struct YamlNode *archetype_section; /* with `extends` resolved */
@@ -95,6 +96,9 @@ typedef struct {
 
     /* Gives content even after errors. It must not be run, but if its level is sound it may be bound, to find more. */
     bool keeps_broken;
+
+    /* Also warns of brains that would freeze or misbehave; see config/lint/lint.h. */
+    bool is_linted;
 } ContentRequest;
 
 /* NULL after any error. The bundle and the request's text must outlive the result. The level is not read. */

@@ -83,6 +83,12 @@ void diagnostics_named_warning(Diagnostics *diagnostics, Location at, const char
     add(diagnostics, (Diagnostic){at, true, kind, message});
 }
 
+void diagnostics_keep_first(Diagnostics *diagnostics, uint32_t count)
+{
+    diagnostics->lines.count = min_u32(diagnostics->lines.count, count);
+    diagnostics->parts.count = min_u32(diagnostics->parts.count, count);
+}
+
 static int compare_places(const void *left, const void *right)
 {
     const Diagnostic *one = left, *other = right;

@@ -31,5 +31,8 @@ void diagnostics_warning(Diagnostics *diagnostics, Location at, const char *form
 /* The line ends with the kind, in brackets. That text must outlive the diagnostics. */
 void diagnostics_named_warning(Diagnostics *diagnostics, Location at, const char *kind, const char *message);
 
+/* Drops all but the first `count` lines. The rest must have been warnings. */
+void diagnostics_keep_first(Diagnostics *diagnostics, uint32_t count);
+
 /* By file, line and column. */
 void diagnostics_sort(Diagnostics *diagnostics);

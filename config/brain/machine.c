@@ -22,6 +22,8 @@ static const Field FIELDS[] = {
      .placeholder = "a name"},
     {"when", FIELD_TEXT, .help = "it can be entered only if this is true", .placeholder = "an expression"},
     {"while", FIELD_TEXT, .help = "the same, and it is left when this turns false", .placeholder = "an expression"},
+    {"silence", FIELD_TEXT, .help = "the warnings not to give, for it and all within it",
+     .placeholder = "a list of warnings"},
 };
 const Fields STATE_FIELDS = FIELDS_OF(FIELDS);
 
@@ -161,6 +163,7 @@ static void build_state(Builder *builder, Site site, const YamlNode *node, const
     StateDef *def = arena_alloc(&builder->content->arena, 1, sizeof *def);
     *def = (StateDef){parent ? state_def(parent)->machine : task, parent, (uint16_t)states->count};
     task->ports = def;
+    task->source->state = node;
     ARRAY_PUSH(states, ((BuiltState){task, node}));
     read_state_keys(builder, &site, node, task, def);
 

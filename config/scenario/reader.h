@@ -28,8 +28,6 @@ bool reader_pick_fields(const ScenarioReader *reader, const YamlNode *mapping, F
 /* The node on one line, less the entry called `without`, which may be NULL. */
 Quote reader_quote(const ScenarioReader *reader, const YamlNode *node, const char *without);
 
-bool scenario_has_key(const char *key);
-
 /* The world that the scenario describes, with a spawn for each of its actors and players after any others. */
 Content *stage_load(const ScenarioReader *reader, const YamlNode *root);
 

@@ -132,6 +132,9 @@ void scenario_destroy(Scenario *scenario);
 /* Whether a level that was loaded for one of them, from the same bundle, would do for the other. */
 bool scenarios_share_level(const Scenario *one, const Scenario *other);
 
+/* Whether a key at the top of a file is a scenario's own, and not a world's. */
+bool scenario_has_key(const char *key);
+
 /* The keys of each part of a scenario, for docs and schemas. One whose type is text may say more in `placeholder`. */
 extern const Fields SCENARIO_FIELDS;
 extern const Fields SCENARIO_SECTIONS; /* lists and mappings; a scenario also has all the sections of a world */

@@ -113,7 +113,7 @@ static ExitStatus run(const CommandLine *line)
 const CliCommand CHECK_COMMAND = {
     .name = "check",
     .operands = "PATH...",
-    .summary = "Finds the errors in worlds, trees or folders, and warns of what makes AI freeze or misbehave.",
+    .summary = "Finds the errors in worlds, trees and scenarios, and warns of what makes AI freeze or misbehave.",
     .example = "npcd check game --strict",
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "server/cli/check_files.h"
 
+#include "config/scenario/scenario.h"
 #include "config/xml.h"
 #include "config/yaml.h"
 #include "server/host/files.h"
@@ -17,8 +18,18 @@ static bool is_xml(const char *path)
     return path_has_extension(path, ".xml") || path_has_extension(path, ".btproj");
 }
 
+bool check_file_is_content(const char *path)
+{
+    return is_yaml(path) || is_xml(path);
+}
+
+/* `name` is a key of a scenario, but also of much YAML that is not npcd's. */
 static FileKind kind_of_yaml(const YamlNode *root)
 {
+    for (const YamlNode *entry = root->kind == NODE_MAPPING ? root->children : NULL; entry; entry = entry->next) {
+        if (scenario_has_key(entry->key) && strcmp(entry->key, "name") != 0)
+            return FILE_SCENARIOS;
+    }
     if (yaml_find(root, "level") || yaml_find(root, "archetypes") || yaml_find(root, "spawns"))
         return FILE_WORLD;
     return yaml_find(root, "states") ? FILE_MACHINE : FILE_OTHER;
@@ -27,7 +38,7 @@ static FileKind kind_of_yaml(const YamlNode *root)
 /* A file that cannot be parsed is taken for what its name suggests, so that the fault is reported. */
 static FileKind kind_of(const char *path)
 {
-    if (!is_yaml(path) && !is_xml(path))
+    if (!check_file_is_content(path))
         return FILE_OTHER;
     FileKind kind = is_yaml(path) ? FILE_WORLD : FILE_TREES;
     Bundle bundle = {.source = file_read};

@@ -3,7 +3,7 @@
 
 #include "config/diagnostics.h"
 
-typedef enum { FILE_WORLD, FILE_MACHINE, FILE_TREES, FILE_OTHER } FileKind;
+typedef enum { FILE_WORLD, FILE_SCENARIOS, FILE_MACHINE, FILE_TREES, FILE_OTHER } FileKind;
 
 typedef struct {
     const char *path;
@@ -17,3 +17,6 @@ typedef ARRAY_OF(CheckFile) CheckFiles;
  * paths live in the arena.
  */
 void check_files_add(CheckFiles *files, const char *path, Arena *arena, Diagnostics *diagnostics);
+
+/* By its extension: YAML or XML, as against a level. */
+bool check_file_is_content(const char *path);

@@ -3,12 +3,10 @@
 #include "config/brain/brain.h"
 #include "config/brain/source.h"
 #include "config/brain/unused.h"
+#include "config/lint/lint.h"
 #include "server/cli/check_files.h"
-#include "server/cli/progress.h"
+#include "server/cli/check_level.h"
 #include "server/host/files.h"
-#include "server/host/thread_pool.h"
-#include "server/sim/placement.h"
-#include "server/store/level_file.h"
 
 #include <string.h>
 
@@ -49,6 +47,14 @@ static void load_world(Checker *checker, const char *path)
     unit->content = content_load(&request, &unit->bundle, checker->diagnostics);
     unit->is_world = true;
     unit->has_loaded = checker->diagnostics->error_count == errors_before;
+}
+
+/* Nothing is left to do for them later, but the unit's bundle tells which files they use. */
+static void load_scenarios(Checker *checker, const char *path)
+{
+    Unit *unit = add_unit(checker, path);
+    unit->content = content_create();
+    check_scenarios(path, &unit->bundle, checker->options->skips_bake, checker->diagnostics);
 }
 
 static bool bundle_has(const Bundle *bundle, const char *path)
@@ -139,6 +145,8 @@ static void load_all(Checker *checker, const CheckFiles *files)
     for (uint32_t i = 0; i < files->count; i++) {
         if (files->items[i].kind == FILE_WORLD)
             load_world(checker, files->items[i].path);
+        else if (files->items[i].kind == FILE_SCENARIOS)
+            load_scenarios(checker, files->items[i].path);
     }
 
     /* The second pass is for files that include each other. */
@@ -147,35 +155,27 @@ static void load_all(Checker *checker, const CheckFiles *files)
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < files->count; i++) {
             const CheckFile *file = &files->items[i];
-            if (file->kind != FILE_WORLD && is_included[i] == (pass > 0) && !has_been_read(checker, file->path))
+            bool is_part = file->kind == FILE_TREES || file->kind == FILE_MACHINE;
+            if (is_part && is_included[i] == (pass > 0) && !has_been_read(checker, file->path))
                 load_part(checker, file);
         }
     }
     free(is_included);
 }
 
-static void check_level(const Checker *checker, Unit *unit)
+/* The program that runs another's trees also writes their keys, and interrupts them. */
+static void lint_unit(const Checker *checker, const Unit *unit)
 {
-    const LevelDef *def = &unit->content->level;
-    Diagnostics *diagnostics = checker->diagnostics;
-    Level level = {0};
-    if (checker->options->skips_bake && !level_is_baked(&unit->bundle, def->path)) {
-        if (level_read(def, &unit->bundle, &level, diagnostics))
-            content_bind(unit->content, &level, diagnostics);
-        level_release(&level);
+    const Content *content = unit->content;
+    if (unit->is_world) {
+        lint_world(content, unit->has_loaded, checker->diagnostics);
         return;
     }
-
-    Executor *executor = thread_pool_create(0);
-    ProgressMeter meter;
-    progress_init(&meter, def->path);
-    if (level_load(def, &unit->bundle, executor, &meter.hook, &level, diagnostics)) {
-        content_bind(unit->content, &level, diagnostics);
-        placement_check(unit->content, &level, diagnostics);
+    for (uint32_t i = 0; i < content->programs.count; i++) {
+        const Program *program = content->programs.items[i];
+        bool is_whole = program == unit->main_brain && !checker->options->trusts_foreign_nodes;
+        lint_program(content, program, is_whole ? LINT_ALONE : LINT_PART, checker->diagnostics);
     }
-    progress_release(&meter);
-    thread_pool_destroy(executor);
-    level_release(&level);
 }
 
 static void note_foreign_nodes(CheckReport *report, const Task *task)
@@ -193,7 +193,7 @@ static void note_foreign_nodes(CheckReport *report, const Task *task)
 static void note_files(CheckReport *report, const Bundle *bundle)
 {
     for (const BundleFile *file = bundle->files.items; file < bundle->files.items + bundle->files.count; file++) {
-        bool is_new = true;
+        bool is_new = check_file_is_content(file->path);
         for (uint32_t i = 0; is_new && i < report->files.count; i++)
             is_new = !file_is_same(report->files.items[i], file->path);
         if (is_new)
@@ -209,8 +209,9 @@ static void finish_unit(const Checker *checker, Unit *unit)
     note_files(checker->report, &unit->bundle);
     for (uint32_t i = 0; i < content->programs.count; i++)
         note_foreign_nodes(checker->report, content->programs.items[i]->root);
+    lint_unit(checker, unit);
     if (content->is_level_sound)
-        check_level(checker, unit);
+        check_world_level(content, &unit->bundle, checker->options->skips_bake, checker->diagnostics);
 
     content_destroy(content);
     bundle_release(&unit->bundle);

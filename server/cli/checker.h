@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Diagnostics diagnostics;
     Arena arena;
-    ARRAY_OF(const char *) files;         /* the worlds, trees and machines that were read */
+    ARRAY_OF(const char *) files;         /* the worlds, scenarios, trees and machines that were read */
     ARRAY_OF(const char *) foreign_nodes; /* the types that were taken on trust, each once */
 } CheckReport;
 

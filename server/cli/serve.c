@@ -53,6 +53,7 @@ static ExitStatus run(const CommandLine *line)
         .npc_count = has_count ? &flags.npc_count : NULL,
         .overrides = parsed.settings.items,
         .override_count = parsed.settings.count,
+        .is_linted = true,
     };
     if (parsed.operand && has_count)
         status =

@@ -42,7 +42,7 @@ static bool bind_level(const TestRunner *runner, Scenario *scenario, Diagnostics
     uint32_t lines_before = diagnostics->lines.count;
     bool is_bound = content_bind(scenario->content, &runner->level, diagnostics);
     if (is_bound && scenario->has_replaced_level)
-        diagnostics->lines.count = lines_before;
+        diagnostics_keep_first(diagnostics, lines_before);
     return is_bound;
 }
 

@@ -4,6 +4,7 @@
 #include "config/content.h"
 #include "config/level/place.h"
 #include "config/level/section.h"
+#include "config/lint/lint.h"
 #include "config/scenario/scenario.h"
 #include "server/scenario/verbs.h"
 
@@ -127,6 +128,12 @@ int main(int argc, char **argv)
     }
     if (strcmp(wanted, "functions") == 0) {
         print_functions();
+        return 0;
+    }
+    if (strcmp(wanted, "warnings") == 0) {
+        printf("| Warning | Given when |\n| --- | --- |\n");
+        for (const Field *kind = WARNINGS.items; kind < WARNINGS.items + WARNINGS.count; kind++)
+            printf("| `%s` | %s |\n", kind->name, kind->help);
         return 0;
     }
     if (strcmp(wanted, "step_verbs") == 0 || strcmp(wanted, "player_verbs") == 0) {

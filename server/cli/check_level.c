@@ -1,0 +1,78 @@
+#include "server/cli/check_level.h"
+
+#include "config/scenario/scenario.h"
+#include "server/cli/progress.h"
+#include "server/host/thread_pool.h"
+#include "server/scenario/verbs.h"
+#include "server/sim/placement.h"
+#include "server/store/level_file.h"
+
+static bool open_level(const LevelDef *def, Bundle *bundle, bool skips_bake, Level *level, Diagnostics *diagnostics)
+{
+    if (skips_bake && !level_is_baked(bundle, def->path))
+        return level_read(def, bundle, level, diagnostics);
+
+    Executor *executor = thread_pool_create(0);
+    ProgressMeter meter;
+    progress_init(&meter, def->path);
+    bool is_loaded = level_load(def, bundle, executor, &meter.hook, level, diagnostics);
+    progress_release(&meter);
+    thread_pool_destroy(executor);
+    return is_loaded;
+}
+
+static void check_placement(const Content *content, const Level *level, Diagnostics *diagnostics)
+{
+    if (level->sizes[0].mesh)
+        placement_check(content, level, diagnostics);
+}
+
+void check_world_level(Content *content, Bundle *bundle, bool skips_bake, Diagnostics *diagnostics)
+{
+    Level level = {0};
+    if (open_level(&content->level, bundle, skips_bake, &level, diagnostics)) {
+        content_bind(content, &level, diagnostics);
+        check_placement(content, &level, diagnostics);
+    }
+    level_release(&level);
+}
+
+/* On another level, a world's brains draw warnings about its places, mostly for characters who are not in the cast. */
+static void bind_scenario(Scenario *scenario, const Level *level, Diagnostics *diagnostics)
+{
+    uint32_t lines_before = diagnostics->lines.count;
+    if (content_bind(scenario->content, level, diagnostics) && scenario->has_replaced_level)
+        diagnostics_keep_first(diagnostics, lines_before);
+    check_placement(scenario->content, level, diagnostics);
+}
+
+void check_scenarios(const char *path, Bundle *bundle, bool skips_bake, Diagnostics *diagnostics)
+{
+    static const Vocabulary VOCABULARY = {&STEP_VERBS, &PLAYER_VERBS};
+    ScenarioFile file = {0};
+    scenario_file_read(&file, path, bundle, diagnostics);
+
+    /* The latest level is kept, since the next scenario often has the same. */
+    Level level = {0};
+    Scenario *level_owner = NULL;
+    bool has_level = false;
+    for (uint32_t i = 0; i < file.sources.count; i++) {
+        Scenario *scenario = scenario_load(&file.sources.items[i], &VOCABULARY, bundle, diagnostics);
+        if (!scenario)
+            continue;
+        if (!level_owner || !scenarios_share_level(level_owner, scenario)) {
+            level_release(&level);
+            scenario_destroy(level_owner);
+            level = (Level){0};
+            level_owner = scenario;
+            has_level = open_level(&scenario->content->level, bundle, skips_bake, &level, diagnostics);
+        }
+        if (has_level)
+            bind_scenario(scenario, &level, diagnostics);
+        if (scenario != level_owner)
+            scenario_destroy(scenario);
+    }
+    level_release(&level);
+    scenario_destroy(level_owner);
+    scenario_file_release(&file);
+}
