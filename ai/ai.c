@@ -175,7 +175,7 @@ static void think_chunk(void *context, Chunk slots)
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
         if (ai->brains.wake_tick[slot] > now && entities->stirred_until[slot] <= now)
             continue;
-        if (entities->kind[slot] != ENTITY_NPC || !def_of(ai, world, slot)->program)
+        if (entities->kind[slot] != ENTITY_NPC || entities->is_dead[slot] || !def_of(ai, world, slot)->program)
             continue;
 
         if (outbox_has_room_for_a_thought(outbox)) {
@@ -239,6 +239,34 @@ void ai_apply_commands(Ai *ai, World *world)
         empty_outbox(ai, world, &ai->outboxes[i], true);
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);
+}
+
+void ai_perceive(Ai *ai, World *world)
+{
+    for (uint32_t i = 0; i < world->happenings.count; i++) {
+        const Happening *happening = &world->happenings.items[i];
+        if (happening->kind == HAPPENED_DEATH) {
+            ai_halt(ai, world, happening->subject);
+        } else if (happening->kind == HAPPENED_EVENT) {
+            Scope audience = entity_id_is_nobody(happening->subject) ? SCOPE_WORLD : SCOPE_AGENT;
+            news_apply(ai, world,
+                       &(Request){REQUEST_RAISE, happening->subject, .event = happening->name, .audience = audience});
+        }
+    }
+    news_deliver(ai, world);
+    news_forget_departed(ai, world, NULL);
+}
+
+bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)
+{
+    (void)world;
+    return entity_id_is_nobody(ai_target(ai, id.slot));
+}
+
+EntityId ai_target(const Ai *ai, uint32_t slot)
+{
+    (void)ai, (void)slot;
+    return NOBODY;
 }
 
 AiStats ai_stats(const Ai *ai)

@@ -66,6 +66,16 @@ void ai_finish_halting(Ai *ai, const World *world);
 
 void ai_think(Ai *ai, const World *world, Executor *executor);
 void ai_apply_commands(Ai *ai, World *world);
+
+/* After all else in a tick: takes in the world's happenings. The brains of those who have died are halted. */
+void ai_perceive(Ai *ai, World *world);
+
+/* Whether an NPC could be killed silently just now. */
+bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id);
+
+/* Whom an NPC's senses have picked, or nobody. */
+EntityId ai_target(const Ai *ai, uint32_t slot);
+
 AiStats ai_stats(const Ai *ai);
 
 /* Moves out the run-time errors since the last call, one for each place, and returns how many. AiStats counts all. */

@@ -13,7 +13,7 @@ static Belief belief_of(const World *world, uint32_t slot)
 
 bool beliefs_about(const Mind *mind, EntityId id, Belief *out)
 {
-    if (!entities_exists(&mind->world->entities, id))
+    if (!entities_is_alive(&mind->world->entities, id))
         return false;
     *out = belief_of(mind->world, id.slot);
     return true;
@@ -66,7 +66,7 @@ static void search_within(const Mind *mind, BeliefQuery query, float radius_m, S
         RankRun run = grid_row_run(grid, &window, row);
         for (uint32_t rank = run.begin; rank < run.end; rank++) {
             uint32_t slot = grid->slots[rank];
-            if (entities->archetype[slot] != query.archetype || slot == mind->self.slot)
+            if (entities->archetype[slot] != query.archetype || slot == mind->self.slot || entities->is_dead[slot])
                 continue;
             if (query.is_own_floor_only && fabsf(entities->position[slot].y - here.y) > AVOID_SAME_FLOOR_M)
                 continue;

@@ -28,7 +28,9 @@ typedef struct Key {
 
     bool is_read, is_written; /* by some brain */
     bool is_declared;
-    bool is_flag;  /* an integer that is kept to 0 and 1 */
+    bool is_sensed;     /* the senses declare and write it, and brains only read it */
+    bool is_replicated; /* clients are told its value */
+    bool is_flag;       /* an integer that is kept to 0 and 1 */
     bool is_given; /* its declaration gives it a first value, or says that something outside the brains writes it */
     Value initial; /* VALUE_NONE if it starts with none */
 } Key;

@@ -41,7 +41,9 @@ void news_destroy(News *news)
 static const Program *program_of(const Ai *ai, const World *world, uint32_t slot)
 {
     const Entities *entities = &world->entities;
-    return entities->kind[slot] == ENTITY_NPC ? ai->def.brains[entities->archetype[slot]].program : NULL;
+    return entities->kind[slot] == ENTITY_NPC && !entities->is_dead[slot]
+               ? ai->def.brains[entities->archetype[slot]].program
+               : NULL;
 }
 
 static void tell_of_events(Ai *ai, const World *world, uint32_t slot, const EventSet *events)
@@ -112,7 +114,7 @@ static uint64_t clear_departed(const World *world, uint8_t *board, const Key *co
         Entry *entry = board_entry(board, keys[i]);
         Value value = entry_value(entry);
         if (value.type != VALUE_ENTITY || entity_id_is_nobody(value.entity) ||
-            entities_exists(&world->entities, value.entity))
+            entities_is_alive(&world->entities, value.entity))
             continue;
         entry_store(entry, keys[i], value_entity(NOBODY));
         changes |= keys[i]->watch_bit;

@@ -8,8 +8,8 @@
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
-static const char *const SECTIONS[] = {"level",    "settings",   "constants", "blackboard",
-                                       "machines", "archetypes", "spawns",    "silence"};
+static const char *const SECTIONS[] = {"level",    "settings",   "constants", "blackboard", "machines",
+                                       "factions", "archetypes", "spawns",    "silence"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -78,6 +78,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     blackboard_read(loader, yaml_find(root, "blackboard"));
     machines_read(loader, yaml_find(root, "machines"));
     archetypes_read(loader, yaml_find(root, "archetypes"));
+    factions_read(loader, yaml_find(root, "factions"));
     machines_check_unused(loader);
     spawns_read(loader, yaml_find(root, "spawns"));
     if (request->npc_count && content->npc_spawns.count > 0) {

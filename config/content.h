@@ -119,6 +119,7 @@ const char *world_section_name(uint32_t index);
 
 /* The keys of each part of a world, for help and docs. */
 extern const Fields ARCHETYPE_FIELDS;
+extern const Fields FACTION_FIELDS;
 extern const Fields KEY_FIELDS;
 extern const Fields STATE_FIELDS;
 extern const Fields TRANSITION_FIELDS;

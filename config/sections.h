@@ -18,6 +18,7 @@ void constants_read(const Loader *loader, const YamlNode *section);
 void blackboard_read(const Loader *loader, const YamlNode *section);
 void machines_read(const Loader *loader, const YamlNode *section);
 void archetypes_read(const Loader *loader, const YamlNode *section);
+void factions_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
 
 /* Builds the machines that no brain has, for the sake of their errors. */

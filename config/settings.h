@@ -18,6 +18,8 @@ typedef struct {
     uint32_t max_obstacles;
     uint32_t tile_budget;
     Kernel kernel;
+    float ambient_light;
+    uint32_t sense_budget;
 } Settings;
 
 extern const Fields SETTINGS_FIELDS;

@@ -5,7 +5,15 @@
 #include "world/nav/mesh.h"
 #include "world/places.h"
 
-typedef enum { GAIT_WALK, GAIT_RUN, GAIT_COUNT } Gait;
+typedef enum { GAIT_WALK, GAIT_RUN, GAIT_CROUCH, GAIT_COUNT } Gait;
+
+/* Where the head should point. Angles are in radians. */
+typedef struct {
+    float yaw;
+    float anchoring; /* 1 if that is a yaw in the world, and 0 if it is measured from the body's */
+    float sweep;     /* the width of an arc round it, or 0 */
+    float period_s;  /* of a sweep there and back */
+} Look;
 
 typedef enum {
     COMMAND_MOVE,  /* find a way to a place and go there. With the running move's ticket, change its goal in stride. */
@@ -13,6 +21,10 @@ typedef enum {
     COMMAND_STOP,  /* cancel the move with this ticket, if it is still the current one */
     COMMAND_STEER, /* go in a direction until told otherwise, giving way to nobody */
     COMMAND_FACE,  /* while standing, turn to a yaw at the body's turn rate, until the next move */
+    COMMAND_LOOK,  /* turn the head, whatever the body does. With the same ticket, a sweep keeps its phase. */
+    COMMAND_LOOK_AHEAD, /* end the look with this ticket, if it is still the current one */
+    COMMAND_NOISE,
+    COMMAND_SET_LIGHT,
     COMMAND_SET_DOOR,
     COMMAND_SET_OBSTACLE, /* one of the level's named ones */
     COMMAND_DROP_OBSTACLE,
@@ -32,6 +44,15 @@ typedef struct {
             Vec2 direction; /* a length of 1 is the gait's full speed, and more gains nothing */
             float yaw;
         } steer; /* also for COMMAND_DRIFT, which ignores the yaw, and COMMAND_FACE, which ignores the direction */
+        Look look;
+        struct {
+            Vec3 at;
+            float radius_m;
+        } noise;
+        struct {
+            uint16_t number;
+            bool is_on;
+        } light;
         struct {
             uint16_t number;
             DoorState state;

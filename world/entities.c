@@ -5,7 +5,7 @@ static const Column COLUMNS[] = {
     COLUMN(Entities, kind, SCALAR_U8),           COLUMN(Entities, archetype, SCALAR_U16),
     COLUMN(Entities, position, SCALAR_F32),      COLUMN(Entities, poly, SCALAR_U32),
     COLUMN(Entities, velocity, SCALAR_F32),      COLUMN(Entities, yaw, SCALAR_F32),
-    COLUMN(Entities, stirred_until, SCALAR_U64),
+    COLUMN(Entities, stirred_until, SCALAR_U64), COLUMN(Entities, is_dead, SCALAR_U8),
 };
 static const TableSchema SCHEMA = TABLE_SCHEMA(Entities, "entities", COLUMNS);
 

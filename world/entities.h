@@ -12,6 +12,7 @@ typedef struct {
     uint32_t *generation;
     uint32_t *next_free; /* in a free slot: the next free one plus 1, or 0 */
     uint8_t *kind;
+    uint8_t *is_dead; /* its body is still there */
     uint16_t *archetype;
     Vec3 *position; /* of the feet, on the navmesh unless it is crossing a link or is stationary */
     PolyId *poly;   /* for one that is stationary, the nearest */
@@ -32,6 +33,11 @@ static inline bool entities_exists(const Entities *entities, EntityId id)
 {
     return id.slot < entities->table.rows && entities->kind[id.slot] != ENTITY_NONE &&
            entities->generation[id.slot] == id.generation;
+}
+
+static inline bool entities_is_alive(const Entities *entities, EntityId id)
+{
+    return entities_exists(entities, id) && !entities->is_dead[id.slot];
 }
 
 static inline NavPoint entities_place(const Entities *entities, uint32_t slot)

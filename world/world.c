@@ -25,6 +25,8 @@ World *world_create(const WorldDef *def)
     table_use_row(&world->globals.table, 0);
     entities_init(&world->entities, def->capacity);
     movers_init(&world->movers, def->capacity);
+    poses_init(&world->poses, def->capacity);
+    happenings_reserve(&world->happenings, def->capacity);
 
     for (uint32_t i = 0; i < def->level->size_count; i++)
         world->meshes[i] = def->level->sizes[i].mesh;
@@ -32,6 +34,7 @@ World *world_create(const WorldDef *def)
     crowd_init_grid(&world->grid, def);
     world->crowd = crowd_create(def, &world->grid);
     doors_init(world);
+    lights_init(world);
     obstacles_init(world);
     world->planner = planner_create(world);
     return world;
@@ -46,6 +49,9 @@ void world_destroy(World *world)
     planner_destroy(world->planner);
     obstacles_release(&world->obstacles);
     doors_release(&world->doors);
+    free(world->happenings.items);
+    table_release(&world->lights.table);
+    table_release(&world->poses.table);
     table_release(&world->movers.table);
     table_release(&world->entities.table);
     table_release(&world->globals.table);
@@ -57,7 +63,9 @@ void world_list_tables(World *world, TableSet *tables)
     table_set_add(tables, &world->globals.table);
     table_set_add(tables, &world->entities.table);
     table_set_add(tables, &world->movers.table);
+    table_set_add(tables, &world->poses.table);
     table_set_add(tables, &world->doors.state.table);
+    table_set_add(tables, &world->lights.table);
     table_set_add(tables, &world->obstacles.state.table);
     if (world->obstacles.rebuild)
         rebuild_list_tables(world->obstacles.rebuild, tables);
@@ -83,6 +91,7 @@ EntityId world_spawn(World *world, EntityKind kind, uint16_t archetype, NavPoint
 
     table_use_row(&entities->table, slot);
     table_use_row(&world->movers.table, slot);
+    table_use_row(&world->poses.table, slot);
     *first_free = entities->next_free[slot];
     entities->next_free[slot] = 0;
     entities->generation[slot] = max_u32(entities->generation[slot] + 1, 1);
@@ -104,6 +113,7 @@ void world_despawn(World *world, EntityId id)
     (*world->globals.population)[entities->kind[id.slot]]--;
     (*world->globals.departures)++;
     table_clear_row(&world->movers.table, id.slot);
+    table_clear_row(&world->poses.table, id.slot);
     table_clear_row(&entities->table, id.slot);
     entities->generation[id.slot] = id.generation;
     entities->next_free[id.slot] = *world->globals.first_free;
@@ -112,7 +122,7 @@ void world_despawn(World *world, EntityId id)
 
 void world_apply(World *world, const Command *command)
 {
-    if (!entities_exists(&world->entities, command->actor))
+    if (!entities_is_alive(&world->entities, command->actor))
         return;
 
     switch (command->kind) {
@@ -130,6 +140,19 @@ void world_apply(World *world, const Command *command)
         break;
     case COMMAND_FACE:
         move_face(world, command);
+        break;
+    case COMMAND_LOOK:
+        pose_look(world, command);
+        break;
+    case COMMAND_LOOK_AHEAD:
+        pose_look_ahead(world, command);
+        break;
+    case COMMAND_NOISE:
+        happenings_add(&world->happenings, (Happening){HAPPENED_NOISE, command->actor, .position = command->noise.at,
+                                                       .amount = command->noise.radius_m});
+        break;
+    case COMMAND_SET_LIGHT:
+        lights_set(world, command->light.number, command->light.is_on);
         break;
     case COMMAND_SET_DOOR:
         doors_set(world, command->door.number, command->door.state);
@@ -157,6 +180,7 @@ void world_plan_paths(World *world, Executor *executor)
 void world_move(World *world, Executor *executor)
 {
     crowd_step(world, executor);
+    poses_step(world, executor);
     doors_step(world);
 }
 

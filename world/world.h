@@ -7,15 +7,21 @@
 #pragma once
 
 #include "world/change/doors.h"
+#include "world/change/lights.h"
 #include "world/change/obstacles.h"
 #include "world/command.h"
 #include "world/core/parallel.h"
 #include "world/crowd/movers.h"
 #include "world/entities.h"
+#include "world/faction.h"
 #include "world/grid.h"
+#include "world/happenings.h"
 #include "world/level.h"
+#include "world/pose.h"
 
-/* How an archetype moves. */
+#define CROUCHED_HEIGHT 0.55f /* of a body's eyes, against standing */
+
+/* What an archetype is in the world. */
 typedef struct {
     float radius_m;
     float speed_m_s[GAIT_COUNT];
@@ -23,6 +29,9 @@ typedef struct {
     float turn_rate_degrees_s;
     uint32_t size;       /* which of the level's, and so which navmesh */
     const char *faction; /* for the keys of doors; may be NULL */
+    Allegiance allegiance;
+    float eye_height_m;
+    float footstep_radius_m[GAIT_COUNT]; /* how far it is heard while it moves */
     bool opens_doors;
     bool is_stationary; /* it stays exactly where it was put, which may be off the navmesh, and can only turn */
     float extra_area_costs[MAX_AREA_TYPES]; /* by area type: the cost of a metre, less 1 */
@@ -43,6 +52,7 @@ typedef struct {
     float path_weight; /* above 1, searches are quicker and routes may be longer by that factor */
     uint32_t max_obstacles;
     uint32_t tile_budget; /* navmesh tiles baked again in each tick */
+    float darkness;       /* from 0 to 1, where no light falls */
 } WorldDef;
 
 /* One row. */
@@ -51,7 +61,7 @@ typedef struct {
     Tick *tick;           /* how many are complete */
     uint32_t *first_free; /* a slot plus 1, or 0 */
     uint32_t (*population)[ENTITY_KIND_COUNT];
-    uint64_t *departures; /* entities despawned so far: those who hold ids look them over when it has changed */
+    uint64_t *departures; /* deaths and despawns so far: those who hold ids look them over when it has changed */
 } WorldGlobals;
 
 typedef struct World {
@@ -60,8 +70,11 @@ typedef struct World {
     WorldGlobals globals;
     Entities entities;
     Movers movers;
+    Poses poses;
     Doors doors;
+    Lights lights;
     Obstacles obstacles;
+    Happenings happenings;
     const NavMesh *meshes[MAX_AGENT_SIZES];
     Grid grid; /* of everyone, as they stood when the tick began */
     struct Planner *planner;
@@ -82,7 +95,7 @@ void world_restore(World *world);
 EntityId world_spawn(World *world, EntityKind kind, uint16_t archetype, NavPoint place, float yaw);
 void world_despawn(World *world, EntityId id);
 
-/* A command from someone who is gone does nothing. */
+/* A command from someone who is dead or gone does nothing. */
 void world_apply(World *world, const Command *command);
 
 /* The world's phases of a tick, in order. */
@@ -104,6 +117,25 @@ static inline uint32_t world_population(const World *world, EntityKind kind)
 static inline const Body *world_body(const World *world, uint32_t slot)
 {
     return &world->def.bodies[world->entities.archetype[slot]];
+}
+
+/* The yaw that its head points along. It may be outside -pi to pi. */
+static inline float world_look_yaw(const World *world, uint32_t slot)
+{
+    return world->entities.yaw[slot] + world->poses.head_turn[slot];
+}
+
+static inline bool world_is_crouching(const World *world, uint32_t slot)
+{
+    return world->poses.gait[slot] == GAIT_CROUCH;
+}
+
+/* Where it sees from, and what others must see of it. */
+static inline Vec3 world_eyes(const World *world, uint32_t slot)
+{
+    Vec3 eyes = world->entities.position[slot];
+    eyes.y += world_body(world, slot)->eye_height_m * (world_is_crouching(world, slot) ? CROUCHED_HEIGHT : 1.0f);
+    return eyes;
 }
 
 /* The navmesh that an entity walks on. */

@@ -3,7 +3,7 @@
 #include "world/nav/locate.h"
 #include "world/nav/surface.h"
 
-const char *const GAIT_NAMES[] = {[GAIT_WALK] = "walk", [GAIT_RUN] = "run", NULL};
+const char *const GAIT_NAMES[] = {[GAIT_WALK] = "walk", [GAIT_RUN] = "run", [GAIT_CROUCH] = "crouch", NULL};
 
 MoveStatus held_move_status(const HeldMove *move, const Mind *mind)
 {

@@ -11,7 +11,7 @@ extern const char *const GAIT_NAMES[];
 
 /* The rows of a table of ports for the members `gait` and `arrive_m` of a struct. */
 /* clang-format off */
-#define GAIT_PORT(Ports, initial) {"gait", FIELD_CHOICE, offsetof(Ports, gait), initial, 0, 0, "walk or run", GAIT_NAMES}
+#define GAIT_PORT(Ports, initial) {"gait", FIELD_CHOICE, offsetof(Ports, gait), initial, 0, 0, "walk, run or crouch", GAIT_NAMES}
 #define ARRIVE_PORT(Ports, initial) {"arrive", FIELD_REAL, offsetof(Ports, arrive_m), initial, 0.05, FARTHEST_M, "how near is there, in metres"}
 /* clang-format on */
 

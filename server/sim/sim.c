@@ -36,6 +36,7 @@ static WorldDef define_world(const Content *content, const Level *level)
         .path_weight = settings->path_weight,
         .max_obstacles = content->drops_obstacles ? settings->max_obstacles : 0,
         .tile_budget = settings->tile_budget,
+        .darkness = 1.0f - settings->ambient_light,
     };
 }
 
@@ -128,8 +129,10 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     world_plan_paths(sim->world, executor);
     world_move(sim->world, executor);
     ai_apply_commands(sim->ai, sim->world);
+    ai_perceive(sim->ai, sim->world);
     world_finish_tick(sim->world);
     publish(sim, executor);
+    sim->world->happenings.count = 0;
 }
 
 /* Under the old content, which alone knows what they hold. Returns how many there were. */

@@ -37,6 +37,8 @@ static void make_room(World *world)
     const WorldDef *def = &world->def;
     table_grow(&world->entities.table, def->capacity);
     table_grow(&world->movers.table, def->capacity);
+    table_grow(&world->poses.table, def->capacity);
+    happenings_reserve(&world->happenings, def->capacity);
     obstacles_make_room(world);
     planner_make_room(world);
 
@@ -177,6 +179,7 @@ void world_redefine(World *world, const WorldDef *def, const uint16_t *archetype
     change_bodies(&change, differences);
     apply_new_rules(&change, differences);
     apply_new_starting_states(world, &change.old.level->places);
+    lights_redefine(world, &change.old.level->places);
     free(differences);
     free((void *)change.was_barred);
 

@@ -61,7 +61,7 @@ uint8_t *table_column_data(const Table *table, const Column *column);
 size_t table_cell_bytes(const Table *table, const Column *column);
 
 /* All the tables of a simulation, in a fixed order. */
-enum { MAX_TABLES = 32 };
+enum { MAX_TABLES = 64 };
 
 typedef struct {
     Table *tables[MAX_TABLES];

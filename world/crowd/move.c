@@ -25,6 +25,7 @@ static void take_ticket(World *world, const Command *command)
     movers->ticket[slot] = command->ticket;
     movers->speed_m_s[slot] = world_body(world, slot)->speed_m_s[command->gait];
     movers->is_turning[slot] = false;
+    world->poses.gait[slot] = (uint8_t)command->gait;
 }
 
 void move_begin(World *world, const Command *command)
@@ -85,6 +86,7 @@ void move_steer(World *world, const Command *command)
         move_end(world, slot, MOVE_CANCELLED);
 
     movers->drive[slot] = DRIVE_DIRECT;
+    world->poses.gait[slot] = (uint8_t)command->gait;
     movers->speed_m_s[slot] = world_body(world, slot)->speed_m_s[command->gait];
     movers->steered_velocity[slot] = vec2_scale(vec2_limit(command->steer.direction, 1.0f), movers->speed_m_s[slot]);
     world->entities.yaw[slot] = angle_wrap(command->steer.yaw);

@@ -1,0 +1,96 @@
+/* The `factions:` section: who is hostile to whom, and who is allied. */
+#include "config/sections.h"
+
+#include <string.h>
+
+static const Field FIELDS[] = {
+    {"enemies", FIELD_TEXT, .help = "the factions that it looks out for, and that look out for it",
+     .placeholder = "names"},
+    {"allies", FIELD_TEXT, .help = "those whose calls it answers and whose dead it notices, besides its own",
+     .placeholder = "names"},
+};
+const Fields FACTION_FIELDS = FIELDS_OF(FIELDS);
+
+typedef struct {
+    Names names;
+    Allegiance of[MAX_FACTIONS];
+    Diagnostics *diagnostics;
+} Factions;
+
+static const char *faction_of(const Content *content, uint32_t archetype)
+{
+    const char *written = content->bodies.items[archetype].faction;
+    return written || archetype != PLAYER_ARCHETYPE ? written : "player";
+}
+
+static void add_faction(Factions *factions, const char *name, Location at)
+{
+    if (factions->names.count == MAX_FACTIONS && names_find(&factions->names, name) == NAME_UNKNOWN) {
+        diagnostics_error(factions->diagnostics, at, "a world may have %d factions; use fewer", MAX_FACTIONS);
+        return;
+    }
+    uint16_t number = names_add(&factions->names, name, "faction", at, factions->diagnostics);
+    if (number != NAME_UNKNOWN)
+        factions->of[number] = (Allegiance){.member_of = (uint64_t)1 << number, .allied_to = (uint64_t)1 << number};
+}
+
+static void relate(Factions *factions, Allegiance *one, Allegiance *other, bool is_enmity, Location at)
+{
+    /* A faction may be its own enemy, as in a free-for-all. */
+    if (is_enmity && one == other)
+        one->allied_to &= ~one->member_of;
+    *(is_enmity ? &one->hostile_to : &one->allied_to) |= other->member_of;
+    *(is_enmity ? &other->hostile_to : &other->allied_to) |= one->member_of;
+    if (are_enemies(one, other) && are_allies(one, other))
+        diagnostics_error(factions->diagnostics, at, "this makes two factions both enemies and allies; remove one");
+}
+
+static void read_relations(const Loader *loader, Factions *factions, const YamlNode *node)
+{
+    const char *const keys[] = {FIELDS[0].name, FIELDS[1].name, NULL};
+    uint16_t own = names_find(&factions->names, node->key);
+    if (!yaml_read_fields(node, "a faction", (Fields){0}, keys, NULL, loader->diagnostics) || own == NAME_UNKNOWN)
+        return;
+
+    for (const YamlNode *list = node->children; list; list = list->next) {
+        uint32_t count;
+        const char *const *names = yaml_read_words(list, &loader->content->arena, &count, loader->diagnostics);
+        for (uint32_t i = 0; i < count; i++) {
+            uint16_t other = names_find(&factions->names, names[i]);
+            if (other == NAME_UNKNOWN)
+                names_report_unknown(&factions->names, names[i], "faction", list->at, loader->diagnostics);
+            else
+                relate(factions, &factions->of[own], &factions->of[other], strcmp(list->key, keys[0]) == 0, list->at);
+        }
+    }
+}
+
+void factions_read(const Loader *loader, const YamlNode *section)
+{
+    Content *content = loader->content;
+    Factions factions = {.diagnostics = loader->diagnostics};
+    if (section && !yaml_expect(section, NODE_MAPPING, "factions", loader->diagnostics))
+        return;
+
+    for (uint32_t i = 0; i < content->bodies.count; i++) {
+        const YamlNode *named =
+            yaml_find(yaml_find(content->archetype_section, content->archetypes.items[i]), "faction");
+        if (faction_of(content, i))
+            add_faction(&factions, faction_of(content, i), named ? named->at : (Location){loader->world_path});
+    }
+    for (const YamlNode *node = section ? section->children : NULL; node; node = node->next) {
+        if (names_find(&factions.names, node->key) == NAME_UNKNOWN)
+            diagnostics_warning(loader->diagnostics, node->key_at,
+                                "no archetype is of the faction '%s'; give one 'faction: %s'", node->key, node->key);
+        add_faction(&factions, node->key, node->key_at);
+    }
+    for (const YamlNode *node = section ? section->children : NULL; node; node = node->next)
+        read_relations(loader, &factions, node);
+
+    for (uint32_t i = 0; i < content->bodies.count; i++) {
+        uint16_t number = faction_of(content, i) ? names_find(&factions.names, faction_of(content, i)) : NAME_UNKNOWN;
+        if (number != NAME_UNKNOWN)
+            content->bodies.items[i].allegiance = factions.of[number];
+    }
+    free(factions.names.items);
+}
