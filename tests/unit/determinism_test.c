@@ -18,7 +18,7 @@ static const char WORLD[] =
     "doors: {gate: {at: [48, 0, 40], size: [3, 3, 1]}, hatch: {at: [16, 0, 48], size: [9, 3, 1], closes_after: 1s}}\n"
     "links: {portal: {kind: teleport, from: [1, 0, 80], to: [80, 0, 1]}, hop: {from: [48, 0, 56], to: [64, 0, 56], "
     "duration: 1s, kind: lift}}\n"
-    "lights: {lamp: {at: [32, 3, 32], radius: 12}}\n"
+    "lights: {lamp: {at: [32, 3, 32], range: 12}}\n"
     "areas: {mud: {at: [64, 0, 32], radius: 8, height: 1}}\n"
     "obstacles: {cart: {at: [64, 0, 64], size: [2, 2, 2]}}\n"
     "blackboard:\n"
