@@ -92,6 +92,13 @@ __attribute__((noinline)) static void halt_children(const Task *task, Mind *mind
     }
 }
 
+/* A fresh start may go otherwise than the end of this run did, on the very same keys. */
+static inline void end_run(const Task *task, Mind *mind)
+{
+    task_note_restless(mind);
+    halt_children(task, mind);
+}
+
 static inline void clear_memory(const Task *task, void *memory)
 {
     if (task->words_to_clear == 1)
@@ -110,7 +117,7 @@ static inline TaskStatus run_logic(const Task *task, const void *ports, Mind *mi
     if (*is_running) {
         status = task->type->tick(&call);
         if (status != TASK_RUNNING)
-            halt_children(task, mind);
+            end_run(task, mind);
     } else {
         uint32_t left_running = mind->tasks_left_running;
         *is_running = true;
@@ -142,6 +149,13 @@ static TaskStatus run_with_live_ports(const Task *task, Mind *mind)
     return ports_fill(task, mind, &filled) ? run_logic(task, filled.bytes, mind) : abandon(task, mind);
 }
 
+/* A hook runs even when the task's own logic, which would have counted it, does not. */
+static void note_hook(const Script *hook, Mind *mind)
+{
+    if (hook->is_unsteady || hook->assigns)
+        task_note_restless(mind);
+}
+
 static TaskStatus run_guarded(const Task *task, Mind *mind)
 {
     static const TaskStatus VERDICTS[] = {
@@ -151,6 +165,7 @@ static TaskStatus run_guarded(const Task *task, Mind *mind)
         if (!hooks[hook])
             continue;
         Verdict verdict = script_test(hooks[hook], mind);
+        note_hook(hooks[hook], mind);
         if (verdict == VERDICT_ERROR)
             return abandon(task, mind);
         if (hook != HOOK_WHILE && verdict == VERDICT_TRUE)
@@ -170,7 +185,11 @@ static TaskStatus run_guarded(const Task *task, Mind *mind)
 
 static bool run_hook(const Task *task, Hook hook, Mind *mind)
 {
-    return !task->extras || !task->extras->hooks[hook] || script_run(task->extras->hooks[hook], mind);
+    const Script *script = task->extras ? task->extras->hooks[hook] : NULL;
+    if (!script)
+        return true;
+    note_hook(script, mind);
+    return script_run(script, mind);
 }
 
 /* These three are not inlined, so that none of the ways through task_tick pays for the frame of another. */
@@ -216,7 +235,7 @@ void task_halt(const Task *task, Mind *mind)
 
     /* The task that takes over has been ticked already, and what a halt ticks is not what the agent is doing. */
     StateId state = mind->state;
-    halt_children(task, mind);
+    end_run(task, mind);
     mind->memory[task->running_offset] = false;
     if (task->type->halt)
         task->type->halt(&(TaskCall){task, task->ports, mind->memory + task->memory_offset, mind});

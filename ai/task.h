@@ -133,6 +133,12 @@ static inline const char *task_label(const Task *task)
 /* Whether a task with this label is running, here or below. */
 bool task_is_in(const Task *task, const Mind *mind, const char *label);
 
+/* What has just been ticked may answer otherwise next time, on the same keys, so a reactive node must ask it again. */
+static inline void task_note_restless(Mind *mind)
+{
+    mind->restless_ticks++;
+}
+
 /* For a holder that runs on while none of its children does. */
 static inline TaskStatus task_hold(const TaskCall *call)
 {

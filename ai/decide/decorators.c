@@ -47,8 +47,10 @@ static TaskStatus run_once_tick(const TaskCall *call)
         return ports->then_skips ? TASK_SKIPPED : memory->result;
 
     TaskStatus status = task_tick_child(call, 0);
-    if (status != TASK_SKIPPED)
+    if (status == TASK_SUCCESS || status == TASK_FAILURE) {
         memory->result = (uint8_t)status;
+        task_note_restless(call->mind);
+    }
     return status;
 }
 

@@ -61,9 +61,7 @@ static TaskStatus state_start(const TaskCall *call)
     memory->next_update = mind->poll_tick;
     if (def->enter)
         script_run(def->enter, mind);
-
-    /* Its transitions have not been looked at, and one may hold already. */
-    mind_wake_at(mind, mind->now + 1);
+    state_memory(def->machine, mind)->has_entered = true;
     return state_tick(call);
 }
 
@@ -78,16 +76,27 @@ static TaskStatus follow_results(const TaskCall *call)
     if (change.pivot) {
         run_substate(change.pivot, call->mind);
         memory->heading = 0;
-        mind_wake_at(call->mind, call->mind->now + 1);
+        memory->has_entered = true;
         return TASK_RUNNING;
     }
     return memory->is_stuck && !state_def(call->task)->task ? TASK_FAILURE : TASK_RUNNING;
 }
 
+/* A new state's transitions have not been looked at, and one may hold already; unless the machine has ended. */
+static TaskStatus end_turn(const TaskCall *call)
+{
+    StateMemory *memory = call->memory;
+    TaskStatus status = follow_results(call);
+    if (status == TASK_RUNNING && memory->has_entered)
+        mind_wake_at(call->mind, call->mind->now + 1);
+    memory->has_entered = false;
+    return status;
+}
+
 static TaskStatus machine_start(const TaskCall *call)
 {
     state_start(call);
-    return follow_results(call);
+    return end_turn(call);
 }
 
 static TaskStatus machine_tick(const TaskCall *call)
@@ -96,9 +105,9 @@ static TaskStatus machine_tick(const TaskCall *call)
     if (change.ending != TASK_RUNNING)
         return change.ending;
     if (change.pivot)
-        mind_wake_at(call->mind, call->mind->now + 1);
+        state_memory(call->task, call->mind)->has_entered = true;
     state_tick(call);
-    return follow_results(call);
+    return end_turn(call);
 }
 
 const TaskType MACHINE_TASK = {

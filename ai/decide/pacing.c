@@ -35,7 +35,9 @@ static TaskStatus cooldown_tick(const TaskCall *call)
     TaskStatus status = task_tick_child(call, 0);
     if (status == TASK_SUCCESS || (was_running && status != TASK_RUNNING)) {
         start_cooling(call);
-        mind_wake_at(call->mind, memory->ready.deadline);
+        task_note_restless(call->mind);
+        if (memory->ticks > 0)
+            mind_wake_at(call->mind, memory->ready.deadline);
     }
     return status;
 }

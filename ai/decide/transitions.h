@@ -9,6 +9,7 @@ typedef struct {
     uint16_t heading; /* in the machine's own: the number of the state that it is entering, or 0 */
     uint8_t result;   /* of its task, until that has been dealt with; otherwise TASK_RUNNING */
     bool is_stuck;    /* none of its substates could be entered */
+    bool has_entered; /* in the machine's own: it or a state has been entered in this turn */
     Tick since[];     /* by transition: the tick from which it has held, plus 1; or 0 */
 } StateMemory;
 

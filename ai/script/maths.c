@@ -38,10 +38,10 @@ static Value get_time(const FunctionCall *call)
 
 static Value get_event(const FunctionCall *call)
 {
-    /* It will not be true at the next turn, and whatever rests on it must see that. */
+    /* It will not be true at the next tick, and whatever rests on it must see that before another comes. */
     bool has_come = mind_has_event(call->mind, (EventId)call->arguments[0].integer);
     if (has_come)
-        mind_poll(call->mind);
+        mind_wake_at(call->mind, call->mind->now + 1);
     return value_real(has_come);
 }
 
