@@ -128,8 +128,9 @@ bool mind_assign(Mind *mind, const Key *key, Value *value, Problem *problem)
     Problem cause;
     ValueType held = key->is_declared ? VALUE_NONE : mind_entry(mind, key)->type;
     locate_if_wanted(mind, held, value);
+    bool is_fraction = held == VALUE_INTEGER && value->type == VALUE_REAL;
     if (held != VALUE_NONE && !value_convert(value, held, &cause))
         return problem_set(problem, "'%s' keeps the type of its first value, and %s%s", key->name, cause.text,
-                           held == VALUE_INTEGER ? "; start it with a point, as in 0.0, to hold fractions" : "");
+                           is_fraction ? "; start it with a point, as in 0.0, to hold fractions" : "");
     return mind_store(mind, key, value, problem);
 }

@@ -36,6 +36,8 @@ TypeSet expression_types(const Expression *expression)
         return TYPES_TEXT;
     case OP_ADD: {
         TypeSet left = expression_types(operands[0]), right = expression_types(operands[1]);
+        if (!left || !right)
+            return 0;
         TypeSet text = left & right & TYPES_TEXT;
         return left == TYPES_TEXT && text ? TYPES_TEXT : text | 1 << VALUE_REAL;
     }

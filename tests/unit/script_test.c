@@ -108,6 +108,24 @@ TEST(a_run_time_error_fails_its_node_and_says_where)
     }
 }
 
+TEST(only_a_fraction_is_advised_to_start_its_key_with_a_point)
+{
+    DryRun *fraction = run_script(NULL, "i := 1; i = 0.5"), *text = run_script(NULL, "i := 1; i = 'a'");
+    EXPECT_CONTAINS(fraction->rehearsal->outbox.faults[0].problem.text, "start it with a point");
+    ck_assert_str_eq(text->rehearsal->outbox.faults[0].problem.text,
+                     "'i' keeps the type of its first value, and 'a' is not a number");
+    dry_run_destroy(fraction);
+    dry_run_destroy(text);
+}
+
+TEST(a_sum_with_a_key_of_unknown_type_is_not_called_a_number)
+{
+    DryRun *run = run_script(NULL, "a := 'far' == 'f' + unknown");
+    for (uint32_t i = 0; i < run->diagnostics.lines.count; i++)
+        EXPECT(!strstr(run->diagnostics.lines.items[i], "will fail"), "%s", run->diagnostics.lines.items[i]);
+    dry_run_destroy(run);
+}
+
 TEST(a_script_that_cannot_work_is_reported_with_its_column)
 {
     static const char *const CASES[][2] = {
