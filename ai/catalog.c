@@ -40,3 +40,12 @@ Origin catalog_origin(const TaskType *type)
     }
     return ORIGIN_BRAIN;
 }
+
+const Field *task_main_port(const TaskType *type)
+{
+    for (uint32_t i = 0; i < type->ports.count; i++) {
+        if (type->ports.items[i].is_required)
+            return &type->ports.items[i];
+    }
+    return type->ports.count > 0 ? &type->ports.items[0] : NULL;
+}

@@ -45,3 +45,6 @@ const TaskType *catalog_find(const char *name);
 
 /* ORIGIN_BRAIN for a type that content cannot name. */
 Origin catalog_origin(const TaskType *type);
+
+/* The port that YAML may give without its name: the first that is required, or else the first. NULL if it has none. */
+const Field *task_main_port(const TaskType *type);

@@ -47,9 +47,10 @@ static const Field FIELDS[] = {
      "it turns but never moves, and needs no navmesh under it"},
 };
 const Fields ARCHETYPE_FIELDS = FIELDS_OF(FIELDS);
+const char *const ARCHETYPE_OTHER_KEYS[] = {"costs", "steering", "blackboard", NULL};
 
 /* A cost below 1 would make the search's estimates too high, and its routes wrong. */
-static const Field COST = {"a cost", FIELD_REAL, 0, NULL, 1, 1000, "of a metre, where one of plain ground costs 1"};
+const Field AREA_COST_FIELD = {"a cost", FIELD_REAL, 0, NULL, 1, 1000, "of a metre, where one of plain ground costs 1"};
 
 static Archetype default_archetype(void)
 {
@@ -65,7 +66,8 @@ static void check_costs(const YamlNode *costs, Diagnostics *diagnostics)
     for (const YamlNode *node = costs->children; node; node = node->next) {
         float cost;
         Problem problem;
-        if (yaml_expect(node, NODE_SCALAR, COST.name, diagnostics) && !field_parse(&COST, node->text, &cost, &problem))
+        if (yaml_expect(node, NODE_SCALAR, AREA_COST_FIELD.name, diagnostics) &&
+            !field_parse(&AREA_COST_FIELD, node->text, &cost, &problem))
             diagnostics_error(diagnostics, node->at, "the cost of %s %s", node->key, problem.text);
     }
 }
@@ -91,9 +93,8 @@ static void read_archetype(const Loader *loader, const YamlNode *node)
     if (number == NAME_UNKNOWN)
         return;
 
-    static const char *const OTHER_KEYS[] = {"costs", "steering", "blackboard", NULL};
     Archetype archetype = default_archetype();
-    yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, OTHER_KEYS, &archetype, diagnostics);
+    yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, ARCHETYPE_OTHER_KEYS, &archetype, diagnostics);
     check_costs(yaml_find(node, "costs"), diagnostics);
     if (archetype.body.is_stationary)
         check_stationary(node, number, diagnostics);
@@ -173,7 +174,7 @@ static void bind_cost(Body *body, const YamlNode *node, const Places *places, Di
     }
     float cost;
     Problem problem;
-    if (node->kind == NODE_SCALAR && field_parse(&COST, node->text, &cost, &problem))
+    if (node->kind == NODE_SCALAR && field_parse(&AREA_COST_FIELD, node->text, &cost, &problem))
         body->extra_area_costs[type] = cost - 1.0f;
 }
 

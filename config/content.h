@@ -117,12 +117,15 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
 /* The keys at the top of a world file. NULL past the last. */
 const char *world_section_name(uint32_t index);
 
-/* The keys of each part of a world, for help and docs. */
+/* The keys of each part of a world, for help, docs and schemas. */
 extern const Fields ARCHETYPE_FIELDS;
 extern const Fields FACTION_FIELDS;
+extern const char *const ARCHETYPE_OTHER_KEYS[]; /* those that hold lists or mappings; ends with NULL */
+extern const Field AREA_COST_FIELD;
 extern const Fields KEY_FIELDS;
 extern const Fields STATE_FIELDS;
 extern const Fields TRANSITION_FIELDS;
 extern const Fields SPAWN_FIELDS;
+extern const Fields STEERING_FIELDS;
 extern const Fields BEHAVIOUR_KINDS;
 extern const Fields BEHAVIOUR_OPTIONS;

@@ -14,6 +14,7 @@ static const char *const BLEND_NAMES[] = {[BLEND_WEIGHT] = "weight", [BLEND_PRIO
 static const Field FIELDS[] = {
     {"blend", FIELD_CHOICE, offsetof(Steering, blend), "weight", 0, 0, "how urges are combined", BLEND_NAMES},
 };
+const Fields STEERING_FIELDS = FIELDS_OF(FIELDS);
 
 /* The key that says which behaviour an entry is. */
 /* clang-format off */
@@ -105,12 +106,12 @@ const Steering *steering_read(const Loader *loader, const YamlNode *node)
     Diagnostics *diagnostics = loader->diagnostics;
     Arena *arena = &loader->content->arena;
     Steering *steering = arena_alloc(arena, 1, sizeof *steering);
-    fields_set_initial((Fields)FIELDS_OF(FIELDS), steering);
+    fields_set_initial(STEERING_FIELDS, steering);
 
     /* Either the list of behaviours alone, or a mapping with it and options. */
     const YamlNode *list = node;
     if (node->kind == NODE_MAPPING) {
-        yaml_read_fields(node, "steering", (Fields)FIELDS_OF(FIELDS), OTHER_KEYS, steering, diagnostics);
+        yaml_read_fields(node, "steering", STEERING_FIELDS, OTHER_KEYS, steering, diagnostics);
         list = yaml_find(node, "behaviours");
     }
     if (!list || list->kind != NODE_LIST || !list->children) {

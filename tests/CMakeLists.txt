@@ -1,6 +1,6 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 find_library(DETOUR_CROWD_LIBRARY DetourCrowd REQUIRED)
-find_program(PYTHON python3 REQUIRED)
+find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED) # the one that has the modules of deploy/packages
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c support/*.cpp)
 add_library(npcd_test_support STATIC ${sources})
@@ -32,7 +32,7 @@ target_compile_definitions(npcd-bench PRIVATE TEST_DATA="${NPCD_TEST_DATA}")
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/e2e" e2e/*_test.py)
 list(TRANSFORM scripts REPLACE "_test\\.py$" "")
 foreach(script IN LISTS scripts)
-    add_test(NAME ${script} COMMAND "${PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/e2e/${script}_test.py")
+    add_test(NAME ${script} COMMAND "${TEST_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/e2e/${script}_test.py")
     set_tests_properties(${script} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
         "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;TEST_BUILD=${PROJECT_BINARY_DIR};TEST_DATA=${NPCD_TEST_DATA}")
 endforeach()

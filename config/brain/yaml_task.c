@@ -85,15 +85,6 @@ static bool add_ports(Builder *builder, XmlElement *element, const YamlNode *map
     return !yaml_find(mapping, "do") || add_children(builder, element, yaml_find(mapping, "do"));
 }
 
-static const Field *main_port(const TaskType *type)
-{
-    for (uint32_t i = 0; i < type->ports.count; i++) {
-        if (type->ports.items[i].is_required)
-            return &type->ports.items[i];
-    }
-    return type->ports.count > 0 ? &type->ports.items[0] : NULL;
-}
-
 /* An unknown type is left for the builder to report. */
 static bool fill_in(Builder *builder, XmlElement *element, const YamlNode *value)
 {
@@ -104,9 +95,9 @@ static bool fill_in(Builder *builder, XmlElement *element, const YamlNode *value
         return add_ports(builder, element, value);
     if (type->shape != TASK_LEAF && !type->is_expanded)
         return add_children(builder, element, value);
-    if (!main_port(type))
+    if (!task_main_port(type))
         return diagnostics_error(builder->diagnostics, value->at, "%s has no ports; write just its name", type->name);
-    set_only_port(builder, element, main_port(type)->name, value);
+    set_only_port(builder, element, task_main_port(type)->name, value);
     return true;
 }
 

@@ -32,10 +32,11 @@ static const Field ROUTE_FIELDS[] = {
     {"loop", FIELD_BOOL, offsetof(Place, route.is_loop), "true", 0, 0, "whether the last point leads to the first"},
 };
 
-static const Field ROUTE_POINT_FIELDS[] = {
+static const Field ROUTE_POINT_KEYS[] = {
     {"at", FIELD_POINT, offsetof(RoutePoint, position), NULL, 0, 0, "where it is", .is_required = true},
     {"wait", FIELD_DURATION, offsetof(RoutePoint, wait_s), "0", 0, MAX_WAIT_S, "how long to stand there"},
 };
+const Fields ROUTE_POINT_FIELDS = FIELDS_OF(ROUTE_POINT_KEYS);
 
 static const Field DOOR_FIELDS[] = {
     AT_FIELD("the middle of its bottom"),
@@ -126,7 +127,7 @@ static void read_route(Reading *reading)
     RoutePoint *points = arena_alloc(&reading->scratch, count, sizeof *points);
     RoutePoint *point = points;
     for (const YamlNode *node = list->children; node; node = node->next)
-        read_fields_or_point(reading, node, "a route's point", (Fields)FIELDS_OF(ROUTE_POINT_FIELDS), point++);
+        read_fields_or_point(reading, node, "a route's point", ROUTE_POINT_FIELDS, point++);
     reading->place.route.points = points;
     reading->place.route.count = count;
     reading->place.volume.base = points[0].position;
@@ -167,10 +168,10 @@ static void read_definition(Reading *reading, PlaceKind kind)
     const YamlNode *definition = reading->definition;
     Place *place = &reading->place;
     fields_set_initial(syntax->fields, place);
-    bool is_point = kind == PLACE_MARKER || kind == PLACE_SPAWN_POINT || kind == PLACE_LIGHT;
-    bool is_read = is_point ? read_fields_or_point(reading, definition, reading->what, syntax->fields, place)
-                            : yaml_read_fields(definition, reading->what, syntax->fields, syntax->list_keys, place,
-                                               reading->diagnostics);
+    bool is_read = place_may_be_a_point(kind)
+                       ? read_fields_or_point(reading, definition, reading->what, syntax->fields, place)
+                       : yaml_read_fields(definition, reading->what, syntax->fields, syntax->list_keys, place,
+                                          reading->diagnostics);
     if (!is_read)
         return;
 

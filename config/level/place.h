@@ -13,6 +13,13 @@ typedef struct {
 } PlaceSyntax;
 
 extern const PlaceSyntax PLACE_SYNTAX[PLACE_KIND_COUNT];
+extern const Fields ROUTE_POINT_FIELDS;
+
+/* Whether [x, y, z] may be written for {at: [x, y, z]}. */
+static inline bool place_may_be_a_point(PlaceKind kind)
+{
+    return kind == PLACE_MARKER || kind == PLACE_SPAWN_POINT || kind == PLACE_LIGHT;
+}
 
 /* Adds the place that `definition`, a value in a mapping, describes. Its key is the place's name. */
 bool place_read(PlaceKind kind, const YamlNode *definition, Places *places, Diagnostics *diagnostics);

@@ -138,18 +138,31 @@ static void check_wait(Lint *lint, const Node *node)
                   node_label(lint, node), wait);
 }
 
-/* With `abort` left out it may be meant only to abort itself. */
+static bool is_fallback(const Node *node)
+{
+    return node_is(node, "Fallback") || node_is(node, "AsyncFallback") || node_is(node, "ReactiveFallback");
+}
+
+/* `both` is the default, and editors write defaults out, so it shows an intent only where there is a Fallback. */
+static bool means_to_abort_lower(const Node *observer)
+{
+    if (node_port(observer, "abort") == ABORT_LOWER)
+        return true;
+    const Node *above = observer;
+    while (above && !is_fallback(above))
+        above = above->parent;
+    return above && texts_are_equal(xml_attribute(observer->task->source->element, "abort"), "both");
+}
+
 static void check_observer(Lint *lint, const Node *node)
 {
-    const char *abort = observer_aborts_lower(node->task) ? xml_attribute(node->task->source->element, "abort") : NULL;
-    if (!abort || !abort[0])
+    if (!node_is(node, "Observe") || !means_to_abort_lower(node))
         return;
     const Node *branch = node;
     while (branch->parent && branch->index == 0 && branch->parent->task->observer)
         branch = branch->parent;
     const Node *above = branch->parent;
-    if (above ? node_is(above, "Fallback") || node_is(above, "AsyncFallback") || node_is(above, "ReactiveFallback")
-              : lint->scope == LINT_PART)
+    if (above ? is_fallback(above) : lint->scope == LINT_PART)
         return;
     lint_warn(lint, node, node->task->at, WARN_IDLE_OBSERVER,
               "this Observe can take over from nothing, as it does not head a branch of a Fallback; move it to the "

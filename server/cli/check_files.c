@@ -35,8 +35,7 @@ static FileKind kind_of_yaml(const YamlNode *root)
     return yaml_find(root, "states") ? FILE_MACHINE : FILE_OTHER;
 }
 
-/* A file that cannot be parsed is taken for what its name suggests, so that the fault is reported. */
-static FileKind kind_of(const char *path)
+FileKind check_file_kind(const char *path)
 {
     if (!check_file_is_content(path))
         return FILE_OTHER;
@@ -76,7 +75,7 @@ static void add_folder(CheckFiles *files, const char *folder, Arena *arena, Diag
     bool is_listed = folder_list_files(folder, &list, &problem);
     bool has_content = false;
     for (uint32_t i = 0; i < list.paths.count; i++) {
-        FileKind kind = kind_of(list.paths.items[i]);
+        FileKind kind = check_file_kind(list.paths.items[i]);
         has_content |= kind != FILE_OTHER;
         if (kind != FILE_OTHER)
             add_once(files, list.paths.items[i], kind, arena);
@@ -95,7 +94,7 @@ void check_files_add(CheckFiles *files, const char *path, Arena *arena, Diagnost
     else if (is_xml(path))
         add_once(files, path, FILE_TREES, arena);
     else if (is_yaml(path))
-        add_once(files, path, kind_of(path) == FILE_OTHER ? FILE_WORLD : kind_of(path), arena);
+        add_once(files, path, check_file_kind(path) == FILE_OTHER ? FILE_WORLD : check_file_kind(path), arena);
     else
         diagnostics_error(diagnostics, (Location){path},
                           "this is not a folder, nor a .yaml, .xml or .btproj file; check the path, or for a level "

@@ -20,3 +20,6 @@ void check_files_add(CheckFiles *files, const char *path, Arena *arena, Diagnost
 
 /* By its extension: YAML or XML, as against a level. */
 bool check_file_is_content(const char *path);
+
+/* A file that cannot be parsed is taken for what its name suggests, so that the fault comes to be reported. */
+FileKind check_file_kind(const char *path);

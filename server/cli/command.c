@@ -192,7 +192,8 @@ static bool read_flag(const Parser *parser, const CommandLine *line, int *index)
 static bool takes_another_operand(const Parser *parser)
 {
     const char *operands = parser->command->operands;
-    return strstr(operands, "...") || (operands[0] && parser->parsed->operand_count == 0);
+    uint32_t most = operands[0] ? 1 + (strchr(operands, ' ') != NULL) : 0;
+    return strstr(operands, "...") || parser->parsed->operand_count < most;
 }
 
 static bool read_words(const Parser *parser, const CommandLine *line)

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *operands; /* for help; empty if it takes none, and ending in "..." if it takes several */
+    const char *operands; /* for help: a word for each of up to two, or ending in "..." if it takes any number */
     const char *summary;
     const char *example;
     ExitStatus (*run)(const CommandLine *line);
@@ -37,6 +37,9 @@ extern const CliCommand PATH_COMMAND;
 extern const CliCommand NEW_COMMAND;
 extern const CliCommand TRACE_COMMAND;
 extern const CliCommand CHECK_COMMAND;
+extern const CliCommand DRAW_COMMAND;
+extern const CliCommand PALETTE_COMMAND;
+extern const CliCommand SCHEMA_COMMAND;
 extern const CliCommand TEST_COMMAND;
 
 /* A field called tick_rate is the flag --tick-rate, and if it is a setting, the variable NPCD_TICK_RATE. */

@@ -7,15 +7,15 @@
 #include <string.h>
 
 static const CliCommand *const COMMANDS[] = {
-    &SERVE_COMMAND, &NEW_COMMAND,  &CHECK_COMMAND, &TEST_COMMAND,
-    &TRACE_COMMAND, &BOTS_COMMAND, &BAKE_COMMAND,  &PATH_COMMAND,
+    &SERVE_COMMAND,   &NEW_COMMAND,    &CHECK_COMMAND, &TEST_COMMAND, &TRACE_COMMAND, &DRAW_COMMAND,
+    &PALETTE_COMMAND, &SCHEMA_COMMAND, &BOTS_COMMAND,  &BAKE_COMMAND, &PATH_COMMAND,
 };
 
 static void print_usage(FILE *stream)
 {
     fprintf(stream, "npcd runs a game's NPCs and streams them to its clients.\n\nUsage: npcd COMMAND [OPTIONS]\n\n");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        fprintf(stream, "  %-8s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        fprintf(stream, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fprintf(stream, "\n'npcd COMMAND --help' gives a command's options and an example.\n");
 }
 

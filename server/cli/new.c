@@ -1,5 +1,6 @@
 #include "config/builtin_files.h"
 #include "server/cli/command.h"
+#include "server/cli/editor_files.h"
 #include "server/cli/shell.h"
 #include "server/host/folders.h"
 #include "server/host/log.h"
@@ -19,8 +20,6 @@ typedef struct {
 static const Field FLAGS[] = {
     {"json", FIELD_BOOL, offsetof(NewFlags, wants_json), "false", 0, 0, "print the files' names as one JSON object"},
 };
-
-typedef ARRAY_OF(BundleFile) GameFiles;
 
 static bool is_left_out(const char *path)
 {
@@ -67,7 +66,9 @@ static void print_next_steps(const char *program, const char *folder, const Game
 static ExitStatus start_game(const char *program, const char *folder, const NewFlags *flags)
 {
     GameFiles files = {0};
+    Arena arena = {0};
     add_demo(&files);
+    editor_files_add(&files, &arena);
     Problem problem;
     bool is_started = folder_fill(folder, files.items, files.count, &problem);
     if (!is_started)
@@ -77,6 +78,7 @@ static ExitStatus start_game(const char *program, const char *folder, const NewF
     else
         print_next_steps(program, folder, &files);
     free(files.items);
+    arena_release(&arena);
     return is_started ? command_finish_output() : EXIT_BAD_INPUT;
 }
 

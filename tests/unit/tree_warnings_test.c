@@ -169,7 +169,8 @@ TEST(an_observer_with_no_fallback_to_take_over_from_is_warned_of)
                    "idle-observer", "head a branch");
     expect_no_warning(KEYS,
                       IN("Fallback", IN("Sequence", "<Observe if='foe' abort='lower'>" GO "</Observe>" NAP) PATROL));
-    expect_no_warning(KEYS, IN("Sequence", NAP "<Observe if='foe'>" GO "</Observe>"));
+    expect_no_warning(KEYS, IN("Fallback", IN("Sequence", NAP "<Observe if='foe'>" GO "</Observe>") PATROL));
+    expect_no_warning(KEYS, IN("Sequence", NAP "<Observe if='foe' abort='both'>" GO "</Observe>"));
 }
 
 TEST(a_warning_is_silenced_by_its_node_by_one_above_or_by_the_world)

@@ -1,0 +1,10 @@
+/* JSON Schemas, in draft 7, of the kinds of YAML file. They know a file's form, but not its names or expressions. */
+#pragma once
+
+typedef enum { SCHEMA_WORLD, SCHEMA_MACHINE, SCHEMA_SCENARIO, SCHEMA_KIND_COUNT } SchemaKind;
+
+/* Ends with NULL. */
+extern const char *const SCHEMA_KIND_NAMES[];
+
+/* The caller's to free(). */
+char *schema_text(SchemaKind kind);

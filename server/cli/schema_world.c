@@ -1,0 +1,94 @@
+/* The schema of a world file. */
+#include "config/content.h"
+#include "config/level/place.h"
+#include "config/level/section.h"
+#include "server/cli/schema_parts.h"
+
+static json_t *point(void)
+{
+    return shape_of_field(&(Field){.type = FIELD_POINT});
+}
+
+json_t *schema_of_level(Fields more)
+{
+    json_t *level = shape_mapping(LEVEL_FIELDS);
+    shape_set(level, "file", shape_scalar());
+    shape_set(level, "sizes", shape_named(shape_mapping(SIZE_FIELDS)));
+    for (uint32_t rule = 0; rule < MESH_RULE_COUNT; rule++)
+        shape_set(level, MESH_RULES[rule].key, shape_words());
+    for (uint32_t i = 0; i < more.count; i++) {
+        shape_add_fields(level, (Fields){&more.items[i], 1});
+        shape_set(level, more.items[i].name, shape_words());
+    }
+    return shape_either(level, json_pack("{ss}", "type", "string"));
+}
+
+static json_t *place(PlaceKind kind)
+{
+    const PlaceSyntax *syntax = &PLACE_SYNTAX[kind];
+    json_t *mapping = shape_mapping(syntax->fields);
+    for (const char *const *key = syntax->list_keys; key && *key; key++)
+        shape_set(mapping, *key,
+                  kind == PLACE_ROUTE ? shape_list(shape_either(shape_mapping(ROUTE_POINT_FIELDS), point()))
+                                      : shape_words());
+    return place_may_be_a_point(kind) ? shape_either(mapping, point()) : mapping;
+}
+
+static json_t *declaration(void)
+{
+    json_t *mapping = shape_mapping(KEY_FIELDS);
+    shape_set(mapping, "initial", shape_either(shape_scalar(), point()));
+    return shape_either(mapping, shape_of_field(fields_find(KEY_FIELDS, "type")));
+}
+
+static json_t *behaviours(void)
+{
+    json_t *behaviour = shape_mapping(BEHAVIOUR_KINDS);
+    shape_add_fields(behaviour, BEHAVIOUR_OPTIONS);
+    for (uint32_t i = 0; i < BEHAVIOUR_KINDS.count; i++) {
+        if (BEHAVIOUR_KINDS.items[i].type == FIELD_TEXT)
+            shape_set(behaviour, BEHAVIOUR_KINDS.items[i].name, shape_either(shape_scalar(), point()));
+    }
+    return shape_list(behaviour);
+}
+
+/* Any key may be blank, which takes away the one that is inherited. */
+static json_t *archetype(void)
+{
+    json_t *steering = shape_mapping(STEERING_FIELDS);
+    shape_set(steering, "behaviours", behaviours());
+
+    json_t *mapping = shape_mapping(ARCHETYPE_FIELDS);
+    shape_add_keys(mapping, ARCHETYPE_OTHER_KEYS);
+    shape_set(mapping, "costs", shape_named(shape_of_field(&AREA_COST_FIELD)));
+    shape_set(mapping, "steering", shape_either(steering, behaviours()));
+    shape_set(mapping, "blackboard", shape_named(shape_either(shape_scalar(), point())));
+    return shape_loosen(mapping);
+}
+
+json_t *schema_of_spawn(void)
+{
+    json_t *spawn = shape_mapping(SPAWN_FIELDS);
+    shape_set(spawn, "at", shape_either(point(), shape_scalar()));
+    return spawn;
+}
+
+json_t *schema_of_world(void)
+{
+    json_t *world = shape_mapping((Fields){0});
+    for (uint32_t i = 0; world_section_name(i); i++)
+        shape_set(world, world_section_name(i), json_object());
+
+    shape_set(world, "level", schema_of_level((Fields){0}));
+    shape_set(world, "settings", shape_mapping(SETTINGS_FIELDS));
+    shape_set(world, "constants", shape_named(shape_scalar()));
+    shape_set(world, "blackboard", shape_named(declaration()));
+    shape_set(world, "machines",
+              shape_named(shape_either(shape_reference("state"), json_pack("{ss}", "type", "string"))));
+    shape_set(world, "archetypes", shape_named(archetype()));
+    shape_set(world, "spawns", shape_list(schema_of_spawn()));
+    shape_set(world, "silence", shape_reference("silence"));
+    for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++)
+        shape_set(world, PLACE_SYNTAX[kind].section, shape_named(place(kind)));
+    return world;
+}

@@ -1,0 +1,191 @@
+"""npcd check: every error in one run, in order; what it makes of folders; and when it fails."""
+
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+from product import DATA, ROOT, run, serving
+
+YARD = "type octile\nheight 8\nwidth 8\nmap\n" + "........\n" * 8
+STUCK = '<Sequence><Patrol route="beat"/>\n<Sleep msec="5"/></Sequence>'
+WORLD = """\
+level: yard.map
+markers: {well: [4, 0, 4]}
+routes: {beat: {points: [[2, 0, 2], [6, 0, 6]]}}
+blackboard: {alert: {type: bool, external: true}}
+archetypes: {guard: {brain: guard.xml}}
+"""
+
+
+def tree(nodes, name="T"):
+    return f'<root BTCPP_format="4"><BehaviorTree ID="{name}">\n{nodes}</BehaviorTree></root>'
+
+
+class Check(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.write("yard.map", YARD)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def problems(self, *args):
+        done = run("check", "--json", *args)
+        result = json.loads(done.stdout)
+        self.assertEqual((done.returncode, done.stderr), (0 if result["passed"] else 1, ""))
+        return [f"{Path(p['file']).name}:{p['line']}: {p['kind'] or p['message']}" for p in result["problems"]]
+
+    def assert_problems(self, found, *wanted):
+        self.assertEqual(len(found), len(wanted), found)
+        for problem, pattern in zip(found, wanted):
+            self.assertRegex(problem, pattern)
+
+    def test_the_demo_and_the_projects_scenarios_are_clean(self):
+        done = run("check", "--strict", ROOT / "config/demo", ROOT / "tests/scenarios")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertRegex(done.stdout, r"^\d\d+ files checked: 0 errors, 0 warnings\n$")
+
+    def test_errors_of_loading_linking_binding_and_placing_come_at_once_and_in_order(self):
+        nodes = '<GoTo goal="wel"/>\n<Script code="alert = distance(5)"/>\n<Slep/>'
+        self.write("guard.xml", tree(f"<Sequence>\n{nodes}</Sequence>"))
+        world = self.write("world.yaml", WORLD + (
+            "spawns:\n- {archetype: guard, at: [90, 0, 4]}\n- {archetype: guard, at: wall}\n- {archetype: gaurd}\n"
+            "settings: {tickrate: 30}\n"
+        ))
+        self.assert_problems(
+            self.problems(world),
+            "guard.xml:3: .*did you mean 'well'",
+            "guard.xml:4: distance takes",
+            "guard.xml:5: .*did you mean 'Sleep'",
+            "world.yaml:7: nobody can stand here",
+            "world.yaml:8: .*did you mean 'well'",
+            "world.yaml:9: .*did you mean 'guard'",
+            "world.yaml:10: .*did you mean 'tick_rate'",
+        )
+        lines = run("check", world).stderr.splitlines()
+        self.assertEqual(len(lines), 7)
+        self.assertTrue(lines[2].startswith(f"{self.folder}/guard.xml:5:1: npcd has no node 'Slep'"), lines[2])
+
+    def test_one_mistake_is_one_error(self):
+        self.write("guard.xml", tree('<GoTo goal="well"/>'))
+        for old, new in [
+            ("[4, 0, 4]", "[4, 0]"),
+            ("markers", "marker"),
+            ("guard.xml}", "guard.xml, size: [big]}"),
+            ("guard.xml}", "guard.xml, costs: [mud]}"),
+            ("archetypes", "spawns: [{archetype: guard, at: [1, 2]}]\narchetypes"),
+            ("yard.map", "gone.map"),
+            ("level:", "level: ["),
+        ]:
+            with self.subTest(new):
+                self.write("world.yaml", WORLD.replace(old, new))
+                self.assertEqual(len(self.problems(self.folder)), 1)
+
+    def test_without_a_bake_names_are_checked_but_ground_is_not(self):
+        self.write("guard.xml", tree('<GoTo goal="wel"/>'))
+        world = self.write("world.yaml", WORLD + (
+            "areas: {pen: {at: [4, 0, 4], size: [2, 2, 2]}}\n"
+            "spawns: [{archetype: guard, at: [90, 0, 4]}, {archetype: guard, at: pen}]"
+        ))
+        self.assert_problems(self.problems(world, "--no-bake"), "did you mean 'well'")
+
+    def test_warnings_fail_only_a_strict_check_and_are_also_given_by_serve(self):
+        self.write("guard.xml", tree(STUCK))
+        world = self.write("world.yaml", WORLD)
+        done = run("check", world)
+        self.assertEqual((done.returncode, done.stdout), (0, "2 files checked: 0 errors, 1 warning\n"))
+        self.assertRegex(done.stderr, r"guard.xml:3:1: warning: Sleep can never run.* \[never-runs\]\n$")
+        self.assertEqual(run("check", "--strict", world).returncode, 1)
+        with serving(world) as server:
+            server.wait_ticks(1)
+        self.assertIn(done.stderr, server.log)
+
+    def test_a_flood_of_warnings_hides_no_error(self):
+        keys = "".join(f'<ScriptCondition code="key_{number}"/>\n' for number in range(150))
+        self.write("guard.xml", tree(f'<Sequence>{keys}<GoTo goal="wel"/></Sequence>'))
+        found = self.problems(self.write("world.yaml", WORLD))
+        self.assertEqual(len(found), 151)
+        self.assertIn("did you mean 'well'", found[-1])
+
+    def test_a_stationary_archetype_with_a_move_is_warned_of(self):
+        self.write("guard.xml", tree('<GoTo goal="well"/>'))
+        world = self.write("world.yaml", WORLD.replace("{brain", "{stationary: true, brain"))
+        self.assert_problems(self.problems(world), "guard.xml:2: stationary-move")
+        self.write("guard.xml", tree('<Face target="well"/>'))
+        self.assert_problems(self.problems(world))
+
+    def test_every_tree_of_a_file_is_checked_and_none_need_be_main(self):
+        trees = (
+            '<root><BehaviorTree ID="Part"><ScriptCondition code="given"/></BehaviorTree>\n'
+            '<BehaviorTree ID="Whole"><SubTree ID="Part" given="1"/></BehaviorTree>\n'
+            '<BehaviorTree ID="Spare"><Sleep msec="5"/></BehaviorTree></root>'
+        )
+        self.assert_problems(self.problems(self.write("guard.xml", trees)))
+        self.write("guard.xml", trees.replace("Sleep", "Slep"))
+        self.assert_problems(self.problems(self.folder / "guard.xml"), "guard.xml:3: .*'Sleep'")
+        world = self.write("world.yaml", WORLD.replace("guard.xml", "guard.xml#Whole"))
+        self.assert_problems(self.problems(world), "guard.xml:3: .*'Sleep'")
+
+    def test_a_main_tree_that_is_named_must_exist(self):
+        file = self.write("t.xml", tree("<Stub/>", "Guard").replace("<root", '<root main_tree_to_execute="Gaurd"'))
+        self.assert_problems(self.problems(file), "did you mean 'Guard'")
+
+    def test_a_tree_alone_is_warned_of_its_keys_and_waits(self):
+        file = self.write("t.xml", tree('<Sequence><WaitForEvent event="bell"/>\n<GoTo goal="{post}"/></Sequence>'))
+        self.assert_problems(self.problems(file), "t.xml:2: no-timeout", "t.xml:3: unwritten-key")
+
+    def test_in_a_folder_loose_files_are_checked_in_their_world_and_others_passed_over(self):
+        self.write("world.yaml", WORLD)
+        self.write("guard.xml", tree('<ScriptCondition code="alert"/>'))
+        self.write("more/spare.xml", tree('<GoTo goal="wel" _while="alert"/>'))
+        self.write("more/sentry.yaml", "states: {a: {to: {bb: alert}}, b: {}}")
+        self.write("compose.yaml", "name: game\nservices: {}")
+        self.write("results.xml", "<testsuites/>")
+        self.assert_problems(self.problems(self.folder), "sentry.yaml:1: .*'b'", "spare.xml:2: .*'well'")
+
+    def test_a_file_that_another_includes_is_checked_as_a_part_of_it(self):
+        self.write("a.xml", tree('<SubTree ID="B"/>', "A"))
+        self.write("z.xml", '<root><include path="a.xml"/><BehaviorTree ID="B"><Stub/></BehaviorTree></root>')
+        self.assert_problems(self.problems(self.folder))
+        self.assert_problems(self.problems(self.folder / "a.xml"), "there is no tree 'B'")
+
+    def test_scenarios_are_checked_and_not_played(self):
+        self.write("guard.xml", tree('<GoTo goal="well"/>'))
+        self.write("world.yaml", WORLD)
+        text = "world: world.yaml\nactors: {guard: {at: well}}\nexpect: [{within: 1s, that: speed > 99}]\n"
+        file = self.write("dash.yaml", text)
+        self.assert_problems(self.problems(file))
+        self.assertEqual(run("test", file).returncode, 1)
+        self.write("dash.yaml", text.replace("at: well", "at: wel"))
+        self.assert_problems(self.problems(self.folder), "dash.yaml:2: .*'well'")
+
+    def test_foreign_nodes_are_listed_and_the_standard_ones_still_checked(self):
+        file = self.write("t.xml", tree('<Sequence><Grip arm="left"/><Wait wait_duration="5"/><Grip/></Sequence>'))
+        self.assertEqual(run("check", file).returncode, 1)
+        done = run("check", "--foreign-nodes", "--strict", file)
+        self.assertEqual((done.returncode, done.stdout.splitlines()[0]), (0, "Taken on trust: Grip, Wait"))
+        self.write("t.xml", tree('<Repeat cycles="2"><Grip/></Repeat>'))
+        self.assertEqual(run("check", "--foreign-nodes", file).returncode, 1)
+
+    def test_paths_that_hold_nothing_to_check_are_errors(self):
+        for name, message in [
+            ("gone.xml", "cannot read"),
+            ("gone.yaml", "cannot read"),
+            ("yard.map", "use `npcd bake`"),
+            (".", "no world or tree in this folder"),
+        ]:
+            self.assert_problems(self.problems(self.folder / name), message)
+        self.assertEqual(run("check").returncode, 2)
+
+    @unittest.skipUnless((DATA / "trees").is_dir(), "needs trees that were written for BehaviorTree.CPP")
+    def test_other_programs_trees_pass_with_no_warning(self):
+        done = run("check", "--foreign-nodes", "--strict", DATA / "trees")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+
+if __name__ == "__main__":
+    unittest.main()
