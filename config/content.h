@@ -119,9 +119,9 @@ const char *world_section_name(uint32_t index);
 
 /* The keys of each part of a world, for help, docs and schemas. */
 extern const Fields ARCHETYPE_FIELDS;
-extern const Fields FACTION_FIELDS;
 extern const char *const ARCHETYPE_OTHER_KEYS[]; /* those that hold lists or mappings; ends with NULL */
 extern const Field AREA_COST_FIELD;
+extern const Fields FACTION_FIELDS;
 extern const Fields KEY_FIELDS;
 extern const Fields STATE_FIELDS;
 extern const Fields TRANSITION_FIELDS;

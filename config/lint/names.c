@@ -3,7 +3,6 @@
 #include "config/lint/outline.h"
 #include "config/suggest.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* Shorter names are near each other by chance. */
@@ -74,11 +73,12 @@ static void check_declared_key(Lint *lint, const Node *node, const KeyUse *use)
                   use->key->name, use->key->at.line);
 }
 
-/* A key that is only written may be there to be inspected, so it takes a near name to make it a slip. */
+/* A key that is only written may be there to be inspected, so it takes a near name to make it a slip. Numbered keys are
+ * all near each other. */
 static void check_spelling(Lint *lint, const Node *node, const KeyUse *use)
 {
     const char *name = use->key->name;
-    if (strlen(name) < SHORTEST_MISSPELLING || isdigit((unsigned char)name[strlen(name) - 1]))
+    if (strlen(name) < SHORTEST_MISSPELLING || strchr("0123456789", name[strlen(name) - 1]))
         return;
     Suggestion suggestion = {.unknown = name};
     offer_declared(lint, use->key, &suggestion);

@@ -56,7 +56,8 @@ void diagram_open_group(Diagram *diagram, uint32_t number)
 {
     indent(diagram);
     if (diagram->format == DIAGRAM_MERMAID)
-        fprintf(diagram->out, "subgraph g%u [\" \"]\n", number);
+        fprintf(diagram->out, "subgraph g%u [\" \"]\n%*sdirection TB\n", number, (int)(INDENT * (diagram->depth + 1)),
+                "");
     else
         fprintf(diagram->out, "subgraph cluster_%u {\n", number);
     diagram->depth++;

@@ -41,6 +41,14 @@ static json_t *declaration(void)
     return shape_either(mapping, shape_of_field(fields_find(KEY_FIELDS, "type")));
 }
 
+static json_t *faction(void)
+{
+    json_t *mapping = shape_mapping(FACTION_FIELDS);
+    for (uint32_t i = 0; i < FACTION_FIELDS.count; i++)
+        shape_set(mapping, FACTION_FIELDS.items[i].name, shape_words());
+    return mapping;
+}
+
 static json_t *behaviours(void)
 {
     json_t *behaviour = shape_mapping(BEHAVIOUR_KINDS);
@@ -85,6 +93,7 @@ json_t *schema_of_world(void)
     shape_set(world, "blackboard", shape_named(declaration()));
     shape_set(world, "machines",
               shape_named(shape_either(shape_reference("state"), json_pack("{ss}", "type", "string"))));
+    shape_set(world, "factions", shape_named(faction()));
     shape_set(world, "archetypes", shape_named(archetype()));
     shape_set(world, "spawns", shape_list(schema_of_spawn()));
     shape_set(world, "silence", shape_reference("silence"));

@@ -1,9 +1,11 @@
 """npcd check: every error in one run, in order; what it makes of folders; and when it fails."""
 
 import json
+import re
 import tempfile
 import unittest
 from pathlib import Path
+from xml.parsers import expat
 
 from product import DATA, ROOT, run, serving
 
@@ -20,6 +22,22 @@ archetypes: {guard: {brain: guard.xml}}
 
 def tree(nodes, name="T"):
     return f'<root BTCPP_format="4"><BehaviorTree ID="{name}">\n{nodes}</BehaviorTree></root>'
+
+
+def stubs_within(xml, places):
+    """The names of the Stubs at or below the elements that start at those lines and columns."""
+    parser = expat.ParserCreate()
+    is_within, names = [False], set()
+
+    def enter(element, attributes):
+        is_within.append(is_within[-1] or (parser.CurrentLineNumber, parser.CurrentColumnNumber + 1) in places)
+        if element == "Stub" and is_within[-1]:
+            names.add(attributes["name"])
+
+    parser.StartElementHandler = enter
+    parser.EndElementHandler = lambda element: is_within.pop()
+    parser.Parse(xml, True)
+    return names
 
 
 class Check(unittest.TestCase):
@@ -185,6 +203,18 @@ class Check(unittest.TestCase):
     def test_other_programs_trees_pass_with_no_warning(self):
         done = run("check", "--foreign-nodes", "--strict", DATA / "trees")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    @unittest.skipUnless((DATA / "tree-cases").is_dir(), "needs traces that were recorded from BehaviorTree.CPP")
+    def test_nothing_that_is_said_never_to_run_is_in_a_recorded_trace(self):
+        ruled_out = 0
+        for path in (DATA / "tree-cases").glob("*.jsonl"):
+            for case in map(json.loads, path.read_text().splitlines()):
+                problems = json.loads(run("check", "--json", self.write("t.xml", case["xml"])).stdout)["problems"]
+                places = {(p["line"], p["column"]) for p in problems if p["kind"] == "never-runs"}
+                never = stubs_within(case["xml"], places)
+                self.assertFalse(never & set(re.findall(r"(\w+):[SFR]", " ".join(case["trace"]))), case["name"])
+                ruled_out += len(never)
+        self.assertGreater(ruled_out, 100)
 
 
 if __name__ == "__main__":

@@ -45,8 +45,9 @@ machines:
             - {Inverter: AlwaysSuccess}
             - {Face: {foe}}
             - {GoTo: {goal: well, name: back, _skipIf: alarm}}
+factions: {town: {enemies: []}}
 archetypes:
-  guard: {brain: guard, speed: {walk: 1}, costs: {mud: 2}, blackboard: {post: [2, 0, 2]}}
+  guard: {brain: guard, faction: town, speed: {walk: 1}, costs: {mud: 2}, blackboard: {post: [2, 0, 2]}}
   sheep: {extends: guard, brain: ~, steering: [{cohesion: 5}, {seek: [4, 0, 4], weight: 2}]}
 spawns: [{archetype: guard, at: well, respawn: 30s}, {archetype: sheep, at: [3, 0, 3], count: 2}]
 """
@@ -71,6 +72,11 @@ class Editors(unittest.TestCase):
         self.assertEqual((rate["type"], rate["default"], "description" in rate), ("integer", 30, True))
         self.assertEqual(json.loads(run("schema").stdout), self.schemas["world"])
         self.assertEqual(run("schema", "level").returncode, 2)
+
+    def test_no_section_of_a_world_or_key_of_an_archetype_is_left_without_a_form(self):
+        sections = self.schemas["world"]["properties"]
+        keys = {**sections, **sections["archetypes"]["additionalProperties"]["properties"]}
+        self.assertEqual([key for key, form in keys.items() if not form], [], "see server/cli/schema_world.c")
 
     def test_every_yaml_file_of_the_project_is_valid(self):
         paths = [*(ROOT / "config").rglob("*.yaml"), *(ROOT / "tests").rglob("*.yaml")]
@@ -101,6 +107,7 @@ class Editors(unittest.TestCase):
             ("msec: 500", "msec: long"),
             ("goal: well, ", ""),
             ("{Sleep: 2s}", "{Sleep: 2s, Wait: 1s}"),
+            ("enemies", "enemys"),
             ("walk: 1}", "stroll: 1}"),
             ("mud: 2", "mud: 0"),
             ("cohesion", "cohesoin"),
