@@ -104,6 +104,8 @@ Content *content_create(void)
     fields_set_initial(LEVEL_FIELDS, &content->level);
     ARRAY_PUSH(&content->states, "idle");
     ARRAY_PUSH(&content->squads, "");
+    for (DeedKind kind = 0; kind < DEED_PLAY; kind++)
+        ARRAY_PUSH(&content->actions, DEED_NAMES[kind]);
     return content;
 }
 
@@ -140,6 +142,9 @@ void content_destroy(Content *content)
     free(content->brains.items);
     free(content->states.items);
     free(content->events.items);
+    free(content->actions.items);
+    free(content->lines.items);
+    free(content->items.items);
     free(content->squads.items);
     free(content->constants.items);
     free(content->programs.items);

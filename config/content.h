@@ -59,6 +59,9 @@ typedef struct {
     ARRAY_OF(Body) bodies;     /* by archetype */
     ARRAY_OF(BrainDef) brains; /* by archetype */
     Names states, events;
+    Names actions;                 /* those of DeedKind below DEED_PLAY, then the cues */
+    Names lines;                   /* that are said */
+    Names items;                   /* weapons among them */
     ARRAY_OF(const char *) squads; /* the first, "", is that of players */
     bool drops_obstacles;          /* some tree does, so the world needs room for them */
     AiDef ai;                      /* points into the lists above, once content_load has finished with them */

@@ -13,6 +13,9 @@ typedef enum {
     HAPPENED_HIT,   /* `actor`, if anyone, did `amount` of damage to `subject` */
     HAPPENED_DEATH, /* of `subject`, by `actor` if anyone */
     HAPPENED_EVENT, /* the brains' event `name` goes to `subject`, or to everyone if that is nobody */
+    HAPPENED_BARK,  /* `actor` said the line `name` */
+    HAPPENED_MISS,  /* a blow or a shot of `actor`, at `subject` if anyone, did not hit */
+    HAPPENED_THROW, /* `actor` threw something that lands at `position` in `amount` seconds */
     HAPPENING_KIND_COUNT,
 } HappeningKind;
 

@@ -36,6 +36,7 @@ World *world_create(const WorldDef *def)
     doors_init(world);
     lights_init(world);
     obstacles_init(world);
+    combat_init(world);
     world->planner = planner_create(world);
     return world;
 }
@@ -49,6 +50,7 @@ void world_destroy(World *world)
     planner_destroy(world->planner);
     obstacles_release(&world->obstacles);
     doors_release(&world->doors);
+    combat_release(&world->combat);
     free(world->happenings.items);
     table_release(&world->lights.table);
     table_release(&world->poses.table);
@@ -70,6 +72,7 @@ void world_list_tables(World *world, TableSet *tables)
     if (world->obstacles.rebuild)
         rebuild_list_tables(world->obstacles.rebuild, tables);
     planner_list_tables(world->planner, tables);
+    combat_list_tables(&world->combat, tables);
 }
 
 void world_restore(World *world)
@@ -101,6 +104,7 @@ EntityId world_spawn(World *world, EntityKind kind, uint16_t archetype, NavPoint
     entities->poly[slot] = place.poly;
     entities->yaw[slot] = yaw;
     (*world->globals.population)[kind]++;
+    combat_attach(world, slot);
     return entities_id(entities, slot);
 }
 
@@ -112,6 +116,7 @@ void world_despawn(World *world, EntityId id)
 
     (*world->globals.population)[entities->kind[id.slot]]--;
     (*world->globals.departures)++;
+    combat_detach(world, id.slot);
     table_clear_row(&world->movers.table, id.slot);
     table_clear_row(&world->poses.table, id.slot);
     table_clear_row(&entities->table, id.slot);

@@ -9,6 +9,7 @@
 #include "world/change/doors.h"
 #include "world/change/lights.h"
 #include "world/change/obstacles.h"
+#include "world/combat/combat.h"
 #include "world/command.h"
 #include "world/core/parallel.h"
 #include "world/crowd/movers.h"
@@ -35,6 +36,7 @@ typedef struct {
     bool opens_doors;
     bool is_stationary; /* it stays exactly where it was put, which may be off the navmesh, and can only turn */
     float extra_area_costs[MAX_AREA_TYPES]; /* by area type: the cost of a metre, less 1 */
+    Fighter fighter;
 } Body;
 
 typedef enum { KERNEL_AUTO, KERNEL_PORTABLE, KERNEL_AVX2 } Kernel;
@@ -53,6 +55,7 @@ typedef struct {
     uint32_t max_obstacles;
     uint32_t tile_budget; /* navmesh tiles baked again in each tick */
     float darkness;       /* from 0 to 1, where no light falls */
+    CombatRules combat;
 } WorldDef;
 
 /* One row. */
@@ -74,6 +77,7 @@ typedef struct World {
     Doors doors;
     Lights lights;
     Obstacles obstacles;
+    Combat combat;
     Happenings happenings;
     const NavMesh *meshes[MAX_AGENT_SIZES];
     Grid grid; /* of everyone, as they stood when the tick began */
@@ -117,6 +121,11 @@ static inline uint32_t world_population(const World *world, EntityKind kind)
 static inline const Body *world_body(const World *world, uint32_t slot)
 {
     return &world->def.bodies[world->entities.archetype[slot]];
+}
+
+static inline const Fighter *world_fighter(const World *world, uint32_t slot)
+{
+    return &world_body(world, slot)->fighter;
 }
 
 /* The yaw that its head points along. It may be outside -pi to pi. */

@@ -1,9 +1,10 @@
 /* Everything that reaches the simulation from outside. Given the same inputs on the same ticks, it does the same. */
 #pragma once
 
+#include "world/combat/deed.h"
 #include "world/command.h"
 
-typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER, INPUT_REMOVE } InputKind;
+typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER, INPUT_REMOVE, INPUT_DEED } InputKind;
 
 typedef struct {
     InputKind kind;
@@ -19,6 +20,9 @@ typedef struct {
 
     /* For INPUT_JOIN: which of the content's spawns for players, plus 1. With 0 it is any of them. */
     uint32_t spawn;
+
+    /* For INPUT_DEED. Any values are safe: the simulation refuses what cannot be done, and counts why. */
+    Deed deed;
 } Input;
 
 typedef struct {

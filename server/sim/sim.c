@@ -103,6 +103,9 @@ static void apply_player_input(Sim *sim, const Input *input)
     case INPUT_STEER:
         world_apply(sim->world, &steer);
         break;
+    case INPUT_DEED:
+        sim->world->combat.refusals[REFUSED_UNABLE]++;
+        break;
     default:
         assert(false && "only the inputs of players come here");
     }

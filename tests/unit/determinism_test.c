@@ -189,6 +189,8 @@ TEST(every_column_counts_towards_the_hash)
     const TableSet *set = &scene->sim->tables;
     for (uint32_t t = 0; t < set->count; t++) {
         const Table *table = set->tables[t];
+        if (table->rows == 0)
+            continue;
         for (const Column *column = table->schema->columns;
              column < table->schema->columns + table->schema->column_count; column++) {
             uint8_t *last = &table_column_data(table, column)[table->rows * table_cell_bytes(table, column) - 1];

@@ -40,6 +40,7 @@ static void make_room(World *world)
     table_grow(&world->poses.table, def->capacity);
     happenings_reserve(&world->happenings, def->capacity);
     obstacles_make_room(world);
+    combat_make_room(world);
     planner_make_room(world);
 
     crowd_destroy(world->crowd);

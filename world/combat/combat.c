@@ -1,0 +1,91 @@
+#include "world/combat/combat.h"
+
+#include "world/world.h"
+
+static const Column FIGHTER_COLUMNS[] = {
+    COLUMN(Fighters, wounds, SCALAR_F32),
+    COLUMN(Fighters, mends_from, SCALAR_U64),
+    COLUMN(Fighters, stacks, SCALAR_U16),
+    COLUMN(Fighters, wielded, SCALAR_U16),
+    COLUMN(Fighters, attack_ready_at, SCALAR_U64),
+    COLUMN(Fighters, dodge_ready_at, SCALAR_U64),
+    COLUMN(Fighters, throw_ready_at, SCALAR_U64),
+    COLUMN(Fighters, shot_at, SCALAR_U32),
+    COLUMN(Fighters, shots, SCALAR_U8),
+    COLUMN(Fighters, stone_due, SCALAR_U64),
+    COLUMN(Fighters, stone_lands, SCALAR_F32),
+};
+static const TableSchema FIGHTERS_SCHEMA = TABLE_SCHEMA(Fighters, "fighters", FIGHTER_COLUMNS);
+
+static const Column ACTION_COLUMNS[] = {
+    COLUMN(Actions, name, SCALAR_U16),           COLUMN(Actions, began, SCALAR_U64),
+    COLUMN(Actions, duration_ticks, SCALAR_U32), COLUMN(Actions, repeats, SCALAR_U16),
+    COLUMN(Actions, outcome, SCALAR_U8),         COLUMN(Actions, target, SCALAR_U32),
+    COLUMN(Actions, item, SCALAR_U16),           COLUMN(Actions, due, SCALAR_U64),
+    COLUMN(Actions, ticket, SCALAR_U32),         COLUMN(Actions, grip, SCALAR_U8),
+    COLUMN(Actions, lag_ticks, SCALAR_U8),       COLUMN(Actions, is_aimed, SCALAR_U8),
+    COLUMN(Actions, number, SCALAR_U16),         COLUMN(Actions, point, SCALAR_F32),
+};
+static const TableSchema ACTIONS_SCHEMA = TABLE_SCHEMA(Actions, "actions", ACTION_COLUMNS);
+
+static const Column GROUND_COLUMNS[] = {
+    COLUMN(GroundItems, stack, SCALAR_U16),
+    COLUMN(GroundItems, position, SCALAR_F32),
+    COLUMN(GroundItems, since, SCALAR_U64),
+};
+static const TableSchema GROUND_SCHEMA = TABLE_SCHEMA(GroundItems, "ground_items", GROUND_COLUMNS);
+
+static const Column USABLE_COLUMNS[] = {COLUMN(Usables, uses, SCALAR_U32), COLUMN(Usables, used_at, SCALAR_U64)};
+static const TableSchema USABLES_SCHEMA = TABLE_SCHEMA(Usables, "usables", USABLE_COLUMNS);
+
+static const Column CLOCK_COLUMNS[] = {COLUMN(CombatClock, next_due, SCALAR_U64)};
+static const TableSchema CLOCK_SCHEMA = TABLE_SCHEMA(CombatClock, "combat_clock", CLOCK_COLUMNS);
+
+void combat_init(World *world)
+{
+    Combat *combat = &world->combat;
+    const CombatRules *rules = &world->def.combat;
+    table_init(&combat->fighters.table, &FIGHTERS_SCHEMA, world->def.capacity, 0);
+    table_init(&combat->actions.table, &ACTIONS_SCHEMA, world->def.capacity, 0);
+    table_init(&combat->ground.table, &GROUND_SCHEMA, rules->pickup_count + rules->max_dropped_items, 0);
+    table_init(&combat->usables.table, &USABLES_SCHEMA, rules->usable_count, 0);
+    table_reset(&combat->usables.table, rules->usable_count);
+    table_init(&combat->clock.table, &CLOCK_SCHEMA, 1, 0);
+    table_use_row(&combat->clock.table, 0);
+    *combat->clock.next_due = TICK_NEVER;
+}
+
+void combat_release(Combat *combat)
+{
+    TableSet tables = {0};
+    combat_list_tables(combat, &tables);
+    for (uint32_t i = 0; i < tables.count; i++)
+        table_release(tables.tables[i]);
+}
+
+void combat_list_tables(Combat *combat, TableSet *tables)
+{
+    table_set_add(tables, &combat->fighters.table);
+    table_set_add(tables, &combat->actions.table);
+    table_set_add(tables, &combat->ground.table);
+    table_set_add(tables, &combat->usables.table);
+    table_set_add(tables, &combat->clock.table);
+}
+
+void combat_make_room(World *world)
+{
+    table_grow(&world->combat.fighters.table, world->def.capacity);
+    table_grow(&world->combat.actions.table, world->def.capacity);
+}
+
+void combat_attach(World *world, uint32_t slot)
+{
+    table_use_row(&world->combat.fighters.table, slot);
+    table_use_row(&world->combat.actions.table, slot);
+}
+
+void combat_detach(World *world, uint32_t slot)
+{
+    table_clear_row(&world->combat.fighters.table, slot);
+    table_clear_row(&world->combat.actions.table, slot);
+}
