@@ -225,12 +225,13 @@ static void set_gate(Task *task, Arena *arena)
         task->gate = task->children[0].gate;
 }
 
+/* A SubTree's literal counts as a write, for the nodes that look for one. No value is no write to them. */
 static const uint8_t *make_initial_memory(const Linker *linker)
 {
     const Program *program = linker->program;
     uint8_t *memory = arena_alloc(&linker->builder->content->arena, program->memory_bytes, 1);
     for (uint32_t i = 0; i < program->key_count; i++)
-        entry_init(board_entry(memory, program->keys[i]), program->keys[i], program->keys[i]->initial);
+        entry_store(board_entry(memory, program->keys[i]), program->keys[i], program->keys[i]->initial);
     return memory;
 }
 

@@ -209,3 +209,12 @@ TEST(a_subtree_has_keys_of_its_own_and_reaches_others_through_its_ports)
     };
     expect_traces(CASES, COUNT_OF(CASES));
 }
+
+TEST(the_literal_of_a_subtree_counts_as_one_write)
+{
+    DryRun *run = dry_run_create(NULL, "<root main_tree_to_execute='M'><BehaviorTree ID='M'><SubTree ID='A' b='0'/>"
+                                       "</BehaviorTree><BehaviorTree ID='A'><Fallback><WasEntryUpdated entry='b'/>"
+                                       "<WasEntryUpdated entry='unset'/></Fallback></BehaviorTree></root>");
+    dry_run_expect(run, "S|F|F|");
+    dry_run_destroy(run);
+}
