@@ -84,7 +84,7 @@ static void check_spelling(Lint *lint, const Node *node, const KeyUse *use)
     offer_declared(lint, use->key, &suggestion);
     for (uint32_t i = 0; i < lint->program->key_count; i++) {
         const Key *other = lint->program->keys[i];
-        if (other->is_read && is_created(lint->program->root, other))
+        if (other->is_read && (other->is_written || other->is_given))
             suggestion_offer(&suggestion, other->name);
     }
     if (suggestion.best[0] && suggestion.best_distance <= 1 && strcmp(suggestion.best, name) != 0)
