@@ -105,3 +105,27 @@ bool path_is_builtin(const char *path)
 {
     return strncmp(path, BUILTIN, strlen(BUILTIN)) == 0;
 }
+
+const char *path_normalise(Arena *arena, const char *path)
+{
+    char *normal = arena_alloc(arena, strlen(path) + 1, 1);
+    size_t length = 0;
+    uint32_t folders = 0; /* that a ".." could take back */
+    while (*path) {
+        size_t name_length = strcspn(path, "/");
+        size_t part_length = name_length + (path[name_length] == '/');
+        bool is_up = strncmp(path, "../", 3) == 0;
+        if (is_up && folders > 0) {
+            folders--;
+            for (length--; length > 0 && normal[length - 1] != '/';)
+                length--;
+        } else if (strncmp(path, "./", 2) != 0 && (name_length > 0 || length == 0)) {
+            memcpy(normal + length, path, part_length);
+            length += part_length;
+            folders += !is_up && name_length > 0 && strncmp(path, BUILTIN, strlen(BUILTIN)) != 0;
+        }
+        path += part_length;
+    }
+    normal[length] = '\0';
+    return normal;
+}

@@ -41,6 +41,9 @@ const BundleFile *bundle_find(const Bundle *bundle, const char *path);
 /* The path of a file that the file `from` names. It lasts as long as the bundle. */
 const char *bundle_resolve(Bundle *bundle, const char *from, const char *named);
 
+/* Drops each "." and each "folder/..", so that one file has one path. The result lives in the arena. */
+const char *path_normalise(Arena *arena, const char *path);
+
 /* Ignores case. The extension includes its dot. */
 bool path_has_extension(const char *path, const char *extension);
 

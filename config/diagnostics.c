@@ -1,5 +1,7 @@
 #include "config/diagnostics.h"
 
+#include "config/bundle.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,6 +34,7 @@ static void add(Diagnostics *diagnostics, Diagnostic entry)
     }
 
     char line[MAX_LINE_BYTES];
+    entry.at.file = path_normalise(&diagnostics->arena, entry.at.file ? entry.at.file : "");
     Location at = entry.at;
     const char *severity = entry.is_warning ? "warning: " : "";
     int used = at.line ? snprintf(line, sizeof line, "%.1000s:%u:%u: %s", at.file, at.line, at.column, severity)
@@ -45,7 +48,6 @@ static void add(Diagnostics *diagnostics, Diagnostic entry)
         if (strcmp(diagnostics->lines.items[i], line) == 0)
             return;
     }
-    entry.at.file = arena_string(&diagnostics->arena, at.file ? at.file : "");
     entry.message = arena_string(&diagnostics->arena, entry.message);
     entry.line = arena_string(&diagnostics->arena, line);
     ARRAY_PUSH(&diagnostics->parts, entry);

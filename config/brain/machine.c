@@ -178,7 +178,7 @@ static void build_state(Builder *builder, Site site, const YamlNode *node, const
     def->task = action ? child++ : NULL;
 
     def->substates = child;
-    for (const YamlNode *entry = def->substate_count ? substates->children : NULL; entry;
+    for (const YamlNode *entry = substates && def->substate_count ? substates->children : NULL; entry;
          entry = entry->next, child++) {
         Site inside = site;
         check_state_name(states, entry, builder->diagnostics);

@@ -17,31 +17,6 @@ bool tree_name_check(const char *name, const char *what, Location at, Diagnostic
     return true;
 }
 
-/* Drops each "." and each "folder/..", so that one file has one path, and a cycle of includes can be seen. */
-static const char *normalise(Arena *arena, const char *path)
-{
-    char *normal = arena_alloc(arena, strlen(path) + 1, 1);
-    size_t length = 0;
-    uint32_t folders = 0; /* that a ".." could take back */
-    while (*path) {
-        size_t name_length = strcspn(path, "/");
-        size_t part_length = name_length + (path[name_length] == '/');
-        bool is_up = strncmp(path, "../", 3) == 0;
-        if (is_up && folders > 0) {
-            folders--;
-            for (length--; length > 0 && normal[length - 1] != '/';)
-                length--;
-        } else if (strncmp(path, "./", 2) != 0 && (name_length > 0 || length == 0)) {
-            memcpy(normal + length, path, part_length);
-            length += part_length;
-            folders += !is_up && name_length > 0 && strncmp(path, BUILTIN, strlen(BUILTIN)) != 0;
-        }
-        path += part_length;
-    }
-    normal[length] = '\0';
-    return normal;
-}
-
 static const XmlElement *read_root(const Loader *loader, const char *path, Bytes bytes)
 {
     const XmlElement *root = xml_read(path, bytes, &loader->content->arena, loader->diagnostics);
@@ -55,7 +30,7 @@ static const XmlElement *read_root(const Loader *loader, const char *path, Bytes
 static TreeFile *read_file(const Loader *loader, const char *written_path, Location at)
 {
     Content *content = loader->content;
-    const char *path = normalise(&content->arena, written_path);
+    const char *path = path_normalise(&content->arena, written_path);
     for (uint32_t i = 0; i < content->tree_files.count; i++) {
         if (strcmp(content->tree_files.items[i]->path, path) == 0)
             return content->tree_files.items[i];

@@ -181,6 +181,12 @@ class Check(unittest.TestCase):
         self.write("dash.yaml", text.replace("at: well", "at: wel"))
         self.assert_problems(self.problems(self.folder), "dash.yaml:2: .*'well'")
 
+    def test_an_error_in_a_world_is_not_repeated_for_its_scenarios(self):
+        self.write("guard.xml", tree("<Stub/>"))
+        self.write("world.yaml", WORLD.replace("{brain", "{sped: 1, brain"))
+        self.write("scenarios/dash.yaml", "world: ../world.yaml\nexpect: [{who: guard, within: 1s, that: speed > 1}]")
+        self.assert_problems(self.problems(self.folder), "world.yaml:5: .*'speed'")
+
     def test_foreign_nodes_are_listed_and_the_standard_ones_still_checked(self):
         file = self.write("t.xml", tree('<Sequence><Grip arm="left"/><Wait wait_duration="5"/><Grip/></Sequence>'))
         self.assertEqual(run("check", file).returncode, 1)
