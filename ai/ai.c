@@ -1,6 +1,8 @@
 #include "ai/ai.h"
 
 #include "ai/news.h"
+#include "ai/probe.h"
+#include "ai/sense/senses.h"
 #include "world/core/memory.h"
 
 static const Column COLUMNS[] = {
@@ -15,6 +17,7 @@ static const Column SQUAD_COLUMNS[] = {WIDE_COLUMN(SquadBoards, board, SCALAR_U8
 static const TableSchema SQUADS_SCHEMA = TABLE_SCHEMA(SquadBoards, "squad_boards", SQUAD_COLUMNS);
 
 static const Column WORLD_COLUMNS[] = {COLUMN(WorldBoard, departures_seen, SCALAR_U64),
+                                       COLUMN(WorldBoard, first_to_look, SCALAR_U32),
                                        WIDE_COLUMN(WorldBoard, board, SCALAR_U8)};
 static const TableSchema WORLD_SCHEMA = TABLE_SCHEMA(WorldBoard, "world_board", WORLD_COLUMNS);
 
@@ -43,6 +46,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     ai->def = *def;
     table_init(&ai->brains.table, &BRAINS_SCHEMA, world->capacity, memory_bytes);
     init_boards(ai);
+    senses_init(ai, world);
 
     /* The last is for halts, which can come while the others are being emptied. */
     ai->outbox_count = divide_round_up(world->capacity, AGENTS_PER_OUTBOX) + 1;
@@ -57,6 +61,7 @@ void ai_destroy(Ai *ai)
         free(ai->journals[slot]);
     free(ai->journals);
     news_destroy(ai->news);
+    senses_release(ai);
     table_release(&ai->brains.table);
     table_release(&ai->squads.table);
     table_release(&ai->world.table);
@@ -67,15 +72,14 @@ void ai_destroy(Ai *ai)
 void ai_list_tables(Ai *ai, TableSet *tables)
 {
     table_set_add(tables, &ai->brains.table);
+    table_set_add(tables, &ai->perceptions.table);
     table_set_add(tables, &ai->squads.table);
     table_set_add(tables, &ai->world.table);
 }
 
-/* The agent's first regular turn at or after `earliest`. Turns are staggered by slot, to spread the load. */
 static Tick regular_turn(const BrainDef *def, const World *world, uint32_t slot, Tick earliest)
 {
-    uint32_t period = max_u32((uint32_t)((float)world->def.tick_rate / def->think_rate_hz + 0.5f), 1);
-    return earliest + (period - (earliest + slot) % period) % period;
+    return staggered_turn(world, slot, def->think_rate_hz, earliest);
 }
 
 static const BrainDef *def_of(const Ai *ai, const World *world, uint32_t slot)
@@ -94,6 +98,7 @@ void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad)
     brains->squad[id.slot] = squad;
     brains->home[id.slot] = world->entities.position[id.slot];
     brain_init_memory(def, &ai->def.schema, ai_memory(ai, id.slot));
+    senses_attach(ai, world, id.slot);
 
     if (ai->journals && ai->journals[id.slot]) {
         free(ai->journals[id.slot]);
@@ -120,8 +125,10 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .world = world,
         .content = &ai->def,
         .def = def,
+        .perception = def->senses ? &ai->perceptions.perception[slot] : NULL,
         .self = entities_id(&world->entities, slot),
         .squad = brains->squad[slot],
+        .squads = brains->squad,
         .home = brains->home[slot],
         .now = world_tick(world),
         .poll_tick = regular_turn(def, world, slot, world_tick(world) + 1),
@@ -191,6 +198,7 @@ void ai_think(Ai *ai, const World *world, Executor *executor)
 {
     assert(ai->brains.table.rows == world->entities.table.rows);
     news_forget_departed(ai, world, executor);
+    senses_look(ai, world, executor);
     parallel_for(executor, ai->brains.table.rows, AGENTS_PER_OUTBOX, think_chunk, &(Thinking){ai, world});
 }
 
@@ -199,7 +207,9 @@ static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
     for (uint32_t i = 0; i < outbox->command_count; i++)
         world_apply(world, &outbox->commands[i]);
     for (const Request *request = outbox->requests; request < outbox->requests + outbox->request_count; request++) {
-        if (request->kind != REQUEST_DESPAWN)
+        if (request->kind == REQUEST_CALL)
+            senses_spread_call(ai, world, request);
+        else if (request->kind != REQUEST_DESPAWN)
             news_apply(ai, world, request);
         else if (may_despawn)
             ai_despawn(ai, world, request->actor);
@@ -247,6 +257,8 @@ void ai_perceive(Ai *ai, World *world)
         const Happening *happening = &world->happenings.items[i];
         if (happening->kind == HAPPENED_DEATH) {
             ai_halt(ai, world, happening->subject);
+        } else if (happening->kind == HAPPENED_NOISE || happening->kind == HAPPENED_HIT) {
+            senses_take_in(ai, world, happening);
         } else if (happening->kind == HAPPENED_EVENT) {
             Scope audience = entity_id_is_nobody(happening->subject) ? SCOPE_WORLD : SCOPE_AGENT;
             news_apply(ai, world,
@@ -259,14 +271,34 @@ void ai_perceive(Ai *ai, World *world)
 
 bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)
 {
-    (void)world;
-    return entity_id_is_nobody(ai_target(ai, id.slot));
+    const SensesDef *def = def_of(ai, world, id.slot)->senses;
+    if (def && def->off_guard) {
+        Value value;
+        TextBuffer buffer;
+        Problem ignored;
+        bool truth = false;
+        return probe_ask(ai, world, id, def->off_guard, NULL, &value, &buffer, &ignored) &&
+               value_truth(value, &truth, &ignored) && truth;
+    }
+    Perception *perception = def ? &ai->perceptions.perception[id.slot] : NULL;
+    const Contact *target = perception ? perception_find(perception, perception->target) : NULL;
+    return !target || (def->level_count > 0 && (target->gauges.levels | perception->unease.levels) == 0);
+}
+
+static Value sensed(const Ai *ai, uint32_t slot, SensedKey key)
+{
+    const Key *declared = ai->def.sensing.keys[key];
+    return declared ? entry_value(board_read(ai_memory(ai, slot), declared)) : (Value){0};
 }
 
 EntityId ai_target(const Ai *ai, uint32_t slot)
 {
-    (void)ai, (void)slot;
-    return NOBODY;
+    return sensed(ai, slot, SENSED_TARGET).entity;
+}
+
+bool ai_sees_target(const Ai *ai, uint32_t slot)
+{
+    return sensed(ai, slot, SENSED_SEES_TARGET).integer != 0;
 }
 
 AiStats ai_stats(const Ai *ai)

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "ai/journal.h"
+#include "ai/sense/perception.h"
 
 /* By slot. */
 typedef struct {
@@ -21,6 +22,19 @@ typedef struct {
     uint8_t *memory; /* laid out by its archetype's Program; one with no brain still has the declared keys */
 } Brains;
 
+/* By slot. */
+typedef struct {
+    Table table;
+    Tick *next_look; /* TICK_NEVER for one with no senses */
+    Perception *perception;
+} Perceptions;
+
+typedef struct {
+    uint64_t looks, rays;
+    uint64_t looks_deferred; /* put off by a tick, for the budget */
+    uint64_t cut_short;      /* noises and calls that did not reach everyone, for the same reason */
+} SenseStats;
+
 /* By squad. */
 typedef struct {
     Table table;
@@ -31,12 +45,14 @@ typedef struct {
 typedef struct {
     Table table;
     uint64_t *departures_seen; /* the world's count when keys were last cleared of those who are gone */
+    uint32_t *first_to_look;   /* the slot at which the budget for looks last ran out */
     uint8_t *board;
 } WorldBoard;
 
 typedef struct {
     AiDef def;
     Brains brains;
+    Perceptions perceptions;
     SquadBoards squads;
     WorldBoard world;
 
@@ -44,6 +60,8 @@ typedef struct {
     Outbox *outboxes;
     uint32_t outbox_count;
     struct News *news;
+    struct SenseScratch *sense_scratch;
+    SenseStats sense_stats;
     Journal **journals; /* by slot; NULL until one is kept */
 } Ai;
 
@@ -64,6 +82,7 @@ void ai_despawn(Ai *ai, World *world, EntityId id);
 /* Must follow either, or any number of them: wakes those who watch what the halted brains wrote or raised. */
 void ai_finish_halting(Ai *ai, const World *world);
 
+/* Those whose turn it is look round, and then those who have a reason to think do so. */
 void ai_think(Ai *ai, const World *world, Executor *executor);
 void ai_apply_commands(Ai *ai, World *world);
 
@@ -75,6 +94,7 @@ bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id);
 
 /* Whom an NPC's senses have picked, or nobody. */
 EntityId ai_target(const Ai *ai, uint32_t slot);
+bool ai_sees_target(const Ai *ai, uint32_t slot);
 
 AiStats ai_stats(const Ai *ai);
 
@@ -83,6 +103,14 @@ uint32_t ai_take_faults(Ai *ai, Fault *faults, uint32_t capacity);
 
 /* From now on an agent's decisions are noted. The journal can be read until another entity takes the slot. */
 const Journal *ai_keep_journal(Ai *ai, EntityId id);
+
+/* A slot's first turn at or after `earliest`, of those that come at this rate. They are staggered to spread the load.
+ */
+static inline Tick staggered_turn(const World *world, uint32_t slot, float rate_hz, Tick earliest)
+{
+    uint32_t period = max_u32((uint32_t)((float)world->def.tick_rate / rate_hz + 0.5f), 1);
+    return earliest + (period - (earliest + slot) % period) % period;
+}
 
 /* What an agent begins a turn with. */
 Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox);

@@ -1,6 +1,10 @@
 /*
  * What an agent believes about other entities. Tasks learn of others here and nowhere else, so that what an agent
- * can know is decided in one place. Agents have no senses, so their beliefs are the truth as the tick began.
+ * can know is decided in one place.
+ *
+ * An agent with no senses knows the truth as the tick began. One with senses knows its contacts as it last perceived
+ * them, and of its enemies nothing else. It knows where its squad is, and anyone else who is within its range of sight
+ * with nothing in between.
  */
 #pragma once
 
@@ -23,14 +27,14 @@ typedef struct {
     bool is_own_floor_only;
 } BeliefQuery;
 
-/* False, leaving *out alone, once the entity is gone, even if its slot was reused. */
+/* False, leaving *out alone, for one that it does not know of, or that is dead or gone, even if its slot was reused. */
 bool beliefs_about(const Mind *mind, EntityId id, Belief *out);
 
-/* NOWHERE once the entity is gone. */
+/* NOWHERE for the same. */
 Vec3 beliefs_position(const Mind *mind, EntityId id);
 
 /*
  * Fills in up to `wanted` others, at most MAX_BELIEFS_FOUND: the nearest first, and the lower slot in a tie. Returns
- * how many there are.
+ * how many there are. A contact counts only while it is in sight.
  */
 uint32_t beliefs_nearest(const Mind *mind, BeliefQuery query, Belief *out, uint32_t wanted);

@@ -38,6 +38,8 @@ extern const TaskFamily PATROL_TASKS;
 extern const TaskFamily STEER_TASKS;
 extern const TaskFamily CONDITION_TASKS;
 extern const TaskFamily CHANGE_TASKS;
+extern const TaskFamily LOOK_TASKS;
+extern const TaskFamily ALARM_TASKS;
 
 /* NULL past the last one. */
 const TaskType *catalog_at(uint32_t index);

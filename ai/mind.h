@@ -15,9 +15,11 @@ typedef struct Mind {
     const World *world;
     const AiDef *content;
     const BrainDef *def;
+    struct Perception *perception; /* NULL unless it has senses */
     EntityId self;
     uint32_t squad;
-    Vec3 home; /* where it spawned */
+    const uint32_t *squads; /* everyone's, by slot */
+    Vec3 home;              /* where it spawned */
     Tick now;
 
     Tick poll_tick;   /* the agent's next regular turn */

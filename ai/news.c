@@ -1,5 +1,6 @@
 #include "ai/news.h"
 
+#include "ai/sense/senses.h"
 #include "world/core/memory.h"
 
 #include <string.h>
@@ -136,6 +137,7 @@ static void sweep_agents(void *context, Chunk slots)
 {
     const Sweep *sweep = context;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        senses_drop_departed(sweep->ai, sweep->world, slot);
         uint8_t *memory = ai_memory(sweep->ai, slot);
         const Program *program = program_of(sweep->ai, sweep->world, slot);
         uint64_t changes = clear_declared(sweep->ai, sweep->world, SCOPE_AGENT, memory);

@@ -11,13 +11,13 @@
 struct News *news_create(const AiDef *def);
 void news_destroy(struct News *news);
 
-/* Any but REQUEST_DESPAWN. */
+/* Any but REQUEST_CALL and REQUEST_DESPAWN. */
 void news_apply(Ai *ai, const World *world, const Request *request);
 
 /* Wakes those whom the news concerns. */
 void news_deliver(Ai *ai, const World *world);
 
-/* If anyone has left the world since the last call, every key that holds them becomes nobody. */
+/* If anyone has died or left since the last call, they are forgotten, and every key that holds them becomes nobody. */
 void news_forget_departed(Ai *ai, const World *world, Executor *executor);
 
 /* Gives the agent the next turn that there is, if it watches one of these keys. */

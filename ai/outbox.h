@@ -14,7 +14,7 @@ enum {
     MAX_FAULTS_KEPT = 4,
 };
 
-typedef enum { REQUEST_SET, REQUEST_ADD, REQUEST_RAISE, REQUEST_DESPAWN } RequestKind;
+typedef enum { REQUEST_SET, REQUEST_ADD, REQUEST_RAISE, REQUEST_CALL, REQUEST_DESPAWN } RequestKind;
 
 /* A command to the brains' own shared state, as against the world. */
 typedef struct {
@@ -28,6 +28,8 @@ typedef struct {
 
     EventId event;
     Scope audience;
+    float range_m; /* of a call */
+    uint32_t hops;
 } Request;
 
 /* Carries out a REQUEST_SET or a REQUEST_ADD. True if that made a difference. */

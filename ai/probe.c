@@ -44,6 +44,8 @@ Value probe_read(const Ai *ai, EntityId id, const Key *key)
 bool probe_write(Ai *ai, const World *world, EntityId id, const Key *key, Value value, Problem *problem)
 {
     TextBuffer given, held;
+    if (key->is_sensed)
+        return problem_set(problem, "only the senses write '%s'; give them something to sense", key->name);
     if (!key->is_declared && !(key->types & (value_is_number(value) ? TYPES_NUMBER : 1 << value.type)) && key->types)
         return problem_set(problem, "'%s' holds %s, not %s", key->name, types_describe(key->types, &held),
                            value_describe(value, &given));

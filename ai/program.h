@@ -3,6 +3,7 @@
 
 #include "ai/blackboard.h"
 #include "ai/events.h"
+#include "ai/sense/definition.h"
 
 typedef struct {
     const struct Task *root;
@@ -34,6 +35,7 @@ typedef struct {
     const uint8_t *initial_keys; /* the declared keys as it starts with them; NULL for the schema's own */
     float think_rate_hz;
     const struct Steering *steering; /* may be NULL if no task is a Steer */
+    const SensesDef *senses;         /* NULL for one that knows the truth */
 } BrainDef;
 
 typedef struct {
@@ -45,6 +47,7 @@ typedef struct {
 typedef struct {
     const BrainDef *brains; /* by archetype */
     Schema schema;
+    SensingDef sensing;
     NameList archetypes, states, events, squads;
 } AiDef;
 

@@ -100,6 +100,7 @@ static void carry_shared_boards(Carry *carry)
     Ai *to = carry->to;
     const Ai *from = carry->from;
     *to->world.departures_seen = *from->world.departures_seen;
+    *to->world.first_to_look = *from->world.first_to_look;
     carry->shared_changes = carry_keys(carry, SCOPE_WORLD, to->world.board, from->world.board);
     for (uint32_t old = 0; old < from->def.squads.count; old++) {
         uint32_t squad = carry->numbers->squads[old];
@@ -189,10 +190,17 @@ static void carry_row(const Carry *carry, uint32_t slot)
     brains->home[slot] = old->home[slot];
 
     /* What the departed left in a free row means nothing, but it is part of the state's hash. */
-    if (carry->world->entities.kind[slot] != ENTITY_NONE)
-        carry_mind(carry, slot);
-    else if (carry->has_same_keys && brains->table.wide_cell_bytes == old->table.wide_cell_bytes)
-        memcpy(ai_memory(carry->to, slot), ai_memory(carry->from, slot), brains->table.wide_cell_bytes);
+    if (carry->world->entities.kind[slot] == ENTITY_NONE) {
+        if (carry->has_same_keys && brains->table.wide_cell_bytes == old->table.wide_cell_bytes)
+            memcpy(ai_memory(carry->to, slot), ai_memory(carry->from, slot), brains->table.wide_cell_bytes);
+        senses_carry_over(carry->to, carry->from, carry->world, slot, NULL, NULL);
+        return;
+    }
+
+    uint16_t archetype = carry->world->entities.archetype[slot];
+    carry_mind(carry, slot);
+    senses_carry_over(carry->to, carry->from, carry->world, slot, carry->from->def.brains[archetype].senses,
+                      carry->to->def.brains[carry->numbers->archetypes[archetype]].senses);
 }
 
 /* Their entries point into the old content, so they go on empty. */
@@ -225,6 +233,7 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
         carry_row(&carry, slot);
     move_journals(to, from);
     to->outboxes[0].stats = ai_stats(from);
+    to->sense_stats = from->sense_stats;
 
     for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
         free(carry.keys[scope].items);

@@ -30,5 +30,9 @@ typedef struct {
  */
 void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numbers);
 
+/* One row of that, once its keys have been carried. Either definition may be NULL. */
+void senses_carry_over(Ai *to, const Ai *from, const World *world, uint32_t slot, const SensesDef *before,
+                       const SensesDef *after);
+
 /* Puts an agent in a squad, and wakes it if that is another. */
 void ai_change_squad(Ai *ai, const World *world, EntityId id, uint32_t squad);

@@ -135,24 +135,38 @@ static Key read_declaration(const Loader *loader, const YamlNode *node)
     return key;
 }
 
-void blackboard_read(const Loader *loader, const YamlNode *section)
+static void declare(const Loader *loader, Key key)
+{
+    Schema *schema = &loader->content->ai.schema;
+    if (constant_find(loader->content, key.name))
+        diagnostics_error(loader->diagnostics, key.at, "'%s' is also a constant; rename one", key.name);
+    if (schema_find(schema, key.name)) {
+        diagnostics_error(loader->diagnostics, key.at, "the senses have a key called '%s'; use theirs, or rename this",
+                          key.name);
+        return;
+    }
+    key.offset = schema->bytes[key.scope];
+    key.watch_bit = (uint64_t)1 << schema->count % 64;
+    schema->bytes[key.scope] += key_bytes(&key);
+    schema->keys[schema->count++] = key;
+}
+
+void blackboard_read(const Loader *loader, const YamlNode *section, KeyList sensed)
 {
     Content *content = loader->content;
     Schema *schema = &content->ai.schema;
-    if (!section || !yaml_expect(section, NODE_MAPPING, "blackboard", loader->diagnostics))
-        return;
+    if (section && !yaml_expect(section, NODE_MAPPING, "blackboard", loader->diagnostics))
+        section = NULL;
 
-    schema->keys = arena_alloc(&content->arena, yaml_count(section), sizeof(Key));
-    for (const YamlNode *node = section->children; node; node = node->next) {
-        if (!check_name(node, "key", schema->count, loader->diagnostics))
-            continue;
-        if (constant_find(content, node->key))
-            diagnostics_error(loader->diagnostics, node->key_at, "'%s' is also a constant; rename one", node->key);
-        Key key = read_declaration(loader, node);
-        key.offset = schema->bytes[key.scope];
-        key.watch_bit = (uint64_t)1 << schema->count % 64;
-        schema->bytes[key.scope] += key_bytes(&key);
-        schema->keys[schema->count++] = key;
+    schema->keys = arena_alloc(&content->arena, sensed.count + (section ? yaml_count(section) : 0), sizeof(Key));
+    for (uint32_t i = 0; i < sensed.count; i++) {
+        declare(loader, sensed.items[i]);
+        if (i < SENSED_KEY_COUNT)
+            content->ai.sensing.keys[i] = &schema->keys[i];
+    }
+    for (const YamlNode *node = section ? section->children : NULL; node; node = node->next) {
+        if (check_name(node, "key", schema->count - sensed.count, loader->diagnostics))
+            declare(loader, read_declaration(loader, node));
     }
 
     for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {
@@ -169,13 +183,15 @@ static Key *find_own_key(const Loader *loader, const YamlNode *node)
 {
     const Schema *schema = &loader->content->ai.schema;
     Key *key = schema_find(schema, node->key);
-    if (key && key->scope == SCOPE_AGENT)
+    if (key && key->scope == SCOPE_AGENT && !key->is_sensed)
         return key;
 
     Suggestion suggestion = {.unknown = node->key};
     for (uint32_t i = 0; i < schema->count; i++)
         suggestion_offer(&suggestion, schema->keys[i].name);
-    if (key)
+    if (key && key->is_sensed)
+        diagnostics_error(loader->diagnostics, node->key_at, "only the senses write '%s'; remove this", node->key);
+    else if (key)
         diagnostics_error(loader->diagnostics, node->key_at,
                           "'%s' belongs to the %s, not to each agent; give it `initial` where it is declared",
                           node->key, SCOPE_NAMES[key->scope]);

@@ -75,10 +75,11 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
 
     content->silence = yaml_find(root, "silence");
     constants_read(loader, yaml_find(root, "constants"));
-    blackboard_read(loader, yaml_find(root, "blackboard"));
+    blackboard_read(loader, yaml_find(root, "blackboard"), sensed_keys_read(loader, yaml_find(root, "archetypes")));
     machines_read(loader, yaml_find(root, "machines"));
     archetypes_read(loader, yaml_find(root, "archetypes"));
     factions_read(loader, yaml_find(root, "factions"));
+    senses_read(loader);
     machines_check_unused(loader);
     spawns_read(loader, yaml_find(root, "spawns"));
     if (request->npc_count && content->npc_spawns.count > 0) {
@@ -95,6 +96,9 @@ static void gather_ai(Content *content)
     ai->states = (NameList){content->states.items, content->states.count};
     ai->events = (NameList){content->events.items, content->events.count};
     ai->squads = (NameList){content->squads.items, content->squads.count};
+    ai->sensing.ray_budget = content->settings.sense_budget;
+    for (CueKind cue = 0; cue < CUE_KIND_COUNT; cue++)
+        ai->sensing.events[cue] = names_find(&content->events, CUE_EVENT_NAMES[cue]);
 }
 
 Content *content_create(void)

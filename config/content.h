@@ -125,6 +125,8 @@ extern const Fields ARCHETYPE_FIELDS;
 extern const char *const ARCHETYPE_OTHER_KEYS[]; /* those that hold lists or mappings; ends with NULL */
 extern const Field AREA_COST_FIELD;
 extern const Fields FACTION_FIELDS;
+extern const Fields SIGHT_FIELDS, HEARING_FIELDS, AWARENESS_FIELDS;
+extern const Fields METER_FIELDS, METER_LEVEL_FIELDS, SENSED_KEY_FIELDS;
 extern const Fields KEY_FIELDS;
 extern const Fields STATE_FIELDS;
 extern const Fields TRANSITION_FIELDS;

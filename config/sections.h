@@ -15,11 +15,27 @@ typedef struct {
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes);
 
 void constants_read(const Loader *loader, const YamlNode *section);
-void blackboard_read(const Loader *loader, const YamlNode *section);
 void machines_read(const Loader *loader, const YamlNode *section);
 void archetypes_read(const Loader *loader, const YamlNode *section);
 void factions_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
+
+typedef struct {
+    Key *items;
+    uint32_t count;
+} KeyList;
+
+/* The keys that the archetypes' senses write, in the arena, starting with those of SensedKey. None if none has senses.
+ */
+KeyList sensed_keys_read(const Loader *loader, const YamlNode *archetypes);
+void blackboard_read(const Loader *loader, const YamlNode *section, KeyList sensed);
+
+/* The first key of an archetype that gives it senses, or NULL. */
+const YamlNode *senses_find(const YamlNode *archetype);
+
+/* Once the archetypes and their brains have been read. */
+void senses_read(const Loader *loader);
+void meters_read(const Loader *loader, const YamlNode *section, SensesDef *def);
 
 /* Builds the machines that no brain has, for the sake of their errors. */
 void machines_check_unused(const Loader *loader);

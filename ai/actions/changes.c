@@ -1,4 +1,5 @@
-/* Leaves that change the world's doors and obstacles. Each succeeds once it has asked; the world acts as the tick ends.
+/* Leaves that change the world's doors, lights and obstacles. Each succeeds once it has asked; the world acts as the
+ * tick ends.
  */
 #include "ai/catalog.h"
 #include "ai/target.h"
@@ -52,6 +53,23 @@ static TaskStatus set_obstacle_tick(const TaskCall *call)
 {
     const SetPorts *ports = call->ports;
     return ask(call, (Command){.kind = COMMAND_SET_OBSTACLE, .obstacle = {ports->number, ports->is_present}});
+}
+
+static const Field SET_LIGHT_PORTS[] = {
+    {"light", FIELD_TEXT, offsetof(SetPorts, name), NULL, 0, 0, "its name", .is_required = true},
+    {"on", FIELD_BOOL, offsetof(SetPorts, is_present), NULL, 0, 0, "true or false", .is_required = true},
+};
+
+static void set_light_bind(void *ports, const Binder *binder)
+{
+    SetPorts *set = ports;
+    set->number = binder_find_place(binder, PLACE_LIGHT, set->name);
+}
+
+static TaskStatus set_light_tick(const TaskCall *call)
+{
+    const SetPorts *ports = call->ports;
+    return ask(call, (Command){.kind = COMMAND_SET_LIGHT, .light = {ports->number, ports->is_present}});
 }
 
 /* A member that is 0 was left out. */
@@ -121,6 +139,15 @@ static const TaskType TYPES[] = {
         .is_instant = true,
         .tick = set_door_tick,
         .bind = set_door_bind,
+    },
+    {
+        .name = "SetLight",
+        .help = "Lights one of the level's lights, or puts it out.",
+        .ports = FIELDS_OF(SET_LIGHT_PORTS),
+        .ports_bytes = sizeof(SetPorts),
+        .is_instant = true,
+        .tick = set_light_tick,
+        .bind = set_light_bind,
     },
     {
         .name = "SetObstacle",

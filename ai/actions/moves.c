@@ -22,6 +22,11 @@ static void move_bind(void *ports, const Binder *binder)
 static TaskStatus set_off(const TaskCall *call, NavPoint goal)
 {
     const MovePorts *ports = call->ports;
+    const NavMesh *mesh = mind_mesh(call->mind);
+
+    /* The world would say so too, but a tick later; and a loop round this would then go round at every tick. */
+    if (goal.poly == NAV_NONE || nav_island(mesh, goal.poly) != nav_island(mesh, mind_place(call->mind).poly))
+        return action_end_move(call, MOVE_UNREACHABLE);
     if (!held_move_go(call->memory, call->mind, goal, ports->gait, ports->arrive_m))
         return action_end_move(call, MOVE_CANCELLED);
     return TASK_RUNNING;

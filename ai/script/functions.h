@@ -48,6 +48,7 @@ typedef struct {
 /* Each file of functions ends with the table of its own. */
 extern const FunctionFamily MATHS_FUNCTIONS;
 extern const FunctionFamily WORLD_FUNCTIONS;
+extern const FunctionFamily SENSE_FUNCTIONS;
 
 /* NULL past the last one. */
 const Function *function_at(uint32_t index);

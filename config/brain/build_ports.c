@@ -227,14 +227,15 @@ void build_ports(Builder *builder, const Site *site, const XmlElement *element, 
     SiteLanguage language;
     PortReader reader = {builder, site, builder_language(builder, site, &language), task,
                          arena_alloc(&content->arena, 1, type->ports_bytes)};
-    fields_set_initial(type->ports, reader.ports);
 
     uint32_t errors_before = builder->diagnostics->error_count;
     for (uint32_t i = 0; i < element->attribute_count; i++)
         read_attribute(&reader, element, &element->attributes[i]);
     for (uint32_t i = 0; i < type->ports.count; i++) {
         const Field *port = &type->ports.items[i];
-        if (port->is_required && !(reader.given & 1u << i))
+        if (port->initial && !(reader.given & 1u << i))
+            read_plain(&reader, port, &(Excerpt){port->initial, element->at}, NULL);
+        else if (port->is_required && !(reader.given & 1u << i))
             diagnostics_error(builder->diagnostics, element->at, "%s needs the port '%s'; add it: %s", type->name,
                               port->name, port->help);
     }

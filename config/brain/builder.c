@@ -122,6 +122,9 @@ void builder_use_key(Builder *builder, Task *task, KeyUse use)
 {
     use.next = task->source->keys;
     task->source->keys = arena_copy(&builder->content->arena, &use, 1, sizeof use);
+    if (use.key->is_sensed && use.access != KEY_READ)
+        diagnostics_error(builder->diagnostics, use.at, "only the senses write '%s'; use another key, or a Forget node",
+                          use.key->name);
     use.key->is_read |= use.access == KEY_READ;
     use.key->is_written |= use.access != KEY_READ;
 }

@@ -46,13 +46,18 @@ static void note_write(Expression *expression, void *context)
     builder_use_key(linker->builder, linker->task, use);
 }
 
-/* A name that nothing gives a value is the fact of that name, if there is one. */
+/* A name that nothing gives a value is the sensed key or the fact of that name, if there is one, in any subtree. */
 static void note_read(Expression *expression, void *context)
 {
     const Linker *linker = context;
     Key *key = expression->op == OP_KEY ? expression->key : NULL;
-    const Function *fact =
-        key && !key->is_declared && !key->is_written && !key->is_given ? function_find(key->name) : NULL;
+    bool is_unclaimed = key && !key->is_declared && !key->is_written && !key->is_given;
+    Key *sensed = is_unclaimed ? schema_find(&linker->builder->content->ai.schema, key->name) : NULL;
+    const Function *fact = is_unclaimed ? function_find(key->name) : NULL;
+    if (sensed && sensed->is_sensed) {
+        expression->key = key = sensed;
+        fact = NULL;
+    }
     if (fact && function_parameter_count(fact) == 0 && !linker->builder->trusts_foreign_nodes)
         *expression = (Expression){OP_CALL, .function = fact, .at = expression->at};
     else if (key)

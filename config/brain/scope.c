@@ -45,7 +45,7 @@ Key *scope_resolve(Scopes *scopes, KeyScope *scope, const char *name, Location a
     Key *declared = schema_find(&scopes->content->ai.schema, name);
     if (declared && !scope->parent)
         return declared;
-    if (declared)
+    if (declared && !declared->is_sensed)
         diagnostics_warning(scopes->diagnostics, at,
                             "'%s' here is a subtree's own key, not the declared one; write @%s, or give the SubTree "
                             "_autoremap=\"true\"",

@@ -134,6 +134,10 @@ static void check_event(Lint *lint, const Node *node, const EventUse *use)
     EventSet raised = {0};
     for (uint32_t i = 0; i < content->programs.count; i++)
         add_raised(content->programs.items[i]->root, &raised);
+    for (CueKind cue = 0; cue < CUE_KIND_COUNT; cue++) {
+        if (content->ai.sensing.events[cue] < MAX_EVENTS && cue != CUE_CALL)
+            events_add(&raised, content->ai.sensing.events[cue]);
+    }
     if (events_have(&raised, use->event))
         return;
 

@@ -60,6 +60,15 @@ static json_t *behaviours(void)
     return shape_list(behaviour);
 }
 
+static json_t *meter(void)
+{
+    json_t *mapping = shape_mapping(METER_FIELDS);
+    shape_set(
+        mapping, "levels",
+        shape_named(shape_either(shape_mapping(METER_LEVEL_FIELDS), shape_of_field(&METER_LEVEL_FIELDS.items[0]))));
+    return mapping;
+}
+
 /* Any key may be blank, which takes away the one that is inherited. */
 static json_t *archetype(void)
 {
@@ -71,6 +80,10 @@ static json_t *archetype(void)
     shape_set(mapping, "costs", shape_named(shape_of_field(&AREA_COST_FIELD)));
     shape_set(mapping, "steering", shape_either(steering, behaviours()));
     shape_set(mapping, "blackboard", shape_named(shape_either(shape_scalar(), point())));
+    shape_set(mapping, "sight", shape_mapping(SIGHT_FIELDS));
+    shape_set(mapping, "hearing", shape_mapping(HEARING_FIELDS));
+    shape_set(mapping, "awareness", shape_mapping(AWARENESS_FIELDS));
+    shape_set(mapping, "meters", shape_named(meter()));
     return shape_loosen(mapping);
 }
 

@@ -88,6 +88,13 @@ static json_t *describe_brains(const Server *server)
     return brains;
 }
 
+static json_t *describe_senses(const Server *server)
+{
+    const SenseStats *stats = &server->sim->ai->sense_stats;
+    return json_pack("{s:o,s:o,s:o,s:o}", "looks", count(stats->looks), "rays", count(stats->rays), "looks_deferred",
+                     count(stats->looks_deferred), "cut_short", count(stats->cut_short));
+}
+
 static json_t *describe_network(const Server *server)
 {
     NetStats stats = net_stats(server->net);
@@ -130,6 +137,7 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_object_set_new(status, "moves", describe_moves(server));
     json_object_set_new(status, "obstacles", describe_obstacles(server));
     json_object_set_new(status, "brains", describe_brains(server));
+    json_object_set_new(status, "senses", describe_senses(server));
     json_object_set_new(status, "network", describe_network(server));
     json_object_set_new(status, "reloads", describe_reloads(server));
     return (HttpResponse){OK, status};

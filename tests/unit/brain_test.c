@@ -128,3 +128,12 @@ TEST(spawns_scatter_round_their_place_on_its_floor)
     ck_assert_float_lt(vec3_distance(published->position[published->avatars[3].slot], (Vec3){15, 0, 15}), 0.1f);
     scene_destroy(scene);
 }
+
+TEST(retrying_a_goal_that_cannot_be_reached_keeps_to_the_think_rate)
+{
+    Scene *scene = stage_field(
+        40, ONE_NPC, TREE("<RetryUntilSuccessful num_attempts='-1'><GoTo goal='99;0;5'/></RetryUntilSuccessful>"));
+    scene_run(scene, 90);
+    ck_assert_uint_eq(ai_stats(scene->sim->ai).thoughts, 30);
+    scene_destroy(scene);
+}

@@ -1,0 +1,173 @@
+#include "ai/sense/senses.h"
+
+#include "ai/sense/sight.h"
+#include "world/core/memory.h"
+
+#define SOUGHT_CELL_M 12.0f
+
+/* Passing over an entity that a noise might reach costs about this much less than a ray. */
+enum { LOOKS_PER_CHUNK = 64, VISITS_PER_RAY = 16 };
+
+static const Column COLUMNS[] = {COLUMN(Perceptions, next_look, SCALAR_U64),
+                                 COLUMN(Perceptions, perception, SCALAR_U8)};
+static const TableSchema SCHEMA = TABLE_SCHEMA(Perceptions, "perceptions", COLUMNS);
+
+static bool has_any_senses(const Ai *ai)
+{
+    return ai->def.sensing.keys[SENSED_TARGET] != NULL;
+}
+
+void senses_init(Ai *ai, const WorldDef *world)
+{
+    table_init(&ai->perceptions.table, &SCHEMA, has_any_senses(ai) ? world->capacity : 0, 0);
+    SenseScratch *scratch = memory_alloc(1, sizeof *scratch);
+    ai->sense_scratch = scratch;
+    grid_init(&scratch->sought, &world->level->sizes[0].mesh->bounds, SOUGHT_CELL_M, world->capacity);
+    scratch->is_sought = memory_alloc(world->capacity, 1);
+    scratch->slots = memory_alloc(world->capacity, sizeof *scratch->slots);
+    scratch->rays = memory_alloc(world->capacity, 1);
+    scratch->is_reached = memory_alloc(world->capacity, 1);
+
+    for (uint32_t i = 0; i < world->body_count; i++) {
+        const SensesDef *def = ai->def.brains[i].senses;
+        for (Gait gait = 0; gait < GAIT_COUNT; gait++)
+            scratch->loudest_footstep_m =
+                max_f32(scratch->loudest_footstep_m, world->bodies[i].footstep_radius_m[gait]);
+        if (def) {
+            scratch->sought_factions |= world->bodies[i].allegiance.hostile_to;
+            scratch->keenest_hearing = max_f32(scratch->keenest_hearing, def->hearing.acuity);
+        }
+    }
+}
+
+void senses_release(Ai *ai)
+{
+    SenseScratch *scratch = ai->sense_scratch;
+    table_release(&ai->perceptions.table);
+    grid_release(&scratch->sought);
+    free(scratch->is_sought);
+    free(scratch->slots);
+    free(scratch->rays);
+    free(scratch->is_reached);
+    free(scratch);
+}
+
+void senses_attach(Ai *ai, const World *world, uint32_t slot)
+{
+    if (!has_any_senses(ai))
+        return;
+    const SensesDef *def = ai->def.brains[world->entities.archetype[slot]].senses;
+    table_use_row(&ai->perceptions.table, slot);
+    table_clear_row(&ai->perceptions.table, slot);
+    ai->perceptions.next_look[slot] = def ? staggered_turn(world, slot, def->rate_hz, world_tick(world)) : TICK_NEVER;
+    if (def)
+        ai->perceptions.perception[slot].looked_at = world_tick(world);
+}
+
+Mind senses_begin(const Ai *ai, const World *world, uint32_t slot)
+{
+    Mind mind = ai_mind(ai, world, slot, NULL);
+    mind.watched = ai->brains.watched[slot];
+    return mind;
+}
+
+void senses_finish(Ai *ai, const Mind *mind)
+{
+    if (mind->wake_tick != TICK_NEVER)
+        ai->brains.wake_tick[mind->self.slot] = mind->now;
+}
+
+/* Returns how many look in this tick. */
+static uint32_t hand_out_looks(Ai *ai, const World *world)
+{
+    const Entities *entities = &world->entities;
+    Perceptions *perceptions = &ai->perceptions;
+    uint32_t rows = perceptions->table.rows;
+    uint32_t first = *ai->world.first_to_look;
+    uint32_t budget = ai->def.sensing.ray_budget;
+    uint32_t count = 0;
+    bool is_spent = false;
+    Tick now = world_tick(world);
+
+    for (uint32_t i = 0; i < rows; i++) {
+        uint32_t slot = first + i < rows ? first + i : first + i - rows;
+        if (perceptions->next_look[slot] > now)
+            continue;
+        if (entities->kind[slot] != ENTITY_NPC || entities->is_dead[slot]) {
+            perceptions->next_look[slot] = TICK_NEVER;
+            continue;
+        }
+        uint32_t needed = is_spent ? UINT32_MAX : sight_rays_needed(&perceptions->perception[slot]);
+        if (needed <= budget) {
+            budget -= needed;
+            ai->sense_scratch->slots[count++] = slot;
+            continue;
+        }
+        if (!is_spent)
+            *ai->world.first_to_look = slot;
+        is_spent = true;
+        ai->sense_stats.looks_deferred++;
+    }
+    return count;
+}
+
+static void gather_sought(Ai *ai, const World *world)
+{
+    const Entities *entities = &world->entities;
+    SenseScratch *scratch = ai->sense_scratch;
+    for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
+        bool is_enemy = world_body(world, slot)->allegiance.member_of & scratch->sought_factions;
+        scratch->is_sought[slot] = entities->kind[slot] != ENTITY_NONE && (is_enemy || entities->is_dead[slot]);
+    }
+    grid_build(&scratch->sought, entities->position, scratch->is_sought, entities->table.rows);
+}
+
+typedef struct {
+    Ai *ai;
+    const World *world;
+} Looking;
+
+static void look_chunk(void *context, Chunk picks)
+{
+    Ai *ai = ((Looking *)context)->ai;
+    const World *world = ((Looking *)context)->world;
+    const SenseScratch *scratch = ai->sense_scratch;
+    for (uint32_t i = picks.begin; i < picks.end; i++) {
+        uint32_t slot = scratch->slots[i];
+        Mind mind = senses_begin(ai, world, slot);
+        scratch->rays[i] = (uint8_t)sight_look(&mind, &scratch->sought, scratch->loudest_footstep_m);
+        ai->perceptions.next_look[slot] = staggered_turn(world, slot, mind.def->senses->rate_hz, mind.now + 1);
+        senses_finish(ai, &mind);
+    }
+}
+
+void senses_look(Ai *ai, const World *world, Executor *executor)
+{
+    SenseScratch *scratch = ai->sense_scratch;
+    scratch->rays_left = ai->def.sensing.ray_budget;
+    scratch->visits_left = VISITS_PER_RAY * ai->def.sensing.ray_budget;
+    uint32_t count = hand_out_looks(ai, world);
+    if (count == 0)
+        return;
+
+    gather_sought(ai, world);
+    parallel_for(executor, count, LOOKS_PER_CHUNK, look_chunk, &(Looking){ai, world});
+    ai->sense_stats.looks += count;
+    for (uint32_t i = 0; i < count; i++)
+        ai->sense_stats.rays += scratch->rays[i];
+}
+
+void senses_drop_departed(Ai *ai, const World *world, uint32_t slot)
+{
+    if (!has_any_senses(ai) || ai->perceptions.next_look[slot] == TICK_NEVER ||
+        world->entities.kind[slot] != ENTITY_NPC)
+        return;
+    const Contact *contacts = ai->perceptions.perception[slot].contacts;
+    for (const Contact *contact = contacts; contact < contacts + MAX_CONTACTS; contact++) {
+        if (!entity_id_is_nobody(contact->id) && !entities_is_alive(&world->entities, contact->id)) {
+            Mind mind = senses_begin(ai, world, slot);
+            perception_settle(&mind);
+            senses_finish(ai, &mind);
+        }
+    }
+}

@@ -1,0 +1,238 @@
+#include "ai/sense/sight.h"
+
+#include "ai/sense/cues.h"
+#include "world/core/angle.h"
+
+/* Anything fainter is not seen at all. */
+#define FAINTEST 0.02f
+
+#define BODY_HEIGHT_M 0.3f
+#define SILENT_BELOW_M_S 0.3f
+
+enum { MAX_CANDIDATES = 12 };
+
+/* 1 up to `full`, and falling evenly to `least` at `end`. */
+static float fall_off(float x, float full, float end, float least)
+{
+    if (x <= full)
+        return 1.0f;
+    return x >= end ? least : 1.0f + (least - 1.0f) * (x - full) / (end - full);
+}
+
+/* 0 outside the cone. It is measured across the ground, so the cone has no top or bottom. */
+static float strength_by_angle(const Mind *mind, Vec3 point)
+{
+    const SightDef *def = &mind->def->senses->sight;
+    Vec2 towards = vec3_ground(vec3_sub(point, mind_position(mind)));
+    float off_degrees =
+        fabsf(angle_wrap(yaw_of(towards) - world_look_yaw(mind->world, mind->self.slot))) / RADIANS_PER_DEGREE;
+    if (off_degrees > 0.5f * def->cone_degrees && def->cone_degrees < 360.0f)
+        return 0.0f;
+    return fall_off(off_degrees, 0.5f * def->focus_degrees, 0.5f * def->cone_degrees, def->edge_strength);
+}
+
+/* All that can be told of a sighting without a ray. */
+typedef struct {
+    Vec3 point;
+    float distance_m;
+    float stance, angle; /* strengths */
+    float reach_m;       /* in full light */
+    bool is_near;
+} Prospect;
+
+/* False if it is out of sight whatever lies between. */
+static bool size_up(const Mind *mind, uint32_t slot, bool is_tracked, Prospect *prospect)
+{
+    const SightDef *def = &mind->def->senses->sight;
+    const World *world = mind->world;
+    Vec3 position = world->entities.position[slot];
+    bool is_dead = world->entities.is_dead[slot];
+    prospect->point = is_dead ? vec3_add(position, (Vec3){0.0f, BODY_HEIGHT_M, 0.0f}) : world_eyes(world, slot);
+    prospect->distance_m = vec3_distance(position, mind_position(mind));
+    prospect->stance = is_dead || world_is_crouching(world, slot) ? def->crouch_strength : 1.0f;
+    prospect->reach_m = (is_tracked ? def->lose_range_m : def->range_m) * prospect->stance;
+    prospect->is_near = prospect->distance_m < def->near_m * prospect->stance;
+    if (prospect->is_near || prospect->distance_m > prospect->reach_m || def->range_m == 0.0f)
+        return prospect->is_near && def->range_m > 0.0f;
+    prospect->angle = strength_by_angle(mind, position);
+    return prospect->angle > 0.0f;
+}
+
+/* Darkness and a crouch each shorten the range as well as slowing the meters, so a shadow can hide someone outright. */
+static float visibility_of(const Mind *mind, const Prospect *prospect)
+{
+    const SightDef *def = &mind->def->senses->sight;
+    if (!world_sight_is_clear(mind->world, world_eyes(mind->world, mind->self.slot), prospect->point))
+        return 0.0f;
+    if (prospect->is_near)
+        return 1.0f;
+
+    float light =
+        def->night_vision < 1.0f ? max_f32(lights_brightness(mind->world, prospect->point), def->night_vision) : 1.0f;
+    if (prospect->distance_m > prospect->reach_m * light)
+        return 0.0f;
+    float by_distance =
+        fall_off(prospect->distance_m, def->close_m, def->range_m * prospect->stance * light, def->far_strength);
+    float visibility = by_distance * prospect->angle * prospect->stance * light;
+    return visibility >= FAINTEST ? visibility : 0.0f;
+}
+
+float sight_visibility(const Mind *mind, uint32_t slot, bool is_tracked, uint32_t *rays)
+{
+    Prospect prospect;
+    if (!size_up(mind, slot, is_tracked, &prospect))
+        return 0.0f;
+    ++*rays;
+    return visibility_of(mind, &prospect);
+}
+
+uint32_t sight_rays_needed(const Perception *perception)
+{
+    uint32_t rays = RAYS_FOR_DISCOVERY;
+    for (uint32_t i = 0; i < MAX_CONTACTS; i++)
+        rays += !entity_id_is_nobody(perception->contacts[i].id);
+    return rays;
+}
+
+typedef struct {
+    uint32_t slot;
+    float distance_m;
+} Candidate;
+
+typedef struct {
+    Candidate unseen[MAX_CANDIDATES]; /* the nearest that a ray might find, in order */
+    uint32_t unseen_count;
+    uint32_t loudest;   /* the slot whose footsteps carry best to here */
+    float loudest_part; /* its distance over its footsteps' radius; 1 or more if there are none */
+} Survey;
+
+static void survey_add(Survey *survey, Candidate candidate)
+{
+    uint32_t i = survey->unseen_count;
+    for (; i > 0 && candidate.distance_m < survey->unseen[i - 1].distance_m; i--) {
+        if (i < MAX_CANDIDATES)
+            survey->unseen[i] = survey->unseen[i - 1];
+    }
+    if (i < MAX_CANDIDATES)
+        survey->unseen[i] = candidate;
+    survey->unseen_count = min_u32(survey->unseen_count + 1, MAX_CANDIDATES);
+}
+
+static float footstep_radius(const World *world, uint32_t slot)
+{
+    if (vec2_length_sq(world->entities.velocity[slot]) < square(SILENT_BELOW_M_S))
+        return 0.0f;
+    return world_body(world, slot)->footstep_radius_m[world->poses.gait[slot]];
+}
+
+static bool knows_body(const Perception *perception, EntityId id)
+{
+    for (uint32_t i = 0; i < BODIES_REMEMBERED; i++) {
+        if (entity_id_equal(perception->bodies[i], id))
+            return true;
+    }
+    return false;
+}
+
+static void consider(const Mind *mind, uint32_t slot, Survey *survey)
+{
+    const World *world = mind->world;
+    const Allegiance *own = &mind_body(mind)->allegiance, *theirs = &world_body(world, slot)->allegiance;
+    bool is_dead = world->entities.is_dead[slot];
+    if (slot == mind->self.slot || !(is_dead ? are_allies(own, theirs) : are_enemies(own, theirs)))
+        return;
+
+    EntityId id = entities_id(&world->entities, slot);
+    const Contact *contact = perception_find(mind->perception, id);
+    Prospect prospect;
+    if (!contact && !(is_dead && knows_body(mind->perception, id)) && size_up(mind, slot, false, &prospect))
+        survey_add(survey, (Candidate){slot, prospect.distance_m});
+
+    float radius_m = is_dead || (contact && contact->visibility > 0.0f) ? 0.0f : footstep_radius(world, slot);
+    float distance_m = vec3_distance(world->entities.position[slot], mind_position(mind));
+    if (distance_m < survey->loudest_part * radius_m * mind->def->senses->hearing.acuity) {
+        survey->loudest = slot;
+        survey->loudest_part = distance_m / (radius_m * mind->def->senses->hearing.acuity);
+    }
+}
+
+static void take_survey(const Mind *mind, const Grid *sought, float loudest_footstep_m, Survey *survey)
+{
+    const SensesDef *def = mind->def->senses;
+    Vec3 here = mind_position(mind);
+    float radius_m = max_f32(max_f32(def->sight.range_m, def->sight.near_m), loudest_footstep_m * def->hearing.acuity);
+    GridWindow window = grid_window(sought, vec3_ground(here), radius_m);
+    for (uint32_t row = window.min_row; row <= window.max_row; row++) {
+        RankRun run = grid_row_run(sought, &window, row);
+        for (uint32_t rank = run.begin; rank < run.end; rank++) {
+            uint32_t slot = sought->slots[rank];
+            if (vec3_distance_sq(mind->world->entities.position[slot], here) <= square(radius_m))
+                consider(mind, slot, survey);
+        }
+    }
+}
+
+static void discover(Mind *mind, uint32_t slot, float visibility)
+{
+    Perception *perception = mind->perception;
+    const Entities *entities = &mind->world->entities;
+    if (entities->is_dead[slot]) {
+        perception->bodies[perception->bodies_found++ % BODIES_REMEMBERED] = entities_id(entities, slot);
+        perception_take_cue(mind, CUE_BODY, entities->position[slot], NULL);
+        cue_raise_event(mind, mind->content->sensing.events[CUE_BODY]);
+        return;
+    }
+    Contact *contact = perception_admit(mind, entities_id(entities, slot), threat_of_sighting(visibility));
+    if (contact) {
+        contact->visibility = visibility;
+        contact_observe(contact, mind);
+    }
+}
+
+/* The nearest gets a ray every time, and the rest take turns, so that a few behind a wall cannot hide one in the open.
+ */
+static void look_for_more(Mind *mind, const Survey *survey, uint32_t *rays)
+{
+    uint32_t count = min_u32(survey->unseen_count, RAYS_FOR_DISCOVERY - 1);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = i == 0 ? 0 : 1 + (mind->perception->looks + i) % (survey->unseen_count - 1);
+        float visibility = sight_visibility(mind, survey->unseen[index].slot, false, rays);
+        if (visibility > 0.0f)
+            discover(mind, survey->unseen[index].slot, visibility);
+    }
+}
+
+static void listen_for_footsteps(Mind *mind, const Survey *survey, uint32_t *rays)
+{
+    const World *world = mind->world;
+    if (survey->loudest_part >= 1.0f)
+        return;
+    EntityId id = entities_id(&world->entities, survey->loudest);
+    const Contact *contact = perception_find(mind->perception, id);
+    if (!contact || contact->visibility == 0.0f)
+        cue_hear(mind, world->entities.position[id.slot], footstep_radius(world, id.slot), id, true, rays);
+}
+
+uint32_t sight_look(Mind *mind, const Grid *sought, float loudest_footstep_m)
+{
+    Perception *perception = mind->perception;
+    uint32_t rays = 0;
+    for (Contact *contact = perception->contacts; contact < perception->contacts + MAX_CONTACTS; contact++) {
+        if (!entities_is_alive(&mind->world->entities, contact->id))
+            continue;
+        contact->visibility = sight_visibility(mind, contact->id.slot, contact->visibility > 0.0f, &rays);
+        if (contact->visibility > 0.0f)
+            contact_observe(contact, mind);
+    }
+
+    Survey survey = {.loudest_part = 1.0f};
+    if (perception->leashed_until == 0 && sought->count > 0)
+        take_survey(mind, sought, loudest_footstep_m, &survey);
+    look_for_more(mind, &survey, &rays);
+    perception_pass_time(mind, (float)(mind->now - perception->looked_at) * mind->world->tick_s);
+    listen_for_footsteps(mind, &survey, &rays);
+    perception->looked_at = mind->now;
+    perception->looks++;
+    perception_settle(mind);
+    return rays;
+}

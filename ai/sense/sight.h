@@ -1,0 +1,16 @@
+/* One look round: who can be seen and how well, and whose footsteps can be heard. */
+#pragma once
+
+#include "ai/sense/perception.h"
+
+/* A look may cast a ray at each contact, and this many more. */
+enum { RAYS_FOR_DISCOVERY = 3 };
+
+/* From 0 to 1. `is_tracked` is for someone who was in sight at the last look. It casts a ray only if it must. */
+float sight_visibility(const Mind *mind, uint32_t slot, bool is_tracked, uint32_t *rays);
+
+/* The most rays that the agent's next look can cast. */
+uint32_t sight_rays_needed(const Perception *perception);
+
+/* `sought` holds at least its living enemies and its dead allies. Returns how many rays it cast. */
+uint32_t sight_look(Mind *mind, const Grid *sought, float loudest_footstep_m);
