@@ -59,8 +59,13 @@ static json_t *describe_moves(const Server *server)
 {
     const Movers *movers = &server->sim->world->movers;
     uint32_t counts[MOVE_CANCELLED + 1] = {0};
-    for (uint32_t slot = 0; slot < movers->table.rows; slot++)
-        counts[movers->status[slot]]++;
+    for (uint32_t slot = 0; slot < movers->table.rows; slot++) {
+        /* A brain does not trouble the world with a goal that is plainly out of reach. */
+        bool was_refused = movers->status[slot] != MOVE_RUNNING &&
+                           server->sim->world->entities.kind[slot] == ENTITY_NPC &&
+                           server->sim->ai->brains.last_move_end[slot] == MOVE_UNREACHABLE;
+        counts[was_refused ? MOVE_UNREACHABLE : movers->status[slot]]++;
+    }
     return json_pack("{s:o,s:o,s:o,s:o,s:o}", "running", count(counts[MOVE_RUNNING]), "arrived",
                      count(counts[MOVE_ARRIVED]), "unreachable", count(counts[MOVE_UNREACHABLE]), "stuck",
                      count(counts[MOVE_STUCK]), "cancelled", count(counts[MOVE_CANCELLED]));

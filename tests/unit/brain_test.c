@@ -77,7 +77,7 @@ TEST(a_goal_off_the_level_fails_at_once_and_the_brain_can_react)
         stage_field(40, ONE_NPC, TREE("<Fallback><GoTo goal='500;0;5'/><Sleep name='sulk' msec='9000'/></Fallback>"));
     scene_run(scene, 2);
     ck_assert_str_eq(stage_state(scene, 0), "sulk");
-    ck_assert_int_eq(scene->sim->world->movers.status[0], MOVE_UNREACHABLE);
+    ck_assert_int_eq(scene->sim->ai->brains.last_move_end[0], MOVE_UNREACHABLE);
     scene_destroy(scene);
 }
 

@@ -11,7 +11,8 @@ enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
 
 /* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
 static const char WORLD[] =
-    "settings: {max_players: 6, path_budget: 200, tile_budget: 2, kernel: %s, seed: %d}\n"
+    "settings: {max_players: 6, path_budget: 200, tile_budget: 2, sense_budget: 60, ambient_light: 0.6,\n"
+    "           kernel: %s, seed: %d}\n"
     "markers: {green: [32, 0, 32]}\n"
     "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
     "level: {sizes: {wide: {radius: 0.7}}}\n"
@@ -23,6 +24,7 @@ static const char WORLD[] =
     "obstacles: {cart: {at: [64, 0, 64], size: [2, 2, 2]}}\n"
     "blackboard:\n"
     "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
+    "factions: {watch: {enemies: [player, prowlers]}}\n"
     "machines:\n"
     "  hunter:\n"
     "    update: \"quarry = nearest('mayfly', 20)\"\n"
@@ -33,6 +35,9 @@ static const char WORLD[] =
     "      rally: {do: {GoTo: \"{seen}\"}, to: [roam, {roam: {after: 2s}}]}\n"
     "archetypes:\n"
     "  hunter: {brain: hunter}\n"
+    "  lookout: {brain: lookout.xml, faction: watch, awareness: {leash: 20, reaction_time: 200ms, memory: 3s},\n"
+    "            meters: {worry: {noise: 40, call: 60, levels: {worried: 30}}, dread: {after: worried}}}\n"
+    "  prowler: {extends: lookout, faction: prowlers, sight: {cone: 200}}\n"
     "  mayfly: {brain: mayfly.xml}\n"
     "  turret: {extends: watchman, stationary: true}\n"
     "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
@@ -50,7 +55,9 @@ static const char WORLD[] =
     "  - {archetype: hunter, count: 20, squad: pack}\n"
     "  - {archetype: mayfly, count: 30, respawn: 1s}\n"
     "  - {archetype: turret, at: [20, 0, 16]}\n"
-    "  - {archetype: small, count: 550}\n"
+    "  - {archetype: lookout, count: 40}\n"
+    "  - {archetype: prowler, count: 30}\n"
+    "  - {archetype: small, count: 480}\n"
     "  - {archetype: hunter, count: 10, squad: pack}\n"
     "  - {archetype: large, count: 440}\n"
     "  - {archetype: watchman, count: 8}\n"
@@ -85,6 +92,12 @@ static const char HUNT[] =
 static const char MAYFLY[] = "<root><BehaviorTree><Sequence><Parallel success_count='1'><Wander/><Wait max='9s'/>"
                              "</Parallel><Despawn/></Sequence></BehaviorTree></root>";
 
+static const char LOOKOUT[] =
+    "<root><BehaviorTree><Fallback><Observe if='worried'><Sequence><Call hops='2'/><MakeNoise radius='9'/>"
+    "<SetLight light='lamp' on='{sees_target}'/><Parallel success_count='1'><LookAt target='{stimulus}'/>"
+    "<GoTo goal='{stimulus}' gait='run'/></Parallel><Forget what='stimulus'/></Sequence></Observe>"
+    "<Parallel success_count='1'><Scan/><Wander gait='crouch'/></Parallel></Fallback></BehaviorTree></root>";
+
 static Scene *create_with(const char *kernel, int seed, int builders)
 {
     char world[sizeof WORLD + 32];
@@ -93,6 +106,7 @@ static Scene *create_with(const char *kernel, int seed, int builders)
     Bundle files = {0};
     bundle_add(&files, "tree.xml", bytes_of(TREE));
     bundle_add(&files, "builder.xml", bytes_of(BUILDER));
+    bundle_add(&files, "lookout.xml", bytes_of(LOOKOUT));
     bundle_add(&files, "hunt.xml", bytes_of(HUNT));
     bundle_add(&files, "mayfly.xml", bytes_of(MAYFLY));
     Scene *scene = scene_create_with(town, world, &files);

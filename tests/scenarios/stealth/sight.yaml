@@ -26,6 +26,7 @@ scenarios:
           - {who: thief, within: 100ms, that: distance(watcher) > 26 && distance(watcher) < 26.4}
 
   it does not see behind it, except within the near radius:
+    archetypes: {watcher: {stationary: true}}
     players:
       thief: {at: [30, 0, 3], script: [{walk_to: [30, 0, 8.2]}, {wait: 1s}, {walk_to: [30, 0, 8.9]}]}
     expect:
