@@ -29,6 +29,8 @@ endforeach()
 # Public levels are not part of the project. The tests that use them are skipped where they are absent.
 set(NPCD_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "A folder with levels/ and movingai/")
 target_compile_definitions(npcd-bench PRIVATE TEST_DATA="${NPCD_TEST_DATA}")
+set_source_files_properties(unit/public_sight_test.c PROPERTIES COMPILE_DEFINITIONS TEST_DATA="${NPCD_TEST_DATA}")
+set_tests_properties(public_sight PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/e2e" e2e/*_test.py)
 list(TRANSFORM scripts REPLACE "_test\\.py$" "")
 foreach(script IN LISTS scripts)

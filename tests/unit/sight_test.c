@@ -1,5 +1,6 @@
 #include "tests/unit/test.h"
 
+#include "tests/support/brute_sight.h"
 #include "world/sight/sight.h"
 
 #define DOUBT 1e-3
@@ -22,34 +23,6 @@ static void add_triangle(Geometry *geometry, Vec3 a, Vec3 b, Vec3 c, uint32_t fl
     ARRAY_PUSH(&geometry->triangles, ((Triangle){{first, first + 1, first + 2}, flags}));
 }
 
-/* Six times the signed volume of a tetrahedron. */
-static double volume_of(Vec3 apex, Vec3 a, Vec3 b, Vec3 c)
-{
-    double u[3] = {(double)a.x - apex.x, (double)a.y - apex.y, (double)a.z - apex.z};
-    double v[3] = {(double)b.x - apex.x, (double)b.y - apex.y, (double)b.z - apex.z};
-    double w[3] = {(double)c.x - apex.x, (double)c.y - apex.y, (double)c.z - apex.z};
-    return u[0] * (v[1] * w[2] - v[2] * w[1]) + u[1] * (v[2] * w[0] - v[0] * w[2]) + u[2] * (v[0] * w[1] - v[1] * w[0]);
-}
-
-/* By brute force and another method: above 0 if a triangle blocks the line, and near 0 if that is a close call. */
-static double deepest_hit(const Geometry *geometry, Vec3 from, Vec3 to)
-{
-    double deepest = -1.0;
-    for (uint32_t t = 0; t < geometry->triangles.count; t++) {
-        const Triangle *triangle = &geometry->triangles.items[t];
-        const Vec3 *v = &geometry->vertices.items[triangle->vertices[0]];
-        double sides[3] = {volume_of(from, to, v[0], v[1]), volume_of(from, to, v[1], v[2]),
-                           volume_of(from, to, v[2], v[0])};
-        double whole = sides[0] + sides[1] + sides[2];
-        double before = volume_of(from, v[0], v[1], v[2]);
-        double share = before / (before - volume_of(to, v[0], v[1], v[2]));
-        double depth = fmin(fmin(sides[0] / whole, sides[1] / whole), fmin(sides[2] / whole, fmin(share, 1.0 - share)));
-        if (!(triangle->flags & TRIANGLE_NO_SIGHT))
-            deepest = fmax(deepest, depth);
-    }
-    return deepest;
-}
-
 TEST(the_tree_agrees_with_brute_force_and_allocates_nothing)
 {
     Random random = {7};
@@ -69,7 +42,7 @@ TEST(the_tree_agrees_with_brute_force_and_allocates_nothing)
         Vec3 from = random_point(&random, 35.0f);
         Vec3 run = random_point(&random, 30.0f);
         Vec3 to = vec3_add(from, (Vec3){i % 3 ? run.x : 0.0f, i % 4 ? run.y : 0.0f, run.z});
-        double depth = deepest_hit(&geometry, from, to);
+        double depth = brute_sight_depth(&geometry, from, to);
         bool is_clear = sight_is_clear(sight, from, to);
         EXPECT(fabs(depth) < DOUBT || is_clear == (depth < 0.0), "line %u, at depth %g", i, depth);
         answers[is_clear]++;
