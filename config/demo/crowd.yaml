@@ -1,5 +1,5 @@
 # The world behind `npcd serve --level FILE --npcs N`, which replace the level and the count.
-level: town.map
+level: town.obj
 
 archetypes:
   wanderer:

@@ -68,7 +68,7 @@ class Docs(unittest.TestCase):
     def test_the_example_brains_load_without_a_warning(self):
         with tempfile.TemporaryDirectory() as folder:
             world, tree = Path(folder, "world.yaml"), Path(folder, "tree.xml")
-            places = "level: builtin:demo/town.map\nroutes: {beat: {points: [[40, 0, 19], [40, 0, 30]]}}\n"
+            places = "level: builtin:demo/town.obj\nroutes: {beat: {points: [[40, 0, 19], [40, 0, 30]]}}\n"
             tree.write_text(f"<root><BehaviorTree>{examples('trees.md', 'xml')[1]}</BehaviorTree></root>")
             cast = "archetypes: {sentry: {brain: sentry}, stroller: {brain: tree.xml}}\n"
             first = {page: examples(f"{page}.md", "yaml")[0] for page in ("machines", "expressions", "senses")}

@@ -61,7 +61,7 @@ class Routes(unittest.TestCase):
     def test_settings_come_from_the_file_then_variables_then_flags(self):
         with tempfile.TemporaryDirectory() as folder:
             world = Path(folder, "world.yaml")
-            world.write_text("level: builtin:demo/town.map\nsettings: {tick_rate: 20}\n")
+            world.write_text("level: builtin:demo/town.obj\nsettings: {tick_rate: 20}\n")
             variable = {"NPCD_TICK_RATE": "40"}
             for flags, env, expected in [((), {}, 20), ((), variable, 40), (("--tick-rate=60",), variable, 60)]:
                 with serving(world, *flags, env=env) as server:
@@ -73,7 +73,7 @@ class Trouble(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             world = Path(folder, "world.yaml")
             world.write_text(
-                "level: builtin:demo/town.map\nmachines: {m: {update: \"n := 1; n = 0.5\", states: {one: {}}}}\n"
+                "level: builtin:demo/town.obj\nmachines: {m: {update: \"n := 1; n = 0.5\", states: {one: {}}}}\n"
                 "archetypes: {npc: {brain: m}}\nspawns: [{archetype: npc, count: 300}]\n"
             )
             with serving(world) as server:

@@ -2,8 +2,8 @@
 world: ../world.yaml
 
 actors:
-  watchman: {at: north_gate}
-  dog: {at: north_gate}
+  watchman: {at: north_gate, squad: watch}
+  dog: {at: north_gate, squad: watch}
 
 scenarios:
   the dog keeps to the watchman's heel:

@@ -3,7 +3,10 @@
     <Sequence>
       <Repeat num_cycles="3">
         <Sequence>
-          <Wander name="stroll" min_distance="5" max_distance="40"/>
+          <!-- A stroll fails at once if it would end behind a locked door. -->
+          <RetryUntilSuccessful num_attempts="10">
+            <Wander name="stroll" min_distance="5" max_distance="40"/>
+          </RetryUntilSuccessful>
           <Wait name="linger" min="1s" max="4s"/>
         </Sequence>
       </Repeat>

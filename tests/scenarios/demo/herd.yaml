@@ -1,8 +1,8 @@
 world: builtin:demo/world.yaml
 
 actors:
-  shepherd: {at: green}
-  sheep: {count: 10, at: green, radius: 5}
+  shepherd: {at: green, squad: flock}
+  sheep: {count: 10, at: green, radius: 5, squad: flock}
 
 scenarios:
   the sheep keep near their shepherd, and he to the green:
