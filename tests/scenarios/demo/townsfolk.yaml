@@ -55,7 +55,7 @@ scenarios:
       lurker: {at: [6, 0, 3.6]}
     duration: 15s
     expect:
-      - {within: 10s, that: distance(lurker) < 2.8}
+      - {within: 10s, that: "distance(point(6, 0, 3.6)) < 2.8"}
       - {never: {state: watch}}
 
   the whole town runs for a minute, and nobody is left idle:
