@@ -17,6 +17,7 @@ typedef struct {
     Scope scope;
     const char *initial; /* never set, as it may be a list; read_first_value deals with the key */
     bool is_external;
+    bool is_replicated;
 } Declaration;
 
 /* A declaration may be just the first of these. */
@@ -27,6 +28,7 @@ static const Field FIELDS[] = {
      "whether each agent has its own, each squad has one, or the world has one", SCOPE_NAMES},
     {"external", FIELD_BOOL, offsetof(Declaration, is_external), "false", 0, 0,
      "something outside the brains writes it, so `npcd check` need not find a writer"},
+    {"replicated", FIELD_BOOL, offsetof(Declaration, is_replicated), "false", 0, 0, "clients are told its value"},
     {"initial", FIELD_TEXT, offsetof(Declaration, initial), NULL, 0, 0,
      "its first value, in place of false, 0, empty text, nobody or nowhere", .placeholder = "a value"},
 };
@@ -127,6 +129,7 @@ static Key read_declaration(const Loader *loader, const YamlNode *node)
     key.room = declaration.type == KEY_TEXT ? MAX_DECLARED_TEXT_BYTES : value_room(key.initial);
     key.types = (TypeSet)(1 << key.initial.type);
     key.is_flag = declaration.type == KEY_BOOL;
+    key.is_replicated = declaration.is_replicated;
 
     const YamlNode *initial = yaml_find(node, "initial");
     key.is_given = declaration.is_external || initial;

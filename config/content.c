@@ -3,6 +3,7 @@
 #include "config/level/place.h"
 #include "config/level/section.h"
 #include "config/lint/lint.h"
+#include "config/replicated.h"
 
 #include <string.h>
 
@@ -81,6 +82,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     factions_read(loader, yaml_find(root, "factions"));
     senses_read(loader);
     machines_check_unused(loader);
+    replicated_check(&content->ai.schema, loader->diagnostics);
     spawns_read(loader, yaml_find(root, "spawns"));
     if (request->npc_count && content->npc_spawns.count > 0) {
         content->npc_count += *request->npc_count - content->npc_spawns.items[0].count;

@@ -20,7 +20,7 @@ function(npcd_add_proto target stem)
     target_link_libraries(${target} PUBLIC PkgConfig::PROTOBUF_C)
 endfunction()
 
-add_library(npcd_proto STATIC codec.c protocol.c)
+add_library(npcd_proto STATIC codec.c groups.c keys.c protocol.c)
 npcd_add_proto(npcd_proto proto/npcd)
 target_link_libraries(npcd_proto PUBLIC m)
 

@@ -18,59 +18,172 @@ enum {
     NPCD_MAX_SERVER_MESSAGE_BYTES = 256 * 1024,
     NPCD_MAX_IN_VIEW = 2048,
     NPCD_MAX_FIXTURES = 8192, /* of each kind */
+    NPCD_MAX_KEY_VALUES = 48, /* of one entity, or of the world */
+    NPCD_MAX_STACKS = 8,
+    NPCD_MAX_WAITING_DEEDS = 8,
 
     NPCD_ACK_BITS = 32,
     NPCD_FULL_MOVE = 1000,
     NPCD_FACING_STEPS = 256,
 };
 
-/* Fields that change together, and are sent together. */
+/* The lists of names that numbers on the wire refer to. */
 typedef enum {
-    NPCD_GROUP_IDENTITY,
-    NPCD_GROUP_MOTION,
-    NPCD_GROUP_FACING,
-    NPCD_GROUP_STATE,
-    NPCD_GROUP_LINK,
-    NPCD_GROUP_COUNT
-} NpcdGroup;
+    NPCD_ARCHETYPE_NAMES,
+    NPCD_STATE_NAMES,
+    NPCD_KEY_NAMES,
+    NPCD_ACTION_NAMES,
+    NPCD_ITEM_NAMES, /* an `item` is its number here plus 1, so that 0 is none */
+    NPCD_LINE_NAMES,
+    NPCD_REFUSAL_NAMES,
+    NPCD_NAME_LISTS
+} NpcdNameList;
 
-#define NPCD_GROUP_BIT(group) (1u << (group))
-#define NPCD_ALL_GROUPS (NPCD_GROUP_BIT(NPCD_GROUP_COUNT) - 1)
-
-enum { NPCD_IDENTITY_VALUES = 2, NPCD_MOTION_VALUES = 7 };
+/* Who an entity is. A generation of 0 is nobody. */
+typedef struct {
+    uint32_t slot, generation;
+} NpcdId;
 
 /* A motion key: the entity was here at this tick, and goes on in a straight line until the next key. */
 typedef struct {
     int32_t position_cm[3];
     int32_t velocity_cm_s[3];
-    uint64_t tick;
+    uint32_t tick; /* its low 32 bits */
 } NpcdMotion;
 
-/* An entity as the wire describes it. Slot and generation together identify it. */
+/* That of a blow is known as it lands, which may be before its action ends. */
+typedef enum { NPCD_PENDING, NPCD_DONE, NPCD_LANDED, NPCD_MISSED, NPCD_FAILED, NPCD_INTERRUPTED } NpcdOutcome;
+
+/* What an entity is doing, or did last. All zero if it has done nothing. */
+typedef struct {
+    uint32_t name;    /* among NPCD_ACTION_NAMES */
+    uint32_t tick;    /* the low 32 bits of when it began */
+    uint32_t ticks;   /* how long it was meant to last */
+    uint32_t repeats; /* how many of the same name came straight before it */
+    uint32_t outcome; /* an NpcdOutcome */
+    uint32_t item;    /* that it is done with */
+    NpcdId target;
+} NpcdAction;
+
+/* An entity as the wire describes it. Every member is made of 32-bit values; see groups.h. */
 typedef struct {
     uint32_t slot, generation;
     uint32_t archetype;
-    uint32_t state;
-    uint32_t facing;
-    uint32_t link; /* an NpcdLink */
     NpcdMotion motion;
+    uint32_t facing;
+    uint32_t state;
+    uint32_t gait;               /* an NpcdGait */
+    uint32_t link;               /* an NpcdLink */
+    uint32_t head_turn;          /* it looks along facing + head_turn */
+    uint32_t health, max_health; /* both 0 if it cannot be hurt; otherwise it is dead when health is 0 */
+    NpcdId target;               /* who may be out of view */
+    NpcdAction action;
+    uint32_t wielded; /* the item in its hand */
 } NpcdEntity;
+
+/* An entity's replicated keys and meters, or the world's keys; see keys.h. */
+typedef struct {
+    uint32_t count;
+    uint32_t values[NPCD_MAX_KEY_VALUES];
+} NpcdKeys;
+
+/* How an entity moves when it does. One whose gait is NPCD_CROUCH is also crouching while it stands. */
+typedef enum { NPCD_WALK, NPCD_RUN, NPCD_CROUCH, NPCD_GAIT_COUNT } NpcdGait;
 
 /* What an entity is crossing. */
 typedef enum { NPCD_ON_FOOT, NPCD_JUMP, NPCD_LADDER, NPCD_DROP, NPCD_LIFT, NPCD_TELEPORT } NpcdLink;
 
-typedef enum { NPCD_DOORS, NPCD_OBSTACLES, NPCD_FIXTURE_KINDS } NpcdFixtureKind;
+typedef enum {
+    NPCD_DOORS,
+    NPCD_OBSTACLES,
+    NPCD_LIGHTS,
+    NPCD_GROUND_ITEMS,
+    NPCD_USABLES,
+    NPCD_FIXTURE_KINDS
+} NpcdFixtureKind;
 enum { NPCD_DOOR_OPEN, NPCD_DOOR_CLOSED, NPCD_DOOR_LOCKED };
 
-/* A door or an obstacle: an upright box or cylinder, in metres. */
+/* Something that stays where it is. A door or an obstacle is an upright box or cylinder, in metres. */
 typedef struct {
     char name[64];
-    uint32_t state; /* for an obstacle, whether it is there */
+    uint32_t state; /* whether an obstacle is there, a light is on or a usable is ready; how many of an item */
+    uint32_t item;  /* that lies there, or that a usable needs */
     float base[3];  /* the middle of its bottom */
     float size[3];
     float yaw;
-    float radius; /* above 0 for a cylinder */
+    float radius; /* above 0 for a cylinder; how far a light reaches */
+    float intensity;
 } NpcdFixture;
+
+/* Some of one item, which the player carries. */
+typedef struct {
+    uint32_t item;
+    uint32_t count;
+    uint32_t loaded, magazine; /* rounds; both 0 if it is never reloaded */
+    float range;               /* in metres; 0 unless it is a weapon */
+} NpcdStack;
+
+typedef enum {
+    NPCD_NOISE = 1, /* `actor` made it, if anyone; `amount` is how far it carries, in metres */
+    NPCD_HIT,       /* `actor`, if anyone, did `amount` of damage to `subject` */
+    NPCD_DEATH,     /* of `subject`, by `actor` if anyone */
+    NPCD_BARK,      /* `actor` said `name`, among NPCD_LINE_NAMES */
+    NPCD_MISS,      /* a blow or a shot of `actor`, at `subject` if anyone, did not hit */
+    NPCD_THROWN,    /* `actor` threw something that lands at `position` in `amount` seconds */
+    NPCD_REFUSAL,   /* the player's deed of kind `amount` was refused, for the reason `name` in NPCD_REFUSAL_NAMES */
+} NpcdEventKind;
+
+/* Something that happened. Those whom it names may be out of view, or gone. */
+typedef struct {
+    uint64_t tick;
+    uint32_t kind; /* an NpcdEventKind, or a later server's */
+    uint32_t name;
+    NpcdId actor, subject;
+    float position[3];
+    float amount;
+} NpcdEvent;
+
+/* Beside each are the members of NpcdDeed that it reads. */
+typedef enum {
+    NPCD_ATTACK = 1, /* `item`, or 0 for the weapon in hand, at `target`; with nobody, at whoever is in front */
+    NPCD_TAKEDOWN,   /* `target` */
+    NPCD_AIM,        /* as an attack */
+    NPCD_RELOAD,     /* `item`, or 0 for the weapon in hand */
+    NPCD_DODGE,      /* `point` is a direction; with no length it is backwards */
+    NPCD_THROW,      /* a distraction, at `point` */
+    NPCD_PICK_UP,    /* the nearest `item` in reach, or with 0 the nearest of any kind */
+    NPCD_DROP_ITEM,  /* `item`, or 0 for the weapon in hand; `number` of them, or with 0 all */
+    NPCD_USE_ITEM,   /* `item`. A weapon is taken in hand. */
+    NPCD_USE,        /* the usable `number` */
+    NPCD_USE_DOOR,   /* opens or closes the door `number` */
+    NPCD_DEED_KINDS
+} NpcdDeedKind;
+
+/* What a player asks their avatar to do, besides moving. The server decides what comes of it. */
+typedef struct {
+    uint32_t kind; /* an NpcdDeedKind */
+    NpcdId target;
+    float point[3];
+    uint32_t item;
+    uint32_t number;
+    uint64_t seen_tick; /* the tick that was on the player's screen */
+} NpcdDeed;
+
+static inline bool npcd_id_equal(NpcdId one, NpcdId other)
+{
+    return one.slot == other.slot && one.generation == other.generation;
+}
+
+static inline NpcdId npcd_entity_id(const NpcdEntity *entity)
+{
+    NpcdId id = {entity->slot, entity->generation};
+    return id;
+}
+
+static inline bool npcd_entity_is_dead(const NpcdEntity *entity)
+{
+    return entity->max_health > 0 && entity->health == 0;
+}
 
 /* Where a key puts its entity, in metres, a number of seconds after the key's tick. */
 static inline void npcd_motion_position(const NpcdMotion *motion, float seconds, float position[3])
@@ -83,5 +196,9 @@ static inline void npcd_motion_position(const NpcdMotion *motion, float seconds,
 uint32_t npcd_facing_from_yaw(float yaw);
 float npcd_yaw_from_facing(uint32_t facing);
 
-/* A Check's sum is the sum of these, modulo 2^64. */
-uint64_t npcd_entity_hash(const NpcdEntity *entity);
+/* How far apart two facings are, the shorter way round. */
+static inline uint32_t npcd_steps_between(uint32_t facing, uint32_t other)
+{
+    uint32_t steps = (facing - other) % NPCD_FACING_STEPS;
+    return steps <= NPCD_FACING_STEPS / 2 ? steps : NPCD_FACING_STEPS - steps;
+}

@@ -24,7 +24,8 @@ NpcdSession *npcd_client_session(NpcdClient *client);
 /* Takes in whatever has arrived. */
 NpcdStatus npcd_client_poll(NpcdClient *client);
 
-/* Call this about once a tick while playing. It also acknowledges snapshots; without it the avatar soon stops. */
+/* Call this about once a tick while playing. It also carries deeds and acknowledges snapshots; without it the avatar
+ * soon stops. */
 void npcd_client_send_input(NpcdClient *client, const NpcdInput *input);
 
 /* Including UDP and IP headers. */

@@ -28,12 +28,22 @@ static bool has_group(uint32_t groups, NpcdGroup group)
     return (groups & NPCD_GROUP_BIT(group)) != 0;
 }
 
+/* False if the column has too few left, or they are too many to hold. */
+static bool skip_values(const Npcd__Snapshot *snapshot, NpcdGroup group, size_t *used)
+{
+    NpcdValues column = npcd_column(snapshot, group);
+    if (*used >= column.count || (group == NPCD_GROUP_KEYS && column.items[*used] > NPCD_MAX_KEY_VALUES))
+        return false;
+    *used += npcd_group_length(group, column.items[*used]);
+    return true;
+}
+
 static bool can_apply(const NpcdReplica *replica, const Npcd__Snapshot *snapshot)
 {
     if (snapshot->n_slot_steps != snapshot->n_groups || (snapshot->n_motion > 0 && snapshot->n_origin != 3))
         return false;
 
-    size_t counts[NPCD_GROUP_COUNT] = {0};
+    size_t used[NPCD_GROUP_COUNT] = {0};
     size_t held = replica->count;
     uint64_t slot = 0;
     for (size_t i = 0; i < snapshot->n_groups; i++) {
@@ -42,50 +52,60 @@ static bool can_apply(const NpcdReplica *replica, const Npcd__Snapshot *snapshot
             return false;
 
         uint32_t groups = snapshot->groups[i];
-        bool is_whole = (groups & NPCD_ALL_GROUPS) == NPCD_ALL_GROUPS;
-        bool is_held = npcd_replica_find(replica, (uint32_t)slot) != NULL;
-        if (!is_whole && (has_group(groups, NPCD_GROUP_IDENTITY) || (groups != 0 && !is_held)))
+        bool is_added = groups != 0 && !npcd_replica_find(replica, (uint32_t)slot);
+        if (is_added && (!has_group(groups, NPCD_GROUP_IDENTITY) || ++held > NPCD_MAX_IN_VIEW))
             return false;
-        if (is_whole && !is_held && ++held > NPCD_MAX_IN_VIEW)
-            return false;
-        for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++)
-            counts[group] += has_group(groups, group);
+        for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
+            if (has_group(groups, group) && !skip_values(snapshot, group, &used[group]))
+                return false;
+        }
     }
-    return snapshot->n_identity == counts[NPCD_GROUP_IDENTITY] * NPCD_IDENTITY_VALUES &&
-           snapshot->n_motion == counts[NPCD_GROUP_MOTION] * NPCD_MOTION_VALUES &&
-           snapshot->n_facing == counts[NPCD_GROUP_FACING] && snapshot->n_state == counts[NPCD_GROUP_STATE] &&
-           snapshot->n_link == counts[NPCD_GROUP_LINK];
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
+        if (used[group] != npcd_column(snapshot, group).count)
+            return false;
+    }
+    return true;
 }
 
-static void remove_slot(NpcdReplica *replica, uint32_t slot)
+/* Moves the entities from one place on, so that they start at another. */
+static void shift(NpcdReplica *replica, uint32_t from, uint32_t to)
 {
-    if (!npcd_replica_find(replica, slot))
+    uint32_t moved = replica->count - from;
+    memmove(&replica->entities[to], &replica->entities[from], moved * sizeof(NpcdEntity));
+    memmove(&replica->keys[to], &replica->keys[from], moved * sizeof(NpcdKeys));
+    replica->count = to + moved;
+}
+
+static void apply_entry(NpcdReplica *replica, const Npcd__Snapshot *snapshot, uint32_t slot, uint32_t groups,
+                        size_t used[NPCD_GROUP_COUNT])
+{
+    uint32_t place = place_of(replica, slot);
+    bool is_held = place < replica->count && replica->entities[place].slot == slot;
+    if (groups == 0) {
+        if (is_held)
+            shift(replica, place + 1, place);
         return;
-    uint32_t place = place_of(replica, slot);
-    replica->count--;
-    memmove(&replica->entities[place], &replica->entities[place + 1], (replica->count - place) * sizeof(NpcdEntity));
-}
+    }
+    if (!is_held)
+        shift(replica, place, place + 1);
 
-static NpcdEntity *find_or_insert(NpcdReplica *replica, uint32_t slot)
-{
-    uint32_t place = place_of(replica, slot);
     NpcdEntity *entity = &replica->entities[place];
-    if (place == replica->count || entity->slot != slot) {
-        memmove(entity + 1, entity, (replica->count - place) * sizeof(NpcdEntity));
-        replica->count++;
+    NpcdKeys *keys = &replica->keys[place];
+    if (has_group(groups, NPCD_GROUP_IDENTITY)) {
         *entity = (NpcdEntity){.slot = slot};
+        keys->count = 0;
     }
-    return entity;
-}
-
-static NpcdMotion read_motion(const Npcd__Snapshot *snapshot, const int32_t values[NPCD_MOTION_VALUES])
-{
-    NpcdMotion motion = {.tick = snapshot->tick - (uint32_t)values[6]};
-    for (int i = 0; i < 3; i++) {
-        motion.position_cm[i] = (int32_t)((uint32_t)snapshot->origin[i] + (uint32_t)values[i]);
-        motion.velocity_cm_s[i] = values[3 + i];
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
+        if (!has_group(groups, group))
+            continue;
+        const uint32_t *first = npcd_column(snapshot, group).items + used[group];
+        NpcdValues values = {first, (uint32_t)npcd_group_length(group, *first)};
+        used[group] += values.count;
+        if (group == NPCD_GROUP_MOTION)
+            entity->motion = npcd_motion_read(snapshot, first);
+        else
+            npcd_group_store(group, values, entity, keys);
     }
-    return motion;
 }
 
 bool npcd_replica_apply(NpcdReplica *replica, const Npcd__Snapshot *snapshot)
@@ -97,26 +117,7 @@ bool npcd_replica_apply(NpcdReplica *replica, const Npcd__Snapshot *snapshot)
     uint32_t slot = 0;
     for (size_t i = 0; i < snapshot->n_groups; i++) {
         slot += snapshot->slot_steps[i];
-        uint32_t groups = snapshot->groups[i];
-        if (groups == 0) {
-            remove_slot(replica, slot);
-            continue;
-        }
-
-        NpcdEntity *entity = find_or_insert(replica, slot);
-        if (has_group(groups, NPCD_GROUP_IDENTITY)) {
-            const uint32_t *values = &snapshot->identity[NPCD_IDENTITY_VALUES * used[NPCD_GROUP_IDENTITY]++];
-            entity->generation = values[0];
-            entity->archetype = values[1];
-        }
-        if (has_group(groups, NPCD_GROUP_MOTION))
-            entity->motion = read_motion(snapshot, &snapshot->motion[NPCD_MOTION_VALUES * used[NPCD_GROUP_MOTION]++]);
-        if (has_group(groups, NPCD_GROUP_FACING))
-            entity->facing = snapshot->facing[used[NPCD_GROUP_FACING]++];
-        if (has_group(groups, NPCD_GROUP_STATE))
-            entity->state = snapshot->state[used[NPCD_GROUP_STATE]++];
-        if (has_group(groups, NPCD_GROUP_LINK))
-            entity->link = snapshot->link[used[NPCD_GROUP_LINK]++];
+        apply_entry(replica, snapshot, slot, snapshot->groups[i], used);
     }
     return true;
 }
@@ -132,7 +133,7 @@ bool npcd_replica_passes(const NpcdReplica *replica, const Npcd__Check *check)
         while (skipped < check->n_skipped_slots && check->skipped_slots[skipped] < entity->slot)
             skipped++;
         if (skipped == check->n_skipped_slots || check->skipped_slots[skipped] != entity->slot)
-            sum += npcd_entity_hash(entity);
+            sum += npcd_entity_hash(entity, &replica->keys[i]);
     }
     return sum == check->sum;
 }

@@ -1,11 +1,12 @@
 /* A client's copy of the entities in its view. Private to the client library. */
 #pragma once
 
-#include "proto/codec.h"
+#include "proto/groups.h"
 
 typedef struct {
     uint32_t count;
     NpcdEntity entities[NPCD_MAX_IN_VIEW]; /* by rising slot */
+    NpcdKeys keys[NPCD_MAX_IN_VIEW];       /* of each of those */
 } NpcdReplica;
 
 /* NULL if the slot is not in view. */

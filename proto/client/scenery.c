@@ -10,33 +10,51 @@ void npcd_scenery_release(NpcdScenery *scenery)
         free(scenery->items[kind]);
 }
 
-static bool apply_fixture(NpcdScenery *scenery, NpcdFixtureKind kind, const Npcd__Fixture *message)
+static bool is_sound(const Npcd__Scenery *message)
 {
-    uint32_t *count = &scenery->counts[kind];
-    if (message->number > *count || message->number >= NPCD_MAX_FIXTURES || message->n_at != 3 || message->n_size != 3)
-        return false;
-    if (message->number == *count) {
-        NpcdFixture *grown = realloc(scenery->items[kind], (*count + 1) * sizeof *grown);
+    for (size_t i = 0; i < message->n_fixtures; i++) {
+        const Npcd__Fixture *fixture = message->fixtures[i];
+        if (fixture->number >= message->count || fixture->n_at != 3 || fixture->n_size != 3)
+            return false;
+    }
+    return message->count <= NPCD_MAX_FIXTURES;
+}
+
+static bool set_count(NpcdScenery *scenery, NpcdFixtureKind kind, uint32_t count)
+{
+    uint32_t had = scenery->counts[kind];
+    if (count > had) {
+        NpcdFixture *grown = realloc(scenery->items[kind], count * sizeof *grown);
         if (!grown)
             return false;
+        memset(grown + had, 0, (count - had) * sizeof *grown);
         scenery->items[kind] = grown;
-        (*count)++;
     }
+    scenery->counts[kind] = count;
+    return true;
+}
 
-    NpcdFixture *fixture = &scenery->items[kind][message->number];
-    *fixture = (NpcdFixture){.state = message->state, .yaw = message->yaw, .radius = message->radius};
+static void read_fixture(NpcdFixture *fixture, const Npcd__Fixture *message)
+{
+    *fixture = (NpcdFixture){
+        .state = message->state,
+        .item = message->item,
+        .yaw = message->yaw,
+        .radius = message->radius,
+        .intensity = message->intensity,
+    };
     memcpy(fixture->base, message->at, sizeof fixture->base);
     memcpy(fixture->size, message->size, sizeof fixture->size);
     snprintf(fixture->name, sizeof fixture->name, "%s", message->name);
-    return true;
 }
 
 bool npcd_scenery_apply(NpcdScenery *scenery, const Npcd__Scenery *message)
 {
-    bool is_sound = true;
-    for (size_t i = 0; is_sound && i < message->n_doors; i++)
-        is_sound = apply_fixture(scenery, NPCD_DOORS, message->doors[i]);
-    for (size_t i = 0; is_sound && i < message->n_obstacles; i++)
-        is_sound = apply_fixture(scenery, NPCD_OBSTACLES, message->obstacles[i]);
-    return is_sound;
+    if (message->kind >= NPCD_FIXTURE_KINDS)
+        return true; /* from a newer server */
+    if (!is_sound(message) || !set_count(scenery, message->kind, message->count))
+        return false;
+    for (size_t i = 0; i < message->n_fixtures; i++)
+        read_fixture(&scenery->items[message->kind][message->fixtures[i]->number], message->fixtures[i]);
+    return true;
 }

@@ -1,4 +1,4 @@
-/* A client's copy of the doors and obstacles. Private to the client library. */
+/* A client's copy of the fixtures. Private to the client library. */
 #pragma once
 
 #include "proto/codec.h"

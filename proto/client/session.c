@@ -1,11 +1,14 @@
 #include "proto/client/session.h"
 
+#include "proto/client/deeds.h"
+#include "proto/client/events.h"
 #include "proto/client/replica.h"
 #include "proto/client/scenery.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A packed value of one byte unpacks to four. The list of names needs more, as it has a string for each. */
 enum { SMALL_MESSAGE_MEMORY = 16 * NPCD_MAX_UNRELIABLE_BYTES, LARGE_MEMORY_PER_BYTE = 32 };
@@ -16,15 +19,21 @@ struct NpcdSession {
     NpcdSessionStats stats;
 
     uint32_t tick_rate;
-    uint32_t avatar_slot, avatar_generation;
-    const Npcd__Names *names; /* in names_memory */
-    void *names_memory;
+    const Npcd__Names *names[NPCD_NAME_LISTS]; /* each in its own memory */
+    void *names_memory[NPCD_NAME_LISTS];
+
+    NpcdId avatar;
+    uint32_t stack_count;
+    NpcdStack stacks[NPCD_MAX_STACKS];
+    NpcdKeys world_keys;
 
     uint64_t tick;
     uint64_t newest_snapshot;
     uint32_t ack_bits;
     uint64_t input_sequence;
     bool wants_check;
+    NpcdDeeds deeds;
+    NpcdEvents events;
     NpcdReplica replica;
     NpcdScenery scenery;
 };
@@ -39,7 +48,8 @@ void npcd_session_destroy(NpcdSession *session)
     if (!session)
         return;
     npcd_scenery_release(&session->scenery);
-    free(session->names_memory);
+    for (NpcdNameList list = 0; list < NPCD_NAME_LISTS; list++)
+        free(session->names_memory[list]);
     free(session);
 }
 
@@ -61,8 +71,10 @@ size_t npcd_session_write_input(NpcdSession *session, const NpcdInput *input,
     body.ack = session->newest_snapshot;
     body.ack_bits = session->ack_bits;
     body.facing = npcd_facing_from_yaw(input->yaw);
-    body.run = input->run;
+    body.gait = input->gait < NPCD_GAIT_COUNT ? input->gait : NPCD_WALK;
     body.want_check = session->wants_check;
+    NpcdDeedMessages deeds;
+    npcd_deeds_write(&session->deeds, &body, &deeds);
 
     float length = hypotf(input->move_x, input->move_z);
     if (isfinite(length)) {
@@ -77,14 +89,48 @@ size_t npcd_session_write_input(NpcdSession *session, const NpcdInput *input,
     return npcd_pack(&message.base, packet, NPCD_MAX_CLIENT_MESSAGE_BYTES);
 }
 
+bool npcd_session_do(NpcdSession *session, const NpcdDeed *deed)
+{
+    NpcdDeed stamped = *deed;
+    if (stamped.seen_tick == 0)
+        stamped.seen_tick = session->tick;
+    return session->status == NPCD_PLAYING && npcd_deeds_add(&session->deeds, &stamped);
+}
+
+bool npcd_session_next_event(NpcdSession *session, NpcdEvent *event)
+{
+    return npcd_events_take(&session->events, event);
+}
+
 static bool receive_welcome(NpcdSession *session, const Npcd__Welcome *welcome)
 {
     if (session->status != NPCD_CONNECTING || welcome->tick_rate == 0)
         return false;
     session->status = NPCD_PLAYING;
     session->tick_rate = welcome->tick_rate;
-    session->avatar_slot = welcome->avatar_slot;
-    session->avatar_generation = welcome->avatar_generation;
+    return true;
+}
+
+static bool receive_avatar(NpcdSession *session, const Npcd__Avatar *avatar)
+{
+    if (avatar->n_stacks > NPCD_MAX_STACKS)
+        return false;
+    session->avatar = (NpcdId){avatar->slot, avatar->generation};
+    session->stack_count = (uint32_t)avatar->n_stacks;
+    for (uint32_t i = 0; i < session->stack_count; i++) {
+        const Npcd__Stack *stack = avatar->stacks[i];
+        session->stacks[i] = (NpcdStack){stack->item, stack->count, stack->loaded, stack->magazine, stack->range};
+    }
+    return true;
+}
+
+static bool receive_world_keys(NpcdSession *session, const Npcd__WorldKeys *keys)
+{
+    if (keys->n_values > NPCD_MAX_KEY_VALUES)
+        return false;
+    session->world_keys.count = (uint32_t)keys->n_values;
+    for (size_t i = 0; i < keys->n_values; i++)
+        session->world_keys.values[i] = keys->values[i];
     return true;
 }
 
@@ -109,6 +155,7 @@ static bool receive_snapshot(NpcdSession *session, const Npcd__Snapshot *snapsho
         return false;
 
     note_applied(session, snapshot->sequence);
+    npcd_deeds_acknowledge(&session->deeds, snapshot->deeds_taken);
     session->tick = snapshot->tick;
     session->stats.snapshots++;
     if (snapshot->check) {
@@ -130,9 +177,14 @@ static bool receive_names(NpcdSession *session, const uint8_t *packet, size_t si
         free(memory);
         return false;
     }
-    free(session->names_memory);
-    session->names_memory = memory;
-    session->names = message->names;
+    uint32_t list = message->names->list;
+    if (list >= NPCD_NAME_LISTS) {
+        free(memory);
+        return true; /* from a newer server */
+    }
+    free(session->names_memory[list]);
+    session->names_memory[list] = memory;
+    session->names[list] = message->names;
     return true;
 }
 
@@ -156,6 +208,13 @@ static bool receive_message(NpcdSession *session, const uint8_t *packet, size_t 
         return receive_snapshot(session, message->snapshot);
     case NPCD__SERVER_MESSAGE__BODY_SCENERY:
         return npcd_scenery_apply(&session->scenery, message->scenery);
+    case NPCD__SERVER_MESSAGE__BODY_AVATAR:
+        return receive_avatar(session, message->avatar);
+    case NPCD__SERVER_MESSAGE__BODY_EVENTS:
+        session->stats.events_missed += message->events->missed + npcd_events_add(&session->events, message->events);
+        return true;
+    case NPCD__SERVER_MESSAGE__BODY_WORLD_KEYS:
+        return receive_world_keys(session, message->world_keys);
     default:
         return true; /* from a newer server */
     }
@@ -217,24 +276,60 @@ const NpcdFixture *npcd_session_fixtures(const NpcdSession *session, NpcdFixture
     return session->scenery.items[kind];
 }
 
+const NpcdEntity *npcd_session_find(const NpcdSession *session, NpcdId id)
+{
+    const NpcdEntity *entity = npcd_replica_find(&session->replica, id.slot);
+    return entity && entity->generation == id.generation ? entity : NULL;
+}
+
+NpcdId npcd_session_avatar_id(const NpcdSession *session)
+{
+    return session->avatar;
+}
+
 const NpcdEntity *npcd_session_avatar(const NpcdSession *session)
 {
-    const NpcdEntity *entity = npcd_replica_find(&session->replica, session->avatar_slot);
-    return entity && entity->generation == session->avatar_generation ? entity : NULL;
+    return npcd_session_find(session, session->avatar);
+}
+
+const NpcdStack *npcd_session_inventory(const NpcdSession *session, uint32_t *count)
+{
+    *count = session->stack_count;
+    return session->stacks;
+}
+
+const NpcdKeys *npcd_session_keys(const NpcdSession *session, const NpcdEntity *entity)
+{
+    return entity ? &session->replica.keys[entity - session->replica.entities] : &session->world_keys;
+}
+
+NpcdKey npcd_session_key(const NpcdSession *session, const NpcdEntity *entity, const char *name)
+{
+    NpcdKey key;
+    for (uint32_t cursor = 0; npcd_keys_next(npcd_session_keys(session, entity), &cursor, &key);) {
+        if (strcmp(npcd_session_name(session, NPCD_KEY_NAMES, key.name), name) == 0)
+            return key;
+    }
+    return (NpcdKey){0};
+}
+
+static float seconds_since(const NpcdSession *session, uint32_t tick)
+{
+    return (float)(int32_t)((uint32_t)session->tick - tick) / (float)session->tick_rate;
+}
+
+float npcd_session_action_seconds(const NpcdSession *session, const NpcdEntity *entity)
+{
+    return seconds_since(session, entity->action.tick);
 }
 
 void npcd_session_position(const NpcdSession *session, const NpcdEntity *entity, float seconds_later, float position[3])
 {
-    float key_age_s = (float)(int64_t)(session->tick - entity->motion.tick) / (float)session->tick_rate;
-    npcd_motion_position(&entity->motion, key_age_s + seconds_later, position);
+    npcd_motion_position(&entity->motion, seconds_since(session, entity->motion.tick) + seconds_later, position);
 }
 
-const char *npcd_session_archetype_name(const NpcdSession *session, uint32_t archetype)
+const char *npcd_session_name(const NpcdSession *session, NpcdNameList list, uint32_t number)
 {
-    return session->names && archetype < session->names->n_archetypes ? session->names->archetypes[archetype] : "";
-}
-
-const char *npcd_session_state_name(const NpcdSession *session, uint32_t state)
-{
-    return session->names && state < session->names->n_states ? session->names->states[state] : "";
+    const Npcd__Names *names = session->names[list];
+    return names && number < names->n_names ? names->names[number] : "";
 }

@@ -1,8 +1,8 @@
 #include "server/host/routes.h"
 
+#include "server/host/agents.h"
 #include "server/host/server.h"
 #include "world/change/rebuild.h"
-#include "world/core/heap.h"
 #include "world/crowd/planner.h"
 
 #include <string.h>
@@ -108,6 +108,9 @@ static json_t *describe_network(const Server *server)
     json_object_set_new(network, "refusals", count(stats.refusals));
     json_object_set_new(network, "snapshots", count(stats.snapshots));
     json_object_set_new(network, "snapshot_bytes", count(stats.snapshot_bytes));
+    json_object_set_new(network, "deeds", count(stats.deeds));
+    json_object_set_new(network, "events", count(stats.events));
+    json_object_set_new(network, "events_dropped", count(stats.events_dropped));
     json_object_set_new(network, "dropped_datagrams", count(udp_dropped_datagrams(server->udp)));
     json_object_set_new(network, "bad_messages", count(stats.bad_messages));
     return network;
@@ -148,31 +151,6 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     return (HttpResponse){OK, status};
 }
 
-static uint64_t public_id(const NpcdEntity *entity)
-{
-    return entity_public_id((EntityId){entity->slot, entity->generation});
-}
-
-static uint32_t slot_of_public_id(uint64_t id)
-{
-    return (uint32_t)(id - 1) & MAX_ENTITIES;
-}
-
-static json_t *describe_agent(const Server *server, uint32_t slot)
-{
-    const Published *published = &server->sim->published;
-    const NpcdEntity *entity = &published->entities[slot];
-    Vec3 position = published->position[slot];
-    json_t *agent = json_object();
-    json_object_set_new(agent, "id", count(public_id(entity)));
-    json_object_set_new(agent, "archetype", json_string(published->archetypes.names.items[entity->archetype]));
-    json_object_set_new(agent, "state", json_string(published->states.names.items[entity->state]));
-    json_object_set_new(agent, "position",
-                        json_pack("[ooo]", thousandths(position.x), thousandths(position.y), thousandths(position.z)));
-    json_object_set_new(agent, "yaw", thousandths(npcd_yaw_from_facing(entity->facing)));
-    return agent;
-}
-
 typedef struct {
     uint32_t limit;
     uint64_t after;
@@ -202,17 +180,7 @@ static HttpResponse answer_agents(const Server *server, const HttpRequest *reque
     if (!read_arguments(request, (Fields)FIELDS_OF(AGENTS_ARGUMENTS), &query, &problem))
         return http_error(BAD_REQUEST, problem.text);
 
-    const Published *published = &server->sim->published;
-    Heap ids = {.keys = memory_alloc(published->npc_count, sizeof(uint64_t)), .capacity = published->npc_count};
-    for (uint32_t slot = 0; slot < published->slot_count; slot++) {
-        if (published->kind[slot] == ENTITY_NPC && public_id(&published->entities[slot]) > query.after)
-            heap_push(&ids, public_id(&published->entities[slot]));
-    }
-    json_t *agents = json_array();
-    while (ids.count > 0 && json_array_size(agents) < query.limit)
-        json_array_append_new(agents, describe_agent(server, slot_of_public_id(heap_pop(&ids))));
-    free(ids.keys);
-    return (HttpResponse){OK, json_pack("{s:o,s:o}", "tick", count(published->tick), "agents", agents)};
+    return (HttpResponse){OK, agents_describe(&server->sim->published, query.after, query.limit)};
 }
 
 /* Any site that the operator visits can make their browser post to loopback, though it cannot read the answer. */

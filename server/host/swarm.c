@@ -46,7 +46,7 @@ static void steer(Bot *bot, const NpcdEntity *avatar)
 
     float yaw = random_between(&bot->random, -PI, PI);
     Vec2 direction = yaw_direction(yaw);
-    bot->input = (NpcdInput){direction.x, direction.z, yaw, .run = random_below(&bot->random, 4) == 0};
+    bot->input = (NpcdInput){direction.x, direction.z, yaw, .gait = random_below(&bot->random, 4) == 0};
     bot->frames_on_heading = 0;
     bot->heading_lasts_frames = FRAME_RATE + random_below(&bot->random, MAX_FRAMES_ON_HEADING);
 }

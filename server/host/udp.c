@@ -114,9 +114,16 @@ static void close_peer(void *context, uint32_t peer)
     enet_peer_disconnect_later(&((Udp *)context)->host->peers[peer], 0);
 }
 
+/* Unreliable packets have left the second list by the end of each tick, so they are not counted. */
+static uint32_t count_backlog(void *context, uint32_t peer)
+{
+    ENetPeer *link = &((Udp *)context)->host->peers[peer];
+    return (uint32_t)(enet_list_size(&link->sentReliableCommands) + enet_list_size(&link->outgoingCommands));
+}
+
 Transport udp_transport(Udp *udp)
 {
-    return (Transport){udp, send_packet, close_peer};
+    return (Transport){udp, send_packet, close_peer, count_backlog};
 }
 
 static void set_connected(Udp *udp, uint32_t peer, bool is_connected)

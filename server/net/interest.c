@@ -60,7 +60,7 @@ typedef struct {
     const ViewEntry *old, *old_end;
     ViewEntry *merged;
     uint32_t count;
-    uint32_t room; /* for new entries, besides the avatar's */
+    uint32_t room; /* for new entries; the last place is kept for the avatar */
 } Merge;
 
 static void keep_old_before(Merge *merge, uint32_t slot)
@@ -81,42 +81,41 @@ static void admit(Merge *merge, uint32_t slot)
     keep_old_before(merge, slot);
 
     EntityId id = {slot, merge->published->entities[slot].generation};
-    bool is_avatar = slot == merge->avatar.slot;
+    bool is_avatar = entity_id_equal(id, merge->avatar);
     if (merge->old < merge->old_end && merge->old->id.slot == slot) {
         ViewEntry *entry = &merge->merged[merge->count++];
         *entry = *merge->old++;
         if (entry->is_leaving)
             view_entry_enter(entry, id);
-    } else if (is_avatar || merge->room > 0) {
-        merge->room -= !is_avatar;
+    } else if (merge->room > (is_avatar ? 0 : 1)) {
+        merge->room--;
         ViewEntry *entry = &merge->merged[merge->count++];
         entry->may_be_held = false;
         view_entry_enter(entry, id);
     }
 }
 
-void interest_refresh(View *view, const Published *published, EntityId avatar, float view_distance_m,
+void interest_refresh(View *view, const Published *published, const Eye *eye, float view_distance_m,
                       InterestScratch *scratch)
 {
-    Vec3 eye = published->position[avatar.slot];
     uint32_t rings[RINGS];
     float enter_m = view_distance_m;
     do {
         /* If even the innermost ring holds too many, count again within that. */
-        mark_near(published, eye, enter_m, scratch->is_near, rings);
+        mark_near(published, eye->position, enter_m, scratch->is_near, rings);
         enter_m = distance_that_fits(rings, enter_m);
     } while (rings[0] > MOST_TO_ADMIT && enter_m > LEAST_VIEW_M);
 
     Merge merge = {
         .published = published,
-        .avatar = avatar,
-        .eye = eye,
+        .avatar = eye->avatar,
+        .eye = eye->position,
         .enter_sq = square(enter_m),
         .leave_sq = square(enter_m * LEAVE_FACTOR),
         .old = view->entries,
         .old_end = view->entries + view->count,
         .merged = scratch->merged,
-        .room = NPCD_MAX_IN_VIEW - max_u32(view->count, 1),
+        .room = NPCD_MAX_IN_VIEW - view->count,
     };
 
     /* Reading the bits in order gives the slots in order, with no sorting. */
@@ -129,4 +128,5 @@ void interest_refresh(View *view, const Published *published, EntityId avatar, f
 
     memcpy(view->entries, merge.merged, merge.count * sizeof(ViewEntry));
     view->count = merge.count;
+    view->range_m = enter_m;
 }

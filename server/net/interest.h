@@ -16,5 +16,5 @@ void interest_scratch_release(InterestScratch *scratch);
  * Entities enter within the view distance of the avatar and leave at a tenth more, so one on the edge does not
  * flicker. Where there are too many to hold, the distance is drawn in until they fit.
  */
-void interest_refresh(View *view, const Published *published, EntityId avatar, float view_distance_m,
+void interest_refresh(View *view, const Published *published, const Eye *eye, float view_distance_m,
                       InterestScratch *scratch);

@@ -5,6 +5,7 @@
 enum {
     SPARE_PEERS = 64,
     HELLO_WITHIN_S = 5,
+    INPUTS_PER_PLAYER = 2, /* in a tick: steering, and a deed */
     UNPACK_MEMORY = 4096,
 };
 
@@ -14,23 +15,6 @@ enum {
 uint32_t net_peer_capacity(const Settings *settings)
 {
     return settings->max_players + SPARE_PEERS;
-}
-
-static Bytes pack_names(const Published *published)
-{
-    Npcd__Names names = NPCD__NAMES__INIT;
-    names.n_archetypes = published->archetypes.names.count;
-    names.archetypes = (char **)published->archetypes.names.items;
-    names.n_states = published->states.names.count;
-    names.states = (char **)published->states.names.items;
-    Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
-    message.body_case = NPCD__SERVER_MESSAGE__BODY_NAMES;
-    message.names = &names;
-
-    size_t capacity = npcd__server_message__get_packed_size(&message) + NPCD_ENVELOPE_ROOM;
-    assert(capacity <= NPCD_MAX_SERVER_MESSAGE_BYTES);
-    uint8_t *packet = memory_alloc(capacity, 1);
-    return (Bytes){packet, npcd_pack(&message.base, packet, capacity)};
 }
 
 Net *net_create(const Content *content, const Published *published, Transport transport, uint32_t workers)
@@ -44,11 +28,11 @@ Net *net_create(const Content *content, const Published *published, Transport tr
         .peer_capacity = net_peer_capacity(settings),
         .peers = memory_alloc(net_peer_capacity(settings), sizeof(Peer)),
         .players = memory_alloc(settings->max_players, sizeof(Player)),
-        .inputs = memory_alloc(settings->max_players, sizeof(Input)),
+        .inputs = memory_alloc(settings->max_players, INPUTS_PER_PLAYER * sizeof(Input)),
         .scratch = memory_alloc(workers, sizeof(WorkerScratch)),
         .workers = workers,
-        .names_packet = pack_names(published),
     };
+    net_pack_names(net);
     for (uint32_t i = 0; i < workers; i++) {
         interest_scratch_init(&net->scratch[i].interest, published->capacity);
         net->scratch[i].snapshot = snapshot_scratch_create();
@@ -63,15 +47,7 @@ void net_reload(Net *net, const Content *content)
         interest_scratch_release(&net->scratch[i].interest);
         interest_scratch_init(&net->scratch[i].interest, net->published->capacity);
     }
-
-    Bytes old = net->names_packet;
-    net->names_packet = pack_names(net->published);
-    bool has_changed = !bytes_are_equal(old, net->names_packet);
-    free((void *)old.data);
-    for (const Player *player = net->players; has_changed && player < net->players + net->players_used; player++) {
-        if (player->stage == PLAYER_PLAYING)
-            net->transport.send(net->transport.context, player->peer, NPCD_CHANNEL_RELIABLE, net->names_packet);
-    }
+    net_pack_names(net);
 }
 
 void net_destroy(Net *net)
@@ -86,7 +62,8 @@ void net_destroy(Net *net)
         interest_scratch_release(&net->scratch[i].interest);
         free(net->scratch[i].snapshot);
     }
-    free((void *)net->names_packet.data);
+    for (NpcdNameList list = 0; list < NPCD_NAME_LISTS; list++)
+        free((void *)net->names[list].packet.data);
     free(net->scratch);
     free(net->inputs);
     free(net->players);
@@ -186,18 +163,21 @@ static bool receive_input(Net *net, uint32_t number, const Npcd__Input *input)
     Player *player = &net->players[number];
     if (input->sequence <= player->input_sequence)
         return true;
+    if (input->gait >= NPCD_GAIT_COUNT || !deed_queue_can_receive(&player->deeds, input))
+        return false;
     if (view_ack(&player->view, input->ack, input->ack_bits) == ACK_NEVER_SENT)
         return false;
 
     player->input_sequence = input->sequence;
     player->input_tick = net->published->tick;
     player->wants_check = input->want_check;
+    deed_queue_receive(&player->deeds, input);
     player->wanted = (Input){
         .kind = INPUT_STEER,
         .player = number,
         .direction = {(float)input->move_x / NPCD_FULL_MOVE, (float)input->move_z / NPCD_FULL_MOVE},
         .yaw = npcd_yaw_from_facing(input->facing),
-        .gait = input->run ? GAIT_RUN : GAIT_WALK,
+        .gait = (Gait)input->gait,
     };
     return true;
 }
@@ -253,6 +233,15 @@ static bool take_steering(Net *net, Player *player, Input *input)
     return true;
 }
 
+static bool take_deed(Net *net, uint32_t number, Input *input)
+{
+    *input = (Input){.kind = INPUT_DEED, .player = number};
+    if (!deed_queue_give(&net->players[number].deeds, net->published, &input->deed))
+        return false;
+    net->stats.deeds++;
+    return true;
+}
+
 Inputs net_take_inputs(Net *net)
 {
     refuse_silent_peers(net);
@@ -268,6 +257,7 @@ Inputs net_take_inputs(Net *net)
             player->stage = PLAYER_ABSENT;
         } else if (player->stage == PLAYER_PLAYING) {
             count += take_steering(net, player, &net->inputs[count]);
+            count += take_deed(net, number, &net->inputs[count]);
         }
     }
     return (Inputs){net->inputs, count};

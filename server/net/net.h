@@ -15,7 +15,18 @@ typedef struct {
     void (*send)(void *context, uint32_t peer, uint8_t channel, Bytes packet);
     /* Disconnects once what was sent has been delivered, and calls net_disconnect later. */
     void (*close)(void *context, uint32_t peer);
+    /* How many reliable packets the peer has yet to acknowledge. */
+    uint32_t (*backlog)(void *context, uint32_t peer);
 } Transport;
+
+/*
+ * A peer with this backlog is behind. Its events are dropped, and all else that is reliable waits, to be sent as it is
+ * by then. So a slow client costs bounded memory.
+ */
+enum { NET_MAX_BACKLOG = 256 };
+
+/* For one player. Of more, those that concern their avatar go first, then deaths, and noises last. */
+enum { MAX_EVENTS_PER_TICK = 96 };
 
 typedef struct {
     uint64_t joins;
@@ -23,6 +34,8 @@ typedef struct {
     uint64_t bad_messages; /* malformed, or out of turn; dropped */
     uint64_t snapshots;
     uint64_t snapshot_bytes;
+    uint64_t deeds;                  /* given to the simulation */
+    uint64_t events, events_dropped; /* each counts once for each player that it was for */
 } NetStats;
 
 typedef struct Net Net;
@@ -45,7 +58,7 @@ void net_receive(Net *net, uint32_t peer, Bytes packet);
 /* What players have asked for since the last call. Valid until the next. */
 Inputs net_take_inputs(Net *net);
 
-/* Welcomes those who joined this tick, and sends every player one snapshot. */
+/* Welcomes those who joined this tick, and sends every player what has changed and one snapshot. */
 void net_send(Net *net, Executor *executor);
 
 /* Says goodbye to everyone, and to anyone who connects later. */

@@ -1,6 +1,5 @@
 #include "server/net/snapshot.h"
 
-#include "proto/codec.h"
 #include "world/core/heap.h"
 
 /* An entity this far away gains priority half as fast as one alongside. */
@@ -8,14 +7,21 @@
 #define AVATAR_PRIORITY 1e6f
 
 enum {
-    HEADER_BYTES = 84, /* the most that the counters, the origin, and every tag and length can take */
+    HEADER_BYTES = 72 + 4 * NPCD_GROUP_COUNT, /* the most that the counters, the origin, the tags and lengths take */
     MAX_SKIPPED = 48,
-    CHECK_BYTES = 32 + 3 * MAX_SKIPPED,
+    CHECK_BYTES = 32, /* without the slots that it skips */
+    SLOT_BYTES = 3,
+    MAX_VARINT_BYTES = 5,
+    MAX_ENTRY_BYTES = MAX_VARINT_BYTES * NPCD_MAX_KEY_VALUES + 112,
     MAX_VALUES = NPCD_MAX_UNRELIABLE_BYTES, /* in one column, since none is under a byte */
 };
 
+_Static_assert(NPCD_ENVELOPE_ROOM + HEADER_BYTES + CHECK_BYTES + SLOT_BYTES + MAX_ENTRY_BYTES <= SNAPSHOT_LEAST_BYTES,
+               "an entry that never fits would hold up all the others");
+
 typedef struct {
     ViewEntry *entry;
+    uint32_t groups;
     uint32_t bytes;
     bool is_chosen;
 } Candidate;
@@ -23,9 +29,8 @@ typedef struct {
 struct SnapshotScratch {
     Candidate candidates[NPCD_MAX_IN_VIEW];
     uint64_t heap_keys[NPCD_MAX_IN_VIEW];
-    uint32_t slot_steps[MAX_VALUES], groups[MAX_VALUES], identity[MAX_VALUES], facing[MAX_VALUES], state[MAX_VALUES];
-    uint32_t link[MAX_VALUES];
-    int32_t motion[MAX_VALUES];
+    uint32_t slot_steps[MAX_VALUES], groups[MAX_VALUES];
+    uint32_t columns[NPCD_GROUP_COUNT][MAX_VALUES];
     uint32_t skipped[MAX_SKIPPED];
 };
 
@@ -39,71 +44,55 @@ static uint32_t varint_bytes(uint32_t value)
     return (uint32_t)(38 - __builtin_clz(value | 1)) / 7;
 }
 
-static uint32_t zigzag(int32_t value)
+static uint32_t zigzag(uint32_t value)
 {
-    return (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0);
+    return value << 1 ^ (0 - (value >> 31));
 }
 
-static void motion_values(const Npcd__Snapshot *snapshot, const NpcdMotion *key, int32_t values[NPCD_MOTION_VALUES])
+/* A group's values as its column holds them. They may be in `motion`. */
+static NpcdValues wire_values(const Npcd__Snapshot *snapshot, const Published *published, uint32_t slot,
+                              NpcdGroup group, uint32_t motion[NPCD_MOTION_VALUES])
 {
-    for (int i = 0; i < 3; i++) {
-        values[i] = key->position_cm[i] - snapshot->origin[i];
-        values[3 + i] = key->velocity_cm_s[i];
-    }
-    values[6] = (int32_t)(snapshot->tick - key->tick);
+    if (group != NPCD_GROUP_MOTION)
+        return npcd_group_values(group, &published->entities[slot], &published->keys[slot]);
+    npcd_motion_write(snapshot, &published->entities[slot].motion, motion);
+    return (NpcdValues){motion, NPCD_MOTION_VALUES};
 }
 
 /* At most; the step from the slot before is not known until all are chosen. */
-static uint32_t entry_bytes(const Npcd__Snapshot *snapshot, const NpcdEntity *entity, uint32_t groups)
+static uint32_t entry_bytes(const Npcd__Snapshot *snapshot, const Published *published, uint32_t slot, uint32_t groups)
 {
-    uint32_t bytes = varint_bytes(entity->slot) + varint_bytes(groups);
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_IDENTITY))
-        bytes += varint_bytes(entity->generation) + varint_bytes(entity->archetype);
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_MOTION)) {
-        int32_t values[NPCD_MOTION_VALUES];
-        motion_values(snapshot, &entity->motion, values);
-        for (int i = 0; i < NPCD_MOTION_VALUES; i++)
-            bytes += varint_bytes(zigzag(values[i]));
+    uint32_t bytes = varint_bytes(slot) + varint_bytes(groups);
+    for (; groups; groups &= groups - 1) {
+        uint32_t motion[NPCD_MOTION_VALUES];
+        NpcdGroup group = lowest_group(groups);
+        NpcdValues values = wire_values(snapshot, published, slot, group, motion);
+        for (uint32_t i = 0; i < values.count; i++)
+            bytes += varint_bytes(group == NPCD_GROUP_MOTION ? zigzag(values.items[i]) : values.items[i]);
     }
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_FACING))
-        bytes += varint_bytes(entity->facing);
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_STATE))
-        bytes += varint_bytes(entity->state);
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_LINK))
-        bytes += varint_bytes(entity->link);
+    assert(bytes <= MAX_ENTRY_BYTES);
     return bytes;
 }
 
-static void append_entry(Npcd__Snapshot *snapshot, const NpcdEntity *entity, uint32_t slot_step, uint32_t groups)
+static void append_values(Npcd__Snapshot *snapshot, const Published *published, uint32_t slot, uint32_t groups)
 {
-    snapshot->slot_steps[snapshot->n_slot_steps++] = slot_step;
-    snapshot->groups[snapshot->n_groups++] = groups;
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_IDENTITY)) {
-        snapshot->identity[snapshot->n_identity++] = entity->generation;
-        snapshot->identity[snapshot->n_identity++] = entity->archetype;
+    for (; groups; groups &= groups - 1) {
+        uint32_t motion[NPCD_MOTION_VALUES];
+        NpcdGroup group = lowest_group(groups);
+        npcd_column_append(snapshot, group, wire_values(snapshot, published, slot, group, motion));
     }
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_MOTION)) {
-        motion_values(snapshot, &entity->motion, &snapshot->motion[snapshot->n_motion]);
-        snapshot->n_motion += NPCD_MOTION_VALUES;
-    }
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_FACING))
-        snapshot->facing[snapshot->n_facing++] = entity->facing;
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_STATE))
-        snapshot->state[snapshot->n_state++] = entity->state;
-    if (groups & NPCD_GROUP_BIT(NPCD_GROUP_LINK))
-        snapshot->link[snapshot->n_link++] = entity->link;
 }
 
 /* Priority grows for as long as an entry waits, so however tight the budget, each is sent in the end. */
-static void choose_most_urgent(SnapshotScratch *scratch, uint32_t count, const Published *published, EntityId avatar,
+static void choose_most_urgent(SnapshotScratch *scratch, uint32_t count, const Published *published, const Eye *eye,
                                uint32_t budget)
 {
     Heap heap = {.keys = scratch->heap_keys, .capacity = NPCD_MAX_IN_VIEW};
     for (uint32_t i = 0; i < count; i++) {
         ViewEntry *entry = scratch->candidates[i].entry;
-        float distance_m = vec3_distance(published->position[entry->id.slot], published->position[avatar.slot]);
+        float distance_m = vec3_distance(published->position[entry->id.slot], eye->position);
         entry->priority +=
-            entry->id.slot == avatar.slot ? AVATAR_PRIORITY : 1.0f / (1.0f + distance_m / HALF_PRIORITY_M);
+            entity_id_equal(entry->id, eye->avatar) ? AVATAR_PRIORITY : 1.0f / (1.0f + distance_m / HALF_PRIORITY_M);
         scratch->candidates[i].is_chosen = false;
         heap_push(&heap, heap_key(1.0f / entry->priority, i));
     }
@@ -116,7 +105,7 @@ static void choose_most_urgent(SnapshotScratch *scratch, uint32_t count, const P
     }
 }
 
-static void write_entries(Npcd__Snapshot *snapshot, View *view, const Published *published, EntityId avatar,
+static void write_entries(Npcd__Snapshot *snapshot, View *view, const Published *published, const Eye *eye,
                           uint32_t budget, SnapshotScratch *scratch)
 {
     uint32_t count = 0;
@@ -124,27 +113,30 @@ static void write_entries(Npcd__Snapshot *snapshot, View *view, const Published 
     for (ViewEntry *entry = view->entries; entry < view->entries + view->count; entry++) {
         if (!entry->dirty)
             continue;
-        uint32_t bytes = entry_bytes(snapshot, &published->entities[entry->id.slot], view_entry_groups_to_send(entry));
-        scratch->candidates[count++] = (Candidate){entry, bytes, true};
+        uint32_t groups = view_entry_groups_to_send(entry, published);
+        uint32_t bytes = entry_bytes(snapshot, published, entry->id.slot, groups);
+        scratch->candidates[count++] = (Candidate){entry, groups, bytes, true};
         total_bytes += bytes;
     }
     if (total_bytes > budget)
-        choose_most_urgent(scratch, count, published, avatar, budget);
+        choose_most_urgent(scratch, count, published, eye, budget);
 
     uint32_t previous_slot = 0;
     for (const Candidate *candidate = scratch->candidates; candidate < scratch->candidates + count; candidate++) {
         if (!candidate->is_chosen)
             continue;
         uint32_t slot = candidate->entry->id.slot;
-        append_entry(snapshot, &published->entities[slot], slot - previous_slot,
-                     view_entry_groups_to_send(candidate->entry));
+        snapshot->slot_steps[snapshot->n_slot_steps++] = slot - previous_slot;
+        snapshot->groups[snapshot->n_groups++] = candidate->groups;
+        append_values(snapshot, published, slot, candidate->groups);
         view_entry_mark_sent(candidate->entry, snapshot->sequence);
         previous_slot = slot;
     }
 }
 
 /* Covers as many slots as it can without skipping too many. The next check goes on from there. */
-static void write_check(Npcd__Check *check, View *view, const Published *published, uint64_t sequence)
+static void write_check(Npcd__Check *check, View *view, const Published *published, uint64_t sequence,
+                        uint32_t max_skipped)
 {
     check->first_slot = view->next_check_slot;
     check->end_slot = UINT32_MAX;
@@ -155,8 +147,8 @@ static void write_check(Npcd__Check *check, View *view, const Published *publish
         if (slot < check->first_slot || !entry->may_be_held)
             continue;
         if (view_entry_is_certain(entry, sequence)) {
-            check->sum += entry->is_leaving ? 0 : npcd_entity_hash(&published->entities[slot]);
-        } else if (check->n_skipped_slots < MAX_SKIPPED) {
+            check->sum += entry->is_leaving ? 0 : npcd_entity_hash(&published->entities[slot], &published->keys[slot]);
+        } else if (check->n_skipped_slots < max_skipped) {
             check->skipped_slots[check->n_skipped_slots++] = slot;
         } else {
             check->end_slot = slot;
@@ -174,23 +166,24 @@ size_t snapshot_write(View *view, const Published *published, const SnapshotRequ
     snapshot.sequence = view->next_sequence++;
     snapshot.tick = published->tick;
     snapshot.input_sequence = request->input_sequence;
-    snapshot.origin = published->entities[request->avatar.slot].motion.position_cm;
+    snapshot.deeds_taken = request->deeds_taken;
+    snapshot.origin = (int32_t *)request->eye.origin_cm;
     snapshot.slot_steps = scratch->slot_steps;
     snapshot.groups = scratch->groups;
-    snapshot.identity = scratch->identity;
-    snapshot.motion = scratch->motion;
-    snapshot.facing = scratch->facing;
-    snapshot.state = scratch->state;
-    snapshot.link = scratch->link;
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++)
+        npcd_column_init(&snapshot, group, scratch->columns[group]);
 
-    uint32_t overhead = NPCD_ENVELOPE_ROOM + HEADER_BYTES + (request->with_check ? CHECK_BYTES : 0);
-    write_entries(&snapshot, view, published, request->avatar, (uint32_t)request->max_bytes - overhead, scratch);
+    uint32_t budget = (uint32_t)request->max_bytes - NPCD_ENVELOPE_ROOM - HEADER_BYTES;
+    uint32_t max_skipped = min_u32(MAX_SKIPPED, (budget - CHECK_BYTES - MAX_ENTRY_BYTES) / SLOT_BYTES);
+    if (request->with_check)
+        budget -= CHECK_BYTES + SLOT_BYTES * max_skipped;
+    write_entries(&snapshot, view, published, &request->eye, budget, scratch);
     snapshot.n_origin = snapshot.n_motion > 0 ? 3 : 0;
 
     Npcd__Check check = NPCD__CHECK__INIT;
     if (request->with_check) {
         check.skipped_slots = scratch->skipped;
-        write_check(&check, view, published, snapshot.sequence);
+        write_check(&check, view, published, snapshot.sequence, max_skipped);
         snapshot.check = &check;
     }
 

@@ -4,13 +4,14 @@
 #include "server/net/view.h"
 
 typedef struct {
-    EntityId avatar;
+    Eye eye;
     uint64_t input_sequence;
+    uint64_t deeds_taken;
     bool with_check;
     size_t max_bytes; /* from SNAPSHOT_LEAST_BYTES to NPCD_MAX_UNRELIABLE_BYTES */
 } SnapshotRequest;
 
-enum { SNAPSHOT_LEAST_BYTES = 512 };
+enum { SNAPSHOT_LEAST_BYTES = 548 }; /* what ENet leaves of its least MTU */
 
 /* One for each worker. */
 typedef struct SnapshotScratch SnapshotScratch;

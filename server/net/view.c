@@ -2,6 +2,8 @@
 
 #define IDENTITY_BIT NPCD_GROUP_BIT(NPCD_GROUP_IDENTITY)
 
+_Static_assert(NPCD_GROUP_COUNT <= 16, "an entry has a bit for each group");
+
 void view_reset(View *view)
 {
     *view = (View){.entries = view->entries, .next_sequence = 1};
@@ -37,18 +39,17 @@ void view_entry_leave(ViewEntry *entry)
 
 static void learn_fates(const View *view, ViewEntry *entry)
 {
-    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
-        if (!(entry->in_flight & NPCD_GROUP_BIT(group)))
-            continue;
-        uint32_t age = (uint32_t)view->next_sequence - entry->sent_in[group];
+    for (uint32_t groups = entry->in_flight; groups; groups &= groups - 1) {
+        NpcdGroup group = lowest_group(groups);
+        uint16_t age = (uint16_t)(view->next_sequence - entry->sent_in[group]);
         uint64_t sequence = view->next_sequence - age;
         bool is_forgotten = age >= VIEW_HISTORY;
         if (sequence > view->newest_ack && !is_forgotten)
             continue;
 
-        entry->in_flight &= (uint8_t)~NPCD_GROUP_BIT(group);
+        entry->in_flight &= (uint16_t)~NPCD_GROUP_BIT(group);
         if (is_forgotten || !view->was_applied[sequence % VIEW_HISTORY])
-            entry->dirty |= (uint8_t)NPCD_GROUP_BIT(group);
+            entry->dirty |= (uint16_t)NPCD_GROUP_BIT(group);
     }
 }
 
@@ -58,10 +59,7 @@ static void learn_changes(const View *view, ViewEntry *entry, const Published *p
         view_entry_leave(entry);
         return;
     }
-    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
-        if (published->group_changed[entry->id.slot][group] > view->seen_tick)
-            entry->dirty |= (uint8_t)NPCD_GROUP_BIT(group);
-    }
+    entry->dirty |= (uint16_t)published_changes_after(published, entry->id.slot, view->seen_tick);
 }
 
 void view_update(View *view, const Published *published)
@@ -83,22 +81,22 @@ void view_update(View *view, const Published *published)
     view->seen_tick = published->tick;
 }
 
-uint32_t view_entry_groups_to_send(const ViewEntry *entry)
+uint32_t view_entry_groups_to_send(const ViewEntry *entry, const Published *published)
 {
     if (entry->is_leaving)
         return 0;
 
     /* Until the client is known to have the entity, each mention of it must be able to stand alone. */
-    return (entry->dirty | entry->in_flight) & IDENTITY_BIT ? NPCD_ALL_GROUPS : entry->dirty;
+    if ((entry->dirty | entry->in_flight) & IDENTITY_BIT)
+        return npcd_groups_in_use(&published->entities[entry->id.slot], &published->keys[entry->id.slot]);
+    return entry->dirty;
 }
 
 void view_entry_mark_sent(ViewEntry *entry, uint64_t sequence)
 {
     /* Only dirty groups count as sent. If a repeated identity did, one that moves every tick would never arrive. */
-    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
-        if (entry->dirty & NPCD_GROUP_BIT(group))
-            entry->sent_in[group] = (uint32_t)sequence;
-    }
+    for (uint32_t groups = entry->dirty; groups; groups &= groups - 1)
+        entry->sent_in[lowest_group(groups)] = (uint16_t)sequence;
     entry->in_flight |= entry->dirty;
     entry->dirty = 0;
     entry->priority = 0.0f;
@@ -107,8 +105,8 @@ void view_entry_mark_sent(ViewEntry *entry, uint64_t sequence)
 
 bool view_entry_is_certain(const ViewEntry *entry, uint64_t sequence)
 {
-    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
-        if (entry->in_flight & NPCD_GROUP_BIT(group) && entry->sent_in[group] != (uint32_t)sequence)
+    for (uint32_t groups = entry->in_flight; groups; groups &= groups - 1) {
+        if (entry->sent_in[lowest_group(groups)] != (uint16_t)sequence)
             return false;
     }
     return entry->dirty == 0;

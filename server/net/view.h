@@ -15,9 +15,9 @@ enum { VIEW_HISTORY = 256 };
 
 typedef struct {
     EntityId id;
-    uint32_t sent_in[NPCD_GROUP_COUNT]; /* for a group in flight: the low bits of the snapshot's sequence */
     float priority;                     /* grows while it waits to be sent */
-    uint8_t dirty, in_flight;           /* a bit for each group */
+    uint16_t sent_in[NPCD_GROUP_COUNT]; /* for a group in flight: the low bits of the snapshot's sequence */
+    uint16_t dirty, in_flight;          /* a bit for each group */
     bool is_leaving;
     bool may_be_held; /* the client may have something in this slot */
 } ViewEntry;
@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     ViewEntry *entries; /* by rising slot; room for NPCD_MAX_IN_VIEW */
     uint32_t count;
+    float range_m;  /* within which entities enter */
     Tick seen_tick; /* changes up to this one have been marked dirty */
 
     uint64_t next_sequence;
@@ -33,7 +34,20 @@ typedef struct {
     uint32_t next_check_slot;
 } View;
 
+/* Where a client sees from: its avatar, or while it has none, where the last one was. */
+typedef struct {
+    EntityId avatar;
+    Vec3 position;
+    int32_t origin_cm[3]; /* near that */
+} Eye;
+
 typedef enum { ACK_ACCEPTED, ACK_STALE, ACK_NEVER_SENT } AckResult;
+
+/* Of a set of groups that is not empty. */
+static inline NpcdGroup lowest_group(uint32_t groups)
+{
+    return (NpcdGroup)__builtin_ctz(groups);
+}
 
 /* Empties the view for a new client. */
 void view_reset(View *view);
@@ -48,7 +62,7 @@ void view_entry_enter(ViewEntry *entry, EntityId id);
 void view_entry_leave(ViewEntry *entry);
 
 /* The groups that the next snapshot would carry for the entry, if it has any dirty. None means that it is leaving. */
-uint32_t view_entry_groups_to_send(const ViewEntry *entry);
+uint32_t view_entry_groups_to_send(const ViewEntry *entry, const Published *published);
 void view_entry_mark_sent(ViewEntry *entry, uint64_t sequence);
 
 /* Whether a client that has just applied this snapshot must hold exactly the published values, or nothing if leaving.

@@ -18,24 +18,34 @@ static uint16_t add_name(Dictionary *dictionary, const char *name, const bool is
     return number;
 }
 
-void dictionary_update(Dictionary *dictionary, const Names *content_names)
+void dictionary_update(Dictionary *dictionary, const char *const *content_names, uint32_t count)
 {
-    assert(content_names->count <= MAX_NAMES);
-    uint16_t *numbers = memory_alloc(content_names->count, sizeof *numbers);
+    assert(count <= MAX_NAMES);
+    uint16_t *numbers = memory_alloc(count, sizeof *numbers);
     bool is_in_use[MAX_NAMES] = {0};
-    for (uint32_t i = 0; i < content_names->count; i++) {
-        numbers[i] = names_find(&dictionary->names, content_names->items[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        numbers[i] = names_find(&dictionary->names, content_names[i]);
         if (numbers[i] != NAME_UNKNOWN)
             is_in_use[numbers[i]] = true;
     }
-    for (uint32_t i = 0; i < content_names->count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (numbers[i] != NAME_UNKNOWN)
             continue;
-        numbers[i] = add_name(dictionary, content_names->items[i], is_in_use);
+        numbers[i] = add_name(dictionary, content_names[i], is_in_use);
         is_in_use[numbers[i]] = true;
     }
     free(dictionary->numbers);
     dictionary->numbers = numbers;
+    dictionary->content_count = count;
+}
+
+uint16_t dictionary_content_number(const Dictionary *dictionary, uint32_t number)
+{
+    for (uint32_t i = 0; i < dictionary->content_count; i++) {
+        if (dictionary->numbers[i] == number)
+            return (uint16_t)i;
+    }
+    return NAME_UNKNOWN;
 }
 
 void dictionary_release(Dictionary *dictionary)

@@ -13,7 +13,17 @@
 typedef struct {
     Names names;       /* by the clients' number; it owns the text */
     uint16_t *numbers; /* by the content's number */
+    uint32_t content_count;
 } Dictionary;
 
-void dictionary_update(Dictionary *dictionary, const Names *content_names);
+void dictionary_update(Dictionary *dictionary, const char *const *content_names, uint32_t count);
 void dictionary_release(Dictionary *dictionary);
+
+/* From the clients' number, which may be any. NAME_UNKNOWN if the content has no such name now. */
+uint16_t dictionary_content_number(const Dictionary *dictionary, uint32_t number);
+
+/* For a number that is kept plus 1, so that 0 is none. So is the result. */
+static inline uint32_t dictionary_optional_number(const Dictionary *dictionary, uint32_t content_number)
+{
+    return content_number != 0 ? dictionary->numbers[content_number - 1] + 1U : 0;
+}

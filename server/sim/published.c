@@ -1,6 +1,7 @@
 #include "server/sim/published.h"
 
-#include <string.h>
+#include "server/sim/details.h"
+#include "server/sim/notices.h"
 
 #define INTEREST_CELL_M 16.0f
 
@@ -10,6 +11,39 @@ enum {
     MAX_KEY_AGE_TICKS = 1 << 20, /* keeps a key's age within a few bytes on the wire */
 };
 
+_Static_assert(NPCD_WALK == (int)GAIT_WALK && NPCD_RUN == (int)GAIT_RUN && NPCD_CROUCH == (int)GAIT_CROUCH &&
+                   NPCD_GAIT_COUNT == (int)GAIT_COUNT,
+               "the wire numbers gaits as the world does");
+
+static void take_names(Published *published, const Content *content)
+{
+    Dictionary *names = published->names;
+    dictionary_update(&names[NPCD_ARCHETYPE_NAMES], content->archetypes.items, content->archetypes.count);
+    dictionary_update(&names[NPCD_STATE_NAMES], content->states.items, content->states.count);
+    dictionary_update(&names[NPCD_ACTION_NAMES], content->actions.items, content->actions.count);
+    dictionary_update(&names[NPCD_ITEM_NAMES], content->items.items, content->items.count);
+    dictionary_update(&names[NPCD_LINE_NAMES], content->lines.items, content->lines.count);
+    dictionary_update(&names[NPCD_REFUSAL_NAMES], REFUSAL_NAMES, REFUSAL_COUNT);
+    replicated_keys_list(&published->replicated, content, &names[NPCD_KEY_NAMES]);
+
+    free(published->archetype_has_details);
+    published->archetype_has_details = memory_alloc(content->bodies.count, sizeof(bool));
+    for (uint32_t archetype = 0; archetype < content->bodies.count; archetype++)
+        published->archetype_has_details[archetype] = details_suit_archetype(published, content, (uint16_t)archetype);
+}
+
+/* All that a reload replaces. */
+static void take_definitions(Published *published, const Content *content, const World *world)
+{
+    grid_init(&published->grid, &world->meshes[0]->bounds, INTEREST_CELL_M, published->capacity);
+    fixtures_make_room(published->fixtures, world);
+    take_names(published, content);
+
+    free(published->events.items);
+    uint32_t capacity = world->happenings.capacity;
+    published->events = (PublishedEvents){memory_alloc(capacity, sizeof(NpcdEvent)), .capacity = capacity};
+}
+
 void published_init(Published *published, const Content *content, const World *world)
 {
     uint32_t capacity = world->def.capacity;
@@ -18,14 +52,13 @@ void published_init(Published *published, const Content *content, const World *w
         .kind = memory_alloc(capacity, sizeof *published->kind),
         .position = memory_alloc(capacity, sizeof *published->position),
         .entities = memory_alloc(capacity, sizeof *published->entities),
+        .keys = memory_alloc(capacity, sizeof *published->keys),
+        .has_details = memory_alloc(capacity, sizeof *published->has_details),
         .group_changed = memory_alloc(capacity, sizeof *published->group_changed),
         .changed = memory_alloc(capacity, sizeof *published->changed),
-        .avatars = memory_alloc(content->settings.max_players, sizeof *published->avatars),
+        .players = memory_alloc(content->settings.max_players, sizeof *published->players),
     };
-    grid_init(&published->grid, &world->meshes[0]->bounds, INTEREST_CELL_M, capacity);
-    fixtures_init(published->fixtures, world);
-    dictionary_update(&published->archetypes, &content->archetypes);
-    dictionary_update(&published->states, &content->states);
+    take_definitions(published, content, world);
 }
 
 void published_reload(Published *published, const Content *content, const World *world)
@@ -36,14 +69,13 @@ void published_reload(Published *published, const Content *content, const World 
     published->kind = memory_extend(published->kind, had, capacity, sizeof *published->kind);
     published->position = memory_extend(published->position, had, capacity, sizeof *published->position);
     published->entities = memory_extend(published->entities, had, capacity, sizeof *published->entities);
+    published->keys = memory_extend(published->keys, had, capacity, sizeof *published->keys);
+    published->has_details = memory_extend(published->has_details, had, capacity, sizeof *published->has_details);
     published->group_changed = memory_extend(published->group_changed, had, capacity, sizeof *published->group_changed);
     published->changed = memory_extend(published->changed, had, capacity, sizeof *published->changed);
 
     grid_release(&published->grid);
-    grid_init(&published->grid, &world->meshes[0]->bounds, INTEREST_CELL_M, capacity);
-    fixtures_make_room(published->fixtures, world);
-    dictionary_update(&published->archetypes, &content->archetypes);
-    dictionary_update(&published->states, &content->states);
+    take_definitions(published, content, world);
 }
 
 void published_release(Published *published)
@@ -51,13 +83,18 @@ void published_release(Published *published)
     free(published->kind);
     free(published->position);
     free(published->entities);
+    free(published->keys);
+    free(published->has_details);
     free(published->group_changed);
     free(published->changed);
-    free(published->avatars);
+    free(published->players);
+    free(published->events.items);
+    free(published->archetype_has_details);
     grid_release(&published->grid);
     fixtures_release(published->fixtures);
-    dictionary_release(&published->archetypes);
-    dictionary_release(&published->states);
+    replicated_keys_release(&published->replicated);
+    for (NpcdNameList list = 0; list < NPCD_NAME_LISTS; list++)
+        dictionary_release(&published->names[list]);
 }
 
 typedef struct {
@@ -65,12 +102,6 @@ typedef struct {
     const World *world;
     const Ai *ai;
 } Publishing;
-
-static void mark_changed(Published *published, uint32_t slot, NpcdGroup group)
-{
-    published->group_changed[slot][group] = published->tick;
-    published->changed[slot] = published->tick;
-}
 
 static int32_t to_centimetres(float metres)
 {
@@ -80,9 +111,10 @@ static int32_t to_centimetres(float metres)
 static bool key_has_drifted(const NpcdMotion *key, Vec3 position, Tick now, float tick_s)
 {
     float drawn[3];
-    npcd_motion_position(key, (float)(uint32_t)(now - key->tick) * tick_s, drawn);
+    uint32_t age_ticks = (uint32_t)now - key->tick;
+    npcd_motion_position(key, (float)age_ticks * tick_s, drawn);
     return vec3_distance_sq((Vec3){drawn[0], drawn[1], drawn[2]}, position) > square(MOTION_TOLERANCE_M) ||
-           now - key->tick > MAX_KEY_AGE_TICKS;
+           age_ticks > MAX_KEY_AGE_TICKS;
 }
 
 static void publish_motion(Published *published, const World *world, uint32_t slot, bool is_new)
@@ -103,9 +135,9 @@ static void publish_motion(Published *published, const World *world, uint32_t sl
         *key = (NpcdMotion){
             .position_cm = {to_centimetres(position.x), to_centimetres(position.y), to_centimetres(position.z)},
             .velocity_cm_s = {to_centimetres(velocity.x), to_centimetres(climb_m_s), to_centimetres(velocity.z)},
-            .tick = published->tick,
+            .tick = (uint32_t)published->tick,
         };
-        mark_changed(published, slot, NPCD_GROUP_MOTION);
+        published_mark_changed(published, slot, NPCD_GROUP_MOTION);
     }
     published->position[slot] = position;
 }
@@ -115,50 +147,64 @@ static void publish_facing(Published *published, const World *world, uint32_t sl
 {
     uint32_t *facing = &published->entities[slot].facing;
     uint32_t actual = npcd_facing_from_yaw(world->entities.yaw[slot]);
-    uint32_t turned = (actual - *facing) % NPCD_FACING_STEPS;
-    turned = min_u32(turned, NPCD_FACING_STEPS - turned);
+    uint32_t turned = npcd_steps_between(actual, *facing);
     bool is_at_rest = vec2_length_sq(world->entities.velocity[slot]) == 0.0f;
     if (is_new || turned >= (is_at_rest ? 1 : FACING_TOLERANCE_STEPS)) {
         *facing = actual;
-        mark_changed(published, slot, NPCD_GROUP_FACING);
+        published_mark_changed(published, slot, NPCD_GROUP_FACING);
     }
 }
 
-static void publish_entity(const Publishing *job, uint32_t slot)
+static void publish_identity(Published *published, const Entities *entities, uint32_t slot)
 {
-    Published *published = job->published;
-    const Entities *entities = &job->world->entities;
-    NpcdEntity *entity = &published->entities[slot];
+    published->kind[slot] = entities->kind[slot];
+    published->entities[slot] = (NpcdEntity){
+        .slot = slot,
+        .generation = entities->generation[slot],
+        .archetype = published->names[NPCD_ARCHETYPE_NAMES].numbers[entities->archetype[slot]],
+    };
+    if (published->has_details[slot])
+        published->keys[slot].count = 0;
+    published->has_details[slot] = false;
+    published_mark_changed(published, slot, NPCD_GROUP_IDENTITY);
+}
 
-    bool is_new = !published_exists(published, entities_id(entities, slot));
-    if (is_new) {
-        published->kind[slot] = entities->kind[slot];
-        *entity = (NpcdEntity){
-            .slot = slot,
-            .generation = entities->generation[slot],
-            .archetype = published->archetypes.numbers[entities->archetype[slot]],
-        };
-        mark_changed(published, slot, NPCD_GROUP_IDENTITY);
+static void publish_value(Published *published, uint32_t slot, NpcdGroup group, uint32_t *member, uint32_t value)
+{
+    if (*member != value) {
+        *member = value;
+        published_mark_changed(published, slot, group);
     }
-    publish_motion(published, job->world, slot, is_new);
-    publish_facing(published, job->world, slot, is_new);
-    uint16_t state = published->states.numbers[job->ai->brains.state[slot]];
-    if (is_new || entity->state != state) {
-        entity->state = state;
-        mark_changed(published, slot, NPCD_GROUP_STATE);
-    }
+}
 
+static NpcdLink link_of(const World *world, uint32_t slot)
+{
     static const NpcdLink WIRE_LINKS[] = {[LINK_JUMP] = NPCD_JUMP,
                                           [LINK_LADDER] = NPCD_LADDER,
                                           [LINK_DROP] = NPCD_DROP,
                                           [LINK_LIFT] = NPCD_LIFT,
                                           [LINK_TELEPORT] = NPCD_TELEPORT};
-    const Place *crossing = world_link_of(job->world, slot);
-    NpcdLink link = crossing ? WIRE_LINKS[crossing->link.kind] : NPCD_ON_FOOT;
-    if (is_new || entity->link != link) {
-        entity->link = link;
-        mark_changed(published, slot, NPCD_GROUP_LINK);
-    }
+    const Place *crossing = world_link_of(world, slot);
+    return crossing ? WIRE_LINKS[crossing->link.kind] : NPCD_ON_FOOT;
+}
+
+static void publish_entity(const Publishing *job, uint32_t slot)
+{
+    Published *published = job->published;
+    const World *world = job->world;
+    bool is_new = !published_exists(published, entities_id(&world->entities, slot));
+    if (is_new)
+        publish_identity(published, &world->entities, slot);
+    publish_motion(published, world, slot, is_new);
+    publish_facing(published, world, slot, is_new);
+
+    NpcdEntity *entity = &published->entities[slot];
+    uint16_t state = published->names[NPCD_STATE_NAMES].numbers[job->ai->brains.state[slot]];
+    publish_value(published, slot, NPCD_GROUP_STATE, &entity->state, state);
+    publish_value(published, slot, NPCD_GROUP_GAIT, &entity->gait, world->poses.gait[slot]);
+    publish_value(published, slot, NPCD_GROUP_LINK, &entity->link, link_of(world, slot));
+    if (details_may_differ(published, world, slot))
+        details_publish(published, world, job->ai, slot);
 }
 
 static void publish_chunk(void *context, Chunk slots)
@@ -176,16 +222,16 @@ static void publish_chunk(void *context, Chunk slots)
 }
 
 void published_update(Published *published, const World *world, const Ai *ai, const EntityId *avatars,
-                      uint32_t max_players, Executor *executor)
+                      uint32_t player_count, Executor *executor)
 {
     published->tick = world_tick(world);
     published->slot_count = max_u32(published->slot_count, world->entities.table.rows);
     published->npc_count = world_population(world, ENTITY_NPC);
     published->player_count = world_population(world, ENTITY_PLAYER);
-    memcpy(published->avatars, avatars, max_players * sizeof(EntityId));
     parallel_for(executor, published->slot_count, ENTITIES_PER_CHUNK, publish_chunk,
                  &(Publishing){published, world, ai});
-    fixtures_update(published->fixtures, world);
+    fixtures_update(published->fixtures, world, &published->names[NPCD_ITEM_NAMES]);
+    notices_publish(published, world, ai, avatars, player_count);
     if (published->player_count > 0)
         grid_build(&published->grid, published->position, published->kind, published->slot_count);
 }

@@ -8,11 +8,25 @@
 #pragma once
 
 #include "config/content.h"
-#include "server/sim/dictionary.h"
+#include "proto/groups.h"
 #include "server/sim/fixtures.h"
+#include "server/sim/keys.h"
 #include "world/grid.h"
 
 #define MOTION_TOLERANCE_M 0.05f
+
+typedef struct {
+    EntityId avatar;
+    uint32_t stack_count;
+    NpcdStack stacks[NPCD_MAX_STACKS];
+    Tick changed;
+} PublishedPlayer;
+
+/* Of this tick alone. */
+typedef struct {
+    NpcdEvent *items;
+    uint32_t count, capacity;
+} PublishedEvents;
 
 typedef struct {
     Tick tick;
@@ -20,18 +34,25 @@ typedef struct {
     uint32_t capacity;
     uint32_t npc_count, player_count;
 
-    Dictionary archetypes, states; /* what the numbers in `entities` stand for */
+    Dictionary names[NPCD_NAME_LISTS]; /* what the numbers here stand for */
+    ReplicatedKeys replicated;
+    bool *archetype_has_details; /* by the content's number; see details.h */
 
     /* By slot. */
     uint8_t *kind;
     Vec3 *position;
     NpcdEntity *entities;
+    NpcdKeys *keys;
+    bool *has_details; /* it has had some, which may need clearing */
     Tick (*group_changed)[NPCD_GROUP_COUNT];
     Tick *changed; /* the latest of its groups', or when it left */
 
     PublishedFixtures fixtures[NPCD_FIXTURE_KINDS];
-    EntityId *avatars; /* by player */
-    Grid grid;         /* up to date only while there are players */
+    PublishedPlayer *players; /* by number */
+    PublishedEvents events;
+    NpcdKeys world_keys;
+    Tick world_keys_changed;
+    Grid grid; /* up to date only while there are players */
 } Published;
 
 void published_init(Published *published, const Content *content, const World *world);
@@ -40,10 +61,38 @@ void published_release(Published *published);
 /* Takes in new names and capacities. It is not fit to be read again until the next update. */
 void published_reload(Published *published, const Content *content, const World *world);
 
+/* `avatars` is by player number. */
 void published_update(Published *published, const World *world, const Ai *ai, const EntityId *avatars,
-                      uint32_t max_players, Executor *executor);
+                      uint32_t player_count, Executor *executor);
 
 static inline bool published_exists(const Published *published, EntityId id)
 {
     return published->kind[id.slot] != ENTITY_NONE && published->entities[id.slot].generation == id.generation;
+}
+
+/* A bit for each of an entity's groups that has changed since a tick. */
+static inline uint32_t published_changes_after(const Published *published, uint32_t slot, Tick tick)
+{
+    uint32_t groups = 0;
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++)
+        groups |= (uint32_t)(published->group_changed[slot][group] > tick) << group;
+    return groups;
+}
+
+/* The rest are for the files that publish. */
+
+static inline void published_mark_changed(Published *published, uint32_t slot, NpcdGroup group)
+{
+    published->group_changed[slot][group] = published->tick;
+    published->changed[slot] = published->tick;
+}
+
+static inline NpcdId published_id(EntityId id)
+{
+    return (NpcdId){id.slot, id.generation};
+}
+
+static inline uint32_t published_item(const Published *published, uint16_t item)
+{
+    return dictionary_optional_number(&published->names[NPCD_ITEM_NAMES], item);
 }

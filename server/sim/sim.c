@@ -10,7 +10,7 @@ static const TableSchema PLAYERS_SCHEMA = TABLE_SCHEMA(Players, "players", PLAYE
 
 static void publish(Sim *sim, Executor *executor)
 {
-    published_update(&sim->published, sim->world, sim->ai, sim->players.avatar, sim->players.table.capacity, executor);
+    published_update(&sim->published, sim->world, sim->ai, sim->players.avatar, sim->players.table.rows, executor);
 }
 
 bool sim_check(const Content *content, const Level *level, Diagnostics *diagnostics)

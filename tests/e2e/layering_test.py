@@ -9,7 +9,7 @@ from product import BUILD, ROOT
 WORLD = ["world/"]
 AI = ["ai/", *WORLD]
 CONFIG = ["config/", *AI]
-SIM = ["server/sim/", "proto/protocol.h", *CONFIG]
+SIM = ["server/sim/", "proto/protocol.h", "proto/groups.h", "proto/keys.h", *CONFIG]
 MAY_INCLUDE = {
     "world/core": ["world/core/"],
     "world": WORLD,

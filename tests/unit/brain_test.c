@@ -125,7 +125,7 @@ TEST(spawns_scatter_round_their_place_on_its_floor)
     ck_assert_float_eq_tol(farthest_m, 3.8f, 0.21f);
 
     sim_step(scene->sim, (Inputs){&(Input){.kind = INPUT_JOIN, .player = 3}, 1}, NULL);
-    ck_assert_float_lt(vec3_distance(published->position[published->avatars[3].slot], (Vec3){15, 0, 15}), 0.1f);
+    ck_assert_float_lt(vec3_distance(published->position[published->players[3].avatar.slot], (Vec3){15, 0, 15}), 0.1f);
     scene_destroy(scene);
 }
 

@@ -131,7 +131,7 @@ TEST(a_player_opens_a_closed_door_but_not_a_locked_one_and_clients_hear_of_it_wh
     Wire *wire =
         wire_create(rooms(), DOORS("state: locked", "state: locked") "spawns: [{archetype: player, at: [8, 0, 3]}]", 1);
     NpcdSession *session = wire_join(wire, 0, 1372);
-    wire->clients[0].input = (NpcdInput){.move_x = 1.0f, .run = true};
+    wire->clients[0].input = (NpcdInput){.move_x = 1.0f, .gait = NPCD_RUN};
     wire_run(wire, 60);
     ck_assert_float_eq_tol(stage_position(wire->scene, 0).x, 10.0f, 0.11f);
     uint32_t count;

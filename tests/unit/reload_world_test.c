@@ -302,7 +302,7 @@ static void expect_true_names(const Scene *scene, const NpcdSession *session)
     uint32_t count;
     const NpcdEntity *entities = npcd_session_entities(session, &count);
     for (const NpcdEntity *entity = entities; entity < entities + count; entity++) {
-        const char *shown = npcd_session_archetype_name(session, entity->archetype);
+        const char *shown = npcd_session_name(session, NPCD_ARCHETYPE_NAMES, entity->archetype);
         EXPECT(!exists(scene, (EntityId){entity->slot, entity->generation}) ||
                    strcmp(shown, archetype_at(scene, entity->slot)) == 0,
                "a %s is shown as '%s'", archetype_at(scene, entity->slot), shown);
@@ -333,7 +333,7 @@ TEST(a_client_on_a_bad_link_never_sees_a_wrong_name_and_converges)
     uint32_t count;
     const NpcdEntity *entities = npcd_session_entities(session, &count);
     ck_assert_uint_eq(count, 221);
-    ck_assert_str_eq(npcd_session_state_name(session, entities[count - 1].state), "roost");
+    ck_assert_str_eq(npcd_session_name(session, NPCD_STATE_NAMES, entities[count - 1].state), "roost");
     NpcdSessionStats stats = npcd_session_stats(session);
     ck_assert(stats.checks_made > 30 && stats.desyncs == 0 && stats.malformed == 0);
     wire_destroy(wire);
@@ -348,11 +348,11 @@ TEST(a_full_dictionary_reuses_only_the_numbers_of_names_that_have_gone)
     for (int i = 0; i < MAX_NAMES; i++)
         ARRAY_PUSH(&names, texts[i]);
     Dictionary dictionary = {0};
-    dictionary_update(&dictionary, &names);
+    dictionary_update(&dictionary, names.items, names.count);
 
     names.items[7] = names.items[0];
     names.items[0] = texts[MAX_NAMES];
-    dictionary_update(&dictionary, &names);
+    dictionary_update(&dictionary, names.items, names.count);
     ck_assert(dictionary.numbers[0] == 7 && dictionary.numbers[7] == 0 && dictionary.names.count == MAX_NAMES);
     ck_assert_str_eq(dictionary.names.items[7], texts[MAX_NAMES]);
     dictionary_release(&dictionary);

@@ -65,7 +65,7 @@ TEST(a_client_holds_what_is_near_within_five_centimetres_at_every_tick)
 {
     Wire *wire = wire_create(scene_town(128), WALKERS(400), 1);
     NpcdSession *session = wire_join(wire, 0, MTU);
-    wire->clients[0].input = (NpcdInput){.move_x = 1.0f, .move_z = 0.5f, .run = true};
+    wire->clients[0].input = (NpcdInput){.move_x = 1.0f, .move_z = 0.5f, .gait = NPCD_RUN};
     wire_run(wire, 45);
     for (int tick = 0; tick < 400; tick++) {
         wire_run(wire, 1);
@@ -73,9 +73,9 @@ TEST(a_client_holds_what_is_near_within_five_centimetres_at_every_tick)
     }
     expect_clean(session);
     ck_assert(count_held(session) > 30 && count_held(session) < 400);
-    ck_assert_str_eq(npcd_session_archetype_name(session, 1), "walker");
-    ck_assert_str_eq(npcd_session_state_name(session, 1), "stroll");
-    ck_assert_str_eq(npcd_session_state_name(session, 999), "");
+    ck_assert_str_eq(npcd_session_name(session, NPCD_ARCHETYPE_NAMES, 1), "walker");
+    ck_assert_str_eq(npcd_session_name(session, NPCD_STATE_NAMES, 1), "stroll");
+    ck_assert_str_eq(npcd_session_name(session, NPCD_STATE_NAMES, 999), "");
     wire_destroy(wire);
 }
 
@@ -113,7 +113,7 @@ static void churn(Wire *wire, Random *random)
     if (!wire->clients[peer].session) {
         wire_join(wire, peer, random_below(random, 2) ? MTU : LEAST_MTU);
         wire->clients[peer].input =
-            (NpcdInput){random_between(random, -1, 1), random_between(random, -1, 1), 0.0f, true};
+            (NpcdInput){random_between(random, -1, 1), random_between(random, -1, 1), 0.0f, NPCD_RUN};
         return;
     }
     NpcdSessionStats stats = npcd_session_stats(wire->clients[peer].session);

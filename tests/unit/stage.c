@@ -40,7 +40,7 @@ void stage_steer(Scene *scene, float x, float z)
 
 const char *stage_state(const Scene *scene, uint32_t slot)
 {
-    return scene->sim->published.states.names.items[scene->sim->published.entities[slot].state];
+    return scene->sim->published.names[NPCD_STATE_NAMES].names.items[scene->sim->published.entities[slot].state];
 }
 
 Vec3 stage_position(const Scene *scene, uint32_t slot)

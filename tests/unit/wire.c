@@ -35,12 +35,17 @@ static void close_client(void *context, uint32_t peer)
     ((Wire *)context)->clients[peer].was_closed = true;
 }
 
+static uint32_t count_backlog(void *context, uint32_t peer)
+{
+    return ((Wire *)context)->clients[peer].backlog;
+}
+
 Wire *wire_create(char *level, const char *world, uint32_t threads)
 {
     Wire *wire = memory_alloc(1, sizeof *wire);
     wire->scene = scene_create(level, world, NULL);
     wire->executor = thread_pool_create(threads);
-    Transport transport = {wire, send_to_client, close_client};
+    Transport transport = {wire, send_to_client, close_client, count_backlog};
     wire->net = net_create(wire->scene->content, &wire->scene->sim->published, transport, threads);
     free(level);
     return wire;

@@ -20,6 +20,7 @@ typedef struct {
     NpcdInput input;
     bool is_mute;
     bool was_closed;
+    uint32_t backlog; /* what the transport reports */
     uint64_t bytes_received;
     size_t largest_packet;
 } WireClient;

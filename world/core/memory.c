@@ -33,7 +33,8 @@ void *memory_extend(void *items, size_t count, size_t new_count, size_t item_siz
     if (new_count == count)
         return items;
     void *extended = memory_alloc(new_count, item_size);
-    memcpy(extended, items, count * item_size);
+    if (count > 0)
+        memcpy(extended, items, count * item_size);
     free(items);
     return extended;
 }

@@ -1,0 +1,118 @@
+#include "server/host/agents.h"
+
+#include "world/core/heap.h"
+
+static json_t *thousandths(double value)
+{
+    return json_real(round(value * 1000.0) / 1000.0);
+}
+
+static json_t *describe_point(float x, float y, float z)
+{
+    return json_pack("[ooo]", thousandths((double)x), thousandths((double)y), thousandths((double)z));
+}
+
+static uint64_t public_id(NpcdId id)
+{
+    return entity_public_id((EntityId){id.slot, id.generation});
+}
+
+static uint32_t slot_of_public_id(uint64_t id)
+{
+    return (uint32_t)(id - 1) & MAX_ENTITIES;
+}
+
+static json_t *describe_id(NpcdId id)
+{
+    return id.generation != 0 ? json_integer((json_int_t)public_id(id)) : json_null();
+}
+
+static const char *name_of(const Published *published, NpcdNameList list, uint32_t number)
+{
+    return published->names[list].names.items[number];
+}
+
+static json_t *describe_item(const Published *published, uint32_t item)
+{
+    return item != 0 ? json_string(name_of(published, NPCD_ITEM_NAMES, item - 1)) : json_null();
+}
+
+static json_t *describe_action(const Published *published, const NpcdAction *action)
+{
+    if (action->name == 0)
+        return json_null();
+    Tick began = published->tick - ((uint32_t)published->tick - action->tick);
+    json_t *described = json_object();
+    json_object_set_new(described, "name", json_string(name_of(published, NPCD_ACTION_NAMES, action->name)));
+    json_object_set_new(described, "tick", json_integer((json_int_t)began));
+    json_object_set_new(described, "ticks", json_integer(action->ticks));
+    json_object_set_new(described, "repeats", json_integer(action->repeats));
+    json_object_set_new(described, "outcome", json_string(ACTION_OUTCOME_NAMES[action->outcome]));
+    json_object_set_new(described, "item", describe_item(published, action->item));
+    json_object_set_new(described, "target", describe_id(action->target));
+    return described;
+}
+
+/* NULL for text that is not UTF-8, which leaves the key out. */
+static json_t *describe_key(const NpcdKey *key)
+{
+    switch (key->type) {
+    case NPCD_KEY_BOOL:
+        return json_true();
+    case NPCD_KEY_NUMBER:
+        return thousandths(key->number);
+    case NPCD_KEY_ENTITY:
+        return describe_id(key->entity);
+    case NPCD_KEY_POSITION:
+        return describe_point(key->position[0], key->position[1], key->position[2]);
+    case NPCD_KEY_TEXT:
+        return json_string(key->text);
+    default:
+        return json_integer((json_int_t)key->number);
+    }
+}
+
+static json_t *describe_keys(const Published *published, const NpcdKeys *keys)
+{
+    json_t *described = json_object();
+    NpcdKey key;
+    for (uint32_t cursor = 0; npcd_keys_next(keys, &cursor, &key);)
+        json_object_set_new(described, name_of(published, NPCD_KEY_NAMES, key.name), describe_key(&key));
+    return described;
+}
+
+static json_t *describe_agent(const Published *published, uint32_t slot)
+{
+    const NpcdEntity *entity = &published->entities[slot];
+    Vec3 position = published->position[slot];
+    json_t *agent = json_object();
+    json_object_set_new(agent, "id", describe_id(npcd_entity_id(entity)));
+    json_object_set_new(agent, "archetype", json_string(name_of(published, NPCD_ARCHETYPE_NAMES, entity->archetype)));
+    json_object_set_new(agent, "state", json_string(name_of(published, NPCD_STATE_NAMES, entity->state)));
+    json_object_set_new(agent, "position", describe_point(position.x, position.y, position.z));
+    json_object_set_new(agent, "yaw", thousandths((double)npcd_yaw_from_facing(entity->facing)));
+    if (entity->max_health > 0) {
+        json_object_set_new(agent, "health", json_integer(entity->health));
+        json_object_set_new(agent, "max_health", json_integer(entity->max_health));
+    }
+    json_object_set_new(agent, "target", describe_id(entity->target));
+    json_object_set_new(agent, "action", describe_action(published, &entity->action));
+    json_object_set_new(agent, "keys", describe_keys(published, &published->keys[slot]));
+    return agent;
+}
+
+json_t *agents_describe(const Published *published, uint64_t after, uint32_t limit)
+{
+    Heap ids = {.keys = memory_alloc(published->npc_count, sizeof(uint64_t)), .capacity = published->npc_count};
+    for (uint32_t slot = 0; slot < published->slot_count; slot++) {
+        uint64_t id = public_id(npcd_entity_id(&published->entities[slot]));
+        if (published->kind[slot] == ENTITY_NPC && id > after)
+            heap_push(&ids, id);
+    }
+    json_t *agents = json_array();
+    while (ids.count > 0 && json_array_size(agents) < limit)
+        json_array_append_new(agents, describe_agent(published, slot_of_public_id(heap_pop(&ids))));
+    free(ids.keys);
+    return json_pack("{s:I,s:o,s:o}", "tick", (json_int_t)published->tick, "keys",
+                     describe_keys(published, &published->world_keys), "agents", agents);
+}

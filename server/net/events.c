@@ -1,0 +1,105 @@
+/*
+ * Tells each player of the tick's events in their view, and of any that their avatar had a part in.
+ *
+ * Events are never held over to a later tick, as they would be stale by then. Of too many, the most important are sent;
+ * a client that is behind with its reliable messages gets none. Either way it is told later how many it missed.
+ */
+#include "server/net/internal.h"
+
+/* So that a message fits one datagram. */
+enum { EVENTS_PER_MESSAGE = 24 };
+
+typedef enum { RANK_OWN, RANK_DEATH, RANK_OTHER, RANK_NOISE, RANK_UNTOLD } Rank;
+
+static bool is_avatar(const Player *player, NpcdId id)
+{
+    return id.generation != 0 && entity_id_equal((EntityId){id.slot, id.generation}, player->eye.avatar);
+}
+
+static Rank rank_for(const Player *player, const NpcdEvent *event)
+{
+    if (is_avatar(player, event->actor) || is_avatar(player, event->subject))
+        return RANK_OWN;
+    Vec3 position = {event->position[0], event->position[1], event->position[2]};
+    if (event->kind == NPCD_REFUSAL || vec3_distance_sq(position, player->eye.position) > square(player->view.range_m))
+        return RANK_UNTOLD;
+    if (event->kind == NPCD_NOISE)
+        return RANK_NOISE;
+    return event->kind == NPCD_DEATH ? RANK_DEATH : RANK_OTHER;
+}
+
+void net_choose_events(const Published *published, Player *player)
+{
+    const PublishedEvents *events = &published->events;
+    uint32_t quotas[RANK_UNTOLD + 1] = {0};
+    for (uint32_t i = 0; i < events->count; i++)
+        quotas[rank_for(player, &events->items[i])]++;
+
+    ChosenEvents *chosen = &player->events;
+    chosen->wanted = events->count - quotas[RANK_UNTOLD];
+    quotas[RANK_UNTOLD] = 0;
+    uint32_t room = MAX_EVENTS_PER_TICK;
+    for (Rank rank = 0; rank < RANK_UNTOLD; rank++) {
+        quotas[rank] = min_u32(quotas[rank], room);
+        room -= quotas[rank];
+    }
+
+    chosen->count = 0;
+    for (uint32_t i = 0; chosen->count < MAX_EVENTS_PER_TICK - room; i++) {
+        uint32_t *quota = &quotas[rank_for(player, &events->items[i])];
+        if (*quota > 0) {
+            (*quota)--;
+            chosen->indices[chosen->count++] = i;
+        }
+    }
+}
+
+static void describe(Npcd__Event *message, const NpcdEvent *event)
+{
+    npcd__event__init(message);
+    message->kind = event->kind;
+    message->name = event->name;
+    message->actor_slot = event->actor.slot;
+    message->actor_generation = event->actor.generation;
+    message->subject_slot = event->subject.slot;
+    message->subject_generation = event->subject.generation;
+    message->x = event->position[0];
+    message->y = event->position[1];
+    message->z = event->position[2];
+    message->amount = event->amount;
+}
+
+static void send_batch(Net *net, Player *player, const uint32_t *indices, uint32_t count)
+{
+    Npcd__Event batch[EVENTS_PER_MESSAGE];
+    Npcd__Event *pointers[EVENTS_PER_MESSAGE];
+    for (uint32_t i = 0; i < count; i++) {
+        describe(&batch[i], &net->published->events.items[indices[i]]);
+        pointers[i] = &batch[i];
+    }
+    Npcd__Events events = NPCD__EVENTS__INIT;
+    events.tick = net->published->tick;
+    events.missed = player->events.missed;
+    events.n_events = count;
+    events.events = pointers;
+    player->events.missed = 0;
+
+    Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
+    message.body_case = NPCD__SERVER_MESSAGE__BODY_EVENTS;
+    message.events = &events;
+    net_send_reliably(net, player->peer, &message);
+}
+
+void net_send_events(Net *net, Player *player, bool is_behind)
+{
+    ChosenEvents *chosen = &player->events;
+    uint32_t count = is_behind ? 0 : chosen->count;
+    chosen->missed += chosen->wanted - count;
+    net->stats.events += count;
+    net->stats.events_dropped += chosen->wanted - count;
+
+    for (uint32_t first = 0; first < count; first += EVENTS_PER_MESSAGE)
+        send_batch(net, player, &chosen->indices[first], min_u32(count - first, EVENTS_PER_MESSAGE));
+    if (!is_behind && chosen->missed > 0)
+        send_batch(net, player, NULL, 0);
+}
