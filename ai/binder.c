@@ -6,6 +6,15 @@ const char *binder_name_at(const Binder *binder, uint32_t kind, uint32_t number)
 {
     if (kind == NAME_OF_ARCHETYPE)
         return number < binder->archetypes.count ? binder->archetypes.items[number] : NULL;
+    const CombatRules *combat = binder->combat;
+    if (kind == NAME_OF_ITEM)
+        return number < combat->item_count ? combat->items[number].name : NULL;
+    if (kind == NAME_OF_USABLE)
+        return number < combat->usable_count ? combat->usables[number].name : NULL;
+    if (kind == NAME_OF_ACTION)
+        return number < combat->action_count ? combat->action_names[number] : NULL;
+    if (kind == NAME_OF_LINE)
+        return number < combat->line_count ? combat->lines[number] : NULL;
     const Places *places = binder->places;
     return number < places->of[kind].count ? places->of[kind].items[number].name : NULL;
 }

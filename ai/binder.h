@@ -5,10 +5,18 @@
 #pragma once
 
 #include "ai/program.h"
+#include "world/combat/rules.h"
 #include "world/places.h"
 
-/* A kind of name is a PlaceKind or this. */
-enum { NAME_OF_ARCHETYPE = PLACE_KIND_COUNT, NAME_KIND_COUNT };
+/* A kind of name is a PlaceKind or one of these. */
+enum {
+    NAME_OF_ARCHETYPE = PLACE_KIND_COUNT,
+    NAME_OF_ITEM,
+    NAME_OF_USABLE,
+    NAME_OF_ACTION,
+    NAME_OF_LINE,
+    NAME_KIND_COUNT,
+};
 
 typedef struct {
     uint32_t kind;
@@ -27,6 +35,8 @@ typedef struct Binder {
 
     /* Warns the user if nobody of any size could stand at a point. */
     void (*expect_ground)(const struct Binder *binder, Vec3 point);
+
+    const CombatRules *combat;
 } Binder;
 
 /* NULL past the last one. */

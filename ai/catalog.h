@@ -38,6 +38,9 @@ extern const TaskFamily PATROL_TASKS;
 extern const TaskFamily STEER_TASKS;
 extern const TaskFamily CONDITION_TASKS;
 extern const TaskFamily CHANGE_TASKS;
+extern const TaskFamily FIGHT_TASKS;
+extern const TaskFamily HANDLE_TASKS;
+extern const TaskFamily PERFORM_TASKS;
 extern const TaskFamily LOOK_TASKS;
 extern const TaskFamily ALARM_TASKS;
 

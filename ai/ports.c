@@ -27,7 +27,8 @@ static void accept_any_ground(const Binder *binder, Vec3 point)
 static bool bind_live(const Task *task, Mind *mind, void *ports)
 {
     const char *unknown = NULL;
-    LiveBinder live = {{&mind->world->def.level->places, mind->content->archetypes, find_live, accept_any_ground},
+    LiveBinder live = {{&mind->world->def.level->places, mind->content->archetypes, find_live, accept_any_ground,
+                        &mind->world->def.combat},
                        &unknown};
     task->type->bind(ports, &live.binder);
     return !unknown || mind_fault(mind, task->at, "%s: '%s' names nothing that it can use, or more than one thing",

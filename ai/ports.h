@@ -22,7 +22,14 @@ typedef enum {
     PORT_COPY,         /* const Key *, to which it writes what its PORT_VALUE gave, or nothing; may be a bare name */
     PORT_RAISES,       /* EventId */
     PORT_AWAITS,       /* EventId */
+    PORT_CUE,          /* uint16_t: among the content's actions, to which it is added */
+    PORT_LINES,        /* Lines: one or more, with '|' between them, which are added to the content's */
 } PortRole;
+
+typedef struct {
+    const uint16_t *numbers;
+    uint32_t count; /* at least 1 */
+} Lines;
 
 /* The row for a port in milliseconds. */
 /* clang-format off */
@@ -45,6 +52,12 @@ typedef struct {
     _Alignas(8) uint8_t bytes[MAX_PORTS_BYTES];
     TextBuffer texts[MAX_PORTS];
 } FilledPorts;
+
+static inline bool port_may_be_live(const Field *port)
+{
+    return port->role != PORT_FIXED && port->role != PORT_RAISES && port->role != PORT_AWAITS &&
+           port->role != PORT_CUE && port->role != PORT_LINES;
+}
 
 /* field_parse, but a port in milliseconds also takes a time with its unit. */
 bool port_parse(const Field *port, const char *text, void *ports, Problem *problem);

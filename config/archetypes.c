@@ -1,4 +1,5 @@
 /* The `archetypes:` section: what each kind of character is like. */
+#include "config/combat/combat.h"
 #include "config/extends.h"
 #include "config/sections.h"
 #include "config/suggest.h"
@@ -10,7 +11,8 @@ typedef struct {
     BrainDef brain;
     const char *parent_name; /* never set, as extends_resolve has dealt with the key */
     const char *brain_file;
-    const char *size_name; /* looked up by archetypes_bind */
+    const char *size_name;   /* looked up by archetypes_bind */
+    const char *weapon_name; /* looked up by equipment_read */
 } Archetype;
 
 static const Field FIELDS[] = {
@@ -45,10 +47,41 @@ static const Field FIELDS[] = {
      "whether it opens the closed doors on its way"},
     {"stationary", FIELD_BOOL, offsetof(Archetype, body.is_stationary), "false", 0, 0,
      "it turns but never moves, and needs no navmesh under it"},
+    {"health", FIELD_REAL, offsetof(Archetype, body.fighter.max_health), NULL, 0, MOST_HEALTH,
+     "at the start, and at most; with none it cannot be hurt"},
+    {"regeneration.rate", FIELD_REAL, offsetof(Archetype, body.fighter.regeneration_per_s), "0", 0, MOST_HEALTH,
+     "the health that comes back each second"},
+    {"regeneration.delay", FIELD_DURATION, offsetof(Archetype, body.fighter.regeneration_delay_s), "3s", 0,
+     LONGEST_COMBAT_S, "from the last hit until it does"},
+    {"body_lasts", FIELD_DURATION, offsetof(Archetype, body.fighter.body_lasts_s), "10s", 0, LONGEST_COMBAT_S,
+     "how long it lies dead; then a player gets a new avatar, and an NPC's `respawn` starts to count"},
+    {"weapon", FIELD_TEXT, offsetof(Archetype, weapon_name), NULL, 0, 0, "the one in its hand at the start"},
+    {"accuracy", FIELD_REAL, offsetof(Archetype, body.fighter.accuracy), "1", 0, 1, "multiplies its weapon's"},
+    {"first_shots_miss", FIELD_COUNT, offsetof(Archetype, body.fighter.first_shots_miss), "0", 0, 100,
+     "how many of its shots at each new target are sure to miss"},
+    {"reach", FIELD_REAL, offsetof(Archetype, body.fighter.reach_m), "1.5", 0.1, 100,
+     "for items, usables and doors, in metres"},
+    {"resists_takedown", FIELD_BOOL, offsetof(Archetype, body.fighter.resists_takedown), "false", 0, 0,
+     "it cannot be killed silently"},
+    {"takedown.range", FIELD_REAL, offsetof(Archetype, body.fighter.takedown_range_m), "1.8", 0, 100,
+     "of a player's silent kill, in metres; 0 forbids it"},
+    {"takedown.duration", FIELD_DURATION, offsetof(Archetype, body.fighter.takedown_s), "1s", 0, LONGEST_COMBAT_S,
+     "how long that holds the player still"},
+    {"dodge.distance", FIELD_REAL, offsetof(Archetype, body.fighter.dodge_m), "3", 0, 20, "in metres; 0 forbids it"},
+    {"dodge.duration", FIELD_DURATION, offsetof(Archetype, body.fighter.dodge_s), "400ms", 0.1, 10,
+     "for which it cannot be hit"},
+    {"dodge.cooldown", FIELD_DURATION, offsetof(Archetype, body.fighter.dodge_cooldown_s), "2s", 0, LONGEST_COMBAT_S,
+     "from the start of one to the start of the next"},
+    {"throw.range", FIELD_REAL, offsetof(Archetype, body.fighter.throw_range_m), "20", 0, 200,
+     "of a player's distraction, in metres; 0 forbids it"},
+    {"throw.noise", FIELD_REAL, offsetof(Archetype, body.fighter.throw_noise_m), "10", 0, 1000,
+     "how far its landing is heard, in metres"},
+    {"throw.cooldown", FIELD_DURATION, offsetof(Archetype, body.fighter.throw_cooldown_s), "3s", 0, LONGEST_COMBAT_S,
+     "from the start of one to the start of the next"},
 };
 const Fields ARCHETYPE_FIELDS = FIELDS_OF(FIELDS);
-const char *const ARCHETYPE_OTHER_KEYS[] = {"costs",   "steering",  "blackboard", "sight",
-                                            "hearing", "awareness", "meters",     NULL};
+const char *const ARCHETYPE_OTHER_KEYS[] = {"costs", "carries", "drops",     "steering", "blackboard",
+                                            "sight", "hearing", "awareness", "meters",   NULL};
 
 /* A cost below 1 would make the search's estimates too high, and its routes wrong. */
 const Field AREA_COST_FIELD = {"a cost", FIELD_REAL, 0, NULL, 1, 1000, "of a metre, where one of plain ground costs 1"};
@@ -97,6 +130,7 @@ static void read_archetype(const Loader *loader, const YamlNode *node)
     Archetype archetype = default_archetype();
     yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, ARCHETYPE_OTHER_KEYS, &archetype, diagnostics);
     check_costs(yaml_find(node, "costs"), diagnostics);
+    equipment_read(loader, node, &archetype.body.fighter);
     if (archetype.body.is_stationary)
         check_stationary(node, number, diagnostics);
 

@@ -25,7 +25,12 @@ typedef struct {
 
 static const char *kind_name(uint32_t kind)
 {
-    return kind == NAME_OF_ARCHETYPE ? "archetype" : PLACE_KIND_NAMES[kind];
+    static const char *const OTHERS[NAME_KIND_COUNT] = {[NAME_OF_ARCHETYPE] = "archetype",
+                                                        [NAME_OF_ITEM] = "item",
+                                                        [NAME_OF_USABLE] = "usable",
+                                                        [NAME_OF_ACTION] = "action or cue",
+                                                        [NAME_OF_LINE] = "line"};
+    return kind < PLACE_KIND_COUNT ? PLACE_KIND_NAMES[kind] : OTHERS[kind];
 }
 
 static bool report_unknown(const Finder *finder, const char *name, uint32_t kinds)
@@ -88,7 +93,7 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
     uint32_t errors_before = diagnostics->error_count;
     archetypes_bind(content, level, diagnostics);
 
-    Finder finder = {.binder = {&level->places, content->ai.archetypes, find, expect_ground},
+    Finder finder = {.binder = {&level->places, content->ai.archetypes, find, expect_ground, &content->combat},
                      .level = level,
                      .diagnostics = diagnostics};
     for (const Binding *binding = content->bindings.first; binding; binding = binding->next) {

@@ -1,5 +1,6 @@
 #include "config/content.h"
 
+#include "config/combat/combat.h"
 #include "config/level/place.h"
 #include "config/level/section.h"
 #include "config/lint/lint.h"
@@ -9,8 +10,9 @@
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
-static const char *const SECTIONS[] = {"level",    "settings",   "constants", "blackboard", "machines",
-                                       "factions", "archetypes", "spawns",    "silence"};
+static const char *const SECTIONS[] = {"level",    "settings",   "constants", "blackboard",    "machines",
+                                       "factions", "archetypes", "spawns",    "silence",       "weapons",
+                                       "items",    "pickups",    "usables",   "trigger_events"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -78,9 +80,11 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     constants_read(loader, yaml_find(root, "constants"));
     blackboard_read(loader, yaml_find(root, "blackboard"), sensed_keys_read(loader, yaml_find(root, "archetypes")));
     machines_read(loader, yaml_find(root, "machines"));
+    items_read(loader, root);
     archetypes_read(loader, yaml_find(root, "archetypes"));
     factions_read(loader, yaml_find(root, "factions"));
     senses_read(loader);
+    props_read(loader, root);
     machines_check_unused(loader);
     replicated_check(&content->ai.schema, loader->diagnostics);
     spawns_read(loader, yaml_find(root, "spawns"));
@@ -101,6 +105,19 @@ static void gather_ai(Content *content)
     ai->sensing.ray_budget = content->settings.sense_budget;
     for (CueKind cue = 0; cue < CUE_KIND_COUNT; cue++)
         ai->sensing.events[cue] = names_find(&content->events, CUE_EVENT_NAMES[cue]);
+}
+
+static void gather_combat(Content *content)
+{
+    CombatRules *combat = &content->combat;
+    combat->items = content->item_rules.items;
+    combat->item_count = content->item_rules.count;
+    combat->action_names = content->actions.items;
+    combat->action_count = content->actions.count;
+    combat->lines = content->lines.items;
+    combat->line_count = content->lines.count;
+    combat->max_dropped_items = combat->item_count > 0 ? content->settings.max_dropped_items : 0;
+    combat->has_friendly_fire = content->settings.has_friendly_fire;
 }
 
 Content *content_create(void)
@@ -131,6 +148,7 @@ Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics
             read_world(&loader, request, root);
     }
     gather_ai(content);
+    gather_combat(content);
     if (request->is_linted && diagnostics->error_count == errors_before)
         lint_world(content, true, diagnostics);
     if (diagnostics->error_count == errors_before || request->keeps_broken)
@@ -151,6 +169,7 @@ void content_destroy(Content *content)
     free(content->actions.items);
     free(content->lines.items);
     free(content->items.items);
+    free(content->item_rules.items);
     free(content->squads.items);
     free(content->constants.items);
     free(content->programs.items);

@@ -66,6 +66,10 @@ typedef struct {
     bool drops_obstacles;          /* some tree does, so the world needs room for them */
     AiDef ai;                      /* points into the lists above, once content_load has finished with them */
 
+    ARRAY_OF(Item) item_rules; /* by item */
+    CombatRules combat;        /* points into those and the lists of names, as `ai` does */
+    EventSet prop_events;      /* those that items, usables and triggers raise */
+
     ARRAY_OF(Constant) constants;
     ARRAY_OF(const Program *) programs; /* each once, however many archetypes have it */
     ARRAY_OF(struct TreeFile *) tree_files;
@@ -125,6 +129,8 @@ extern const Fields ARCHETYPE_FIELDS;
 extern const char *const ARCHETYPE_OTHER_KEYS[]; /* those that hold lists or mappings; ends with NULL */
 extern const Field AREA_COST_FIELD;
 extern const Fields FACTION_FIELDS;
+extern const Fields WEAPON_FIELDS, ITEM_FIELDS, PICKUP_FIELDS, USABLE_FIELDS, TRIGGER_EVENT_FIELDS;
+extern const Field CARRIED_COUNT_FIELD;
 extern const Fields SIGHT_FIELDS, HEARING_FIELDS, AWARENESS_FIELDS;
 extern const Fields METER_FIELDS, METER_LEVEL_FIELDS, SENSED_KEY_FIELDS;
 extern const Fields KEY_FIELDS;

@@ -1,6 +1,7 @@
 /* What brains and players may ask of the world. Both send the same commands, and the world checks them. */
 #pragma once
 
+#include "world/combat/deed.h"
 #include "world/core/id.h"
 #include "world/nav/mesh.h"
 #include "world/places.h"
@@ -23,6 +24,9 @@ typedef enum {
     COMMAND_FACE,  /* while standing, turn to a yaw at the body's turn rate, until the next move */
     COMMAND_LOOK,  /* turn the head, whatever the body does. With the same ticket, a sweep keeps its phase. */
     COMMAND_LOOK_AHEAD, /* end the look with this ticket, if it is still the current one */
+    COMMAND_DEED,
+    COMMAND_CANCEL_DEED, /* with this ticket, if it is still the current action */
+    COMMAND_SAY,
     COMMAND_NOISE,
     COMMAND_SET_LIGHT,
     COMMAND_SET_DOOR,
@@ -45,6 +49,8 @@ typedef struct {
             float yaw;
         } steer; /* also for COMMAND_DRIFT, which ignores the yaw, and COMMAND_FACE, which ignores the direction */
         Look look;
+        Deed deed;
+        uint16_t line;
         struct {
             Vec3 at;
             float radius_m;

@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "world/change/rebuild.h"
+#include "world/combat/deeds.h"
 #include "world/crowd/crowd.h"
 #include "world/crowd/move.h"
 #include "world/crowd/planner.h"
@@ -152,6 +153,15 @@ void world_apply(World *world, const Command *command)
     case COMMAND_LOOK_AHEAD:
         pose_look_ahead(world, command);
         break;
+    case COMMAND_DEED:
+        deeds_begin(world, &(DeedRequest){command->actor, command->deed, command->ticket});
+        break;
+    case COMMAND_CANCEL_DEED:
+        deeds_cancel(world, command->actor.slot, command->ticket);
+        break;
+    case COMMAND_SAY:
+        deeds_say(world, command->actor.slot, command->line);
+        break;
     case COMMAND_NOISE:
         happenings_add(&world->happenings, (Happening){HAPPENED_NOISE, command->actor, .position = command->noise.at,
                                                        .amount = command->noise.radius_m});
@@ -189,9 +199,16 @@ void world_move(World *world, Executor *executor)
     doors_step(world);
 }
 
+void world_resolve(World *world)
+{
+    deeds_step(world);
+    triggers_step(world);
+}
+
 void world_finish_tick(World *world)
 {
     (*world->globals.tick)++;
+    history_record(world);
 }
 
 Tick world_ticks_in(const World *world, double seconds)

@@ -106,6 +106,7 @@ void world_apply(World *world, const Command *command);
 void world_begin_tick(World *world, Executor *executor); /* after inputs, before thinking */
 void world_plan_paths(World *world, Executor *executor);
 void world_move(World *world, Executor *executor);
+void world_resolve(World *world); /* after the brains' commands: blows land, and triggers fire */
 void world_finish_tick(World *world);
 
 static inline Tick world_tick(const World *world)
@@ -126,6 +127,12 @@ static inline const Body *world_body(const World *world, uint32_t slot)
 static inline const Fighter *world_fighter(const World *world, uint32_t slot)
 {
     return &world_body(world, slot)->fighter;
+}
+
+/* By its number plus 1, as combat refers to items. */
+static inline const Item *world_item(const World *world, uint16_t item)
+{
+    return &world->def.combat.items[item - 1];
 }
 
 /* The yaw that its head points along. It may be outside -pi to pi. */

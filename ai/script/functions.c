@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static const FunctionFamily *const FAMILIES[] = {&WORLD_FUNCTIONS, &SENSE_FUNCTIONS, &MATHS_FUNCTIONS};
+static const FunctionFamily *const FAMILIES[] = {&WORLD_FUNCTIONS, &COMBAT_FUNCTIONS, &SENSE_FUNCTIONS,
+                                                 &MATHS_FUNCTIONS};
 
 const Function *function_at(uint32_t index)
 {

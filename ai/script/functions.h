@@ -16,6 +16,10 @@ typedef enum {
     /* These are written as 'text', and checked when content loads. All but the last are passed as their numbers. */
     PARAMETER_ARCHETYPE,
     PARAMETER_DOOR,
+    PARAMETER_ITEM,
+    PARAMETER_USABLE,
+    PARAMETER_ACTION,
+    PARAMETER_LINE,
     PARAMETER_EVENT,
     PARAMETER_STATE,
 } ParameterKind;
@@ -48,6 +52,7 @@ typedef struct {
 /* Each file of functions ends with the table of its own. */
 extern const FunctionFamily MATHS_FUNCTIONS;
 extern const FunctionFamily WORLD_FUNCTIONS;
+extern const FunctionFamily COMBAT_FUNCTIONS;
 extern const FunctionFamily SENSE_FUNCTIONS;
 
 /* NULL past the last one. */

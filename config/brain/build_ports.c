@@ -102,13 +102,41 @@ static void read_key(PortReader *reader, const Field *port, const Excerpt *liter
         builder_use_key(builder, reader->task, use);
 }
 
+static void read_cue(PortReader *reader, const Field *port, const Excerpt *name)
+{
+    Builder *builder = reader->builder;
+    uint16_t cue = names_add(&builder->content->actions, name->text, "cue", name->at, builder->diagnostics);
+    if (cue < DEED_PLAY)
+        diagnostics_error(builder->diagnostics, name->at,
+                          "'%s' is one of npcd's own actions; give the cue another name", name->text);
+    memcpy((uint8_t *)reader->ports + port->offset, &cue, sizeof cue);
+}
+
+static void read_lines(PortReader *reader, const Field *port, const Excerpt *literal)
+{
+    Content *content = reader->builder->content;
+    const char *text = literal->text;
+    uint16_t *numbers = arena_alloc(&content->arena, strlen(text) + 1, sizeof *numbers);
+    Lines lines = {numbers};
+    for (size_t next = 0; next <= strlen(text);) {
+        size_t begin = next + strspn(text + next, " \n");
+        size_t end = begin + strcspn(text + begin, "|");
+        next = end + 1;
+        while (end > begin && strchr(" \n", text[end - 1]))
+            end--;
+        Excerpt line = excerpt_part(literal, begin, end, &content->arena);
+        numbers[lines.count++] = names_add(&content->lines, line.text, "line", line.at, reader->builder->diagnostics);
+    }
+    memcpy((uint8_t *)reader->ports + port->offset, &lines, sizeof lines);
+}
+
 static void read_plain(PortReader *reader, const Field *port, const Excerpt *literal, const Excerpt *reference)
 {
     Builder *builder = reader->builder;
     const char *type_name = reader->task->type->name;
     bool is_event = port->role == PORT_RAISES || port->role == PORT_AWAITS;
     Problem problem;
-    if (reference && (is_event || port->role == PORT_FIXED)) {
+    if (reference && !port_may_be_live(port)) {
         diagnostics_error(builder->diagnostics, literal->at, "%s's %s cannot come from a key; write it out", type_name,
                           port->name);
     } else if (reference) {
@@ -118,6 +146,10 @@ static void read_plain(PortReader *reader, const Field *port, const Excerpt *lit
     } else if (is_event) {
         EventId event = builder_use_event(builder, reader->task, literal, port->role == PORT_RAISES);
         memcpy((uint8_t *)reader->ports + port->offset, &event, sizeof event);
+    } else if (port->role == PORT_CUE) {
+        read_cue(reader, port, literal);
+    } else if (port->role == PORT_LINES) {
+        read_lines(reader, port, literal);
     } else if (!port_parse(port, literal->text, reader->ports, &problem)) {
         diagnostics_error(builder->diagnostics, literal->at, "%s's %s %s", type_name, port->name, problem.text);
     }

@@ -56,8 +56,12 @@ static bool resolve_argument(const Language *language, const Function *function,
     if (!is_name)
         return diagnostics_error(language->diagnostics, argument->at, "%s takes a name in quotes here; write %s",
                                  function->name, function->usage);
-    if (kind == PARAMETER_ARCHETYPE || kind == PARAMETER_DOOR)
-        bind_later(content, argument, kind == PARAMETER_DOOR ? PLACE_DOOR : NAME_OF_ARCHETYPE);
+    static const uint32_t NAME_KINDS[] = {
+        [PARAMETER_ARCHETYPE] = NAME_OF_ARCHETYPE, [PARAMETER_DOOR] = PLACE_DOOR,       [PARAMETER_ITEM] = NAME_OF_ITEM,
+        [PARAMETER_USABLE] = NAME_OF_USABLE,       [PARAMETER_ACTION] = NAME_OF_ACTION, [PARAMETER_LINE] = NAME_OF_LINE,
+    };
+    if (kind < COUNT_OF(NAME_KINDS))
+        bind_later(content, argument, NAME_KINDS[kind]);
     if (kind == PARAMETER_EVENT) {
         if (!event_add(content, argument->constant.text.start, argument->at, &event, language->diagnostics))
             return false;

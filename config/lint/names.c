@@ -131,7 +131,7 @@ static void add_raised(const Task *task, EventSet *raised)
 static void check_event(Lint *lint, const Node *node, const EventUse *use)
 {
     const Content *content = lint->content;
-    EventSet raised = {0};
+    EventSet raised = content->prop_events;
     for (uint32_t i = 0; i < content->programs.count; i++)
         add_raised(content->programs.items[i]->root, &raised);
     for (CueKind cue = 0; cue < CUE_KIND_COUNT; cue++) {

@@ -6,24 +6,40 @@
 #include <string.h>
 
 const char *const ARGUMENT_NAMES[ARGUMENT_COUNT] = {
-    [TAKES_NOTHING] = "nothing",      [TAKES_TIME] = "a time",
-    [TAKES_EVENT] = "an event",       [TAKES_TARGET] = "a point, a marker or a name",
-    [TAKES_NPCS] = "a name",          [TAKES_CLAIM] = "a condition",
-    [TAKES_KEYS] = "keys and values", [TAKES_DOOR] = "a door",
+    [TAKES_NOTHING] = "nothing",
+    [TAKES_TIME] = "a time",
+    [TAKES_EVENT] = "an event",
+    [TAKES_TARGET] = "a point, a marker or a name",
+    [TAKES_NPCS] = "a name",
+    [TAKES_CLAIM] = "a condition",
+    [TAKES_KEYS] = "keys and values",
+    [TAKES_DOOR] = "a door",
     [TAKES_OBSTACLE] = "an obstacle",
+    [TAKES_LIGHT] = "a light",
+    [TAKES_ITEM] = "an item or a weapon",
+    [TAKES_THING] = "a usable, a door or an item",
+    [TAKES_ANYONE] = "a name",
+    [TAKES_AMOUNT] = "a number",
 };
 
 static void bind_place(void *subject, const Binder *binder)
 {
     Act *act = subject;
-    uint32_t kinds = act->verb->takes == TAKES_DOOR       ? 1u << PLACE_DOOR
-                     : act->verb->takes == TAKES_OBSTACLE ? 1u << PLACE_OBSTACLE
-                                                          : 1u << PLACE_MARKER | 1u << PLACE_SPAWN_POINT;
+    static const uint32_t KINDS[ARGUMENT_COUNT] = {
+        [TAKES_TARGET] = 1u << PLACE_MARKER | 1u << PLACE_SPAWN_POINT,
+        [TAKES_DOOR] = 1u << PLACE_DOOR,
+        [TAKES_OBSTACLE] = 1u << PLACE_OBSTACLE,
+        [TAKES_LIGHT] = 1u << PLACE_LIGHT,
+        [TAKES_ITEM] = 1u << NAME_OF_ITEM,
+        [TAKES_THING] = 1u << NAME_OF_USABLE | 1u << PLACE_DOOR | 1u << NAME_OF_ITEM,
+    };
     Named named;
-    if (!binder->find(binder, act->name, kinds, &named))
+    if (!binder->find(binder, act->name, KINDS[act->verb->takes], &named))
         return;
+    act->name_kind = named.kind;
     act->number = named.number;
-    act->point = binder->places->of[named.kind].items[named.number].volume.base;
+    if (named.kind < PLACE_KIND_COUNT)
+        act->point = binder->places->of[named.kind].items[named.number].volume.base;
 }
 
 /* Reads the node as the field, under the verb's name. */
@@ -79,9 +95,14 @@ static bool read_target(const ScenarioReader *reader, const YamlNode *node, Act 
 static bool read_argument(const ScenarioReader *reader, const YamlNode *node, uint32_t group, Act *act)
 {
     static const Field TIME = {NULL, FIELD_DURATION, offsetof(Act, seconds), NULL, 0, MAX_SCENARIO_S};
+    static const Field AMOUNT = {NULL, FIELD_REAL, offsetof(Act, amount), NULL, 0, 1e9};
     switch (act->verb->takes) {
     case TAKES_TIME:
         return read_as(reader, node, TIME, act);
+    case TAKES_AMOUNT:
+        return read_as(reader, node, AMOUNT, act);
+    case TAKES_ANYONE:
+        return read_group(reader, node, act);
     case TAKES_EVENT:
         return read_event(reader, node, act);
     case TAKES_TARGET:
@@ -95,6 +116,9 @@ static bool read_argument(const ScenarioReader *reader, const YamlNode *node, ui
         return act->assignments != NULL;
     case TAKES_DOOR:
     case TAKES_OBSTACLE:
+    case TAKES_LIGHT:
+    case TAKES_ITEM:
+    case TAKES_THING:
         return read_place(reader, node, act);
     default:
         return (node->kind == NODE_SCALAR && (!node->text[0] || strcmp(node->text, "true") == 0)) ||
@@ -149,13 +173,18 @@ static bool read_mapping(const ScenarioReader *reader, const YamlNode *node, con
     key_names_add(other_keys, act->verb->name);
     bool has_options =
         yaml_read_fields(node, act->verb->name, act->verb->options, other_keys->items, options, reader->diagnostics);
+    if (has_options && yaml_find(node, "by"))
+        act->by = cast_read_name(reader, yaml_find(node, "by"));
+    if (act->verb->needs_who && group == NO_GROUP)
+        return diagnostics_error(reader->diagnostics, node->at, "this does not say whom to %s; add 'who: NAME'",
+                                 act->verb->name);
     return read_argument(reader, argument, group, act) && has_options;
 }
 
 bool act_read(const ScenarioReader *reader, const YamlNode *node, const Verbs *verbs, uint32_t group,
               KeyNames other_keys, Act *act)
 {
-    *act = (Act){.quote = reader_quote(reader, node, NULL), .group = NO_GROUP};
+    *act = (Act){.quote = reader_quote(reader, node, NULL), .group = NO_GROUP, .by = NO_GROUP};
     if (node->kind != NODE_SCALAR)
         return yaml_expect(node, NODE_MAPPING, "a thing to do", reader->diagnostics) &&
                read_mapping(reader, node, verbs, group, &other_keys, act);

@@ -77,11 +77,13 @@ typedef struct Act {
     const Verb *verb;
     const void *options; /* the struct that the verb's options describe */
 
-    float seconds;
+    float seconds, amount;
     const char *name;
     Vec3 point;
     uint32_t group; /* or NO_GROUP, where a target is a point */
     uint16_t number;
+    uint32_t name_kind;
+    uint32_t by; /* the group that the option `by` names, or NO_GROUP */
     Claim claim;
     const struct Assignment *assignments;
 } Act;

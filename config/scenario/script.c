@@ -9,8 +9,7 @@ const Fields STEP_FIELDS = FIELDS_OF(FIELDS);
 
 static const Field KEYS[] = {
     {"when", FIELD_TEXT, .help = "it waits until this first holds, from `at` on", .placeholder = "condition"},
-    {"who", FIELD_TEXT, .help = "whom `set` and `raise` are for, and whom `when` is about unless it says",
-     .placeholder = "name"},
+    {"who", FIELD_TEXT, .help = "whom it is done to, and whom `when` is about unless it says", .placeholder = "name"},
 };
 const Fields STEP_KEYS = FIELDS_OF(KEYS);
 

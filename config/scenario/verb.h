@@ -17,6 +17,11 @@ typedef enum {
     TAKES_KEYS,     /* Act.assignments */
     TAKES_DOOR,     /* Act.number */
     TAKES_OBSTACLE, /* Act.number */
+    TAKES_LIGHT,    /* Act.number */
+    TAKES_ITEM,     /* Act.number */
+    TAKES_THING,    /* Act.name_kind and Act.number: a usable, a door or an item */
+    TAKES_ANYONE,   /* Act.group */
+    TAKES_AMOUNT,   /* Act.amount */
     ARGUMENT_COUNT,
 } Argument;
 
@@ -38,6 +43,7 @@ typedef struct {
     Fields options;
     size_t options_bytes;
     Presence presence;
+    bool needs_who; /* of a step */
 } Verb;
 
 typedef struct {

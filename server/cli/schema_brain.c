@@ -25,7 +25,7 @@ static json_t *port_value(const Field *port)
         json_array_append_new(choices, json_pack("{ss ss}", "type", "string", "pattern", ";.*;"));
     if (port->type == FIELD_TEXT)
         json_array_append_new(choices, json_pack("{ss so}", "type", "array", "items", shape_scalar()));
-    if (port->role != PORT_FIXED && port->role != PORT_RAISES && port->role != PORT_AWAITS)
+    if (port_may_be_live(port))
         json_array_append_new(choices, shape_reference("live"));
     return value;
 }

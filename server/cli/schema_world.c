@@ -78,6 +78,8 @@ static json_t *archetype(void)
     json_t *mapping = shape_mapping(ARCHETYPE_FIELDS);
     shape_add_keys(mapping, ARCHETYPE_OTHER_KEYS);
     shape_set(mapping, "costs", shape_named(shape_of_field(&AREA_COST_FIELD)));
+    shape_set(mapping, "carries", shape_named(shape_of_field(&CARRIED_COUNT_FIELD)));
+    shape_set(mapping, "drops", shape_words());
     shape_set(mapping, "steering", shape_either(steering, behaviours()));
     shape_set(mapping, "blackboard", shape_named(shape_either(shape_scalar(), point())));
     shape_set(mapping, "sight", shape_mapping(SIGHT_FIELDS));
@@ -87,11 +89,16 @@ static json_t *archetype(void)
     return shape_loosen(mapping);
 }
 
+static json_t *with_place(Fields fields)
+{
+    json_t *mapping = shape_mapping(fields);
+    shape_set(mapping, "at", shape_either(point(), shape_scalar()));
+    return mapping;
+}
+
 json_t *schema_of_spawn(void)
 {
-    json_t *spawn = shape_mapping(SPAWN_FIELDS);
-    shape_set(spawn, "at", shape_either(point(), shape_scalar()));
-    return spawn;
+    return with_place(SPAWN_FIELDS);
 }
 
 json_t *schema_of_world(void)
@@ -107,6 +114,11 @@ json_t *schema_of_world(void)
     shape_set(world, "machines",
               shape_named(shape_either(shape_reference("state"), json_pack("{ss}", "type", "string"))));
     shape_set(world, "factions", shape_named(faction()));
+    shape_set(world, "weapons", shape_named(shape_mapping(WEAPON_FIELDS)));
+    shape_set(world, "items", shape_named(shape_mapping(ITEM_FIELDS)));
+    shape_set(world, "pickups", shape_named(with_place(PICKUP_FIELDS)));
+    shape_set(world, "usables", shape_named(with_place(USABLE_FIELDS)));
+    shape_set(world, "trigger_events", shape_named(shape_mapping(TRIGGER_EVENT_FIELDS)));
     shape_set(world, "archetypes", shape_named(archetype()));
     shape_set(world, "spawns", shape_list(schema_of_spawn()));
     shape_set(world, "silence", shape_reference("silence"));

@@ -47,9 +47,15 @@ static void perform(Run *run, const ScriptedPlayer *player, Performer *performer
 {
     while (performer->line < player->act_count) {
         const Act *act = &player->script[performer->line];
+        if (act->verb->presence == PRESENCE_NEEDED &&
+            !entities_is_alive(&run->sim->world->entities, roster_player(&run->roster, performer->number)->id)) {
+            performer->began = run_now(run) + 1;
+            return;
+        }
         if (act->verb->perform(&(ActCall){run, act, player->group, performer}) != ACT_DONE)
             return;
         performer->line++;
+        performer->deeds_begun = 0;
         performer->began = run_now(run);
     }
 }

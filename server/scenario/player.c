@@ -1,6 +1,6 @@
 /* The verbs of a player's script. They send the inputs that a client would, so a script can do nothing that it cannot.
  */
-#include "server/scenario/act_call.h"
+#include "server/scenario/deeds.h"
 #include "server/scenario/finding.h"
 #include "world/core/angle.h"
 #include "world/nav/locate.h"
@@ -19,6 +19,16 @@ static const Field GO_OPTIONS[] = {
      "how near is there, in metres; 0.2, or 1.5 for one of the cast"},
 };
 
+static const Field DEED_OPTIONS[] = {
+    {"refused", FIELD_CHOICE, offsetof(DeedOptions, refused), NULL, 0, 0, "the reason for which it must be",
+     REFUSAL_NAMES},
+    {"times", FIELD_COUNT, offsetof(DeedOptions, times), "1", 1, 100000,
+     "how often, at most; it stops when none is alive"},
+};
+
+/* Only an attack has both. */
+#define DEED(options) {DEED_OPTIONS, options}, sizeof(DeedOptions)
+
 static Member *member_of(const ActCall *call)
 {
     return roster_player(&call->run->roster, call->performer->number);
@@ -29,7 +39,7 @@ static Vec3 position_of(const ActCall *call, const Member *member)
     return call->run->sim->world->entities.position[member->id.slot];
 }
 
-static ActStatus give_up(const ActCall *call, const char *reason)
+ActStatus player_give_up(const ActCall *call, const char *reason)
 {
     run_fail(call->run, (Blame){call->act->quote, member_of(call)}, "the player cannot do this: %s", reason);
     return ACT_FAILED;
@@ -41,10 +51,10 @@ static void steer(const ActCall *call, Vec2 direction, float yaw, Gait gait)
     sim_apply(call->run->sim, &input);
 }
 
-/* Of a group, the nearest who is in the world. False if none is. */
-static bool find_target(const ActCall *call, Vec3 *target)
+bool player_find_target(const ActCall *call, bool must_be_alive, Vec3 *point, EntityId *id)
 {
-    *target = call->act->point;
+    *point = call->act->point;
+    *id = NOBODY;
     if (call->act->group == NO_GROUP)
         return true;
 
@@ -53,11 +63,15 @@ static bool find_target(const ActCall *call, Vec3 *target)
     Vec3 here = position_of(call, member_of(call));
     bool is_found = false;
     for (uint32_t i = 0; i < members->count; i++) {
-        if (members->items[i] == member_of(call) || !roster_is_present(roster, members->items[i]))
+        const Member *member = members->items[i];
+        if (member == member_of(call) || !roster_is_present(roster, member) ||
+            (must_be_alive && call->run->sim->world->entities.is_dead[member->id.slot]))
             continue;
-        Vec3 there = position_of(call, members->items[i]);
-        if (!is_found || vec3_distance_sq(here, there) < vec3_distance_sq(here, *target))
-            *target = there;
+        Vec3 there = position_of(call, member);
+        if (!is_found || vec3_distance_sq(here, there) < vec3_distance_sq(here, *point)) {
+            *point = there;
+            *id = member->id;
+        }
         is_found = true;
     }
     return is_found;
@@ -111,11 +125,12 @@ static float arrive_m_of(const Act *act)
 static ActStatus go(const ActCall *call, Gait gait)
 {
     Vec3 target;
+    EntityId id;
     Route route;
-    const char *trouble =
-        find_target(call, &target) ? find_route(call, target, &route) : "that one is not in the world";
+    const char *trouble = player_find_target(call, false, &target, &id) ? find_route(call, target, &route)
+                                                                        : "that one is not in the world";
     if (trouble)
-        return give_up(call, trouble);
+        return player_give_up(call, trouble);
 
     const World *world = call->run->sim->world;
     uint32_t slot = member_of(call)->id.slot;
@@ -127,7 +142,7 @@ static ActStatus go(const ActCall *call, Gait gait)
         return ACT_DONE;
     }
     if (is_stuck(call))
-        return give_up(call, "it is stuck");
+        return player_give_up(call, "it is stuck");
 
     /* It brakes at half of what its body can, so that it stops at the goal and does not slide past. */
     const Body *body = world_body(world, slot);
@@ -147,12 +162,40 @@ static ActStatus run_to(const ActCall *call)
     return go(call, GAIT_RUN);
 }
 
+static ActStatus sneak_to(const ActCall *call)
+{
+    return go(call, GAIT_CROUCH);
+}
+
+static ActStatus take_stance(const ActCall *call, Gait gait)
+{
+    steer(call, (Vec2){0}, call->run->sim->world->entities.yaw[member_of(call)->id.slot], gait);
+    return ACT_DONE;
+}
+
+static ActStatus crouch(const ActCall *call)
+{
+    return take_stance(call, GAIT_CROUCH);
+}
+
+static ActStatus stand(const ActCall *call)
+{
+    return take_stance(call, GAIT_WALK);
+}
+
+void player_turn_to(const ActCall *call, Vec3 point)
+{
+    Gait gait = world_is_crouching(call->run->sim->world, member_of(call)->id.slot) ? GAIT_CROUCH : GAIT_WALK;
+    steer(call, (Vec2){0}, yaw_of(vec3_ground(vec3_sub(point, position_of(call, member_of(call))))), gait);
+}
+
 static ActStatus face(const ActCall *call)
 {
     Vec3 target;
-    if (!find_target(call, &target))
-        return give_up(call, "that one is not in the world");
-    steer(call, (Vec2){0}, yaw_of(vec3_ground(vec3_sub(target, position_of(call, member_of(call))))), GAIT_WALK);
+    EntityId id;
+    if (!player_find_target(call, false, &target, &id))
+        return player_give_up(call, "that one is not in the world");
+    player_turn_to(call, target);
     return ACT_DONE;
 }
 
@@ -192,7 +235,19 @@ static const Verb VERBS[] = {
     {"walk_to", TAKES_TARGET, "Walks there by the shortest route, and stops.", walk_to, FIELDS_OF(GO_OPTIONS),
      sizeof(GoOptions)},
     {"run_to", TAKES_TARGET, "The same, at a run.", run_to, FIELDS_OF(GO_OPTIONS), sizeof(GoOptions)},
+    {"sneak_to", TAKES_TARGET, "The same, crouched; and stays so.", sneak_to, FIELDS_OF(GO_OPTIONS), sizeof(GoOptions)},
+    {"crouch", TAKES_NOTHING, "Crouches where it is.", crouch},
+    {"stand", TAKES_NOTHING, "Stands up.", stand},
     {"face", TAKES_TARGET, "Turns to it at once.", face},
+    {"attack", TAKES_TARGET, "Faces it and attacks. At a point, it hits whoever is in the way.", deed_attack, DEED(2)},
+    {"aim", TAKES_TARGET, "Faces it and aims.", deed_aim, DEED(1)},
+    {"takedown", TAKES_NPCS, "Faces it and kills it silently.", deed_takedown, DEED(1)},
+    {"throw", TAKES_TARGET, "Faces it and throws a distraction.", deed_throw, DEED(1)},
+    {"dodge", TAKES_TARGET, "Dodges towards it.", deed_dodge, DEED(1)},
+    {"reload", TAKES_NOTHING, "Reloads the weapon in its hand.", deed_reload, DEED(1)},
+    {"pick_up", TAKES_ITEM, "Picks it up.", deed_pick_up, DEED(1)},
+    {"drop", TAKES_ITEM, "Drops all that it has of it.", deed_drop, DEED(1)},
+    {"use", TAKES_THING, "Uses it. A weapon is taken in hand.", deed_use, DEED(1)},
     {"wait", TAKES_TIME, "Does nothing for that long.", wait_for_time, .presence = PRESENCE_ANY},
     {"wait_until", TAKES_CLAIM, "Does nothing until it holds.", wait_for_claim, .presence = PRESENCE_ANY},
     {"leave", TAKES_NOTHING, "Disconnects.", leave, .presence = PRESENCE_ENDS},

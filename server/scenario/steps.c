@@ -1,6 +1,8 @@
 /* The verbs of `steps:`. Each is done at once, between two ticks. */
 #include "ai/probe.h"
 #include "server/scenario/act_call.h"
+#include "world/combat/health.h"
+#include "world/combat/inventory.h"
 
 typedef bool (*MemberStep)(const ActCall *call, const Member *member);
 
@@ -133,6 +135,131 @@ static ActStatus clear_obstacle(const ActCall *call)
     return ACT_DONE;
 }
 
+static ActStatus switch_on(const ActCall *call)
+{
+    lights_set(call->run->sim->world, call->act->number, true);
+    return ACT_DONE;
+}
+
+static ActStatus switch_off(const ActCall *call)
+{
+    lights_set(call->run->sim->world, call->act->number, false);
+    return ACT_DONE;
+}
+
+typedef struct {
+    const char *by; /* the reader makes it Act.by */
+    uint32_t count;
+    float radius_m;
+} StepOptions;
+
+static const Field BY_OPTIONS[] = {{"by", FIELD_TEXT, offsetof(StepOptions, by), NULL, 0, 0, "who did it, if anyone"}};
+static const Field GIVE_OPTIONS[] = {
+    {"count", FIELD_COUNT, offsetof(StepOptions, count), "1", 1, MAX_STACK_COUNT, "how many; 1 if left out"}};
+static const Field NOISE_OPTIONS[] = {
+    {"radius", FIELD_REAL, offsetof(StepOptions, radius_m), "10", 0.1, 1000,
+     "how far it carries, in metres; 10 if left out"},
+    {"by", FIELD_TEXT, offsetof(StepOptions, by), NULL, 0, 0, "who made it, if anyone"},
+};
+
+/* Nobody for NO_GROUP. False, having failed the run, if none of the group is in the world. */
+static bool find_first(const ActCall *call, uint32_t group, EntityId *id)
+{
+    *id = NOBODY;
+    if (group == NO_GROUP)
+        return true;
+    const Roster *roster = &call->run->roster;
+    for (uint32_t i = 0; i < roster->groups[group].count; i++) {
+        *id = roster->groups[group].items[i]->id;
+        if (entities_exists(&call->run->sim->world->entities, *id))
+            return true;
+    }
+    return report_absent(call, &call->run->scenario->groups.items[group]);
+}
+
+static bool has_health(const ActCall *call, const Member *member)
+{
+    return world_fighter(call->run->sim->world, member->id.slot)->max_health > 0.0f ||
+           run_fail(call->run, (Blame){call->act->quote, member},
+                    "this cannot be done, as its archetype has no 'health'");
+}
+
+static bool damage_member(const ActCall *call, const Member *member)
+{
+    EntityId by;
+    if (!has_health(call, member) || !find_first(call, call->act->by, &by))
+        return false;
+    health_damage(call->run->sim->world, member->id, by, call->act->amount);
+    return true;
+}
+
+static ActStatus damage(const ActCall *call)
+{
+    return do_to_members(call, call->group, UINT32_MAX, damage_member);
+}
+
+static bool heal_member(const ActCall *call, const Member *member)
+{
+    health_heal(call->run->sim->world, member->id, call->act->amount);
+    return has_health(call, member);
+}
+
+static ActStatus heal(const ActCall *call)
+{
+    return do_to_members(call, call->group, UINT32_MAX, heal_member);
+}
+
+static bool stun_member(const ActCall *call, const Member *member)
+{
+    health_stun(call->run->sim->world, member->id, call->act->seconds);
+    return has_health(call, member);
+}
+
+static ActStatus stun(const ActCall *call)
+{
+    return do_to_members(call, call->group, UINT32_MAX, stun_member);
+}
+
+static bool kill_member(const ActCall *call, const Member *member)
+{
+    EntityId by;
+    if (!has_health(call, member) || !find_first(call, call->act->by, &by))
+        return false;
+    health_kill(call->run->sim->world, member->id, by);
+    return true;
+}
+
+static ActStatus kill_members(const ActCall *call)
+{
+    return do_to_members(call, call->act->group, UINT32_MAX, kill_member);
+}
+
+static bool give_to_member(const ActCall *call, const Member *member)
+{
+    Stack stack = {(uint16_t)(call->act->number + 1), (uint16_t)((const StepOptions *)call->act->options)->count};
+    return inventory_add(call->run->sim->world, member->id.slot, stack) == stack.count ||
+           run_fail(call->run, (Blame){call->act->quote, member}, "this cannot be done, as it has no room for them");
+}
+
+static ActStatus give(const ActCall *call)
+{
+    return do_to_members(call, call->group, UINT32_MAX, give_to_member);
+}
+
+static ActStatus make_noise(const ActCall *call)
+{
+    World *world = call->run->sim->world;
+    Happening noise = {HAPPENED_NOISE, .position = call->act->point,
+                       .amount = ((const StepOptions *)call->act->options)->radius_m};
+    EntityId beside;
+    if (!find_first(call, call->act->by, &noise.actor) || !find_first(call, call->act->group, &beside))
+        return ACT_FAILED;
+    if (!entity_id_is_nobody(beside))
+        noise.position = world->entities.position[beside.slot];
+    happenings_add(&world->happenings, noise);
+    return ACT_DONE;
+}
+
 static const Verb VERBS[] = {
     {"set", TAKES_KEYS, "Writes blackboard keys. The world's keys need no `who`.", set_keys},
     {"raise", TAKES_EVENT, "Sends the event to `who`, or else to everyone.", raise_event},
@@ -143,5 +270,15 @@ static const Verb VERBS[] = {
     {"lock", TAKES_DOOR, "Closes it and locks it.", lock_door},
     {"place", TAKES_OBSTACLE, "Puts it in place.", place_obstacle},
     {"clear", TAKES_OBSTACLE, "Takes it away.", clear_obstacle},
+    {"switch_on", TAKES_LIGHT, "Lights it.", switch_on},
+    {"switch_off", TAKES_LIGHT, "Puts it out.", switch_off},
+    {"noise", TAKES_TARGET, "Makes a noise there.", make_noise, FIELDS_OF(NOISE_OPTIONS), sizeof(StepOptions)},
+    {"damage", TAKES_AMOUNT, "Hits `who` for that much.", damage, FIELDS_OF(BY_OPTIONS), sizeof(StepOptions),
+     .needs_who = true},
+    {"heal", TAKES_AMOUNT, "Gives `who` that much health.", heal, .needs_who = true},
+    {"stun", TAKES_TIME, "Stuns `who` for that long.", stun, .needs_who = true},
+    {"kill", TAKES_ANYONE, "Kills them, with no hit and no noise.", kill_members, FIELDS_OF(BY_OPTIONS),
+     sizeof(StepOptions)},
+    {"give", TAKES_ITEM, "Gives it to `who`.", give, FIELDS_OF(GIVE_OPTIONS), sizeof(StepOptions), .needs_who = true},
 };
 const Verbs STEP_VERBS = {VERBS, COUNT_OF(VERBS)};

@@ -1,7 +1,6 @@
 /* Everything that reaches the simulation from outside. Given the same inputs on the same ticks, it does the same. */
 #pragma once
 
-#include "world/combat/deed.h"
 #include "world/command.h"
 
 typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER, INPUT_REMOVE, INPUT_DEED } InputKind;

@@ -2,10 +2,14 @@
 
 #include "ai/reload.h"
 #include "world/change/redefine.h"
+#include "world/combat/deeds.h"
+
+/* Beyond this a float is too coarse to be an angle. */
+#define LARGEST_YAW 1000.0f
 
 _Static_assert(MATCH_NONE == SQUAD_GONE, "the brains are given the match's own list of squads");
 
-static const Column PLAYER_COLUMNS[] = {COLUMN(Players, avatar, SCALAR_U32)};
+static const Column PLAYER_COLUMNS[] = {COLUMN(Players, avatar, SCALAR_U32), COLUMN(Players, spawn, SCALAR_U32)};
 static const TableSchema PLAYERS_SCHEMA = TABLE_SCHEMA(Players, "players", PLAYER_COLUMNS);
 
 static void publish(Sim *sim, Executor *executor)
@@ -37,6 +41,7 @@ static WorldDef define_world(const Content *content, const Level *level)
         .max_obstacles = content->drops_obstacles ? settings->max_obstacles : 0,
         .tile_budget = settings->tile_budget,
         .darkness = 1.0f - settings->ambient_light,
+        .combat = content->combat,
     };
 }
 
@@ -80,31 +85,73 @@ void sim_destroy(Sim *sim)
     free(sim);
 }
 
+static void give_avatar(Sim *sim, uint32_t player)
+{
+    /* A reload may have taken away the spawn that they asked for. */
+    uint32_t spawn = sim->players.spawn[player];
+    EntityId avatar = spawner_add_player(&sim->spawner, player, spawn <= sim->content->player_spawns.count ? spawn : 0);
+    sim->players.avatar[player] = avatar;
+
+    /* An avatar stands its ground from the start, before its player has sent anything. */
+    world_apply(sim->world,
+                &(Command){.kind = COMMAND_STEER, .actor = avatar, .steer.yaw = sim->world->entities.yaw[avatar.slot]});
+}
+
+/* For players whose bodies have gone in this tick, so that none is ever published without an avatar. */
+static void respawn_players(Sim *sim)
+{
+    for (uint32_t player = 0; player < sim->players.table.rows; player++) {
+        EntityId avatar = sim->players.avatar[player];
+        if (!entity_id_is_nobody(avatar) && !entities_exists(&sim->world->entities, avatar))
+            give_avatar(sim, player);
+    }
+}
+
+static void steer(Sim *sim, const Input *input)
+{
+    if ((uint32_t)input->gait >= GAIT_COUNT || !isfinite(vec2_length_sq(input->direction)) ||
+        !(fabsf(input->yaw) <= LARGEST_YAW)) {
+        sim->world->combat.refusals[REFUSED_MALFORMED]++;
+        return;
+    }
+    world_apply(sim->world, &(Command){.kind = COMMAND_STEER,
+                                       .actor = sim->players.avatar[input->player],
+                                       .gait = input->gait,
+                                       .steer = {input->direction, input->yaw}});
+}
+
+Refusal sim_try_deed(Sim *sim, uint32_t player, const Deed *deed)
+{
+    World *world = sim->world;
+    assert(player < sim->players.table.capacity);
+    DeedRequest request = {sim->players.avatar[player], *deed};
+    request.is_target_off_guard = deed->kind == DEED_TAKEDOWN && entities_is_alive(&world->entities, deed->target) &&
+                                  world->entities.kind[deed->target.slot] == ENTITY_NPC &&
+                                  ai_is_off_guard(sim->ai, world, deed->target);
+    Refusal refusal = deeds_begin(world, &request);
+    world->combat.refusals[refusal] += refusal != REFUSED_NOT;
+    return refusal;
+}
+
 static void apply_player_input(Sim *sim, const Input *input)
 {
     table_use_row(&sim->players.table, input->player);
     EntityId *avatar = &sim->players.avatar[input->player];
-    Command steer = {
-        .kind = COMMAND_STEER, .actor = *avatar, .gait = input->gait, .steer = {input->direction, input->yaw}};
-
     switch (input->kind) {
     case INPUT_JOIN:
         world_despawn(sim->world, *avatar);
-        *avatar = spawner_add_player(&sim->spawner, input->player, input->spawn);
-
-        /* An avatar stands its ground from the start, before its player has sent anything. */
-        steer = (Command){.kind = COMMAND_STEER, .actor = *avatar, .steer.yaw = sim->world->entities.yaw[avatar->slot]};
-        world_apply(sim->world, &steer);
+        sim->players.spawn[input->player] = input->spawn;
+        give_avatar(sim, input->player);
         break;
     case INPUT_LEAVE:
         world_despawn(sim->world, *avatar);
         *avatar = NOBODY;
         break;
     case INPUT_STEER:
-        world_apply(sim->world, &steer);
+        steer(sim, input);
         break;
     case INPUT_DEED:
-        sim->world->combat.refusals[REFUSED_UNABLE]++;
+        sim_try_deed(sim, input->player, &input->deed);
         break;
     default:
         assert(false && "only the inputs of players come here");
@@ -132,7 +179,9 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     world_plan_paths(sim->world, executor);
     world_move(sim->world, executor);
     ai_apply_commands(sim->ai, sim->world);
+    world_resolve(sim->world);
     ai_perceive(sim->ai, sim->world);
+    respawn_players(sim);
     world_finish_tick(sim->world);
     publish(sim, executor);
     sim->world->happenings.count = 0;

@@ -1,8 +1,8 @@
 /*
  * The simulation: a pure function of content, seed and inputs.
  *
- * One tick is: inputs, respawn, think, plan paths, move, apply the brains' commands, publish. It gives the same state
- * with any executor and either kernel, and does not allocate.
+ * One tick is: inputs, respawn, think, plan paths, move, apply the brains' commands, land blows, publish. It gives the
+ * same state with any executor and either kernel, and does not allocate.
  */
 #pragma once
 
@@ -14,6 +14,7 @@
 typedef struct {
     Table table;
     EntityId *avatar;
+    uint32_t *spawn; /* as Input.spawn had it when they joined */
 } Players;
 
 typedef struct {
@@ -37,6 +38,9 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor);
 
 /* Between ticks, with the same result as putting it first among the next tick's inputs. */
 void sim_apply(Sim *sim, const Input *input);
+
+/* What INPUT_DEED does, but it also gives the answer. */
+Refusal sim_try_deed(Sim *sim, uint32_t player, const Deed *deed);
 
 /* Of NPCs. */
 typedef struct {

@@ -144,7 +144,7 @@ class Editors(unittest.TestCase):
     def test_a_node_as_groot2_writes_it_from_the_palette_loads(self):
         for node in ElementTree.fromstring(run("palette").stdout).find("TreeNodesModel"):
             ports = node.findall("input_port")
-            if any(port.text.startswith("required") for port in ports) or node.get("ID") == "DropObstacle":
+            if any(port.text.startswith("required") for port in ports) or node.get("ID") in ("DropObstacle", "Use"):
                 continue
             attributes = " ".join(f'{port.get("name")}="{port.get("default", "")}"' for port in ports)
             child = "" if node.tag in ("Action", "Condition") else "<Stub/>"

@@ -102,29 +102,29 @@ TEST(a_brain_that_is_meant_to_run_or_rest_for_ever_draws_no_warning)
 TEST(a_key_that_is_read_but_never_written_is_warned_of_with_the_near_name)
 {
     expect_warning(NULL, IN("Sequence", SCRIPT("ammo := 3") "\n" CONDITION("amo > 0")), "unwritten-key",
-                   "t.xml:3:24: warning: 'amo' is read, but nothing gives it a value; did you mean 'ammo'?");
+                   "t.xml:3:24: warning: 'amo' is read, but nothing gives it a value; did you mean 'bolts'?");
     expect_warning(NULL, CONDITION("sped > 1"), "unwritten-key", "did you mean 'speed'?");
     expect_warning(NULL, "<GoTo goal='{post}'/>", "unwritten-key", "declare it");
     expect_warning(NULL, SCRIPT("count = 1"), "unwritten-key", "nothing creates it; create it with :=");
     expect_warning("blackboard: {alert: bool}", CONDITION("alert"), "unwritten-key", "on line 1 declare it");
 
-    expect_no_warning(NULL, IN("Sequence", SCRIPT("ammo := 3") CONDITION("ammo > 0") SCRIPT("ammo -= 1")));
+    expect_no_warning(NULL, IN("Sequence", SCRIPT("bolts := 3") CONDITION("bolts > 0") SCRIPT("bolts -= 1")));
     expect_no_warning("blackboard: {alert: bool}", IN("Sequence", CONDITION("alert") SCRIPT("alert = 0")));
     expect_no_warning("blackboard: {alert: {type: bool, initial: true}}", CONDITION("alert"));
     expect_no_warning("blackboard: {alert: {type: bool, external: true}}", CONDITION("alert"));
 }
 
-#define WITH_SUBTREE(ports)                                      \
-    "<root main_tree_to_execute='A'><BehaviorTree ID='A'>" IN(   \
-        "Sequence", SCRIPT("ammo := 3") "<SubTree ID='B' " ports \
-                                        "/>") "</BehaviorTree>"  \
-                                              "<BehaviorTree ID='B'>" CONDITION("ammo > 0") "</BehaviorTree></root>"
+#define WITH_SUBTREE(ports)                                       \
+    "<root main_tree_to_execute='A'><BehaviorTree ID='A'>" IN(    \
+        "Sequence", SCRIPT("bolts := 3") "<SubTree ID='B' " ports \
+                                         "/>") "</BehaviorTree>"  \
+                                               "<BehaviorTree ID='B'>" CONDITION("bolts > 0") "</BehaviorTree></root>"
 
 TEST(a_key_that_was_not_passed_to_a_subtree_is_warned_of)
 {
     expect_warning(NULL, WITH_SUBTREE(""), "unwritten-key", "pass it as a port");
-    expect_no_warning(NULL, WITH_SUBTREE("ammo='{=}'"));
-    expect_no_warning(NULL, WITH_SUBTREE("ammo='3'"));
+    expect_no_warning(NULL, WITH_SUBTREE("bolts='{=}'"));
+    expect_no_warning(NULL, WITH_SUBTREE("bolts='3'"));
     expect_no_warning(NULL, WITH_SUBTREE("_autoremap='true'"));
 }
 

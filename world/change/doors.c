@@ -116,6 +116,14 @@ static void open_on_the_way(World *world, uint32_t slot, uint16_t door)
     state->shuts_at[door] = after_s > 0.0f ? world_tick(world) + world_ticks_in(world, (double)after_s) : 0;
 }
 
+void doors_work(World *world, uint32_t slot, uint16_t door)
+{
+    if (world->doors.state.is_shut[door])
+        open_on_the_way(world, slot, door);
+    else
+        change(world, door, true, world->doors.state.is_locked[door]);
+}
+
 static bool is_doorway_empty(const World *world, uint16_t door)
 {
     Volume doorway = volume_grown(&door_place(world, door)->volume, DOORWAY_MARGIN_M);
@@ -125,7 +133,7 @@ static bool is_doorway_empty(const World *world, uint16_t door)
         RankRun run = grid_row_run(grid, &window, row);
         for (uint32_t rank = run.begin; rank < run.end; rank++) {
             Vec3 knee = vec3_add(world->entities.position[grid->slots[rank]], (Vec3){0.0f, 0.5f, 0.0f});
-            if (volume_contains(&doorway, knee))
+            if (!world->entities.is_dead[grid->slots[rank]] && volume_contains(&doorway, knee))
                 return false;
         }
     }

@@ -39,5 +39,8 @@ DoorState doors_state(const Doors *doors, uint16_t door);
 /* Anyone in the doorway of a door that shuts is moved clear, and routes that it now bars are searched for again. */
 void doors_set(World *world, uint16_t door, DoorState state);
 
+/* By hand: opens it if the entity could on its way, or else shuts it. Either leaves the lock as it is. */
+void doors_work(World *world, uint32_t slot, uint16_t door);
+
 /* Opens those that movers have come up to, and shuts those whose time is up and whose doorway is empty. */
 void doors_step(World *world);

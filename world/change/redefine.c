@@ -1,6 +1,7 @@
 #include "world/change/redefine.h"
 
 #include "world/change/repair.h"
+#include "world/combat/carry.h"
 #include "world/crowd/crowd.h"
 #include "world/crowd/move.h"
 #include "world/crowd/planner.h"
@@ -176,6 +177,7 @@ void world_redefine(World *world, const WorldDef *def, const uint16_t *archetype
     world->doors.barred = memory_alloc((size_t)def->body_count * world->doors.state.table.rows, 1);
     doors_restore(world);
 
+    combat_carry_over(world, &change.old, archetypes);
     Difference *differences = find_differences(&change);
     change_bodies(&change, differences);
     apply_new_rules(&change, differences);

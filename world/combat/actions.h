@@ -37,7 +37,7 @@ typedef struct {
     uint32_t *duration_ticks; /* as planned, even if it was cut short */
     uint16_t *repeats;        /* how many of the same name came straight before it; wraps */
     uint8_t *outcome;
-    EntityId *target;
+    EntityId *target; /* of one who is dead, the killer */
     uint16_t *item; /* that it is done with, plus 1 */
 
     Tick *due; /* of its effect while that is pending, and then of its end; plus 1, and 0 once it is over */
@@ -46,7 +46,7 @@ typedef struct {
     uint8_t *lag_ticks; /* how far behind the present its player was seeing */
     uint8_t *is_aimed;
     uint16_t *number;
-    Vec3 *point;
+    Vec3 *point; /* what a throw is aimed at, or the velocity of a dodge */
 } Actions;
 
 static inline bool actions_is_running(const Actions *actions, uint32_t slot)

@@ -5,12 +5,14 @@
 #pragma once
 
 #include "world/combat/actions.h"
+#include "world/combat/history.h"
 #include "world/combat/rules.h"
+#include "world/combat/triggers.h"
 
 /* By slot. */
 typedef struct {
     Table table;
-    float *wounds; /* as they were at `mends_from`; see health_of */
+    float *wounds; /* as they were at `mends_from` */
     Tick *mends_from;
     Stack (*stacks)[MAX_STACKS]; /* with no gaps */
     uint16_t *wielded;           /* the item in its hand, plus 1 */
@@ -23,7 +25,18 @@ typedef struct {
     /* What it has thrown. */
     Tick *stone_due; /* plus 1, or 0 */
     Vec3 *stone_lands;
+
+    uint16_t *said; /* its latest line, plus 1 */
+    Tick *said_at;
 } Fighters;
+
+/* Regeneration is worked out from the time, so it is never stepped. */
+static inline float fighters_wounds_now(const Fighters *fighters, uint32_t slot, const Fighter *rules, Tick now,
+                                        uint32_t tick_rate)
+{
+    Tick mended_for = now > fighters->mends_from[slot] ? now - fighters->mends_from[slot] : 0;
+    return max_f32(fighters->wounds[slot] - rules->regeneration_per_s * (float)mended_for / (float)tick_rate, 0.0f);
+}
 
 /* Items on the ground: a row for each of the content's pickups, then those that were dropped. */
 typedef struct {
@@ -49,8 +62,11 @@ typedef struct {
 typedef struct {
     Fighters fighters;
     Actions actions;
+    History history;
     GroundItems ground;
     Usables usables;
+    Occupants occupants;
+    Occupancy occupancy;
     CombatClock clock;
 
     /* Not state: these count from the start of the process, and change no result. */
@@ -62,6 +78,9 @@ void combat_init(World *world);
 void combat_release(Combat *combat);
 void combat_list_tables(Combat *combat, TableSet *tables);
 void combat_make_room(World *world);
+
+/* The tables whose shape depends on content, as they are at the start: the ground, usables and triggers. */
+void combat_init_fixtures(World *world);
 
 /* For a slot that has just been given out, and for one that is being given up. */
 void combat_attach(World *world, uint32_t slot);

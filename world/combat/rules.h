@@ -65,9 +65,10 @@ typedef struct {
     uint32_t max_uses; /* 0 is any number */
 } Usable;
 
-/* One of the level's triggers whose events some brain waits for. */
+/* The events that one of the level's triggers raises. */
 typedef struct {
-    uint16_t place;
+    const char *name;
+    uint16_t place; /* among the level's triggers, plus 1 */
     uint16_t on_enter, on_leave;
     uint16_t by; /* the archetype that sets it off, plus 1; 0 is anyone */
     bool tells_everyone;
@@ -96,7 +97,8 @@ typedef struct {
     const Usable *usables;
     const TriggerRule *triggers;
     const char *const *action_names;
-    uint32_t item_count, pickup_count, usable_count, trigger_count, action_count;
-    uint32_t max_dropped_items;
+    const char *const *lines;
+    uint32_t item_count, pickup_count, usable_count, trigger_count, action_count, line_count;
+    uint32_t max_dropped_items; /* at least 1 if there are items */
     bool has_friendly_fire;
 } CombatRules;

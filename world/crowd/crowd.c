@@ -173,6 +173,16 @@ static void turn(World *world, uint32_t slot)
     world->entities.yaw[slot] = yaw_turn_towards(world->entities.yaw[slot], wanted, max_turn);
 }
 
+/* A dash sets off in the tick after it began, since an NPC's begins only when that tick's movement is done. */
+static void advance_in_grip(World *world, uint32_t slot)
+{
+    const Actions *actions = &world->combat.actions;
+    if (actions->grip[slot] == GRIP_DASH && world_tick(world) > actions->began[slot])
+        advance(world, slot, (AvoidResult){.velocity = vec3_ground(actions->point[slot])});
+    else
+        world->entities.velocity[slot] = (Vec2){0};
+}
+
 static void advance_all(void *context, Chunk slots)
 {
     World *world = context;
@@ -182,6 +192,10 @@ static void advance_all(void *context, Chunk slots)
             continue;
         if (world->movers.link[slot] != 0) {
             traverse_step(world, slot);
+            continue;
+        }
+        if (world->combat.actions.grip[slot] != GRIP_NONE) {
+            advance_in_grip(world, slot);
             continue;
         }
         if (!world_body(world, slot)->is_stationary)

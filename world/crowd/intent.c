@@ -10,6 +10,9 @@
 #define MOST_PRESSING 0.15f /* how far its course is taken to be the preferred velocity */
 #define IDLE_GIVES_WAY 8.0f /* times as much as one who is going somewhere */
 
+/* Avoidance takes the fallen to be on a floor of their own. */
+#define FLOOR_OF_THE_FALLEN_M (-1e9f)
+
 static float update_impatience(World *world, uint32_t slot, Vec2 preferred)
 {
     float *impatience = &world->movers.impatience[slot];
@@ -33,7 +36,9 @@ static void act_on_impatience(float impatience, AvoidDisc *disc, AvoidIntent *in
 void intent_choose(World *world, uint32_t slot, AvoidDisc *disc, AvoidIntent *intent)
 {
     const Body *body = world_body(world, slot);
-    Vec2 preferred = body->is_stationary ? (Vec2){0} : follow_preferred_velocity(world, slot);
+    Grip grip = world->combat.actions.grip[slot];
+    bool is_held = body->is_stationary || grip != GRIP_NONE;
+    Vec2 preferred = is_held ? (Vec2){0} : follow_preferred_velocity(world, slot);
     Vec3 position = world->entities.position[slot];
     Vec2 velocity = world->entities.velocity[slot];
     Drive drive = world->movers.drive[slot];
@@ -44,9 +49,9 @@ void intent_choose(World *world, uint32_t slot, AvoidDisc *disc, AvoidIntent *in
         .velocity = velocity,
         .max_speed_m_s = drive == DRIVE_REST ? body->speed_m_s[GAIT_WALK] : world->movers.speed_m_s[slot],
         .acceleration_m_s2 = body->acceleration_m_s2,
-        .y = position.y,
+        .y = grip == GRIP_FALLEN ? FLOOR_OF_THE_FALLEN_M : position.y,
     };
-    if (drive == DRIVE_DIRECT || world->movers.link[slot] != 0 || body->is_stationary)
+    if (drive == DRIVE_DIRECT || world->movers.link[slot] != 0 || is_held)
         return;
 
     disc->gives_way = drive == DRIVE_REST ? IDLE_GIVES_WAY : 1.0f;
