@@ -214,7 +214,7 @@ const uint8_t *first_values_read(const Loader *loader, const YamlNode *node)
     schema_init_board(schema, SCOPE_AGENT, board);
     for (const YamlNode *entry = node->children; entry; entry = entry->next) {
         Key *key = find_own_key(loader, entry);
-        Value value;
+        Value value = {0};
         if (key && read_first_value(loader, key, entry, &value)) {
             entry_init(board_entry(board, key), key, value);
             key->is_given = true;

@@ -12,12 +12,13 @@ static const Field FIELDS[] = {
      "points a second, at a visibility of 1"},
     {"drain", FIELD_REAL, offsetof(MeterDef, drain_per_s), "15", 0, FASTEST_PER_S,
      "points a second, while it is not filling"},
-    {"noise", FIELD_REAL, offsetof(MeterDef, at_least[CUE_NOISE]), "0", 0, METER_FULL, "a noise raises it to this"},
-    {"body", FIELD_REAL, offsetof(MeterDef, at_least[CUE_BODY]), "0", 0, METER_FULL,
+    {"noise", FIELD_REAL, offsetof(MeterDef, at_least[CUE_NOISE]), "0", 0, (double)METER_FULL,
+     "a noise raises it to this"},
+    {"body", FIELD_REAL, offsetof(MeterDef, at_least[CUE_BODY]), "0", 0, (double)METER_FULL,
      "finding an ally's body raises it to this"},
-    {"call", FIELD_REAL, offsetof(MeterDef, at_least[CUE_CALL]), "0", 0, METER_FULL,
+    {"call", FIELD_REAL, offsetof(MeterDef, at_least[CUE_CALL]), "0", 0, (double)METER_FULL,
      "an ally's call raises it to this"},
-    {"damage", FIELD_REAL, offsetof(MeterDef, at_least[CUE_DAMAGE]), "100", 0, METER_FULL,
+    {"damage", FIELD_REAL, offsetof(MeterDef, at_least[CUE_DAMAGE]), "100", 0, (double)METER_FULL,
      "being hurt raises it to this"},
     {"after", FIELD_TEXT, .help = "it rises only while this earlier meter is full, or this level of one is held",
      .placeholder = "a name"},
@@ -27,9 +28,9 @@ const Fields METER_FIELDS = FIELDS_OF(FIELDS);
 
 /* A level may be just the first of these. */
 static const Field LEVEL_KEYS[] = {
-    {"at", FIELD_REAL, offsetof(LevelOfMeter, at), NULL, 0.01, METER_FULL, "it is reached when the meter gets to this",
-     .is_required = true},
-    {"until", FIELD_REAL, offsetof(LevelOfMeter, until), NULL, 0, METER_FULL,
+    {"at", FIELD_REAL, offsetof(LevelOfMeter, at), NULL, 0.01, (double)METER_FULL,
+     "it is reached when the meter gets to this", .is_required = true},
+    {"until", FIELD_REAL, offsetof(LevelOfMeter, until), NULL, 0, (double)METER_FULL,
      "and held until the meter is down to this; if left out, until it is below `at`"},
 };
 const Fields METER_LEVEL_FIELDS = FIELDS_OF(LEVEL_KEYS);

@@ -84,10 +84,9 @@ KeyList sensed_keys_read(const Loader *loader, const YamlNode *archetypes)
                                             [SENSED_LAST_KNOWN] = value_position(NOWHERE),
                                             [SENSED_STIMULUS] = value_position(NOWHERE),
                                             [SENSED_LEASHED] = value_integer(0)};
-    KeyList list = {0};
+    KeyList list = {arena_alloc(&loader->content->arena, MAX_SENSED_KEYS, sizeof(Key))};
     for (const YamlNode *archetype = entries_of(archetypes); archetype; archetype = archetype->next) {
         if (list.count == 0 && senses_find(archetype)) {
-            list.items = arena_alloc(&loader->content->arena, MAX_SENSED_KEYS, sizeof(Key));
             for (; list.count < SENSED_KEY_COUNT; list.count++)
                 list.items[list.count] =
                     sensed_key(FIELDS[list.count].name, blanks[list.count], senses_find(archetype)->key_at);

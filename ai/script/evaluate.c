@@ -70,7 +70,7 @@ static bool assign(const Expression *expression, Evaluation *evaluation, Value *
 /* In a chain, each comparison hands its right operand on to the next, and the first that is false ends it. */
 static bool compare_in_chain(const Expression *expression, Evaluation *evaluation, Value *result, Value *right)
 {
-    Value left;
+    Value left = {0};
     if (expression->is_chained) {
         if (!compare_in_chain(expression->operands[0], evaluation, result, &left))
             return false;

@@ -93,8 +93,8 @@ static void read_key(PortReader *reader, const Field *port, const Excerpt *liter
     set_pointer(reader, port, use.key);
     if (port->role == PORT_OUTPUT) {
         use.access = KEY_WRITE;
-        use.types =
-            port->type == FIELD_TEXT ? TYPES_TEXT : 1 << (port->type == FIELD_REAL ? VALUE_REAL : VALUE_INTEGER);
+        ValueType number = port->type == FIELD_REAL ? VALUE_REAL : VALUE_INTEGER;
+        use.types = (TypeSet)(1 << (port->type == FIELD_TEXT ? VALUE_TEXT : number));
     }
     if (port->role == PORT_COPY)
         reader->copy = use;

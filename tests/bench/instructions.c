@@ -11,8 +11,6 @@
 #include <unistd.h>
 #include <valgrind/callgrind.h>
 
-extern char **environ;
-
 void bench_toggle_counting(void)
 {
     CALLGRIND_TOGGLE_COLLECT;
