@@ -102,7 +102,7 @@ TEST(a_brain_that_is_meant_to_run_or_rest_for_ever_draws_no_warning)
 TEST(a_key_that_is_read_but_never_written_is_warned_of_with_the_near_name)
 {
     expect_warning(NULL, IN("Sequence", SCRIPT("ammo := 3") "\n" CONDITION("amo > 0")), "unwritten-key",
-                   "t.xml:3:24: warning: 'amo' is read, but nothing gives it a value; did you mean 'bolts'?");
+                   "t.xml:3:24: warning: 'amo' is read, but nothing gives it a value; did you mean 'ammo'?");
     expect_warning(NULL, CONDITION("sped > 1"), "unwritten-key", "did you mean 'speed'?");
     expect_warning(NULL, "<GoTo goal='{post}'/>", "unwritten-key", "declare it");
     expect_warning(NULL, SCRIPT("count = 1"), "unwritten-key", "nothing creates it; create it with :=");
