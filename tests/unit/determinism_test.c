@@ -25,6 +25,7 @@ static const char WORLD[] =
     "blackboard:\n"
     "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
     "factions: {watch: {enemies: [player, prowlers]}}\n"
+    "%s"
     "machines:\n"
     "  hunter:\n"
     "    update: \"quarry = nearest('mayfly', 20)\"\n"
@@ -38,6 +39,9 @@ static const char WORLD[] =
     "  lookout: {brain: lookout.xml, faction: watch, awareness: {leash: 20, reaction_time: 200ms, memory: 3s},\n"
     "            meters: {worry: {noise: 40, call: 60, levels: {worried: 30}}, dread: {after: worried}}}\n"
     "  prowler: {extends: lookout, faction: prowlers, sight: {cone: 200}}\n"
+    "  player: {health: 30, weapon: axe, carries: {bow: 1, bolt: 9}, body_lasts: 1s}\n"
+    "  brawler: {brain: brawler.xml, health: 30, regeneration: {rate: 2, delay: 1s}, body_lasts: 2s, weapon: axe}\n"
+    "  archer: {extends: brawler, weapon: bow, carries: {bolt: 9, salve: 1}, drops: bolt, first_shots_miss: 1}\n"
     "  mayfly: {brain: mayfly.xml}\n"
     "  turret: {extends: watchman, stationary: true}\n"
     "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
@@ -57,7 +61,9 @@ static const char WORLD[] =
     "  - {archetype: turret, at: [20, 0, 16]}\n"
     "  - {archetype: lookout, count: 40}\n"
     "  - {archetype: prowler, count: 30}\n"
-    "  - {archetype: small, count: 480}\n"
+    "  - {archetype: brawler, count: 20, at: green, radius: 12, respawn: 1s}\n"
+    "  - {archetype: archer, count: 10, at: green, radius: 12, respawn: 1s}\n"
+    "  - {archetype: small, count: 450}\n"
     "  - {archetype: hunter, count: 10, squad: pack}\n"
     "  - {archetype: large, count: 440}\n"
     "  - {archetype: watchman, count: 8}\n"
@@ -66,6 +72,23 @@ static const char WORLD[] =
     "  - {archetype: shepherd, count: 2, at: green}\n"
     "  - {archetype: sheep, count: 40, at: green, radius: 10}\n"
     "  - {archetype: statue, count: 20, at: [16, 0, 16], radius: 5}\n";
+
+static const char ARMS[] =
+    "items: {bolt: {}, salve: {heals: 10}}\n"
+    "weapons:\n"
+    "  axe: {damage: 11, stun: 300ms, accuracy: 0.8}\n"
+    "  bow: {damage: 7, ranged: true, ammo: bolt, magazine: 2, accuracy: 0.5, aim: 200ms, reload: 500ms}\n"
+    "pickups: {quiver: {at: green, item: bolt, count: 4, respawn: 2s}}\n"
+    "usables: {well: {at: green, heals: 5, cooldown: 1s, light: lamp}}\n"
+    "triggers: {ring: {at: [32, 0, 32], radius: 6, height: 2}}\n"
+    "trigger_events: {ring: {enter: call, by: brawler}}\n";
+
+static const char BRAWLER[] =
+    "<root><BehaviorTree><RandomFallback><Attack target='brawler'/><Attack target='player'/><Dodge/><PickUp/>"
+    "<Sequence><Reload/><Aim target='brawler'/><Attack target='brawler'/></Sequence><Use item='salve'/>"
+    "<Sequence><GoTo goal='green' gait='run' arrive='1'/><Use usable='well'/></Sequence>"
+    "<Sequence><Say line='Ha!|Ho!'/><Play cue='taunt' duration='300ms'/></Sequence>"
+    "</RandomFallback></BehaviorTree></root>";
 
 static const char TREE[] =
     "<root><BehaviorTree><ReactiveSequence><ScriptCondition code='time >= 0'/><Sequence>"
@@ -100,13 +123,14 @@ static const char LOOKOUT[] =
 
 static Scene *create_with(const char *kernel, int seed, int builders)
 {
-    char world[sizeof WORLD + 32];
-    snprintf(world, sizeof world, WORLD, kernel, seed, builders);
+    char world[sizeof WORLD + sizeof ARMS + 32];
+    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, builders);
     char *town = scene_town(TOWN_SIDE);
     Bundle files = {0};
     bundle_add(&files, "tree.xml", bytes_of(TREE));
     bundle_add(&files, "builder.xml", bytes_of(BUILDER));
     bundle_add(&files, "lookout.xml", bytes_of(LOOKOUT));
+    bundle_add(&files, "brawler.xml", bytes_of(BRAWLER));
     bundle_add(&files, "hunt.xml", bytes_of(HUNT));
     bundle_add(&files, "mayfly.xml", bytes_of(MAYFLY));
     Scene *scene = scene_create_with(town, world, &files);
@@ -119,7 +143,7 @@ static Scene *create(const char *kernel, int seed)
     return create_with(kernel, seed, 2);
 }
 
-/* Players join, steer and leave, as a function of the tick alone. */
+/* Players join, steer, fight and leave, as a function of the tick alone. */
 static void run_until(Scene *scene, Tick end, Executor *executor)
 {
     while (world_tick(scene->sim->world) < end) {
@@ -134,6 +158,10 @@ static void run_until(Scene *scene, Tick end, Executor *executor)
                                           : roll < 3 ? INPUT_LEAVE
                                                      : INPUT_STEER,
                                           player, yaw_direction(yaw), yaw, roll % 2};
+            else if (roll < 40)
+                inputs[count++] = (Input){INPUT_DEED, player,
+                                          .deed = {1 + random_below(&random, DEED_USE_DOOR), .point = {32, 0, 32},
+                                                   .seen = world_tick(scene->sim->world) - roll % 9}};
         }
         sim_step(scene->sim, (Inputs){inputs, count}, executor);
     }
@@ -147,6 +175,7 @@ static uint64_t final_hash(const char *kernel, int seed, uint32_t threads)
     uint64_t hash = sim_hash(scene->sim);
     ck_assert_uint_gt(planner_stats(scene->sim->world->planner).searches, 1000);
     ck_assert_uint_gt(scene->sim->world->obstacles.results[OBSTACLE_ADDED], 3);
+    ck_assert_uint_gt(scene->sim->world->combat.ground.table.rows, 1); /* an archer has died */
     thread_pool_destroy(pool);
     scene_destroy(scene);
     return hash;
@@ -203,8 +232,6 @@ TEST(every_column_counts_towards_the_hash)
     const TableSet *set = &scene->sim->tables;
     for (uint32_t t = 0; t < set->count; t++) {
         const Table *table = set->tables[t];
-        if (table->rows == 0)
-            continue;
         for (const Column *column = table->schema->columns;
              column < table->schema->columns + table->schema->column_count; column++) {
             uint8_t *last = &table_column_data(table, column)[table->rows * table_cell_bytes(table, column) - 1];
