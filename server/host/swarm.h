@@ -2,12 +2,14 @@
 #pragma once
 
 #include "server/host/address.h"
+#include "server/host/bot.h"
 
 typedef struct {
     Address server;
     uint32_t players;
     float seconds;
     uint64_t seed;
+    uint32_t shares[BOT_KIND_COUNT]; /* of each kind among them; not all 0 */
 } SwarmDef;
 
 typedef struct {
@@ -18,6 +20,9 @@ typedef struct {
     double entities_in_view;
     double kbit_per_player;
     double metres_per_player;
+    uint64_t events_missed;
+    uint32_t bots[BOT_KIND_COUNT]; /* that were welcomed */
+    BotRecord records[BOT_KIND_COUNT], total;
     char first_failure[256]; /* why the first bot that failed did; empty if none did */
 } SwarmReport;
 

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define PLAIN_GROUPS (NPCD_GROUP_BIT(NPCD_GROUP_IDENTITY) | NPCD_GROUP_BIT(NPCD_GROUP_MOTION) | NPCD_GROUP_BIT(NPCD_GROUP_FACING) | NPCD_GROUP_BIT(NPCD_GROUP_STATE) | NPCD_GROUP_BIT(NPCD_GROUP_GAIT))
+
 enum { LOOK_TOLERANCE_STEPS = 2 };
 
 _Static_assert(NPCD_PENDING == (int)ACTION_PENDING && NPCD_DONE == (int)ACTION_DONE && NPCD_LANDED == (int)ACTION_HIT &&
@@ -23,6 +25,17 @@ bool details_suit_archetype(const Published *published, const Content *content, 
             return true;
     }
     return keys->of[SCOPE_SQUAD].count > 0;
+}
+
+static NpcdLink link_of(const World *world, uint32_t slot)
+{
+    static const NpcdLink WIRE_LINKS[] = {[LINK_JUMP] = NPCD_JUMP,
+                                          [LINK_LADDER] = NPCD_LADDER,
+                                          [LINK_DROP] = NPCD_DROP,
+                                          [LINK_LIFT] = NPCD_LIFT,
+                                          [LINK_TELEPORT] = NPCD_TELEPORT};
+    const Place *crossing = world_link_of(world, slot);
+    return crossing ? WIRE_LINKS[crossing->link.kind] : NPCD_ON_FOOT;
 }
 
 static void describe_look(NpcdEntity *entity, const World *world)
@@ -66,7 +79,7 @@ static bool are_equal(NpcdValues one, NpcdValues other)
     return one.count == other.count && memcmp(one.items, other.items, one.count * sizeof(uint32_t)) == 0;
 }
 
-void details_publish(Published *published, const World *world, const Ai *ai, uint32_t slot)
+static void publish_details(Published *published, const World *world, const Ai *ai, uint32_t slot)
 {
     NpcdEntity *entity = &published->entities[slot];
     NpcdKeys *keys = &published->keys[slot];
@@ -75,6 +88,7 @@ void details_publish(Published *published, const World *world, const Ai *ai, uin
     describe_look(&now, world);
     describe_keys(&keys_now, published, ai, slot);
     describe_health(&now, world);
+    now.link = link_of(world, slot);
     now.target = published_id(ai_target(ai, slot));
     now.action = describe_action(published, &world->combat.actions, slot);
     now.wielded = published_item(published, world->combat.fighters.wielded[slot]);
@@ -88,5 +102,21 @@ void details_publish(Published *published, const World *world, const Ai *ai, uin
         npcd_group_store(group, values, entity, keys);
         published_mark_changed(published, slot, group);
     }
-    published->has_details[slot] = true;
+    published->has_details[slot] = (npcd_groups_in_use(entity, keys) & ~PLAIN_GROUPS) != 0;
+}
+
+void details_publish(Published *published, const World *world, const Ai *ai, Chunk slots)
+{
+    const bool *has_details = published->has_details;
+    const bool *archetype_has_details = published->archetype_has_details;
+    const uint16_t *archetype = world->entities.archetype;
+    const uint16_t *link = world->movers.link;
+    const uint16_t *action = world->combat.actions.name;
+    const uint16_t *wielded = world->combat.fighters.wielded;
+    const float *head_turn = world->poses.head_turn;
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        int any = has_details[slot] | archetype_has_details[archetype[slot]] | link[slot] | action[slot] | wielded[slot];
+        if ((any != 0 || head_turn[slot] != 0.0f) && published->kind[slot] != ENTITY_NONE)
+            publish_details(published, world, ai, slot);
+    }
 }

@@ -165,7 +165,6 @@ static void publish_identity(Published *published, const Entities *entities, uin
     };
     if (published->has_details[slot])
         published->keys[slot].count = 0;
-    published->has_details[slot] = false;
     published_mark_changed(published, slot, NPCD_GROUP_IDENTITY);
 }
 
@@ -175,17 +174,6 @@ static void publish_value(Published *published, uint32_t slot, NpcdGroup group, 
         *member = value;
         published_mark_changed(published, slot, group);
     }
-}
-
-static NpcdLink link_of(const World *world, uint32_t slot)
-{
-    static const NpcdLink WIRE_LINKS[] = {[LINK_JUMP] = NPCD_JUMP,
-                                          [LINK_LADDER] = NPCD_LADDER,
-                                          [LINK_DROP] = NPCD_DROP,
-                                          [LINK_LIFT] = NPCD_LIFT,
-                                          [LINK_TELEPORT] = NPCD_TELEPORT};
-    const Place *crossing = world_link_of(world, slot);
-    return crossing ? WIRE_LINKS[crossing->link.kind] : NPCD_ON_FOOT;
 }
 
 static void publish_entity(const Publishing *job, uint32_t slot)
@@ -202,9 +190,6 @@ static void publish_entity(const Publishing *job, uint32_t slot)
     uint16_t state = published->names[NPCD_STATE_NAMES].numbers[job->ai->brains.state[slot]];
     publish_value(published, slot, NPCD_GROUP_STATE, &entity->state, state);
     publish_value(published, slot, NPCD_GROUP_GAIT, &entity->gait, world->poses.gait[slot]);
-    publish_value(published, slot, NPCD_GROUP_LINK, &entity->link, link_of(world, slot));
-    if (details_may_differ(published, world, slot))
-        details_publish(published, world, job->ai, slot);
 }
 
 static void publish_chunk(void *context, Chunk slots)
@@ -219,6 +204,7 @@ static void publish_chunk(void *context, Chunk slots)
             published->changed[slot] = published->tick;
         }
     }
+    details_publish(published, job->world, job->ai, slots);
 }
 
 void published_update(Published *published, const World *world, const Ai *ai, const EntityId *avatars,

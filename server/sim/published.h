@@ -43,7 +43,7 @@ typedef struct {
     Vec3 *position;
     NpcdEntity *entities;
     NpcdKeys *keys;
-    bool *has_details; /* it has had some, which may need clearing */
+    bool *has_details; /* any of them is not 0 */
     Tick (*group_changed)[NPCD_GROUP_COUNT];
     Tick *changed; /* the latest of its groups', or when it left */
 
