@@ -1,9 +1,12 @@
 /* What both ends of the wire must agree on, beyond the messages in npcd.proto. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#define NPCD_RADIANS_PER_STEP (6.2831853f / NPCD_FACING_STEPS)
 
 enum {
     NPCD_PROTOCOL_VERSION = 1,
@@ -193,7 +196,18 @@ static inline void npcd_motion_position(const NpcdMotion *motion, float seconds,
 }
 
 /* Yaw is in radians about +Y, with 0 facing +Z and a quarter turn facing +X. One that is not finite counts as 0. */
-uint32_t npcd_facing_from_yaw(float yaw);
+static inline uint32_t npcd_facing_from_yaw(float yaw)
+{
+    if (!(fabsf(yaw) < 1e6f))
+        return 0;
+
+    /* The server does this for every entity in every tick, and floorf is slow without SSE4. */
+    float steps = yaw * (1.0f / NPCD_RADIANS_PER_STEP) + 0.5f;
+    int32_t whole = (int32_t)steps;
+    return (uint32_t)(whole - (steps < (float)whole)) % NPCD_FACING_STEPS;
+}
+
+/* From 0 up to a whole turn. */
 float npcd_yaw_from_facing(uint32_t facing);
 
 /* How far apart two facings are, the shorter way round. */

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-#define PLAIN_GROUPS (NPCD_GROUP_BIT(NPCD_GROUP_IDENTITY) | NPCD_GROUP_BIT(NPCD_GROUP_MOTION) | NPCD_GROUP_BIT(NPCD_GROUP_FACING) | NPCD_GROUP_BIT(NPCD_GROUP_STATE) | NPCD_GROUP_BIT(NPCD_GROUP_GAIT))
+#define PLAIN_GROUPS                                                                                               \
+    (NPCD_GROUP_BIT(NPCD_GROUP_IDENTITY) | NPCD_GROUP_BIT(NPCD_GROUP_MOTION) | NPCD_GROUP_BIT(NPCD_GROUP_FACING) | \
+     NPCD_GROUP_BIT(NPCD_GROUP_STATE) | NPCD_GROUP_BIT(NPCD_GROUP_GAIT))
 
 enum { LOOK_TOLERANCE_STEPS = 2 };
 
@@ -115,7 +117,8 @@ void details_publish(Published *published, const World *world, const Ai *ai, Chu
     const uint16_t *wielded = world->combat.fighters.wielded;
     const float *head_turn = world->poses.head_turn;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        int any = has_details[slot] | archetype_has_details[archetype[slot]] | link[slot] | action[slot] | wielded[slot];
+        int any =
+            has_details[slot] | archetype_has_details[archetype[slot]] | link[slot] | action[slot] | wielded[slot];
         if ((any != 0 || head_turn[slot] != 0.0f) && published->kind[slot] != ENTITY_NONE)
             publish_details(published, world, ai, slot);
     }
