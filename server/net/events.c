@@ -21,14 +21,14 @@ static Rank rank_for(const Player *player, const NpcdEvent *event)
     if (is_avatar(player, event->actor) || is_avatar(player, event->subject))
         return RANK_OWN;
     Vec3 position = {event->position[0], event->position[1], event->position[2]};
-    if (event->kind == NPCD_REFUSAL || vec3_distance_sq(position, player->eye.position) > square(player->view.range_m))
+    if (vec3_distance_sq(position, player->eye.position) > square(player->view.range_m))
         return RANK_UNTOLD;
     if (event->kind == NPCD_NOISE)
         return RANK_NOISE;
     return event->kind == NPCD_DEATH ? RANK_DEATH : RANK_OTHER;
 }
 
-void net_choose_events(const Published *published, Player *player)
+void net_choose_events(const Published *published, uint32_t number, Player *player)
 {
     const PublishedEvents *events = &published->events;
     uint32_t quotas[RANK_UNTOLD + 1] = {0};
@@ -36,20 +36,23 @@ void net_choose_events(const Published *published, Player *player)
         quotas[rank_for(player, &events->items[i])]++;
 
     ChosenEvents *chosen = &player->events;
-    chosen->wanted = events->count - quotas[RANK_UNTOLD];
+    const NpcdEvent *refusal = &published->players[number].refusal;
+    chosen->count = 0;
+    if (refusal->tick == published->tick)
+        chosen->items[chosen->count++] = refusal;
+    chosen->wanted = chosen->count + events->count - quotas[RANK_UNTOLD];
     quotas[RANK_UNTOLD] = 0;
-    uint32_t room = MAX_EVENTS_PER_TICK;
+    uint32_t room = MAX_EVENTS_PER_TICK - chosen->count;
     for (Rank rank = 0; rank < RANK_UNTOLD; rank++) {
         quotas[rank] = min_u32(quotas[rank], room);
         room -= quotas[rank];
     }
 
-    chosen->count = 0;
     for (uint32_t i = 0; chosen->count < MAX_EVENTS_PER_TICK - room; i++) {
         uint32_t *quota = &quotas[rank_for(player, &events->items[i])];
         if (*quota > 0) {
             (*quota)--;
-            chosen->indices[chosen->count++] = i;
+            chosen->items[chosen->count++] = &events->items[i];
         }
     }
 }
@@ -69,12 +72,12 @@ static void describe(Npcd__Event *message, const NpcdEvent *event)
     message->amount = event->amount;
 }
 
-static void send_batch(Net *net, Player *player, const uint32_t *indices, uint32_t count)
+static void send_batch(Net *net, Player *player, const NpcdEvent *const *items, uint32_t count)
 {
     Npcd__Event batch[EVENTS_PER_MESSAGE];
     Npcd__Event *pointers[EVENTS_PER_MESSAGE];
     for (uint32_t i = 0; i < count; i++) {
-        describe(&batch[i], &net->published->events.items[indices[i]]);
+        describe(&batch[i], items[i]);
         pointers[i] = &batch[i];
     }
     Npcd__Events events = NPCD__EVENTS__INIT;
@@ -99,7 +102,7 @@ void net_send_events(Net *net, Player *player, bool is_behind)
     net->stats.events_dropped += chosen->wanted - count;
 
     for (uint32_t first = 0; first < count; first += EVENTS_PER_MESSAGE)
-        send_batch(net, player, &chosen->indices[first], min_u32(count - first, EVENTS_PER_MESSAGE));
+        send_batch(net, player, &chosen->items[first], min_u32(count - first, EVENTS_PER_MESSAGE));
     if (!is_behind && chosen->missed > 0)
         send_batch(net, player, NULL, 0);
 }

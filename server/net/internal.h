@@ -32,7 +32,7 @@ typedef struct {
 
 /* Of this tick's. */
 typedef struct {
-    uint32_t indices[MAX_EVENTS_PER_TICK];
+    const NpcdEvent *items[MAX_EVENTS_PER_TICK];
     uint32_t count;
     uint32_t wanted; /* with those that there was no room for */
     uint64_t missed; /* in earlier ticks too, and the client has not been told */
@@ -97,7 +97,7 @@ void net_send_world_keys(Net *net, uint32_t peer, Tick since);
 void net_send_avatar(Net *net, uint32_t number, Tick since);
 
 /* The first writes only the player, so it can run in parallel. */
-void net_choose_events(const Published *published, Player *player);
+void net_choose_events(const Published *published, uint32_t number, Player *player);
 void net_send_events(Net *net, Player *player, bool is_behind);
 
 /* False if an input has too many deeds, or has skipped one. */

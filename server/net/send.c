@@ -33,8 +33,7 @@ static void welcome(Net *net, uint32_t number)
 /* True if the avatar is a new one. */
 static bool follow_avatar(Player *player, const Published *published, EntityId avatar)
 {
-    if (entity_id_is_nobody(avatar) || !published_exists(published, avatar))
-        return false;
+    assert(published_exists(published, avatar));
     Eye *eye = &player->eye;
     eye->position = published->position[avatar.slot];
     memcpy(eye->origin_cm, published->entities[avatar.slot].motion.position_cm, sizeof eye->origin_cm);
@@ -58,7 +57,7 @@ static void write_snapshot(const Net *net, uint32_t number, WorkerScratch *scrat
     bool is_turn = (published->tick + number) % (settings->tick_rate / INTEREST_RATE_HZ) == 0;
     if (is_turn || has_new_avatar)
         interest_refresh(&player->view, published, &player->eye, settings->view_distance_m, &scratch->interest);
-    net_choose_events(published, player);
+    net_choose_events(published, number, player);
 
     SnapshotRequest request = {
         .eye = player->eye,

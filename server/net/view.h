@@ -34,7 +34,7 @@ typedef struct {
     uint32_t next_check_slot;
 } View;
 
-/* Where a client sees from: its avatar, or while it has none, where the last one was. */
+/* Where a client sees from. */
 typedef struct {
     EntityId avatar;
     Vec3 position;

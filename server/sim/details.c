@@ -107,6 +107,7 @@ static void publish_details(Published *published, const World *world, const Ai *
     published->has_details[slot] = (npcd_groups_in_use(entity, keys) & ~PLAIN_GROUPS) != 0;
 }
 
+/* Whatever can make a detail other than 0 must be among these, or else follow from the archetype. */
 void details_publish(Published *published, const World *world, const Ai *ai, Chunk slots)
 {
     const bool *has_details = published->has_details;

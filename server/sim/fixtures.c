@@ -1,5 +1,7 @@
 #include "server/sim/fixtures.h"
 
+#include "world/combat/use.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -54,12 +56,8 @@ static Sighting see_ground_item(const World *world, uint32_t number)
 static Sighting see_usable(const World *world, uint32_t number)
 {
     const Usable *usable = &world->def.combat.usables[number];
-    const Usables *usables = &world->combat.usables;
-    uint32_t uses = usables->uses[number];
-    bool is_ready = uses == 0 ||
-                    ((usable->max_uses == 0 || uses < usable->max_uses) &&
-                     world_tick(world) >= usables->used_at[number] + world_ticks_in(world, (double)usable->cooldown_s));
-    return (Sighting){usable->name, is_ready, usable->needs, .volume.base = usable->position};
+    return (Sighting){usable->name, usable_is_ready(world, (uint16_t)number), usable->needs,
+                      .volume.base = usable->position};
 }
 
 static const struct {

@@ -221,3 +221,14 @@ void published_update(Published *published, const World *world, const Ai *ai, co
     if (published->player_count > 0)
         grid_build(&published->grid, published->position, published->kind, published->slot_count);
 }
+
+void published_refuse(Published *published, uint32_t player, DeedKind kind, Refusal refusal)
+{
+    published->players[player].refusal = (NpcdEvent){
+        .tick = published->tick + 1,
+        .kind = NPCD_REFUSAL,
+        .name = published->names[NPCD_REFUSAL_NAMES].numbers[refusal],
+        .actor = published_id(published->players[player].avatar),
+        .amount = (float)kind,
+    };
+}

@@ -19,7 +19,8 @@ typedef struct {
     EntityId avatar;
     uint32_t stack_count;
     NpcdStack stacks[NPCD_MAX_STACKS];
-    Tick changed;
+    Tick changed;      /* any of the above */
+    NpcdEvent refusal; /* the latest, which is news while its tick is the published one */
 } PublishedPlayer;
 
 /* Of this tick alone. */
@@ -64,6 +65,9 @@ void published_reload(Published *published, const Content *content, const World 
 /* `avatars` is by player number. */
 void published_update(Published *published, const World *world, const Ai *ai, const EntityId *avatars,
                       uint32_t player_count, Executor *executor);
+
+/* During a tick, before the update. It is for that player alone, so it takes no room among the happenings. */
+void published_refuse(Published *published, uint32_t player, DeedKind kind, Refusal refusal);
 
 static inline bool published_exists(const Published *published, EntityId id)
 {

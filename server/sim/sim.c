@@ -129,7 +129,10 @@ Refusal sim_try_deed(Sim *sim, uint32_t player, const Deed *deed)
                                   world->entities.kind[deed->target.slot] == ENTITY_NPC &&
                                   ai_is_off_guard(sim->ai, world, deed->target);
     Refusal refusal = deeds_begin(world, &request);
-    world->combat.refusals[refusal] += refusal != REFUSED_NOT;
+    if (refusal != REFUSED_NOT) {
+        world->combat.refusals[refusal]++;
+        published_refuse(&sim->published, player, deed->kind, refusal);
+    }
     return refusal;
 }
 

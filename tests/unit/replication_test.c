@@ -53,14 +53,6 @@ static void expect_true_to_the_world(const Wire *wire, const NpcdSession *sessio
     }
 }
 
-static void expect_clean(const NpcdSession *session)
-{
-    NpcdSessionStats stats = npcd_session_stats(session);
-    ck_assert_uint_gt(stats.checks_made, 0);
-    ck_assert_uint_eq(stats.desyncs, 0);
-    ck_assert_uint_eq(stats.malformed, 0);
-}
-
 TEST(a_client_holds_what_is_near_within_five_centimetres_at_every_tick)
 {
     Wire *wire = wire_create(scene_town(128), WALKERS(400), 1);
@@ -71,7 +63,7 @@ TEST(a_client_holds_what_is_near_within_five_centimetres_at_every_tick)
         wire_run(wire, 1);
         expect_true_to_the_world(wire, session);
     }
-    expect_clean(session);
+    wire_expect_clean(session);
     ck_assert(count_held(session) > 30 && count_held(session) < 400);
     ck_assert_str_eq(npcd_session_name(session, NPCD_ARCHETYPE_NAMES, 1), "walker");
     ck_assert_str_eq(npcd_session_name(session, NPCD_STATE_NAMES, 1), "stroll");
@@ -140,7 +132,7 @@ TEST(under_loss_reordering_and_reused_slots_no_replica_goes_wrong_and_all_conver
         wire->loss = 0.0f;
         wire->min_delay_ticks = wire->max_delay_ticks = 0;
         wire_run(wire, 20);
-        expect_clean(session);
+        wire_expect_clean(session);
         expect_true_to_the_world(wire, session);
         wire_destroy(wire);
     }
@@ -155,7 +147,7 @@ TEST(a_client_converges_after_an_outage_longer_than_the_history)
     wire_run(wire, 600);
     wire->loss = 0.0f;
     wire_run(wire, 10);
-    expect_clean(session);
+    wire_expect_clean(session);
     expect_true_to_the_world(wire, session);
     wire_destroy(wire);
 }
@@ -184,7 +176,7 @@ TEST(joining_a_throng_gives_the_nearest_first_in_datagrams_that_fit)
     wire_run(wire, 200);
     ck_assert(count_held(session) > NPCD_MAX_IN_VIEW / 2 && count_held(session) <= NPCD_MAX_IN_VIEW);
     ck_assert_uint_le(wire->clients[0].largest_packet, LEAST_MTU);
-    expect_clean(session);
+    wire_expect_clean(session);
     wire_destroy(wire);
 }
 
@@ -207,34 +199,39 @@ TEST(someone_swaying_across_the_edge_of_view_enters_once_and_stays)
     wire_destroy(wire);
 }
 
-TEST(the_check_fails_when_any_field_of_the_replica_is_made_wrong)
+TEST(the_check_fails_when_any_value_of_the_replica_is_made_wrong)
 {
-    static const size_t FIELDS[] = {
-        offsetof(NpcdEntity, generation),
-        offsetof(NpcdEntity, archetype),
-        offsetof(NpcdEntity, state),
-        offsetof(NpcdEntity, facing),
-        offsetof(NpcdEntity, link),
-        offsetof(NpcdEntity, motion.position_cm[0]),
-        offsetof(NpcdEntity, motion.position_cm[1]),
-        offsetof(NpcdEntity, motion.position_cm[2]),
-        offsetof(NpcdEntity, motion.velocity_cm_s[0]),
-        offsetof(NpcdEntity, motion.velocity_cm_s[1]),
-        offsetof(NpcdEntity, motion.velocity_cm_s[2]),
-        offsetof(NpcdEntity, motion.tick),
-    };
-    Wire *wire = wire_create(scene_field(40), "archetypes: {statue: }\nspawns: [{archetype: statue, count: 20}]", 1);
+    Wire *wire = wire_create(scene_field(40),
+                             "blackboard: {rank: {type: integer, initial: 4, replicated: true}}\n"
+                             "archetypes: {statue: }\nspawns: [{archetype: statue, count: 20}]",
+                             1);
     NpcdSession *session = wire_join(wire, 0, MTU);
     wire_run(wire, 90);
-    expect_clean(session);
+    wire_expect_clean(session);
 
-    for (size_t i = 0; i < COUNT_OF(FIELDS); i++) {
-        uint8_t *byte = (uint8_t *)held(session, 7) + FIELDS[i];
-        *byte ^= 1;
+    /* This also finds a member of NpcdEntity that no group covers. */
+    uint32_t *entity = (uint32_t *)held(session, 7);
+    NpcdKeys *keys = (NpcdKeys *)npcd_session_keys(session, held(session, 7));
+    size_t entity_values = sizeof(NpcdEntity) / sizeof(uint32_t);
+    for (size_t i = 1; i < entity_values + 2; i++) {
+        uint32_t *value = i < entity_values ? &entity[i] : &keys->values[i - entity_values];
+        *value ^= 1;
         wire_run(wire, 1);
-        *byte ^= 1;
+        *value ^= 1;
         wire_run(wire, 3);
-        ck_assert_uint_eq(npcd_session_stats(session).desyncs, i + 1);
+        ck_assert_uint_eq(npcd_session_stats(session).desyncs, i);
+    }
+    wire_destroy(wire);
+}
+
+TEST(one_of_a_plain_crowd_comes_into_view_with_only_identity_motion_facing_and_state)
+{
+    Wire *wire = wire_create(scene_town(64), WALKERS(50), 1);
+    wire_run(wire, 60);
+    const Published *published = &wire->scene->sim->published;
+    for (uint32_t slot = 0; slot < 50; slot++) {
+        uint32_t groups = npcd_groups_in_use(&published->entities[slot], &published->keys[slot]);
+        EXPECT(groups < NPCD_GROUP_BIT(NPCD_GROUP_GAIT) && !published->has_details[slot], "%u has %x", slot, groups);
     }
     wire_destroy(wire);
 }

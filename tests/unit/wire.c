@@ -2,10 +2,8 @@
 
 #include "server/host/thread_pool.h"
 
-static void post(Wire *wire, uint32_t peer, bool is_for_server, Bytes bytes)
+static void post_once(Wire *wire, uint32_t peer, bool is_for_server, Bytes bytes)
 {
-    if (random_unit(&wire->random) < wire->loss)
-        return;
     assert(wire->in_flight_count < WIRE_MAX_IN_FLIGHT && bytes.size <= NPCD_MAX_UNRELIABLE_BYTES);
     uint32_t delay =
         wire->min_delay_ticks + random_below(&wire->random, wire->max_delay_ticks - wire->min_delay_ticks + 1);
@@ -17,11 +15,21 @@ static void post(Wire *wire, uint32_t peer, bool is_for_server, Bytes bytes)
     memcpy(packet->data, bytes.data, bytes.size);
 }
 
+static void post(Wire *wire, uint32_t peer, bool is_for_server, Bytes bytes)
+{
+    if (random_unit(&wire->random) < wire->loss)
+        return;
+    post_once(wire, peer, is_for_server, bytes);
+    if (wire->duplication > 0.0f && random_unit(&wire->random) < wire->duplication)
+        post_once(wire, peer, is_for_server, bytes);
+}
+
 static void send_to_client(void *context, uint32_t peer, uint8_t channel, Bytes packet)
 {
     Wire *wire = context;
     WireClient *client = &wire->clients[peer];
     if (channel == NPCD_CHANNEL_RELIABLE) {
+        client->reliable_packets++;
         npcd_session_receive(client->session, packet.data, packet.size);
         return;
     }
@@ -113,4 +121,24 @@ void wire_run(Wire *wire, uint32_t ticks)
         net_send(wire->net, wire->executor);
         deliver(wire);
     }
+}
+
+NpcdEvent wire_await(Wire *wire, uint32_t peer, NpcdEventKind kind, uint32_t limit_ticks)
+{
+    NpcdEvent event = {0};
+    for (uint32_t ticks = 0; event.kind != kind;) {
+        if (npcd_session_next_event(wire->clients[peer].session, &event))
+            continue;
+        EXPECT(ticks++ < limit_ticks, "no event of kind %d came in %u ticks", kind, limit_ticks);
+        wire_run(wire, 1);
+    }
+    return event;
+}
+
+void wire_expect_clean(const NpcdSession *session)
+{
+    NpcdSessionStats stats = npcd_session_stats(session);
+    ck_assert_uint_gt(stats.checks_made, 0);
+    ck_assert_uint_eq(stats.desyncs, 0);
+    ck_assert_uint_eq(stats.malformed, 0);
 }

@@ -1,4 +1,4 @@
-/* A server and its clients, joined by a simulated link that loses, delays and reorders unreliable packets. */
+/* A server and its clients, joined by a simulated link that loses, repeats, delays and reorders unreliable packets. */
 #pragma once
 
 #include "proto/client/session.h"
@@ -21,6 +21,7 @@ typedef struct {
     bool is_mute;
     bool was_closed;
     uint32_t backlog; /* what the transport reports */
+    uint64_t reliable_packets;
     uint64_t bytes_received;
     size_t largest_packet;
 } WireClient;
@@ -32,7 +33,7 @@ typedef struct {
     WireClient clients[WIRE_MAX_CLIENTS];
 
     Random random;
-    float loss;
+    float loss, duplication;
     uint32_t min_delay_ticks, max_delay_ticks;
     WirePacket in_flight[WIRE_MAX_IN_FLIGHT];
     uint32_t in_flight_count;
@@ -48,3 +49,9 @@ void wire_leave(Wire *wire, uint32_t peer);
 
 /* Each tick, every client sends its input and asks for a check. */
 void wire_run(Wire *wire, uint32_t ticks);
+
+/* Runs until a client reads an event of a kind, and passes over others. Fails the test at the limit. */
+NpcdEvent wire_await(Wire *wire, uint32_t peer, NpcdEventKind kind, uint32_t limit_ticks);
+
+/* Its replica has been checked, and nothing was ever wrong. */
+void wire_expect_clean(const NpcdSession *session);

@@ -45,17 +45,26 @@ static ActionOutcome land_use_item(World *world, uint32_t slot)
 
 const DeedRule USE_ITEM_RULE = {plan_use_item, land_use_item};
 
+static bool is_spent(const World *world, uint16_t usable)
+{
+    uint32_t max_uses = world->def.combat.usables[usable].max_uses;
+    return max_uses > 0 && world->combat.usables.uses[usable] >= max_uses;
+}
+
+bool usable_is_ready(const World *world, uint16_t usable)
+{
+    const Usables *state = &world->combat.usables;
+    Tick ready_at = state->used_at[usable] + ticks_in(world, world->def.combat.usables[usable].cooldown_s);
+    return state->uses[usable] == 0 || (!is_spent(world, usable) && world_tick(world) >= ready_at);
+}
+
 Refusal usable_check(const World *world, uint32_t slot, uint16_t usable)
 {
     const Usable *rules = &world->def.combat.usables[usable];
-    const Usables *state = &world->combat.usables;
-    if ((rules->max_uses > 0 && state->uses[usable] >= rules->max_uses) ||
-        (rules->needs != 0 && inventory_stack(world, slot, rules->needs).count == 0) ||
+    if (is_spent(world, usable) || (rules->needs != 0 && inventory_stack(world, slot, rules->needs).count == 0) ||
         (rules->gives.item != 0 && inventory_room(world, slot, rules->gives.item) == 0))
         return REFUSED_UNABLE;
-    if (state->uses[usable] > 0 && world_tick(world) < state->used_at[usable] + ticks_in(world, rules->cooldown_s))
-        return REFUSED_TOO_SOON;
-    return REFUSED_NOT;
+    return usable_is_ready(world, usable) ? REFUSED_NOT : REFUSED_TOO_SOON;
 }
 
 static Refusal check_use(const World *world, uint32_t slot, uint16_t usable)

@@ -7,3 +7,6 @@ typedef struct World World;
 
 /* Why an entity could not use a usable even if it stood beside it. */
 Refusal usable_check(const World *world, uint32_t slot, uint16_t usable);
+
+/* It has uses left, and its cooldown is over. */
+bool usable_is_ready(const World *world, uint16_t usable);
