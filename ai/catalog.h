@@ -44,6 +44,9 @@ extern const TaskFamily PERFORM_TASKS;
 extern const TaskFamily LOOK_TASKS;
 extern const TaskFamily ALARM_TASKS;
 
+/* A named part of a brain that is written in YAML. It runs its one child. Content cannot name it. */
+extern const TaskType STEP_TASK;
+
 /* NULL past the last one. */
 const TaskType *catalog_at(uint32_t index);
 const TaskType *catalog_find(const char *name);

@@ -1,5 +1,6 @@
 #include "ai/journal.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 static bool is_same(const Decision *a, const Decision *b)
@@ -69,9 +70,16 @@ void journal_note_halt(Mind *mind, const Task *task)
         note(mind, (Decision){.kind = DECISION_HALTED, .subject = task_label(task), .at = task->at});
 }
 
-void journal_note_choice(Mind *mind, const char *chosen, const char *reason, Location at)
+void journal_note_choice(Mind *mind, const char *chosen, Location at, const char *reason, ...)
 {
-    note(mind, (Decision){.kind = DECISION_CHOSE, .subject = chosen, .reason = reason, .at = at});
+    if (!mind->journal)
+        return;
+    Decision decision = {.kind = DECISION_CHOSE, .subject = chosen, .at = at};
+    va_list arguments;
+    va_start(arguments, reason);
+    vsnprintf(decision.reason, sizeof decision.reason, reason, arguments);
+    va_end(arguments);
+    note(mind, decision);
 }
 
 void journal_note_error(Mind *mind, Location at)
@@ -94,6 +102,6 @@ void decision_describe(const Decision *decision, char *text, size_t capacity)
     char times[32] = "";
     if (decision->times > 1)
         snprintf(times, sizeof times, " (%u times)", decision->times);
-    snprintf(text, capacity, "%s %s%s%s%s", VERBS[decision->kind], decision->subject, decision->reason ? ", as " : "",
-             decision->reason ? decision->reason : "", times);
+    snprintf(text, capacity, "%s %s%s%s%s", VERBS[decision->kind], decision->subject,
+             decision->reason[0] ? ", as " : "", decision->reason, times);
 }

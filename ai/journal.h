@@ -9,7 +9,7 @@
 
 #include "ai/task.h"
 
-enum { JOURNAL_LENGTH = 32 };
+enum { JOURNAL_LENGTH = 32, REASON_BYTES = 160 };
 
 typedef enum {
     DECISION_STARTED,
@@ -26,8 +26,8 @@ typedef struct {
     DecisionKind kind;
     uint32_t times;
     bool was_instant;
-    const char *subject; /* a node's name or type; with DECISION_CHOSE, what was chosen */
-    const char *reason;  /* may be NULL */
+    const char *subject;       /* a node's name or type; with DECISION_CHOSE, what was chosen */
+    char reason[REASON_BYTES]; /* may be empty */
     Location at;
 } Decision;
 
@@ -40,7 +40,7 @@ typedef struct Journal {
 /* These do nothing for an agent that keeps no journal. `count_before` is the journal's, from before the tick. */
 void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatus status, uint32_t count_before);
 void journal_note_halt(Mind *mind, const Task *task);
-void journal_note_choice(Mind *mind, const char *chosen, const char *reason, Location at);
+void journal_note_choice(Mind *mind, const char *chosen, Location at, const char *reason, ...) PRINTF_LIKE(4, 5);
 void journal_note_error(Mind *mind, Location at);
 
 /* The oldest that is still kept is 0. NULL past the newest. */

@@ -79,13 +79,13 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     content->silence = yaml_find(root, "silence");
     constants_read(loader, yaml_find(root, "constants"));
     blackboard_read(loader, yaml_find(root, "blackboard"), sensed_keys_read(loader, yaml_find(root, "archetypes")));
-    machines_read(loader, yaml_find(root, "machines"));
+    named_brains_read(loader, root);
     items_read(loader, root);
     archetypes_read(loader, yaml_find(root, "archetypes"));
     factions_read(loader, yaml_find(root, "factions"));
     senses_read(loader);
     props_read(loader, root);
-    machines_check_unused(loader);
+    named_brains_check_unused(loader);
     replicated_check(&content->ai.schema, loader->diagnostics);
     spawns_read(loader, yaml_find(root, "spawns"));
     if (request->npc_count && content->npc_spawns.count > 0) {
@@ -174,7 +174,7 @@ void content_destroy(Content *content)
     free(content->constants.items);
     free(content->programs.items);
     free(content->tree_files.items);
-    free(content->machines.items);
+    free(content->named_brains.items);
     free(content->npc_spawns.items);
     free(content->player_spawns.items);
     places_release(&content->level.places);

@@ -46,8 +46,9 @@ typedef struct {
     const char *name;
     Location at;
     const struct YamlNode *node; /* NULL if its file could not be read */
+    const struct BrainKind *kind;
     bool is_built;
-} MachineEntry;
+} NamedBrain;
 
 typedef struct {
     Arena arena;
@@ -73,7 +74,7 @@ typedef struct {
     ARRAY_OF(Constant) constants;
     ARRAY_OF(const Program *) programs; /* each once, however many archetypes have it */
     ARRAY_OF(struct TreeFile *) tree_files;
-    ARRAY_OF(MachineEntry) machines;
+    ARRAY_OF(NamedBrain) named_brains;
     const struct YamlNode *silence; /* the warnings not to give; may be NULL */
 
     /* What waits for content_bind. */

@@ -15,7 +15,6 @@ typedef struct {
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes);
 
 void constants_read(const Loader *loader, const YamlNode *section);
-void machines_read(const Loader *loader, const YamlNode *section);
 void archetypes_read(const Loader *loader, const YamlNode *section);
 void factions_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
@@ -37,8 +36,11 @@ const YamlNode *senses_find(const YamlNode *archetype);
 void senses_read(const Loader *loader);
 void meters_read(const Loader *loader, const YamlNode *section, SensesDef *def);
 
-/* Builds the machines that no brain has, for the sake of their errors. */
-void machines_check_unused(const Loader *loader);
+/* The machines and the other kinds of brain that are written in YAML, from the whole world. */
+void named_brains_read(const Loader *loader, const YamlNode *root);
+
+/* Builds those that nothing runs, for the sake of their errors. */
+void named_brains_check_unused(const Loader *loader);
 
 /* An archetype's `brain`, `steering` and `blackboard`. The node's key is the archetype's name. */
 void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain);

@@ -103,7 +103,8 @@ TaskStatus observers_take_over(const Task *branch, Mind *mind)
     if (!fired)
         return TASK_FAILURE;
 
-    journal_note_choice(mind, task_label(branch), ((const ObservePorts *)fired->ports)->condition->text, fired->at);
+    journal_note_choice(mind, task_label(branch), fired->at, "%s",
+                        ((const ObservePorts *)fired->ports)->condition->text);
     TaskStatus status = task_tick(branch, mind);
     return status == TASK_SKIPPED ? TASK_FAILURE : status;
 }

@@ -8,7 +8,7 @@ static const Field RUN_BRAIN_PORTS[] = {
     {"brain", FIELD_TEXT, 0, NULL, 0, 0, "a machine's name, or a tree's file", .is_required = true, .role = PORT_FIXED},
 };
 
-static TaskStatus run_brain_tick(const TaskCall *call)
+static TaskStatus run_child(const TaskCall *call)
 {
     return task_tick_child(call, 0);
 }
@@ -65,7 +65,7 @@ static const TaskType TYPES[] = {
         .is_expanded = true,
         .ports = FIELDS_OF(RUN_BRAIN_PORTS),
         .ports_bytes = sizeof(const char *),
-        .tick = run_brain_tick,
+        .tick = run_child,
     },
     {
         .name = "Stub",
@@ -81,3 +81,5 @@ static const TaskType TYPES[] = {
 };
 
 const TaskFamily STAND_IN_TASKS = {TYPES, COUNT_OF(TYPES), ORIGIN_BRAIN};
+
+const TaskType STEP_TASK = {.name = "Step", .shape = TASK_DECORATOR, .is_steady = true, .tick = run_child};

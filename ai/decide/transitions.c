@@ -63,7 +63,7 @@ static Try leave(const Task *pivot, const Task *target, const Transition *cause,
     if (!cause->is_urgent && !may_leave(leaving, mind))
         return TRY_TOO_SOON;
 
-    journal_note_choice(mind, target ? target->name : "no state", cause->reason, cause->at);
+    journal_note_choice(mind, target ? target->name : "no state", cause->at, "%s", cause->reason);
     if (leaving)
         task_halt(leaving, mind);
     if (cause->then)
@@ -84,8 +84,8 @@ static Try end_machine(const Task *machine, const Transition *transition, Mind *
 {
     if (!transition->is_urgent && !may_leave(machine, mind))
         return TRY_TOO_SOON;
-    journal_note_choice(mind, transition->ending == TASK_SUCCESS ? "to succeed" : "to fail", transition->reason,
-                        transition->at);
+    journal_note_choice(mind, transition->ending == TASK_SUCCESS ? "to succeed" : "to fail", transition->at, "%s",
+                        transition->reason);
     if (state_active_child(machine, mind))
         task_halt(state_active_child(machine, mind), mind);
     if (transition->then)

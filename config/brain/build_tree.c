@@ -1,6 +1,6 @@
 /* Expanding a tree where it is used: as a brain, from a RunBrain or a state, or as a SubTree with its own keys. */
 #include "config/brain/builder.h"
-#include "config/brain/machine.h"
+#include "config/brain/named.h"
 
 #include <string.h>
 
@@ -117,7 +117,7 @@ void build_subtree(Builder *builder, Site site, const XmlElement *element, const
 void build_brain(Builder *builder, Site site, const Excerpt *name, Task *task)
 {
     if (!brain_names_a_file(name->text)) {
-        build_machine(builder, site, name, task);
+        build_named_brain(builder, site, name, task);
         return;
     }
     TreeEntry *tree = tree_reference_open(builder->loader, name, &site.file);

@@ -1,9 +1,8 @@
-/* The `machines:` section, and a machine's states. */
+/* A machine's states. */
 #include "config/brain/machine.h"
 
 #include "ai/decide/machine.h"
 #include "ai/decide/timer.h"
-#include "config/brain/brain.h"
 #include "config/suggest.h"
 
 /* Only min_time is parsed from this table. The rest are here to be known, and to be described. */
@@ -27,99 +26,20 @@ static const Field FIELDS[] = {
 };
 const Fields STATE_FIELDS = FIELDS_OF(FIELDS);
 
-MachineEntry *machine_find(const Content *content, const char *name)
-{
-    for (uint32_t i = 0; i < content->machines.count; i++) {
-        if (strcmp(content->machines.items[i].name, name) == 0)
-            return &content->machines.items[i];
-    }
-    return NULL;
-}
-
-static const YamlNode *read_machine_file(const Loader *loader, const YamlNode *named)
-{
-    const char *path = bundle_resolve(loader->bundle, named->at.file, named->text);
-    Bytes bytes;
-    if (!loader_fetch(loader, path, named->at, &bytes))
-        return NULL;
-    return yaml_read(path, bytes, &loader->content->arena, loader->diagnostics);
-}
-
-void machines_read(const Loader *loader, const YamlNode *section)
-{
-    if (!section || !yaml_expect(section, NODE_MAPPING, "machines", loader->diagnostics))
-        return;
-    for (const YamlNode *node = section->children; node; node = node->next) {
-        if (!node->key[0] || brain_names_a_file(node->key))
-            diagnostics_error(loader->diagnostics, node->key_at,
-                              "a machine's name cannot be empty, or look like a file's; rename it without '.' or '/'");
-        bool is_file = node->kind == NODE_SCALAR && node->text[0];
-        MachineEntry entry = {node->key, node->key_at, is_file ? read_machine_file(loader, node) : node};
-        ARRAY_PUSH(&loader->content->machines, entry);
-    }
-}
-
-void machines_check_unused(const Loader *loader)
-{
-    for (uint32_t i = 0; i < loader->content->machines.count; i++) {
-        const MachineEntry *entry = &loader->content->machines.items[i];
-        if (!entry->is_built && !brain_names_a_file(entry->name))
-            brain_load(loader, &(Excerpt){entry->name, entry->at});
-    }
-}
-
-const Program *brain_of_machine_file(const Loader *loader, const char *path)
-{
-    Content *content = loader->content;
-    char *name = arena_string(&content->arena, strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
-    name[strcspn(name, ".")] = '\0';
-    Bytes bytes;
-    const YamlNode *node = loader_fetch(loader, path, (Location){path}, &bytes)
-                               ? yaml_read(path, bytes, &content->arena, loader->diagnostics)
-                               : NULL;
-    if (!node)
-        return NULL;
-    if (machine_find(content, name)) {
-        diagnostics_warning(loader->diagnostics, node->at,
-                            "this is not checked, as the world has another machine '%s'; rename or remove the file",
-                            name);
-        return NULL;
-    }
-    ARRAY_PUSH(&content->machines, ((MachineEntry){name, node->at, node}));
-    return brain_load(loader, &(Excerpt){name, node->at});
-}
-
-const Script *machine_script(Builder *builder, const Site *site, Task *task, const YamlNode *node, bool is_condition)
-{
-    if (!node || !yaml_expect(node, NODE_SCALAR, is_condition ? "an expression" : "a script", builder->diagnostics))
-        return NULL;
-    Excerpt source = excerpt_of_yaml(node);
-    builder_mix_text(builder, node->key ? node->key : "");
-    const Script *script = builder_script(builder, site, task, &source, is_condition);
-    if (script && is_condition && script->assigns)
-        diagnostics_error(builder->diagnostics, node->at, "a condition cannot assign; to compare, write ==");
-    return script;
-}
-
 static void read_state_keys(Builder *builder, const Site *site, const YamlNode *node, Task *task, StateDef *def)
 {
-    const char *other_keys[COUNT_OF(FIELDS)] = {0};
-    for (size_t i = 1; i < COUNT_OF(FIELDS); i++)
-        other_keys[i - 1] = FIELDS[i].name;
-    yaml_read_fields(node, def->parent ? "a state" : "a machine", (Fields){FIELDS, 1}, other_keys, def,
-                     builder->diagnostics);
-    builder_mix(builder, &def->min_time_s, sizeof def->min_time_s);
+    yaml_read_some(builder, node, def->parent ? "a state" : "a machine", STATE_FIELDS, 1, def);
 
-    def->enter = machine_script(builder, site, task, yaml_find(node, "enter"), false);
-    def->update = machine_script(builder, site, task, yaml_find(node, "update"), false);
-    def->when = machine_script(builder, site, task, yaml_find(node, "when"), true);
-    def->stay = machine_script(builder, site, task, yaml_find(node, "while"), true);
+    def->enter = yaml_script(builder, site, task, yaml_find(node, "enter"), false);
+    def->update = yaml_script(builder, site, task, yaml_find(node, "update"), false);
+    def->when = yaml_script(builder, site, task, yaml_find(node, "when"), true);
+    def->stay = yaml_script(builder, site, task, yaml_find(node, "while"), true);
     if (!def->parent && (def->when || def->stay))
         diagnostics_error(builder->diagnostics, (def->when ? def->when : def->stay)->at,
                           "a whole machine has no condition; put it on a state, or add a transition to `failure`");
 
     /* Only the machine itself ever finishes. Its states are halted. */
-    const Script *leaving = machine_script(builder, site, task, yaml_find(node, "exit"), false);
+    const Script *leaving = yaml_script(builder, site, task, yaml_find(node, "exit"), false);
     TaskExtras extras = {.hooks = {[HOOK_POST] = leaving, [HOOK_ON_HALTED] = leaving}};
     if (leaving)
         task->extras = arena_copy(&builder->content->arena, &extras, 1, sizeof extras);
@@ -163,7 +83,7 @@ static void build_state(Builder *builder, Site site, const YamlNode *node, const
     StateDef *def = arena_alloc(&builder->content->arena, 1, sizeof *def);
     *def = (StateDef){parent ? state_def(parent)->machine : task, parent, (uint16_t)states->count};
     task->ports = def;
-    task->source->state = node;
+    task->source->yaml = node;
     ARRAY_PUSH(states, ((BuiltState){task, node}));
     read_state_keys(builder, &site, node, task, def);
 
@@ -190,35 +110,15 @@ static void build_state(Builder *builder, Site site, const YamlNode *node, const
     read_initial(builder, node, def);
 }
 
-static void report_unknown(Builder *builder, const Excerpt *name)
+static void build_machine(Builder *builder, Site site, const YamlNode *node, Task *task)
 {
-    Suggestion suggestion = {.unknown = name->text};
-    for (uint32_t i = 0; i < builder->content->machines.count; i++)
-        suggestion_offer(&suggestion, builder->content->machines.items[i].name);
-    diagnostics_error(builder->diagnostics, name->at, "there is no machine '%s'; %s", name->text,
-                      suggestion.best[0] ? suggestion_advice(&suggestion)
-                                         : "add it to the world's machines, or name a tree's file, as trees/guard.xml");
-}
-
-void build_machine(Builder *builder, Site site, const Excerpt *name, Task *task)
-{
-    MachineEntry *entry = machine_find(builder->content, name->text);
-    Nesting nesting;
-    if (!entry) {
-        report_unknown(builder, name);
-        return;
-    }
-    entry->is_built = true;
-    site.file = NULL;
-    if (!entry->node || !builder_enter(builder, &site, &nesting, entry, entry->name, name->at) ||
-        !builder_begin_task(builder, &site, task, &MACHINE_TASK, entry->name, entry->at))
-        return;
-
     BuiltStates states = {0};
-    build_state(builder, site, entry->node, NULL, &states, task);
+    build_state(builder, site, node, NULL, &states, task);
     for (uint32_t i = 0; i < states.count; i++)
         build_transitions(builder, &site, &states, states.items[i]);
     if (task->child_count == 0)
-        diagnostics_error(builder->diagnostics, entry->at, "'%s' has no states; add some under `states`", entry->name);
+        diagnostics_error(builder->diagnostics, task->at, "'%s' has no states; add some under `states`", task->name);
     free(states.items);
 }
+
+const BrainKind MACHINE_KIND = {"machines", "machine", &MACHINE_TASK, build_machine};

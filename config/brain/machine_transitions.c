@@ -92,8 +92,8 @@ static void read_parts(const Reader *reader, const YamlNode *node, Transition *t
     if (!yaml_read_fields(node, "a transition", (Fields){FIELDS, PARSED_FIELD_COUNT}, OTHER_KEYS, transition,
                           builder->diagnostics))
         return;
-    transition->when = machine_script(builder, reader->site, reader->owner, when, true);
-    transition->then = machine_script(builder, reader->site, reader->owner, yaml_find(node, "then"), false);
+    transition->when = yaml_script(builder, reader->site, reader->owner, when, true);
+    transition->then = yaml_script(builder, reader->site, reader->owner, yaml_find(node, "then"), false);
     transition->reason = describe(&builder->content->arena, node);
     if (on)
         read_trigger(reader, on, transition);
@@ -126,7 +126,7 @@ static void read_transition(const Reader *reader, const YamlNode *node, Transiti
         if (entry->kind == NODE_MAPPING)
             read_parts(reader, entry, transition);
         else
-            transition->when = machine_script(builder, reader->site, reader->owner, entry, true);
+            transition->when = yaml_script(builder, reader->site, reader->owner, entry, true);
     }
     float traits[] = {(float)transition->trigger, transition->after_s, transition->for_s, transition->is_urgent};
     builder_mix(builder, traits, sizeof traits);

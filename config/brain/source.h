@@ -38,9 +38,9 @@ typedef struct EventUse {
 
 /* Each list has only the task's own, hooks included, and not its children's. */
 typedef struct TaskSource {
-    const XmlElement *element;    /* its attributes as written; NULL for a part of a machine */
-    const struct YamlNode *state; /* a state or a machine as written; otherwise NULL */
-    const char *foreign_type;     /* the name of a node that was taken on trust; otherwise NULL */
+    const XmlElement *element;   /* its attributes as written; NULL for a part of a named brain */
+    const struct YamlNode *yaml; /* or else, as it was written in YAML */
+    const char *foreign_type;    /* the name of a node that was taken on trust; otherwise NULL */
     ScriptUse *scripts;
     KeyUse *keys;
     EventUse *events;

@@ -8,7 +8,7 @@
  *     [first, second]                          a Sequence
  */
 #include "ai/catalog.h"
-#include "config/brain/machine.h"
+#include "config/brain/named.h"
 
 #include <stdio.h>
 
@@ -109,8 +109,8 @@ const XmlElement *element_of_yaml(Builder *builder, const YamlNode *node)
 
     if (node->kind == NODE_SCALAR && node->text[0]) {
         bool is_capital = node->text[0] >= 'A' && node->text[0] <= 'Z';
-        bool is_brain = brain_names_a_file(node->text) || machine_find(builder->content, node->text) ||
-                        (!is_capital && builder->content->machines.count > 1);
+        bool is_brain = brain_names_a_file(node->text) || named_brain_find(builder->content, node->text) ||
+                        (!is_capital && builder->content->named_brains.count > 1);
         element->name = is_brain ? "RunBrain" : node->text;
         if (is_brain)
             set_only_port(builder, element, "brain", node);

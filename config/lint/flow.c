@@ -88,7 +88,8 @@ static bool parent_can_halt(const Node *child)
         return child->index > 0;
     if (node_is(parent, "Service"))
         return child->index == 0;
-    return strstr(type, "Switch") || strstr(type, "Parallel") || node_is_foreign(parent);
+    return parent->task->type->may_interrupt || strstr(type, "Switch") || strstr(type, "Parallel") ||
+           node_is_foreign(parent);
 }
 
 static bool can_be_cut_short(const Node *node)

@@ -74,7 +74,7 @@ static uint32_t kinds_silenced_by(const Task *task, Diagnostics *diagnostics)
     const TaskSource *source = task->source;
     const XmlAttribute *list = source->element ? xml_find(source->element, "_silence") : NULL;
     return list ? kinds_in_text(list->value.text, list->value.at, diagnostics)
-                : kinds_in_yaml(yaml_find(source->state, "silence"), diagnostics);
+                : kinds_in_yaml(yaml_find(source->yaml, "silence"), diagnostics);
 }
 
 bool lint_is_silenced(const Lint *lint, const Node *node, Warning kind)

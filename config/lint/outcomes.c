@@ -294,6 +294,7 @@ static const struct {
 
     {"SubTree", any_child},
     {"RunBrain", any_child},
+    {"Step", any_child},
     {"Inverter", inverter},
     {"ForceSuccess", force, SUCCEEDS},
     {"ForceFailure", force, FAILS},

@@ -64,6 +64,49 @@ static bool is_worth_showing(const XmlAttribute *attribute)
     return strcmp(attribute->name, "name") != 0 && strcmp(attribute->name, "ID") != 0;
 }
 
+/* On one line, as YAML's flow style has it. */
+static void append_yaml(Label *label, const YamlNode *node)
+{
+    if (node->kind == NODE_SCALAR) {
+        append(label, node->text);
+        return;
+    }
+    append(label, node->kind == NODE_LIST ? "[" : "{");
+    for (const YamlNode *child = node->children; child; child = child->next) {
+        append(label, node->kind == NODE_MAPPING ? child->key : "");
+        append(label, node->kind == NODE_MAPPING ? ": " : "");
+        append_yaml(label, child);
+        append(label, child->next ? ", " : "");
+    }
+    append(label, node->kind == NODE_LIST ? "]" : "}");
+}
+
+static bool is_drawn_apart(const Task *task, const YamlNode *node)
+{
+    for (uint32_t i = 0; i < task->child_count; i++) {
+        if (task->children[i].source->yaml == node)
+            return true;
+    }
+    return node->key && strcmp(node->key, "do") == 0;
+}
+
+/* A line for each key of a part of a named brain, and for each entry of a mapping or a list of mappings. */
+static void describe_part(Label *label, const Task *task)
+{
+    for (const YamlNode *entry = task->source->yaml->children; entry; entry = entry->next) {
+        bool is_long = entry->children && (entry->kind == NODE_MAPPING || entry->children->kind == NODE_MAPPING);
+        for (const YamlNode *item = is_long ? entry->children : entry; item; item = is_long ? item->next : NULL) {
+            if (is_drawn_apart(task, entry) || is_drawn_apart(task, item))
+                continue;
+            add_line(label, NULL, entry->key);
+            append(label, is_long && item->key ? " " : "");
+            append(label, is_long && item->key ? item->key : "");
+            append(label, ": ");
+            append_yaml(label, item);
+        }
+    }
+}
+
 static void describe_node(Label *label, const Task *task, const char *key)
 {
     const XmlElement *element = task->source->element;
@@ -72,6 +115,10 @@ static void describe_node(Label *label, const Task *task, const char *key)
         append(label, " '");
         append(label, task->name);
         append(label, "'");
+    }
+    if (!element) {
+        describe_part(label, task);
+        return;
     }
     for (const XmlAttribute *port = element->attributes; port < element->attributes + element->attribute_count;
          port++) {
@@ -91,7 +138,7 @@ static void describe_state(Label *label, const Task *state)
     static const char *const KEYS[] = {"when", "while", "min_time", "enter", "update", "exit"};
     add_line(label, NULL, state->name);
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        const YamlNode *value = yaml_find(state->source->state, KEYS[i]);
+        const YamlNode *value = yaml_find(state->source->yaml, KEYS[i]);
         add_line(label, KEYS[i], value ? value->text : NULL);
     }
     const Task *task = state_def(state)->task;

@@ -40,8 +40,8 @@ static const Program *find_in_world(const Loader *loader, const char *name)
         if (content->brains.items[i].program)
             suggestion_offer(&suggestion, content->archetypes.items[i]);
     }
-    for (uint32_t i = 0; i < content->machines.count; i++) {
-        const char *machine = content->machines.items[i].name;
+    for (uint32_t i = 0; i < content->named_brains.count; i++) {
+        const char *machine = content->named_brains.items[i].name;
         if (texts_are_equal(machine, name))
             return brain_load(loader, &(Excerpt){name, at});
         if (names_find(&content->archetypes, machine) == NAME_UNKNOWN)

@@ -290,5 +290,5 @@ TEST(a_bad_machine_is_refused_with_its_place_and_a_remedy)
         snprintf(world, sizeof world, MACHINE("%s"), CASES[i][0]);
         expect_complaint(world, NULL, CASES[i][1]);
     }
-    expect_complaint("machines: {mm: {states: {one: {}}}}", NULL, "there is no machine 'm'; did you mean 'mm'?");
+    expect_complaint("machines: {mm: {states: {one: {}}}}", NULL, "there is no brain 'm'; did you mean 'mm'?");
 }
