@@ -19,8 +19,7 @@ typedef struct {
 
 static const char *faction_of(const Content *content, uint32_t archetype)
 {
-    const char *written = content->bodies.items[archetype].faction;
-    return written || archetype != PLAYER_ARCHETYPE ? written : "player";
+    return content->bodies.items[archetype].faction;
 }
 
 static void add_faction(Factions *factions, const char *name, Location at)
@@ -69,6 +68,8 @@ void factions_read(const Loader *loader, const YamlNode *section)
 {
     Content *content = loader->content;
     Factions factions = {.diagnostics = loader->diagnostics};
+    if (!faction_of(content, PLAYER_ARCHETYPE))
+        content->bodies.items[PLAYER_ARCHETYPE].faction = "player";
     if (section && !yaml_expect(section, NODE_MAPPING, "factions", loader->diagnostics))
         return;
 

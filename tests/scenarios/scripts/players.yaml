@@ -20,6 +20,14 @@ tick_rates: [10, 30, 240]
 seeds: 3
 
 scenarios:
+  a player passes a locked door whose keys name the players' default faction:
+    doors:
+      gate: {state: locked, keys: [player]}
+    players:
+      ann: {at: [8, 0, 5], script: [run_to: goal]}
+    expect:
+      - {who: ann, within: 5s, that: distance('goal') < 0.3}
+
   a player walks round walls and through a door, and stops at the goal:
     players:
       ann: {at: [1, 0, 5], script: [walk_to: goal]}
