@@ -143,8 +143,9 @@ def keep() -> None:
         box(slab, STOREY - 0.3, STOREY)
 
     print("o keep_parapet_nowalk")
-    for side in [(45, 56, 64, 57), (45, 57, 46, 74), (45, 74, 64, 75), (head, 70.5, foot, 71), (52, 63, 56, 64)]:
-        box(side, STOREY, STOREY + COVER)
+    for side in [(45.6, 56.6, 64, 57), (45.6, 57, 46, 74), (45.6, 74, 64, 74.4), (head, 70.6, foot, 71)]:
+        box(side, STOREY, STOREY + 1)
+    box((52, 63, 56, 64), STOREY, STOREY + COVER)
     print("o treasury_nowalk")
     room((64, 56, 75, 75), STOREY, STOREY + EAVES, [(64, 64, 65, 66)])
     roof((64, 56, 75, 75), STOREY + EAVES)

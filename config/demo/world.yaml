@@ -1,4 +1,5 @@
-# The demo: a small walled town. `npcd serve` runs it when it is given no world file.
+# The demo: a walled town at dusk, with a purse of gold at the top of its keep.
+# `npcd serve` runs it when it is given no world file.
 level: town.obj
 settings: {ambient_light: 0.4}  # dusk: away from the lamps, everyone sees less than half as far
 
@@ -6,6 +7,7 @@ markers:
   post_office: [43, 0, 10]
   green: [37, 0, 54]
   camp: [20, 0, -17]
+  treasury: [70, 4, 65]
 
 spawn_points:
   north_gate: {at: [40, 0, 4], radius: 3}
@@ -48,39 +50,104 @@ areas:
 
 triggers:
   streets: {at: [40, 0, 28], size: [78, 2, 54]}  # only a place to spawn in
+  strongroom: {at: [71, 4, 65], size: [5, 3, 8]}
+
+trigger_events:
+  strongroom: {enter: alarm}
+
+weapons:
+  dagger: {damage: 25, wind_up: 200ms, cooldown: 700ms, noise: 8}
+  sword: {damage: 25, range: 2.6, wind_up: 600ms, cooldown: 1.5s}
+  spear: {damage: 20, range: 2.8, wind_up: 500ms, cooldown: 1.5s}
+  bow: {damage: 15, ranged: true, range: 12, accuracy: 0.5, aimed_accuracy: 0.9, magazine: 1, reload: 1s, noise: 5}
+  crossbow: {damage: 40, ranged: true, ammo: bolt, magazine: 1, noise: 5}
+
+items:
+  bolt: {max: 12}
+  bandage: {max: 3, heals: 50, duration: 2s}
+  gold: {}
+
+pickups:
+  smiths_crossbow: {item: crossbow, at: [8, 0, 53], respawn: 30s}
+  smiths_bolts: {item: bolt, count: 6, at: [9, 0, 53], respawn: 30s}
+  well_bandage: {item: bandage, at: [40, 0, 42], respawn: 30s}
+  purse: {item: gold, at: treasury, respawn: 1min}
+
+usables:
+  yard_switch: {at: [45.5, 0, 52], light: yard_lamp}
+  hall_switch: {at: [46.6, 0, 67], light: hall_lamp}
+
+factions:
+  garrison: {enemies: player}
+  poachers: {enemies: player}
 
 blackboard:
-  intruder: {type: entity, scope: squad}
+  intruder: {type: entity, scope: squad}  # whom the geese mob
+  beat: text            # the route that it patrols
+  foe: entity           # whom a sentry fights
+  lead: position        # what he is looking into
+  startled_at: number   # when he last broke off his patrol
+  rested_at: number     # when a hunter will chase again
 
 machines:
-  # One goose that is disturbed brings the whole gaggle. They give up at a distance from home, and sulk on the way back.
-  goose:
-    initial: graze
-    states:
-      graze:
-        do: [{Wander: {around: {home}, max_distance: 3}}, {Wait: 3s}]
-        to:
-          - mob: {on: honk}
-          - honk: "nearest('player', 2.5)"
-      honk:
-        enter: "intruder = nearest('player', 5)"
-        do: {Raise: {event: honk, to: squad}}
-        to: [{mob: {after: 100ms}}]
-      mob:
-        min_time: 1s
-        do: {Follow: {target: {intruder}, gait: run, keep_following: true}}
-        to:
-          - go_home: "distance(intruder, home) > 10"
-          - go_home: {after: 8s}
-      go_home:
-        min_time: 3s
-        do: {GoTo: {goal: {home}, arrive: 2}}
-        to: graze
+  sentry: machines/sentry.yaml
+  guard: machines/guard.yaml
+  goose: machines/goose.yaml
 
 archetypes:
   player:
-    speed: {walk: 2, run: 5}
+    speed: {walk: 2, run: 5, crouch: 1.5}
     acceleration: 20
+    health: 100
+    regeneration: {rate: 2, delay: 8s}
+    body_lasts: 4s
+    weapon: dagger
+    takedown: {range: 2}
+    throw: {range: 20, noise: 10, cooldown: 3s}  # stones
+
+  sentry:
+    brain: sentry
+    blackboard: {beat: yard}
+    faction: garrison
+    speed: {walk: 1.2, run: 4.5}
+    turn_rate: 180
+    health: 75
+    body_lasts: 40s
+    weapon: sword
+    sight: {range: 18, cone: 110}
+    meters:
+      alert_meter: {fill: 100, drain: 6, noise: 80, body: 100, call: 100, levels: {alerted: {at: 100, until: 0}}}
+      combat_meter: {fill: 80, drain: 25, after: alerted}
+    awareness:
+      reaction_time: 200ms
+      memory: 100h  # he never gives up on a foe, and his patrol forgets the rest
+      off_guard: "in_state('patrol') || (in_state('halt') && time < startled_at + 1s)"
+  rampart_sentry: {extends: sentry, blackboard: {beat: ramparts}}
+  guard:
+    brain: guard
+    blackboard: {beat: hall}
+    faction: garrison
+    speed: {walk: 1.4, run: 4.2}
+    health: 100
+    regeneration: {rate: 8, delay: 4s}
+    body_lasts: 40s
+    weapon: sword
+    sight: {range: 14, cone: 110}
+    awareness: {reaction_time: 500ms}
+  hunter:
+    brain: trees/hunter.xml
+    blackboard: {beat: trail}
+    faction: poachers
+    speed: {walk: 1.3, run: 3.5}
+    health: 70
+    regeneration: {rate: 4, delay: 4s}
+    weapon: spear
+    sight: {range: 22, cone: 120, night_vision: 0.7}
+    meters:
+      anger: {fill: 0, drain: 10, damage: 100, levels: {enraged: {at: 100, until: 0}}}
+    awareness: {reaction_time: 400ms, leash: 25, off_guard: "!target"}
+  archer: {extends: hunter, brain: trees/archer.xml, weapon: bow, first_shots_miss: 1}
+
   villager:
     speed: {walk: 1.4, run: 3.5}
     costs: {mud: 4}
@@ -129,4 +196,9 @@ spawns:
   - {archetype: shepherd, at: green, squad: flock}
   - {archetype: sheep, count: 10, at: green, radius: 5, squad: flock}
   - {archetype: goose, count: 5, at: puddle}
+  - {archetype: sentry, at: [54, 0, 53.5], yaw: 90, respawn: 20s}
+  - {archetype: rampart_sentry, at: [62, 4, 68], respawn: 20s}
+  - {archetype: guard, at: [72, 0, 67], respawn: 20s}
+  - {archetype: hunter, at: camp, respawn: 30s}
+  - {archetype: archer, at: camp, radius: 4, respawn: 30s}
   - {archetype: player, at: square}

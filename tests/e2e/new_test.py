@@ -35,7 +35,7 @@ class New(unittest.TestCase):
         done = run("new", self.folder / "my game")
         tested = run(*shlex.split(done.stdout.splitlines()[-1])[1:])
         self.assertEqual((tested.returncode, tested.stderr), (0, ""))
-        self.assertRegex(tested.stdout, r"[2-9] passed, 0 failed")
+        self.assertRegex(tested.stdout, r"[1-9]\d+ passed, 0 failed")
 
     def test_a_folder_may_hold_other_files(self):
         (self.folder / "notes.txt").write_text("mine")
