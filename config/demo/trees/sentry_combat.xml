@@ -22,8 +22,8 @@
           <Parallel success_count="1">
             <WaitForEvent event="damaged"/>
             <Sequence>
-              <ForceSuccess><Follow target="{target}" gait="run"/></ForceSuccess>
               <ForceSuccess><Face target="{target}"/></ForceSuccess>
+              <ForceSuccess><Follow target="{target}" gait="run"/></ForceSuccess>
               <Scan arc="240" time="4s"/>
               <ForceSuccess><Wander around="{last_known}" max_distance="6"/></ForceSuccess>
             </Sequence>

@@ -98,6 +98,14 @@ scenarios:
         then:
           - {within: 12s, state: halt, that: "alert_meter > 95 && distance(stimulus, point(18, 0, 6)) < 1"}
 
+  he can be killed silently as he walks:
+    routes: {yard: {points: [[8, 0, 12], [50, 0, 12]]}}
+    players:
+      thief: {at: [5, 0, 12], script: [{sneak_to: [12.5, 0, 12]}, {takedown: sentry}]}
+    expect:
+      - {for: 3s, always: {state: patrol}}
+      - {within: 15s, that: dead && distance(home) > 4}
+
   he can be killed silently just after he halts:
     players:
       thief: {at: [4, 0, 12], script: [{walk_to: [6.6, 0, 12]}, {takedown: sentry}]}
