@@ -111,7 +111,7 @@ class Draw(unittest.TestCase):
         for args, message in [
             ((self.world, "night"), "did you mean 'knight'?"),
             ((self.world, "statue"), "there is no brain for 'statue'"),
-            ((ROOT / "config/demo/world.yaml",), "name one after it: villager, "),
+            ((ROOT / "config/demo/world.yaml",), "name one after it: sentry, "),
             ((self.folder / "gone.xml",), "cannot read"),
         ]:
             done = run("draw", *args)
