@@ -76,6 +76,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     places_read(loader, root);
     content->is_level_sound &= loader->diagnostics->error_count == errors_before;
 
+    content->root = root;
     content->silence = yaml_find(root, "silence");
     constants_read(loader, yaml_find(root, "constants"));
     blackboard_read(loader, yaml_find(root, "blackboard"), sensed_keys_read(loader, yaml_find(root, "archetypes")));

@@ -75,6 +75,7 @@ typedef struct {
     ARRAY_OF(const Program *) programs; /* each once, however many archetypes have it */
     ARRAY_OF(struct TreeFile *) tree_files;
     ARRAY_OF(NamedBrain) named_brains;
+    const struct YamlNode *root;    /* as it was written, for telling what a reload changes */
     const struct YamlNode *silence; /* the warnings not to give; may be NULL */
 
     /* What waits for content_bind. */

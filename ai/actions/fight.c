@@ -41,8 +41,8 @@ static uint16_t weapon_of(const TaskCall *call)
 
 static bool track(const TaskCall *call, Belief *target)
 {
-    return target_track(&((const WeaponPorts *)call->ports)->target, call->mind,
-                        &((FightMemory *)call->memory)->target, target);
+    return target_track(&((const WeaponPorts *)call->ports)->target, call->mind, &((FightMemory *)call->memory)->target,
+                        target);
 }
 
 /* Returns how far it has still to turn, in radians. */
@@ -62,8 +62,8 @@ static bool has_opening(const Mind *mind, const Weapon *weapon, const Belief *ta
     const World *world = mind->world;
     uint32_t sized_like = entities_exists(&world->entities, target->id) ? target->id.slot : mind->self.slot;
     Sweep all_round = {weapon->range_m, 360.0f, weapon->is_ranged};
-    return reach_body(world, mind->self.slot, all_round, target->position, world_body(world, sized_like)->eye_height_m) ==
-           REFUSED_NOT;
+    return reach_body(world, mind->self.slot, all_round, target->position,
+                      world_body(world, sized_like)->eye_height_m) == REFUSED_NOT;
 }
 
 static TaskStatus follow_through(const TaskCall *call)
@@ -172,7 +172,8 @@ static const TaskType TYPES[] = {
     {
         .name = "Attack",
         .help = "Turns to the target, waits out its cooldown, and strikes or shoots once. Hit or miss, it succeeds. It "
-                "fails if the target is out of range or behind a wall, with no weapon or ammunition, or if it is stunned.",
+                "fails if the target is out of range or behind a wall, with no weapon or ammunition, or if a stun cuts "
+                "it short.",
         .ports = FIELDS_OF(ATTACK_PORTS),
         .ports_bytes = sizeof(WeaponPorts),
         .memory_bytes = sizeof(FightMemory),

@@ -21,11 +21,11 @@ uint16_t item_read(const Loader *loader, const YamlNode *name);
 /* The same for an event, which is added to those that the world raises. */
 uint16_t raised_event_read(const Loader *loader, const YamlNode *name);
 
-/* The rows of a table of fields for an Effect called `member`, and a `const char *` called `name`. */
+/* The rows of a table of fields for an Effect, given its offset and that of a `const char *` for the event's name. */
 /* clang-format off */
-#define EFFECT_FIELDS(Struct, member, name)                                                                             \
-    {"duration", FIELD_DURATION, offsetof(Struct, member.duration_s), "500ms", 0, LONGEST_COMBAT_S, "how long using it takes"}, \
-    {"heals", FIELD_REAL, offsetof(Struct, member.heals), "0", 0, MOST_HEALTH, "the health that it gives its user"},    \
-    {"noise", FIELD_REAL, offsetof(Struct, member.noise_m), "0", 0, 1000, "how far its use is heard, in metres"},       \
-    {"raises", FIELD_TEXT, offsetof(Struct, name), NULL, 0, 0, "an event that its use sends to everyone"}
+#define EFFECT_FIELDS(effect, name) \
+    {"duration", FIELD_DURATION, (effect) + offsetof(Effect, duration_s), "500ms", 0, LONGEST_COMBAT_S, "how long using it takes"}, \
+    {"heals", FIELD_REAL, (effect) + offsetof(Effect, heals), "0", 0, MOST_HEALTH, "the health that it gives its user"}, \
+    {"noise", FIELD_REAL, (effect) + offsetof(Effect, noise_m), "0", 0, 1000, "how far its use is heard, in metres"}, \
+    {"raises", FIELD_TEXT, (name), NULL, 0, 0, "an event that its use sends to everyone"}
 /* clang-format on */

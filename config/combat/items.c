@@ -44,7 +44,7 @@ const Fields WEAPON_FIELDS = FIELDS_OF(WEAPON);
 
 static const Field ITEM[] = {
     {"max", FIELD_COUNT, offsetof(ItemKeys, item.max_carried), "99", 1, MAX_STACK_COUNT, "how many one can carry"},
-    EFFECT_FIELDS(ItemKeys, item.effect, name),
+    EFFECT_FIELDS(offsetof(ItemKeys, item.effect), offsetof(ItemKeys, name)),
 };
 const Fields ITEM_FIELDS = FIELDS_OF(ITEM);
 
@@ -70,7 +70,8 @@ uint16_t item_read(const Loader *loader, const YamlNode *name)
 uint16_t raised_event_read(const Loader *loader, const YamlNode *name)
 {
     EventId event;
-    if (!name || name->kind != NODE_SCALAR || !event_add(loader->content, name->text, name->at, &event, loader->diagnostics))
+    if (!name || name->kind != NODE_SCALAR ||
+        !event_add(loader->content, name->text, name->at, &event, loader->diagnostics))
         return 0;
     events_add(&loader->content->prop_events, event);
     return (uint16_t)(event + 1);
@@ -91,8 +92,10 @@ static void read_weapon(const Loader *loader, const YamlNode *node, ItemKeys *ke
 
     const YamlNode *ammo = yaml_find(node, "ammo");
     weapon->ammo = item_read(loader, ammo);
-    if (weapon->ammo > loader->content->item_rules.count || (weapon->ammo != 0 && loader->content->item_rules.items[weapon->ammo - 1].is_weapon))
-        diagnostics_error(loader->diagnostics, ammo->at, "'%s' is a weapon; ammunition is one of the 'items'", ammo->text);
+    if (weapon->ammo > loader->content->item_rules.count ||
+        (weapon->ammo != 0 && loader->content->item_rules.items[weapon->ammo - 1].is_weapon))
+        diagnostics_error(loader->diagnostics, ammo->at, "'%s' is a weapon; ammunition is one of the 'items'",
+                          ammo->text);
 }
 
 static void read_section(const Loader *loader, const YamlNode *section, bool has_weapons)
@@ -102,7 +105,8 @@ static void read_section(const Loader *loader, const YamlNode *section, bool has
         return;
     for (const YamlNode *node = section->children; node; node = node->next) {
         if (names_find(&content->items, node->key) != NAME_UNKNOWN) {
-            diagnostics_error(loader->diagnostics, node->key_at, "an item is called '%s' too; rename one of them", node->key);
+            diagnostics_error(loader->diagnostics, node->key_at, "an item is called '%s' too; rename one of them",
+                              node->key);
             continue;
         }
         if (names_add(&content->items, node->key, "item", node->key_at, loader->diagnostics) == NAME_UNKNOWN)

@@ -28,7 +28,7 @@ const Fields PICKUP_FIELDS = FIELDS_OF(PICKUP);
 
 static const Field USABLE[] = {
     AT_FIELD,
-    EFFECT_FIELDS(PropKeys, usable.effect, name),
+    EFFECT_FIELDS(offsetof(PropKeys, usable.effect), offsetof(PropKeys, name)),
     {"light", FIELD_TEXT, offsetof(PropKeys, name), NULL, 0, 0, "one that it switches on or off"},
     {"door", FIELD_TEXT, offsetof(PropKeys, name), NULL, 0, 0, "one that it opens or shuts, even if it is locked"},
     {"gives", FIELD_TEXT, offsetof(PropKeys, name), NULL, 0, 0, "an item for its user"},
@@ -74,7 +74,8 @@ static void bind_place(void *subject, const Binder *binder)
 
 static void bind_later(Content *content, PlaceName named, Location at)
 {
-    bindings_add(&content->bindings, &content->arena, bind_place, arena_copy(&content->arena, &named, 1, sizeof named), at);
+    bindings_add(&content->bindings, &content->arena, bind_place, arena_copy(&content->arena, &named, 1, sizeof named),
+                 at);
 }
 
 static void read_place(const Loader *loader, const YamlNode *name, PlaceName named)
@@ -90,7 +91,8 @@ static void read_at(const Loader *loader, const YamlNode *node, const char *what
     static const Field POINT = {"at", FIELD_POINT, 0};
     const YamlNode *at = yaml_find(node, "at");
     if (!at) {
-        diagnostics_error(loader->diagnostics, node->at, "%s needs 'at'; add it: [x, y, z], or the name of a marker", what);
+        diagnostics_error(loader->diagnostics, node->at, "%s needs 'at'; add it: [x, y, z], or the name of a marker",
+                          what);
     } else if (at->kind == NODE_SCALAR) {
         read_place(loader, at, (PlaceName){.kind = PLACE_MARKER, .position = position});
     } else {
@@ -154,7 +156,8 @@ static void read_trigger(const Loader *loader, const YamlNode *node, TriggerRule
     bind_later(loader->content, (PlaceName){node->key, PLACE_TRIGGER, .number = &rule->place}, node->key_at);
 
     if (is_read && !yaml_find(node, "enter") && !yaml_find(node, "leave"))
-        diagnostics_error(loader->diagnostics, node->key_at, "this raises nothing; add 'enter: EVENT' or 'leave: EVENT'");
+        diagnostics_error(loader->diagnostics, node->key_at,
+                          "this raises nothing; add 'enter: EVENT' or 'leave: EVENT'");
     else if (!rule->tells_everyone && rule->by == PLAYER_ARCHETYPE + 1)
         diagnostics_error(loader->diagnostics, yaml_find(node, "to")->at,
                           "players have no brains to tell; add 'by: ARCHETYPE', or remove this");
@@ -166,7 +169,8 @@ static const YamlNode *open_section(const Loader *loader, const YamlNode *sectio
     if (!section || !yaml_expect(section, NODE_MAPPING, section->key, loader->diagnostics))
         return NULL;
     if (yaml_count(section) > most) {
-        diagnostics_error(loader->diagnostics, section->key_at, "a world may have %u %s; use fewer", most, section->key);
+        diagnostics_error(loader->diagnostics, section->key_at, "a world may have %u %s; use fewer", most,
+                          section->key);
         return NULL;
     }
     uint32_t errors_before = loader->diagnostics->error_count;

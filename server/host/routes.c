@@ -100,6 +100,15 @@ static json_t *describe_senses(const Server *server)
                      count(stats->looks_deferred), "cut_short", count(stats->cut_short));
 }
 
+static json_t *describe_combat(const Server *server)
+{
+    const Combat *combat = &server->sim->world->combat;
+    json_t *refused = json_object();
+    for (Refusal reason = REFUSED_MALFORMED; reason < REFUSAL_COUNT; reason++)
+        json_object_set_new(refused, REFUSAL_NAMES[reason], count(combat->refusals[reason]));
+    return json_pack("{s:o,s:o}", "refused", refused, "items_lost", count(combat->items_lost));
+}
+
 static json_t *describe_network(const Server *server)
 {
     NetStats stats = net_stats(server->net);
@@ -146,6 +155,7 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_object_set_new(status, "obstacles", describe_obstacles(server));
     json_object_set_new(status, "brains", describe_brains(server));
     json_object_set_new(status, "senses", describe_senses(server));
+    json_object_set_new(status, "combat", describe_combat(server));
     json_object_set_new(status, "network", describe_network(server));
     json_object_set_new(status, "reloads", describe_reloads(server));
     return (HttpResponse){OK, status};

@@ -214,6 +214,31 @@ static void compare_archetypes(Changes *changes, const Content *before, const Co
     }
 }
 
+/* A section of named things, by what was written. Either may be NULL. */
+static void compare_entries(Changes *changes, const char *what, const YamlNode *before, const YamlNode *after)
+{
+    for (const YamlNode *node = before ? before->children : NULL; node; node = node->next) {
+        if (!yaml_find(after, node->key))
+            say(changes, &changes->live, "%s '%s' was removed", what, node->key);
+    }
+    for (const YamlNode *node = after ? after->children : NULL; node; node = node->next) {
+        const YamlNode *old = yaml_find(before, node->key);
+        if (!is_same_yaml(old, node))
+            say(changes, &changes->live, "%s '%s' %s", what, node->key, old ? "changed" : "was added");
+    }
+}
+
+static void compare_combat(Changes *changes, const YamlNode *before, const YamlNode *after)
+{
+    static const char *const SECTIONS[][2] = {{"weapons", "the weapon"},
+                                              {"items", "the item"},
+                                              {"pickups", "the pickup"},
+                                              {"usables", "the usable"},
+                                              {"trigger_events", "the entry in trigger_events for"}};
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        compare_entries(changes, SECTIONS[i][1], yaml_find(before, SECTIONS[i][0]), yaml_find(after, SECTIONS[i][0]));
+}
+
 static bool is_same_value(Value before, Value after)
 {
     TextBuffer old_text, new_text;
@@ -286,6 +311,7 @@ static void compare_spawns(Changes *changes, const Content *before, const Conten
 void changes_find_in_content(Changes *changes, const Content *before, const Content *after, const ContentMatch *match)
 {
     compare_keys(changes, &before->ai.schema, &after->ai.schema);
+    compare_combat(changes, before->root, after->root);
     compare_archetypes(changes, before, after, match);
     compare_spawns(changes, before, after, match);
 }

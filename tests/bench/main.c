@@ -19,6 +19,7 @@ static const struct {
     {"surface", bench_surface, "short moves over the navmesh, beside Detour's moveAlongSurface"},
     {"trees", bench_trees, "a tick of a 25-node guard, beside plain scripts and BehaviorTree.CPP's recorded count"},
     {"waiting", bench_waiting, "10,000 brains that wait for a key to change, beside ones that keep asking"},
+    {"combat", bench_combat, "5,000 archers shoot each other; the same strolling, with health and without"},
     {"senses", bench_senses, "two factions of 2,500 look out for each other in a town; rays beside brute force"},
     {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
      true},

@@ -79,6 +79,16 @@ TEST(items_cues_lines_pickups_usables_and_triggers_are_followed_by_name)
     scene_destroy(scene);
 }
 
+TEST(the_report_names_what_was_edited)
+{
+    Scene *scene = stage_field(20, "items: {coin: {}, gem: {}}\nweapons: {axe: {damage: 1}}", NULL);
+    Reload *reload = edit_prepare(scene, NULL, "items: {rope: {}, coin: {}}\nweapons: {axe: {damage: 2}}", NULL);
+    ck_assert_str_eq(edit_join(&reload->changes.live), "the file world.yaml changed; the weapon 'axe' changed; "
+                                                       "the item 'gem' was removed; the item 'rope' was added; ");
+    reload_destroy(reload);
+    scene_destroy(scene);
+}
+
 TEST(what_is_gone_is_taken_away_and_an_attack_with_it_never_lands)
 {
     Scene *scene = create_busy();
