@@ -74,7 +74,9 @@ void roster_refresh(Roster *roster)
     /* Those who have gone come first, since a newcomer may have the slot, and will take over its journal. */
     for (Member *member = roster->members; member < roster->members + roster->count; member++) {
         if (member->journal != &member->last_journal && !roster_is_present(roster, member)) {
-            member->last_journal = *member->journal;
+            /* A player who respawned in the course of the tick may have had the slot already. */
+            bool is_kept = roster->sim->ai->journals[member->id.slot] != NULL;
+            member->last_journal = is_kept ? *member->journal : (Journal){0};
             member->journal = &member->last_journal;
         }
     }
