@@ -213,6 +213,8 @@ float npcd_yaw_from_facing(uint32_t facing);
 /* How far apart two facings are, the shorter way round. */
 static inline uint32_t npcd_steps_between(uint32_t facing, uint32_t other)
 {
-    uint32_t steps = (facing - other) % NPCD_FACING_STEPS;
-    return steps <= NPCD_FACING_STEPS / 2 ? steps : NPCD_FACING_STEPS - steps;
+    /* As the lesser of two it compiles to no branch, and which way a crowd turns cannot be predicted. */
+    uint32_t one_way = (facing - other) % NPCD_FACING_STEPS;
+    uint32_t other_way = (other - facing) % NPCD_FACING_STEPS;
+    return one_way < other_way ? one_way : other_way;
 }
