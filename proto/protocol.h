@@ -55,7 +55,14 @@ typedef struct {
 } NpcdMotion;
 
 /* That of a blow is known as it lands, which may be before its action ends. */
-typedef enum { NPCD_PENDING, NPCD_DONE, NPCD_LANDED, NPCD_MISSED, NPCD_FAILED, NPCD_INTERRUPTED } NpcdOutcome;
+typedef enum {
+    NPCD_OUTCOME_PENDING,
+    NPCD_OUTCOME_DONE,
+    NPCD_OUTCOME_HIT,
+    NPCD_OUTCOME_MISSED,
+    NPCD_OUTCOME_FAILED,
+    NPCD_OUTCOME_INTERRUPTED
+} NpcdOutcome;
 
 /* What an entity is doing, or did last. All zero if it has done nothing. */
 typedef struct {

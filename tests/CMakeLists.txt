@@ -50,5 +50,5 @@ endforeach()
 add_test(NAME demo/built_in COMMAND npcd test config/demo WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(demo/built_in PROPERTIES LABELS demo)
 
-set_tests_properties(determinism host reload reload_brain reloader replication serve bots scenario
+set_tests_properties(determinism host reload reload_brain reloader replication told serve bots scenario
     PROPERTIES LABELS threads)

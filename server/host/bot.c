@@ -70,7 +70,8 @@ static void watch_self(Bot *bot, const NpcdSession *session, const NpcdEntity *a
 
     const NpcdAction *action = &avatar->action;
     bool is_new = action->name != bot->last_action.name || action->tick != bot->last_action.tick;
-    bool has_just_landed = action->outcome == NPCD_LANDED && (is_new || bot->last_action.outcome != NPCD_LANDED);
+    bool has_just_landed =
+        action->outcome == NPCD_OUTCOME_HIT && (is_new || bot->last_action.outcome != NPCD_OUTCOME_HIT);
     bot->record.tallies[TALLY_ATTACKS] += is_new && bot_action_is(session, action, "attack");
     bot->record.tallies[TALLY_TAKEDOWNS] += has_just_landed && bot_action_is(session, action, "takedown");
     bot->last_action = *action;

@@ -1,7 +1,7 @@
 /*
  * How a simulated player plays. It knows only what its session has been told, and has no socket and no clock.
  *
- * A client is not told the level, so a bot heads straight for what it wants and wanders off when a wall stops it.
+ * A client is not told the level, so a bot heads straight for what it wants and feels its way when a wall stops it.
  */
 #pragma once
 
@@ -55,6 +55,9 @@ typedef struct {
     uint32_t empty_weapon;
 
     NpcdId quarry;
+    uint32_t detours; /* on the way to it */
+    Vec3 detour;
+    uint64_t detours_until;
     NpcdId shunned[BOT_MOST_SHUNNED]; /* the latest that it could not get at */
     uint32_t shun_count;
 } Bot;

@@ -7,12 +7,18 @@
 #define STALLED_BELOW_M_S 0.3f
 #define SAME_FLOOR_M 2.0f
 #define HUNTS_WITHIN_M 40.0f
-#define CROUCHES_WITHIN_M 8.0f
-#define THROWS_WITHIN_M 6.0f
+#define RUNS_BEYOND_M 14.0f /* these two are just beyond where footsteps carry by default */
+#define WALKS_BEYOND_M 4.0f
+#define OUTPACES_A_CROUCH_M_S 1.3f
+#define CIRCLES_AT_M 9.0f
+#define WATCHED_ANGLE (0.4f * PI)
 #define THROW_BEYOND_M 4.0f
 #define BEHIND_M 0.9f
-#define ARMS_LENGTH_M 1.3f
+#define ARMS_LENGTH_M 1.4f
 #define DOOR_REACH_M 1.8f
+#define SIDESTEP_M 8.0f
+#define DOOR_DETOUR_M 25.0f
+#define ARRIVED_M 0.6f
 #define RANGED_FROM_M 4.0f
 
 /* Of a weapon's range. The rest allows for the target's moving while the deed travels. */
@@ -21,6 +27,8 @@
 enum {
     FRAMES_TO_GET_GOING = 15,
     MAX_FRAMES_ON_HEADING = 6 * BOT_FRAME_RATE,
+    MAX_DETOURS = 4,
+    MAX_FRAMES_ON_DETOUR = 8 * BOT_FRAME_RATE,
     FRAMES_BETWEEN_DEEDS = 8,
     FRAMES_BETWEEN_SEARCHES = 15,
     MEAN_FRAMES_TO_THROW = 3 * BOT_FRAME_RATE,
@@ -42,7 +50,7 @@ bool bot_action_is(const NpcdSession *session, const NpcdAction *action, const c
 static bool is_acting(const NpcdSession *session, const NpcdEntity *entity)
 {
     float elapsed_ticks = npcd_session_action_seconds(session, entity) * (float)npcd_session_tick_rate(session);
-    return entity->action.name != 0 && entity->action.outcome != NPCD_INTERRUPTED &&
+    return entity->action.name != 0 && entity->action.outcome != NPCD_OUTCOME_INTERRUPTED &&
            elapsed_ticks <= (float)entity->action.ticks;
 }
 
@@ -59,16 +67,19 @@ static bool is_one_in(Bot *bot, uint32_t count)
     return random_below(&bot->random, count) == 0;
 }
 
-/* Finds one within reach that has that state, or with `is_wanted` false any other. */
-static bool find_fixture(const BotTurn *turn, NpcdFixtureKind kind, uint32_t state, bool is_wanted, float reach_m,
-                         uint32_t *number)
+static Vec3 base_of(const NpcdFixture *fixture)
+{
+    return (Vec3){fixture->base[0], fixture->base[1], fixture->base[2]};
+}
+
+/* Finds one within reach whose state is not the given one. */
+static bool find_fixture(const BotTurn *turn, NpcdFixtureKind kind, uint32_t not_state, float reach_m, uint32_t *number)
 {
     uint32_t count;
     const NpcdFixture *fixtures = npcd_session_fixtures(turn->session, kind, &count);
     for (*number = 0; *number < count; (*number)++) {
         const NpcdFixture *fixture = &fixtures[*number];
-        Vec3 base = {fixture->base[0], fixture->base[1], fixture->base[2]};
-        if ((fixture->state == state) == is_wanted && vec3_distance(base, turn->here) < reach_m)
+        if (fixture->state != not_state && vec3_distance(base_of(fixture), turn->here) < reach_m)
             return true;
     }
     return false;
@@ -79,6 +90,8 @@ void bot_give_up(Bot *bot)
     if (bot->quarry.generation != 0)
         bot->shunned[bot->shun_count++ % BOT_MOST_SHUNNED] = bot->quarry;
     bot->quarry = (NpcdId){0};
+    bot->detours = 0;
+    bot->detours_until = 0;
     bot->turns_at = bot->frame;
     bot->roams_until = bot->frame + BOT_FRAME_RATE + random_below(&bot->random, BOT_FRAME_RATE);
 }
@@ -95,6 +108,26 @@ static void roam(Bot *bot)
     bot->turns_at = bot->frame + BOT_FRAME_RATE + random_below(&bot->random, MAX_FRAMES_ON_HEADING);
 }
 
+static Vec3 step_from(Vec3 place, float yaw, float distance_m)
+{
+    Vec2 direction = yaw_direction(yaw);
+    return (Vec3){place.x + direction.x * distance_m, place.y, place.z + direction.z * distance_m};
+}
+
+/* Through any door nearby, or else along the wall. */
+static Vec3 choose_detour(const BotTurn *turn)
+{
+    Bot *bot = turn->bot;
+    uint32_t count;
+    const NpcdFixture *doors = npcd_session_fixtures(turn->session, NPCD_DOORS, &count);
+    if (count > 0) {
+        Vec3 door = base_of(&doors[random_below(&bot->random, count)]);
+        if (vec3_distance(door, turn->here) < DOOR_DETOUR_M && fabsf(door.y - turn->here.y) < SAME_FLOOR_M)
+            return door;
+    }
+    return step_from(turn->here, bot->input.yaw + (is_one_in(bot, 2) ? PI : -PI) / 2.0f, SIDESTEP_M);
+}
+
 /* When it is getting nowhere, it opens the door that is in the way or tries something else. */
 static void get_unstuck(const BotTurn *turn)
 {
@@ -107,10 +140,14 @@ static void get_unstuck(const BotTurn *turn)
 
     bot->frames_stalled = 0;
     uint32_t door;
-    if (find_fixture(turn, NPCD_DOORS, NPCD_DOOR_CLOSED, true, DOOR_REACH_M, &door) && !is_one_in(bot, 4))
+    if (find_fixture(turn, NPCD_DOORS, NPCD_DOOR_OPEN, DOOR_REACH_M, &door) && !is_one_in(bot, 4)) {
         ask(turn, (NpcdDeed){NPCD_USE_DOOR, .number = door});
-    else
+    } else if (bot->quarry.generation != 0 && bot->detours++ < MAX_DETOURS) {
+        bot->detour = choose_detour(turn);
+        bot->detours_until = bot->frame + MAX_FRAMES_ON_DETOUR;
+    } else {
         bot_give_up(bot);
+    }
 }
 
 static bool is_prey(const BotTurn *turn, const NpcdEntity *entity)
@@ -189,14 +226,19 @@ static void stand_facing(const BotTurn *turn, Vec3 place, NpcdGait gait)
     turn->bot->input = (NpcdInput){.yaw = yaw_towards(turn, place), .gait = gait};
 }
 
-static Vec3 step_from(Vec3 place, float yaw, float distance_m)
+/* It goes round towards the other's back, and may throw a stone on the far side to turn them. */
+static void circle(const BotTurn *turn, Vec3 there, float bearing, float off_look)
 {
-    Vec2 direction = yaw_direction(yaw);
-    return (Vec3){place.x + direction.x * distance_m, place.y, place.z + direction.z * distance_m};
+    float distance_m = vec3_distance(there, turn->here);
+    Vec3 aside = step_from(there, bearing + copysignf(PI / 4.0f, off_look), min_f32(1.5f * distance_m, CIRCLES_AT_M));
+    head_for(turn, aside, NPCD_CROUCH);
+    if (distance_m < CIRCLES_AT_M && is_one_in(turn->bot, MEAN_FRAMES_TO_THROW)) {
+        Vec3 beyond = step_from(there, bearing, -THROW_BEYOND_M);
+        ask(turn, (NpcdDeed){NPCD_THROW, .point = {beyond.x, beyond.y, beyond.z}});
+    }
 }
 
-/* It comes up from behind, crouching unless its quarry would outpace it. One who looks its way gets a stone to watch.
- */
+/* It comes up from behind, as fast as it can without being heard. */
 static void sneak(const BotTurn *turn, const NpcdEntity *quarry)
 {
     Vec3 there = bot_position_of(turn->session, quarry);
@@ -208,16 +250,18 @@ static void sneak(const BotTurn *turn, const NpcdEntity *quarry)
     }
 
     float look_yaw = npcd_yaw_from_facing(quarry->facing + quarry->head_turn);
-    bool is_faced = fabsf(angle_wrap(look_yaw - yaw_towards(turn, there))) > PI / 2.0f;
-    bool is_outpaced = !is_faced && bot_speed_m_s(quarry) > STALLED_BELOW_M_S;
-    NpcdGait gait = distance_m < CROUCHES_WITHIN_M ? NPCD_CROUCH : NPCD_WALK;
-    if (is_outpaced)
-        gait = distance_m < CROUCHES_WITHIN_M / 2.0f ? NPCD_WALK : NPCD_RUN;
-    head_for(turn, step_from(there, look_yaw, -BEHIND_M), gait);
-    if (is_faced && distance_m < THROWS_WITHIN_M && is_one_in(turn->bot, MEAN_FRAMES_TO_THROW)) {
-        Vec3 beyond = step_from(there, yaw_towards(turn, there), THROW_BEYOND_M);
-        ask(turn, (NpcdDeed){NPCD_THROW, .point = {beyond.x, beyond.y, beyond.z}});
+    float bearing = yaw_towards(turn, there) + PI;
+    float off_look = angle_wrap(bearing - look_yaw);
+    if (fabsf(off_look) < WATCHED_ANGLE && distance_m < RUNS_BEYOND_M) {
+        circle(turn, there, bearing, off_look);
+        return;
     }
+    NpcdGait gait = NPCD_CROUCH;
+    if (distance_m > RUNS_BEYOND_M)
+        gait = NPCD_RUN;
+    else if (distance_m > WALKS_BEYOND_M || bot_speed_m_s(quarry) > OUTPACES_A_CROUCH_M_S)
+        gait = NPCD_WALK;
+    head_for(turn, step_from(there, look_yaw, -BEHIND_M), gait);
 }
 
 /* The one with the longest range, or NULL. */
@@ -238,7 +282,7 @@ static NpcdDeedKind choose_blow(const BotTurn *turn, const NpcdEntity *quarry, c
     if (weapon->magazine > 0 && weapon->loaded == 0)
         return NPCD_RELOAD;
     bool is_threatened =
-        npcd_id_equal(quarry->action.target, turn->bot->self) && quarry->action.outcome == NPCD_PENDING;
+        npcd_id_equal(quarry->action.target, turn->bot->self) && quarry->action.outcome == NPCD_OUTCOME_PENDING;
     if (is_threatened && is_one_in(turn->bot, MEAN_FRAMES_TO_DODGE))
         return NPCD_DODGE;
     bool has_aimed = bot_action_is(turn->session, &turn->avatar->action, "aim");
@@ -261,10 +305,19 @@ static void loot(const BotTurn *turn)
 {
     uint32_t number;
     if (is_one_in(turn->bot, FRAMES_BETWEEN_DEEDS) &&
-        find_fixture(turn, NPCD_GROUND_ITEMS, 0, false, ARMS_LENGTH_M, &number)) {
+        find_fixture(turn, NPCD_GROUND_ITEMS, 0, ARMS_LENGTH_M, &number)) {
         ask(turn, (NpcdDeed){NPCD_PICK_UP});
         turn->bot->empty_weapon = 0;
     }
+}
+
+static bool is_on_detour(const BotTurn *turn, const NpcdEntity *quarry)
+{
+    Bot *bot = turn->bot;
+    bool is_upon_it = vec3_distance(bot_position_of(turn->session, quarry), turn->here) < ARMS_LENGTH_M;
+    if (is_upon_it || vec2_length(vec3_ground(vec3_sub(bot->detour, turn->here))) < ARRIVED_M)
+        bot->detours_until = 0;
+    return bot->frame < bot->detours_until;
 }
 
 void bot_take_turn(const BotTurn *turn)
@@ -278,6 +331,8 @@ void bot_take_turn(const BotTurn *turn)
     const NpcdEntity *quarry = weapon || bot->kind == BOT_SNEAK ? find_quarry(turn) : NULL;
     if (!quarry)
         roam(bot);
+    else if (is_on_detour(turn, quarry))
+        head_for(turn, bot->detour, weapon ? NPCD_RUN : NPCD_WALK);
     else if (weapon)
         fight(turn, quarry, weapon);
     else

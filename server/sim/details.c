@@ -10,9 +10,9 @@
 
 enum { LOOK_TOLERANCE_STEPS = 2 };
 
-_Static_assert(NPCD_PENDING == (int)ACTION_PENDING && NPCD_DONE == (int)ACTION_DONE && NPCD_LANDED == (int)ACTION_HIT &&
-                   NPCD_MISSED == (int)ACTION_MISSED && NPCD_FAILED == (int)ACTION_FAILED &&
-                   NPCD_INTERRUPTED == (int)ACTION_INTERRUPTED,
+_Static_assert(NPCD_OUTCOME_PENDING == (int)ACTION_PENDING && NPCD_OUTCOME_DONE == (int)ACTION_DONE &&
+                   NPCD_OUTCOME_HIT == (int)ACTION_HIT && NPCD_OUTCOME_MISSED == (int)ACTION_MISSED &&
+                   NPCD_OUTCOME_FAILED == (int)ACTION_FAILED && NPCD_OUTCOME_INTERRUPTED == (int)ACTION_INTERRUPTED,
                "the wire numbers outcomes as the world does");
 
 bool details_suit_archetype(const Published *published, const Content *content, uint16_t archetype)

@@ -148,11 +148,11 @@ TEST(the_most_keys_that_content_may_have_fit_the_least_datagram_and_more_are_ref
     wire_destroy(wire);
 }
 
-#define BRUTE(weapons, cue)                                                                                      \
-    "weapons: {" weapons "club: {damage: 30.5, wind_up: 500ms, recovery: 500ms}}\n"                              \
-    "machines: {" cue "brute: {states: {roar: {do: [{Say: grr}, {Play: {cue: roar, duration: 1s}}], to: hit},\n" \
-    "  hit: {do: {Attack: player}, to: [{hit: {on: success}}, roar]}}}}\n"                                       \
-    "archetypes: {player: {health: 100, body_lasts: 1s}, brute: {health: 50, weapon: club, brain: brute}}\n"     \
+#define BRUTE                                                                                                \
+    "weapons: {club: {damage: 30.5, wind_up: 500ms, recovery: 500ms}}\n"                                     \
+    "machines: {brute: {states: {roar: {do: [{Say: grr}, {Play: {cue: roar, duration: 1s}}], to: hit},\n"    \
+    "  hit: {do: {Attack: player}, to: [{hit: {on: success}}, roar]}}}}\n"                                   \
+    "archetypes: {player: {health: 100, body_lasts: 1s}, brute: {health: 50, weapon: club, brain: brute}}\n" \
     "spawns: [" NPC_AT(brute, 9, 9) "," PLAYER_AT(9, 10.5) "]\n"
 
 static const char *action_name(const NpcdSession *session, const NpcdEntity *entity)
@@ -162,7 +162,7 @@ static const char *action_name(const NpcdSession *session, const NpcdEntity *ent
 
 TEST(a_client_sees_a_wind_up_the_blow_its_own_death_and_its_next_avatar)
 {
-    Wire *wire = wire_create(scene_field(20), BRUTE("", ""), 1);
+    Wire *wire = wire_create(scene_field(20), BRUTE, 1);
     NpcdSession *session = wire_join(wire, 0, MTU);
     NpcdEvent event = wire_await(wire, 0, NPCD_BARK, 30);
     ck_assert_str_eq(npcd_session_name(session, NPCD_LINE_NAMES, event.name), "grr");
@@ -174,13 +174,13 @@ TEST(a_client_sees_a_wind_up_the_blow_its_own_death_and_its_next_avatar)
     wire_run(wire, 30);
     NpcdAction swing = first_npc(session)->action;
     ck_assert_str_eq(action_name(session, first_npc(session)), "attack");
-    ck_assert(swing.outcome == NPCD_PENDING && swing.ticks == 30 && swing.repeats == 0);
+    ck_assert(swing.outcome == NPCD_OUTCOME_PENDING && swing.ticks == 30 && swing.repeats == 0);
     ck_assert(npcd_id_equal(swing.target, first_life) && swing.item == first_npc(session)->wielded);
 
     event = wire_await(wire, 0, NPCD_HIT, 30);
     ck_assert(event.amount == 30.5f && npcd_id_equal(event.subject, first_life) && event.actor.generation == 1);
     ck_assert_float_eq_tol(npcd_session_action_seconds(session, first_npc(session)), 0.5f, 0.04f);
-    ck_assert_uint_eq(first_npc(session)->action.outcome, NPCD_LANDED);
+    ck_assert_uint_eq(first_npc(session)->action.outcome, NPCD_OUTCOME_HIT);
     ck_assert(npcd_session_avatar(session)->health == 70 && npcd_session_avatar(session)->max_health == 100);
 
     event = wire_await(wire, 0, NPCD_DEATH, 150);
@@ -200,7 +200,7 @@ TEST(a_client_sees_a_wind_up_the_blow_its_own_death_and_its_next_avatar)
 
 TEST(cues_lines_and_items_keep_their_names_when_a_reload_numbers_them_afresh)
 {
-    Wire *wire = wire_create(scene_field(20), BRUTE("", ""), 1);
+    Wire *wire = wire_create(scene_field(20), BRUTE, 1);
     NpcdSession *session = wire_join(wire, 0, MTU);
     wire_run(wire, 10);
     NpcdEntity before = *first_npc(session);
@@ -220,6 +220,11 @@ TEST(cues_lines_and_items_keep_their_names_when_a_reload_numbers_them_afresh)
     ck_assert_str_eq(action_name(session, first_npc(session)), "roar");
     ck_assert(first_npc(session)->action.name == before.action.name && first_npc(session)->wielded == before.wielded);
     ck_assert_str_eq(npcd_session_name(session, NPCD_ITEM_NAMES, 1), "axe");
+
+    reload(wire, "archetypes: {brute: }\nspawns: [" NPC_AT(brute, 9, 9) "]");
+    wire_run(wire, 2);
+    ck_assert(first_npc(session)->wielded == 0 && first_npc(session)->max_health == 0);
+    ck_assert_str_ne(action_name(session, first_npc(session)), "roar");
     wire_expect_clean(session);
     wire_destroy(wire);
 }
