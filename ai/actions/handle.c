@@ -20,7 +20,8 @@ static const Field DROP_PORTS[] = {
 
 static const Field USE_PORTS[] = {
     {"usable", FIELD_TEXT, offsetof(HandlePorts, usable_name), NULL, 0, 0, "one of the world's, in reach"},
-    {"item", FIELD_TEXT, offsetof(HandlePorts, item_name), NULL, 0, 0, "or one that it carries; a weapon is taken in hand"},
+    {"item", FIELD_TEXT, offsetof(HandlePorts, item_name), NULL, 0, 0,
+     "or one that it carries; a weapon is taken in hand"},
     {"door", FIELD_TEXT, offsetof(HandlePorts, door_name), NULL, 0, 0, "or one in reach, to open or to close"},
 };
 

@@ -35,7 +35,8 @@ TaskStatus held_deed_do(const TaskCall *call, Deed deed)
 void held_deed_halt(const TaskCall *call)
 {
     if (held_deed_has_asked(call))
-        mind_send(call->mind, (Command){.kind = COMMAND_CANCEL_DEED, .ticket = ((const HeldDeed *)call->memory)->ticket});
+        mind_send(call->mind,
+                  (Command){.kind = COMMAND_CANCEL_DEED, .ticket = ((const HeldDeed *)call->memory)->ticket});
 }
 
 uint16_t held_deed_bind(const Binder *binder, uint32_t kind, const char *name)

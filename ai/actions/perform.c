@@ -22,8 +22,8 @@ static TaskStatus play_tick(const TaskCall *call)
 }
 
 static const Field SAY_PORTS[] = {
-    {"line", FIELD_TEXT, 0, NULL, 0, 0, "up to 63 bytes; or several, with a vertical bar between them", .is_required = true,
-     .role = PORT_LINES},
+    {"line", FIELD_TEXT, 0, NULL, 0, 0, "up to 63 bytes; or several, with a vertical bar between them",
+     .is_required = true, .role = PORT_LINES},
 };
 
 static TaskStatus say_tick(const TaskCall *call)
@@ -40,7 +40,8 @@ static TaskStatus say_tick(const TaskCall *call)
 static const TaskType TYPES[] = {
     {
         .name = "Play",
-        .help = "Makes a named cue its action for a time, such as drawing a sword. It fails if another takes its place.",
+        .help =
+            "Makes a named cue its action for a time, such as drawing a sword. It fails if another takes its place.",
         .ports = FIELDS_OF(PLAY_PORTS),
         .ports_bytes = sizeof(PlayPorts),
         .memory_bytes = sizeof(HeldDeed),
@@ -49,7 +50,8 @@ static const TaskType TYPES[] = {
     },
     {
         .name = "Say",
-        .help = "Barks a line to clients, and succeeds. Of several it picks one at random, but not the last that it said.",
+        .help =
+            "Barks a line to clients, and succeeds. Of several it picks one at random, but not the last that it said.",
         .is_instant = true,
         .ports = FIELDS_OF(SAY_PORTS),
         .ports_bytes = sizeof(Lines),

@@ -83,7 +83,8 @@ ActStatus deed_dodge(const ActCall *call)
     EntityId id;
     if (!player_find_target(call, false, &point, &id))
         return player_give_up(call, "that one is not in the world");
-    return do_once(call, (Deed){DEED_DODGE, .point = vec3_sub(point, world_of(call)->entities.position[slot_of(call)])});
+    return do_once(call,
+                   (Deed){DEED_DODGE, .point = vec3_sub(point, world_of(call)->entities.position[slot_of(call)])});
 }
 
 ActStatus deed_reload(const ActCall *call)

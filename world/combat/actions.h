@@ -38,7 +38,7 @@ typedef struct {
     uint16_t *repeats;        /* how many of the same name came straight before it; wraps */
     uint8_t *outcome;
     EntityId *target; /* of one who is dead, the killer */
-    uint16_t *item; /* that it is done with, plus 1 */
+    uint16_t *item;   /* that it is done with, plus 1 */
 
     Tick *due; /* of its effect while that is pending, and then of its end; plus 1, and 0 once it is over */
     uint32_t *ticket;

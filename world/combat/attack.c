@@ -83,9 +83,8 @@ static Vec3 seen_at(const World *world, uint32_t slot, uint32_t other)
 
 static bool is_within(const World *world, uint32_t slot, Sweep sweep, EntityId victim)
 {
-    return health_can_harm(world, slot, victim) &&
-           reach_body(world, slot, sweep, seen_at(world, slot, victim.slot), eye_height_m(world, victim.slot)) ==
-               REFUSED_NOT;
+    return health_can_harm(world, slot, victim) && reach_body(world, slot, sweep, seen_at(world, slot, victim.slot),
+                                                              eye_height_m(world, victim.slot)) == REFUSED_NOT;
 }
 
 /* A blow finds the nearest, and a shot whoever is most nearly straight ahead. */
@@ -131,11 +130,13 @@ static bool is_warning_shot(World *world, uint32_t slot, EntityId victim)
 static bool connects(World *world, uint32_t slot, const Weapon *weapon, EntityId victim)
 {
     const Actions *actions = &world->combat.actions;
-    if (!is_within(world, slot, sweep_of(weapon), victim) || (weapon->is_ranged && is_warning_shot(world, slot, victim)))
+    if (!is_within(world, slot, sweep_of(weapon), victim) ||
+        (weapon->is_ranged && is_warning_shot(world, slot, victim)))
         return false;
     if (actions_is_doing(actions, victim.slot, DEED_DODGE))
         return false;
-    Random random = random_for(world->def.seed, entities_id(&world->entities, slot), world_tick(world), PURPOSE_ACCURACY);
+    Random random =
+        random_for(world->def.seed, entities_id(&world->entities, slot), world_tick(world), PURPOSE_ACCURACY);
     float accuracy = actions->is_aimed[slot] ? weapon->aimed_accuracy : weapon->accuracy;
     return random_unit(&random) < accuracy * world_fighter(world, slot)->accuracy;
 }
@@ -214,7 +215,8 @@ static Refusal plan_takedown(const Attempt *attempt, Plan *plan)
         return refusal;
 
     plan->target = attempt->deed->target;
-    if (world->entities.kind[plan->target.slot] != ENTITY_NPC || world_fighter(world, plan->target.slot)->resists_takedown)
+    if (world->entities.kind[plan->target.slot] != ENTITY_NPC ||
+        world_fighter(world, plan->target.slot)->resists_takedown)
         return REFUSED_NO_TARGET;
     plan->recovery_ticks = ticks_in(world, fighter->takedown_s);
     plan->grip = GRIP_STILL;

@@ -66,7 +66,8 @@ static void carry_stacks(const Carry *carry, uint32_t slot, const Fighter *befor
         if (stack.item == 0)
             continue;
         kept[count++] = stack;
-        if (world_item(carry->world, stack.item)->is_weapon && (fighters->wielded[slot] == 0 || stack.item == was_wielded))
+        if (world_item(carry->world, stack.item)->is_weapon &&
+            (fighters->wielded[slot] == 0 || stack.item == was_wielded))
             fighters->wielded[slot] = stack.item;
     }
     memcpy(fighters->stacks[slot], kept, sizeof kept);

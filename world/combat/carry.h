@@ -1,4 +1,5 @@
-/* Carrying the state of combat through a reload. Items, cues, lines, pickups, usables and triggers are known by name. */
+/* Carrying the state of combat through a reload. Items, cues, lines, pickups, usables and triggers are known by name.
+ */
 #pragma once
 
 #include "world/world.h"

@@ -63,7 +63,8 @@ void combat_init_fixtures(World *world)
         ground_stock(world, pickup);
     table_init(&combat->usables.table, &USABLES_SCHEMA, rules->usable_count, 0);
     table_reset(&combat->usables.table, rules->usable_count);
-    table_init(&combat->occupants.table, &OCCUPANTS_SCHEMA, world->def.capacity, divide_round_up(rules->trigger_count, 8));
+    table_init(&combat->occupants.table, &OCCUPANTS_SCHEMA, world->def.capacity,
+               divide_round_up(rules->trigger_count, 8));
     table_init(&combat->occupancy.table, &OCCUPANCY_SCHEMA, rules->trigger_count, 0);
     table_reset(&combat->occupancy.table, rules->trigger_count);
 }

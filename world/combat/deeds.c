@@ -153,7 +153,8 @@ static void advance_action(World *world, uint32_t slot)
         return;
     }
     if (actions->outcome[slot] == ACTION_PENDING)
-        actions->outcome[slot] = (uint8_t)(RULES[kind] && RULES[kind]->land ? RULES[kind]->land(world, slot) : ACTION_DONE);
+        actions->outcome[slot] =
+            (uint8_t)(RULES[kind] && RULES[kind]->land ? RULES[kind]->land(world, slot) : ACTION_DONE);
     if (actions_end_tick(actions, slot) > world_tick(world))
         schedule(world, slot, actions_end_tick(actions, slot));
     else

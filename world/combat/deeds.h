@@ -6,7 +6,7 @@
 typedef struct {
     EntityId actor;
     Deed deed;
-    uint32_t ticket; /* of the task that asks; 0 for a player */
+    uint32_t ticket;          /* of the task that asks; 0 for a player */
     bool is_target_off_guard; /* only the brains know it, and a takedown needs it */
 } DeedRequest;
 

@@ -6,7 +6,8 @@
 
 static float wounds_now(const World *world, uint32_t slot)
 {
-    return fighters_wounds_now(&world->combat.fighters, slot, world_fighter(world, slot), world_tick(world), world->def.tick_rate);
+    return fighters_wounds_now(&world->combat.fighters, slot, world_fighter(world, slot), world_tick(world),
+                               world->def.tick_rate);
 }
 
 float health_of(const World *world, uint32_t slot)
