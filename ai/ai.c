@@ -1,15 +1,17 @@
 #include "ai/ai.h"
 
 #include "ai/news.h"
+#include "ai/plan/queue.h"
 #include "ai/probe.h"
 #include "ai/sense/senses.h"
 #include "world/core/memory.h"
 
 static const Column COLUMNS[] = {
-    COLUMN(Brains, wake_tick, SCALAR_U64),   COLUMN(Brains, watched, SCALAR_U64),
-    COLUMN(Brains, state, SCALAR_U16),       COLUMN(Brains, last_move_end, SCALAR_U8),
-    COLUMN(Brains, last_ticket, SCALAR_U32), COLUMN(Brains, squad, SCALAR_U32),
-    COLUMN(Brains, home, SCALAR_F32),        WIDE_COLUMN(Brains, memory, SCALAR_U8),
+    COLUMN(Brains, wake_tick, SCALAR_U64),    COLUMN(Brains, watched, SCALAR_U64),
+    COLUMN(Brains, wants_plan, SCALAR_U8),    COLUMN(Brains, state, SCALAR_U16),
+    COLUMN(Brains, last_move_end, SCALAR_U8), COLUMN(Brains, last_ticket, SCALAR_U32),
+    COLUMN(Brains, squad, SCALAR_U32),        COLUMN(Brains, home, SCALAR_F32),
+    WIDE_COLUMN(Brains, memory, SCALAR_U8),
 };
 static const TableSchema BRAINS_SCHEMA = TABLE_SCHEMA(Brains, "brains", COLUMNS);
 
@@ -47,6 +49,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     table_init(&ai->brains.table, &BRAINS_SCHEMA, world->capacity, memory_bytes);
     init_boards(ai);
     senses_init(ai, world);
+    plan_queue_init(ai);
 
     /* The last is for halts, which can come while the others are being emptied. */
     ai->outbox_count = divide_round_up(world->capacity, AGENTS_PER_OUTBOX) + 1;
@@ -62,6 +65,7 @@ void ai_destroy(Ai *ai)
     free(ai->journals);
     news_destroy(ai->news);
     senses_release(ai);
+    table_release(&ai->planning.table);
     table_release(&ai->brains.table);
     table_release(&ai->squads.table);
     table_release(&ai->world.table);
@@ -73,6 +77,7 @@ void ai_list_tables(Ai *ai, TableSet *tables)
 {
     table_set_add(tables, &ai->brains.table);
     table_set_add(tables, &ai->perceptions.table);
+    table_set_add(tables, &ai->planning.table);
     table_set_add(tables, &ai->squads.table);
     table_set_add(tables, &ai->world.table);
 }
@@ -136,6 +141,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .last_move_end = brains->last_move_end[slot],
         .last_ticket = brains->last_ticket[slot],
         .outbox = outbox,
+        .desk = ai->planning.desk,
         .journal = ai->journals ? ai->journals[slot] : NULL,
     };
 }
@@ -145,6 +151,7 @@ static void remember(Brains *brains, const Mind *mind)
     uint32_t slot = mind->self.slot;
     brains->wake_tick[slot] = mind->wake_tick;
     brains->watched[slot] = mind->watched;
+    brains->wants_plan[slot] = mind->wants_plan;
     brains->last_move_end[slot] = (uint8_t)mind->last_move_end;
     brains->last_ticket[slot] = mind->last_ticket;
 }
@@ -247,6 +254,7 @@ void ai_apply_commands(Ai *ai, World *world)
 {
     for (uint32_t i = 0; i + 1 < ai->outbox_count; i++)
         empty_outbox(ai, world, &ai->outboxes[i], true);
+    plan_queue_serve(ai, world);
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "ai/journal.h"
+#include "ai/plan/desk.h"
 #include "ai/sense/perception.h"
 
 /* By slot. */
@@ -14,6 +15,7 @@ typedef struct {
     Table table;
     Tick *wake_tick;
     uint64_t *watched;
+    uint8_t *wants_plan;
     StateId *state;
     uint8_t *last_move_end;
     uint32_t *last_ticket;
@@ -35,6 +37,12 @@ typedef struct {
     uint64_t cut_short;      /* noises and calls that did not reach everyone, for the same reason */
 } SenseStats;
 
+/* One row, or none. */
+typedef struct {
+    Table table;
+    PlanDesk *desk;
+} Planning;
+
 /* By squad. */
 typedef struct {
     Table table;
@@ -53,6 +61,7 @@ typedef struct {
     AiDef def;
     Brains brains;
     Perceptions perceptions;
+    Planning planning;
     SquadBoards squads;
     WorldBoard world;
 
@@ -62,6 +71,7 @@ typedef struct {
     struct News *news;
     struct SenseScratch *sense_scratch;
     SenseStats sense_stats;
+    PlanStats plan_stats;
     Journal **journals; /* by slot; NULL until one is kept */
 } Ai;
 

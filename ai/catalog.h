@@ -27,6 +27,7 @@ extern const TaskFamily BASIC_TASKS;
 
 extern const TaskFamily OBSERVER_TASKS;
 extern const TaskFamily RANDOM_TASKS;
+extern const TaskFamily UTILITY_TASKS;
 extern const TaskFamily PACING_TASKS;
 extern const TaskFamily SIGNAL_TASKS;
 extern const TaskFamily STAND_IN_TASKS;

@@ -25,6 +25,7 @@ typedef struct Mind {
     Tick poll_tick;   /* the agent's next regular turn */
     Tick wake_tick;   /* the earliest that any task has asked for */
     uint64_t watched; /* the watch_bit of each key whose change should wake it */
+    bool wants_plan;  /* a GOAP of its is waiting for the desk */
     StateId state;
     MoveStatus last_move_end; /* why the last move action ended; MOVE_NONE before the first */
     uint32_t last_ticket;
@@ -33,6 +34,7 @@ typedef struct Mind {
     uint32_t draws, tasks_left_running, restless_ticks, commands_sent, requests_sent;
 
     Outbox *outbox;
+    const struct PlanDesk *desk;
     struct Journal *journal;         /* NULL unless decisions are being kept */
     const struct Onlooker *onlooker; /* NULL outside a rehearsal */
     const Value *guests;             /* the named values of a query; see probe.h */

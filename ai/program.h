@@ -48,6 +48,7 @@ typedef struct {
     const BrainDef *brains; /* by archetype */
     Schema schema;
     SensingDef sensing;
+    uint32_t plan_budget; /* GOAP search nodes in each tick; 0 if no brain is one */
     NameList archetypes, states, events, squads;
 } AiDef;
 

@@ -11,7 +11,8 @@ Rehearsal *rehearsal_create(const AiDef *content, const Program *program, uint32
                              .content = content,
                              .def = &rehearsal->def,
                              .self = {0, 1},
-                             .outbox = &rehearsal->outbox};
+                             .outbox = &rehearsal->outbox,
+                             .desk = &rehearsal->desk};
     for (Scope scope = SCOPE_SQUAD; scope < SCOPE_COUNT; scope++) {
         rehearsal->shared[scope] = memory_alloc(content->schema.bytes[scope], 1);
         schema_init_board(&content->schema, scope, rehearsal->shared[scope]);
@@ -68,6 +69,9 @@ TaskStatus rehearsal_step(Rehearsal *rehearsal, uint8_t *memory)
         *program_events(program, memory) = (EventSet){0};
     if (rehearsal->outbox.request_count > 0)
         apply_requests(rehearsal);
+    if (rehearsal->mind.wants_plan)
+        rehearsal->mind.wants_plan = !desk_serve(&rehearsal->desk, program->root, &rehearsal->mind,
+                                                 &(uint32_t){UINT32_MAX}, &rehearsal->plan_stats);
     return status;
 }
 

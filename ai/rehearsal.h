@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "ai/task.h"
+#include "ai/plan/desk.h"
 
 /* Is told what the Stub nodes do. */
 typedef struct Onlooker {
@@ -20,6 +20,8 @@ typedef struct {
     BrainDef def;
     Outbox outbox; /* the caller may take its faults */
     uint8_t *shared[SCOPE_COUNT];
+    PlanDesk desk; /* it has no budget, so a plan always comes for the next step */
+    PlanStats plan_stats;
     Mind mind; /* the caller may set its onlooker and its journal, and read what the last step asked for */
 } Rehearsal;
 

@@ -183,6 +183,7 @@ static void carry_row(const Carry *carry, uint32_t slot)
     table_use_row(&brains->table, slot);
     brains->wake_tick[slot] = old->wake_tick[slot];
     brains->watched[slot] = old->watched[slot];
+    brains->wants_plan[slot] = old->wants_plan[slot];
     brains->state[slot] = state == NAME_GONE ? 0 : (StateId)state;
     brains->last_move_end[slot] = old->last_move_end[slot];
     brains->last_ticket[slot] = old->last_ticket[slot];
@@ -234,6 +235,11 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
     move_journals(to, from);
     to->outboxes[0].stats = ai_stats(from);
     to->sense_stats = from->sense_stats;
+    to->plan_stats = from->plan_stats;
+
+    /* A plan is filed under its whole problem, so one for a problem that was edited is merely never asked for again. */
+    if (to->planning.table.rows > 0 && from->planning.table.rows > 0)
+        *to->planning.desk = *from->planning.desk;
 
     for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
         free(carry.keys[scope].items);

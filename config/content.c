@@ -10,9 +10,9 @@
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
-static const char *const SECTIONS[] = {"level",    "settings",   "constants", "blackboard",    "machines",
-                                       "factions", "archetypes", "spawns",    "silence",       "weapons",
-                                       "items",    "pickups",    "usables",   "trigger_events"};
+static const char *const SECTIONS[] = {"level",   "settings", "constants", "blackboard", "machines",      "utilities",
+                                       "goap",    "htn",      "factions",  "archetypes", "spawns",        "silence",
+                                       "weapons", "items",    "pickups",   "usables",    "trigger_events"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -103,6 +103,7 @@ static void gather_ai(Content *content)
     ai->states = (NameList){content->states.items, content->states.count};
     ai->events = (NameList){content->events.items, content->events.count};
     ai->squads = (NameList){content->squads.items, content->squads.count};
+    ai->plan_budget = content->has_goap ? content->settings.plan_budget : 0;
     ai->sensing.ray_budget = content->settings.sense_budget;
     for (CueKind cue = 0; cue < CUE_KIND_COUNT; cue++)
         ai->sensing.events[cue] = names_find(&content->events, CUE_EVENT_NAMES[cue]);

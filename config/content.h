@@ -65,6 +65,7 @@ typedef struct {
     Names items;                   /* weapons among them */
     ARRAY_OF(const char *) squads; /* the first, "", is that of players */
     bool drops_obstacles;          /* some tree does, so the world needs room for them */
+    bool has_goap;                 /* some brain does, so the world needs a desk to plan at */
     AiDef ai;                      /* points into the lists above, once content_load has finished with them */
 
     ARRAY_OF(Item) item_rules; /* by item */
@@ -136,9 +137,14 @@ extern const Field CARRIED_COUNT_FIELD;
 extern const Fields SIGHT_FIELDS, HEARING_FIELDS, AWARENESS_FIELDS;
 extern const Fields METER_FIELDS, METER_LEVEL_FIELDS, SENSED_KEY_FIELDS;
 extern const Fields KEY_FIELDS;
+extern const Fields OPTION_FIELDS, CONSIDERATION_FIELDS;
+extern const Fields GOAP_FIELDS, GOAL_FIELDS, HTN_FIELDS, METHOD_FIELDS, PLAN_ACTION_FIELDS;
 extern const Fields STATE_FIELDS;
 extern const Fields TRANSITION_FIELDS;
 extern const Fields SPAWN_FIELDS;
 extern const Fields STEERING_FIELDS;
 extern const Fields BEHAVIOUR_KINDS;
 extern const Fields BEHAVIOUR_OPTIONS;
+
+/* Those of a utility, most of which are the ports of a UtilityFallback. They are put together in `storage`. */
+Fields utility_fields(Field storage[MAX_PORTS]);

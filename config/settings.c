@@ -21,6 +21,8 @@ static const Field FIELDS[] = {
      "above 1, searches are quicker and routes may be longer", .is_live = true},
     {"sense_budget", FIELD_COUNT, offsetof(Settings, sense_budget), "20000", 16, 1e8,
      "rays for sight in each tick, and as many for hearing", .is_live = true},
+    {"plan_budget", FIELD_COUNT, offsetof(Settings, plan_budget), "2000", 1, 1e8, "GOAP search nodes in each tick",
+     .is_live = true},
     {"ambient_light", FIELD_REAL, offsetof(Settings, ambient_light), "1", 0, 1, "how bright it is where no light falls",
      .is_live = true},
     {"max_obstacles", FIELD_COUNT, offsetof(Settings, max_obstacles), "256", 0, 4096, "dropped obstacles at one time"},

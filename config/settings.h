@@ -20,6 +20,7 @@ typedef struct {
     Kernel kernel;
     float ambient_light;
     uint32_t sense_budget;
+    uint32_t plan_budget;
     uint32_t max_dropped_items;
     bool has_friendly_fire;
 } Settings;

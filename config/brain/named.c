@@ -6,7 +6,7 @@
 
 enum { MAX_KEYS_OF_A_PART = 32 };
 
-static const BrainKind *const KINDS[] = {&MACHINE_KIND};
+static const BrainKind *const KINDS[] = {&MACHINE_KIND, &UTILITY_KIND, &GOAP_KIND, &HTN_KIND};
 
 const BrainKind *brain_kind_at(uint32_t index)
 {
@@ -121,6 +121,28 @@ const Script *yaml_script(Builder *builder, const Site *site, Task *task, const 
     if (script && is_condition && script->assigns)
         diagnostics_error(builder->diagnostics, node->at, "a condition cannot assign; to compare, write ==");
     return script;
+}
+
+const Script *yaml_number(Builder *builder, const Site *site, Task *task, const YamlNode *node)
+{
+    const Script *script = yaml_script(builder, site, task, node, false);
+    if (script && (script->count > 1 || script->assigns))
+        diagnostics_error(builder->diagnostics, node->at,
+                          "this must be one expression that gives a number; remove the %s",
+                          script->assigns ? "assignment" : "others");
+    return script;
+}
+
+uint32_t yaml_count_named(Builder *builder, const YamlNode *mapping, uint32_t least, uint32_t most)
+{
+    if (!mapping || !yaml_expect(mapping, NODE_MAPPING, mapping->key, builder->diagnostics))
+        return 0;
+    uint32_t count = yaml_count(mapping);
+    if (count >= least && count <= most)
+        return count;
+    diagnostics_error(builder->diagnostics, mapping->key_at, "'%s' has %u entries; give it from %u to %u", mapping->key,
+                      count, least, most);
+    return 0;
 }
 
 bool yaml_read_some(Builder *builder, const YamlNode *node, const char *what, Fields fields, uint32_t parsed_count,

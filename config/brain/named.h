@@ -16,6 +16,9 @@ typedef struct BrainKind {
 } BrainKind;
 
 extern const BrainKind MACHINE_KIND;
+extern const BrainKind UTILITY_KIND;
+extern const BrainKind GOAP_KIND;
+extern const BrainKind HTN_KIND;
 
 /* NULL past the last. */
 const BrainKind *brain_kind_at(uint32_t index);
@@ -32,6 +35,12 @@ const XmlElement *element_of_yaml(Builder *builder, const YamlNode *node);
 
 /* The script in a node, made one of the task's. NULL if the node is NULL, or after an error. */
 const Script *yaml_script(Builder *builder, const Site *site, Task *task, const YamlNode *node, bool is_condition);
+
+/* The same, for one expression that gives a number and assigns nothing. */
+const Script *yaml_number(Builder *builder, const Site *site, Task *task, const YamlNode *node);
+
+/* How many entries a mapping of named parts has. 0 if it is NULL, or after an error. */
+uint32_t yaml_count_named(Builder *builder, const YamlNode *mapping, uint32_t least, uint32_t most);
 
 /*
  * Reads a mapping whose keys are `fields`. The first `parsed_count` are set in `target`, from their defaults on, and go

@@ -19,7 +19,7 @@ static const Field SIDE = {"a side", FIELD_COUNT, 0, NULL, 2, MAX_SIDE_M, "in me
 typedef struct {
     uint32_t width, height;
     const char **rows; /* of `width` cells; NULL for open ground */
-} Plan;
+} Floorplan;
 
 static bool read_side(const ScenarioReader *reader, const YamlNode *node, uint32_t *side)
 {
@@ -29,7 +29,7 @@ static bool read_side(const ScenarioReader *reader, const YamlNode *node, uint32
             diagnostics_error(reader->diagnostics, node->at, "the field's side %s", problem.text));
 }
 
-static bool read_field(const ScenarioReader *reader, const YamlNode *node, Plan *plan)
+static bool read_field(const ScenarioReader *reader, const YamlNode *node, Floorplan *plan)
 {
     if (node->kind == NODE_SCALAR)
         return read_side(reader, node, &plan->width) && read_side(reader, node, &plan->height);
@@ -39,7 +39,7 @@ static bool read_field(const ScenarioReader *reader, const YamlNode *node, Plan 
     return read_side(reader, node->children, &plan->width) && read_side(reader, node->children->next, &plan->height);
 }
 
-static bool add_row(const ScenarioReader *reader, Location at, const char *row, size_t length, Plan *plan)
+static bool add_row(const ScenarioReader *reader, Location at, const char *row, size_t length, Floorplan *plan)
 {
     if (length == 0)
         return diagnostics_error(reader->diagnostics, at,
@@ -62,7 +62,7 @@ static bool add_row(const ScenarioReader *reader, Location at, const char *row, 
     return true;
 }
 
-static bool read_rows(const ScenarioReader *reader, const YamlNode *node, Plan *plan)
+static bool read_rows(const ScenarioReader *reader, const YamlNode *node, Floorplan *plan)
 {
     plan->rows = arena_alloc(reader->arena, MAX_SIDE_M, sizeof *plan->rows);
     for (const YamlNode *item = node->kind == NODE_LIST ? node->children : NULL; item; item = item->next) {
@@ -80,7 +80,7 @@ static bool read_rows(const ScenarioReader *reader, const YamlNode *node, Plan *
                                                  "there are no rows; write 'rows: |' with the rows under it");
 }
 
-static void add_map(Bundle *bundle, const char *path, const Plan *plan)
+static void add_map(Bundle *bundle, const char *path, const Floorplan *plan)
 {
     char *text = memory_alloc(MAX_HEADER_BYTES + (size_t)(plan->width + 1) * plan->height, 1);
     char *end = text + snprintf(text, MAX_HEADER_BYTES, "height %u\nwidth %u\nmap\n", plan->height, plan->width);
@@ -113,7 +113,7 @@ const char *inline_level_read(const ScenarioReader *reader, const YamlNode **lev
 
     char path[MAX_PATH_BYTES];
     snprintf(path, sizeof path, "%s:%u:%u: inline.map", given->at.file, given->at.line, given->at.column);
-    Plan plan = {0};
+    Floorplan plan = {0};
     if (field ? read_field(reader, given, &plan) : read_rows(reader, given, &plan))
         add_map(reader->bundle, path, &plan);
     return arena_string(reader->arena, path);

@@ -153,9 +153,12 @@ void shape_set(json_t *mapping, const char *key, json_t *value)
 static void allow_blank(json_t *shape)
 {
     json_t *type = json_object_get(shape, "type");
+    json_t *last = json_is_array(type) ? json_array_get(type, json_array_size(type) - 1) : type;
+    if (last && strcmp(json_string_value(last), "null") == 0)
+        return;
     if (json_is_string(type))
         json_object_set_new(shape, "type", json_pack("[Os]", type, "null"));
-    else if (type && strcmp(json_string_value(json_array_get(type, json_array_size(type) - 1)), "null") != 0)
+    else if (type)
         json_array_append_new(type, json_string("null"));
     else if (json_object_get(shape, "enum"))
         json_array_append_new(json_object_get(shape, "enum"), json_null());

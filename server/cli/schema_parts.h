@@ -41,6 +41,9 @@ json_t *shape_loosen(json_t *shape);
 void schema_define_brains(json_t *definitions);
 
 json_t *schema_of_state(void);
+json_t *schema_of_utility(void);
+json_t *schema_of_goap(void);
+json_t *schema_of_htn(void);
 json_t *schema_of_world(void);
 json_t *schema_of_spawn(void);
 

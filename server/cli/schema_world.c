@@ -101,6 +101,12 @@ json_t *schema_of_spawn(void)
     return with_place(SPAWN_FIELDS);
 }
 
+/* Each may be the path of a file instead. */
+static json_t *brains(json_t *brain)
+{
+    return shape_named(shape_either(brain, json_pack("{ss}", "type", "string")));
+}
+
 json_t *schema_of_world(void)
 {
     json_t *world = shape_mapping((Fields){0});
@@ -111,8 +117,10 @@ json_t *schema_of_world(void)
     shape_set(world, "settings", shape_mapping(SETTINGS_FIELDS));
     shape_set(world, "constants", shape_named(shape_scalar()));
     shape_set(world, "blackboard", shape_named(declaration()));
-    shape_set(world, "machines",
-              shape_named(shape_either(shape_reference("state"), json_pack("{ss}", "type", "string"))));
+    shape_set(world, "machines", brains(shape_reference("state")));
+    shape_set(world, "utilities", brains(schema_of_utility()));
+    shape_set(world, "goap", brains(schema_of_goap()));
+    shape_set(world, "htn", brains(schema_of_htn()));
     shape_set(world, "factions", shape_named(faction()));
     shape_set(world, "weapons", shape_named(shape_mapping(WEAPON_FIELDS)));
     shape_set(world, "items", shape_named(shape_mapping(ITEM_FIELDS)));

@@ -90,6 +90,8 @@ static json_t *describe_brains(const Server *server)
     json_object_set_new(brains, "thoughts_deferred", count(stats.thoughts_deferred));
     json_object_set_new(brains, "commands_refused", count(stats.commands_refused));
     json_object_set_new(brains, "errors", count(stats.errors));
+    json_object_set_new(brains, "plan_searches", count(server->sim->ai->plan_stats.searches));
+    json_object_set_new(brains, "plan_nodes", count(server->sim->ai->plan_stats.nodes));
     return brains;
 }
 

@@ -91,6 +91,7 @@ static void print_verbs(const Verbs *verbs)
 
 int main(int argc, char **argv)
 {
+    Field storage[MAX_PORTS];
     const struct {
         const char *name;
         Fields fields;
@@ -106,6 +107,14 @@ int main(int argc, char **argv)
         {"trigger_events", TRIGGER_EVENT_FIELDS},
         {"spawn", SPAWN_FIELDS},
         {"key", KEY_FIELDS},
+        {"utility", utility_fields(storage)},
+        {"option", OPTION_FIELDS},
+        {"consideration", CONSIDERATION_FIELDS},
+        {"goap", GOAP_FIELDS},
+        {"goal", GOAL_FIELDS},
+        {"htn", HTN_FIELDS},
+        {"method", METHOD_FIELDS},
+        {"plan_action", PLAN_ACTION_FIELDS},
         {"faction", FACTION_FIELDS},
         {"sight", SIGHT_FIELDS},
         {"hearing", HEARING_FIELDS},

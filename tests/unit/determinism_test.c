@@ -12,7 +12,7 @@ enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
 /* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
 static const char WORLD[] =
     "settings: {max_players: 6, path_budget: 200, tile_budget: 2, sense_budget: 60, ambient_light: 0.6,\n"
-    "           kernel: %s, seed: %d}\n"
+    "           plan_budget: 1, kernel: %s, seed: %d}\n"
     "markers: {green: [32, 0, 32]}\n"
     "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
     "level: {sizes: {wide: {radius: 0.7}}}\n"
@@ -25,7 +25,7 @@ static const char WORLD[] =
     "blackboard:\n"
     "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
     "factions: {watch: {enemies: [player, prowlers]}}\n"
-    "%s"
+    "%s%s"
     "machines:\n"
     "  hunter:\n"
     "    update: \"quarry = nearest('mayfly', 20)\"\n"
@@ -42,6 +42,7 @@ static const char WORLD[] =
     "  player: {health: 30, weapon: axe, carries: {bow: 1, bolt: 9}, body_lasts: 1s}\n"
     "  brawler: {brain: brawler.xml, health: 30, regeneration: {rate: 2, delay: 1s}, body_lasts: 2s, weapon: axe}\n"
     "  archer: {extends: brawler, weapon: bow, carries: {bolt: 9, salve: 1}, drops: bolt, first_shots_miss: 1}\n"
+    "  schemer: {brain: whims}\n"
     "  mayfly: {brain: mayfly.xml}\n"
     "  turret: {extends: watchman, stationary: true}\n"
     "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
@@ -63,7 +64,8 @@ static const char WORLD[] =
     "  - {archetype: prowler, count: 30}\n"
     "  - {archetype: brawler, count: 20, at: green, radius: 12, respawn: 1s}\n"
     "  - {archetype: archer, count: 10, at: green, radius: 12, respawn: 1s}\n"
-    "  - {archetype: small, count: 450}\n"
+    "  - {archetype: schemer, count: 30}\n"
+    "  - {archetype: small, count: 420}\n"
     "  - {archetype: hunter, count: 10, squad: pack}\n"
     "  - {archetype: large, count: 440}\n"
     "  - {archetype: watchman, count: 8}\n"
@@ -82,6 +84,25 @@ static const char ARMS[] =
     "usables: {well: {at: green, heals: 5, cooldown: 1s, light: lamp}}\n"
     "triggers: {ring: {at: [32, 0, 32], radius: 6, height: 2}}\n"
     "trigger_events: {ring: {enter: call, by: brawler}}\n";
+
+/* Its costs are never the same twice, so no plan comes from the cache. */
+static const char PLANNERS[] =
+    "utilities:\n"
+    "  whims:\n"
+    "    {top: 3, min_time: 2s, options: {plot: {do: plot}, rounds: {consider: 'random(0, 1)', do: rounds},\n"
+    "     stalk: {for_each: mayfly, as: quarry, do: {Follow: '{quarry}'},\n"
+    "             consider: {input: distance(quarry), from: 30, to: 0, curve: logistic}}}}\n"
+    "goap:\n"
+    "  plot:\n"
+    "    facts: {there: \"distance('green') < 30\", rested: , done: }\n"
+    "    actions: {go: {gives: there, cost: \"distance('green')\", do: {GoTo: {goal: green, arrive: 29}}},\n"
+    "              rest: {gives: rested, cost: time, do: {Wait: {max: 1s}}},\n"
+    "              act: {needs: [there, rested], gives: done, do: Wander}}\n"
+    "    goals: {finish: {wants: done}}\n"
+    "htn:\n"
+    "  rounds:\n"
+    "    actions: {roam: {do: Wander}, pause: {do: {Wait: {max: 1s}}}}\n"
+    "    tasks: {live: {watch: {when: \"nearest('mayfly', 9)\", steps: pause}, stroll: [roam, pause]}}\n";
 
 static const char BRAWLER[] =
     "<root><BehaviorTree><RandomFallback><Attack target='brawler'/><Attack target='player'/><Dodge/><PickUp/>"
@@ -123,8 +144,8 @@ static const char LOOKOUT[] =
 
 static Scene *create_with(const char *kernel, int seed, int builders)
 {
-    char world[sizeof WORLD + sizeof ARMS + 32];
-    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, builders);
+    char world[sizeof WORLD + sizeof ARMS + sizeof PLANNERS + 32];
+    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, PLANNERS, builders);
     char *town = scene_town(TOWN_SIDE);
     Bundle files = {0};
     bundle_add(&files, "tree.xml", bytes_of(TREE));
@@ -176,6 +197,7 @@ static uint64_t final_hash(const char *kernel, int seed, uint32_t threads)
     ck_assert_uint_gt(planner_stats(scene->sim->world->planner).searches, 1000);
     ck_assert_uint_gt(scene->sim->world->obstacles.results[OBSTACLE_ADDED], 3);
     ck_assert_uint_gt(scene->sim->world->combat.ground.table.rows, 1); /* an archer has died */
+    ck_assert_uint_gt(scene->sim->ai->plan_stats.searches, 30);
     thread_pool_destroy(pool);
     scene_destroy(scene);
     return hash;

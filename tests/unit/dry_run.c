@@ -111,6 +111,16 @@ const char *dry_run_get(const DryRun *run, const char *key, TextBuffer *buffer)
     return value_describe(entry_value(board_read(board, found)), buffer);
 }
 
+void dry_run_expect_decision(const DryRun *run, const char *text)
+{
+    char line[2 * REASON_BYTES], all[JOURNAL_LENGTH * sizeof line] = "";
+    for (uint32_t i = 0; journal_at(&run->journal, i); i++) {
+        decision_describe(journal_at(&run->journal, i), line, sizeof line - 1);
+        snprintf(all + strlen(all), sizeof all - strlen(all), "%s\n", line);
+    }
+    EXPECT_CONTAINS(all, text);
+}
+
 void dry_run_raise(DryRun *run, const char *event)
 {
     uint16_t number = names_find(&run->content->events, event);

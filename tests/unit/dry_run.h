@@ -42,6 +42,9 @@ void dry_run_expect(DryRun *run, const char *expected);
 void dry_run_set(DryRun *run, const char *key, Value value);
 const char *dry_run_get(const DryRun *run, const char *key, TextBuffer *buffer);
 
+/* Fails the test unless `journal`, which the test has given to the mind, has a decision with this text in it. */
+void dry_run_expect_decision(const DryRun *run, const char *text);
+
 /* It arrives for the next step. */
 void dry_run_raise(DryRun *run, const char *event);
 

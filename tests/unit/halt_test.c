@@ -24,7 +24,7 @@ static const char *port_value(const Field *port)
         {"msec", "2s"},  {"delay_msec", "0"},  {"num_cycles", "2"},       {"num_attempts", "2"},
         {"if", "n < 5"}, {"queue", "'1;1'"},   {"value", "'{v}'"},        {"entry", "n"},
         {"time", "0s"},  {"every", "300ms"},   {"variable", "'{n}'"},     {"case_1", "0"},
-        {"case_2", "2"}, {"weights", "'1;n'"}, {"catch_on_halt", "true"},
+        {"case_2", "2"}, {"weights", "'1;n'"}, {"catch_on_halt", "true"}, {"scores", "'2.5;n'"},
     };
     for (size_t i = 0; i < COUNT_OF(VALUES); i++) {
         if (strcmp(port->name, VALUES[i][0]) == 0)
@@ -101,23 +101,24 @@ static void count_running(const Task *task, const Mind *mind, bool parent_runs, 
         count_running(&task->children[i], mind, runs, seed, running);
 }
 
-enum { MACHINES = 3 };
+/* Each brain may hold the next, and the first is the root. */
+static const char *const BRAINS[] = {"m", "b1", "b2", "b3", "{Raise: go}"};
+enum { BRAIN_COUNT = COUNT_OF(BRAINS) - 1 };
 
 static const char *pick(Random *random, const char *const *words, size_t count)
 {
     return words[random_below(random, (uint32_t)count)];
 }
 
-static void write_task(Page *page, Random *random, int depth, int machine)
+static void write_task(Page *page, Random *random, int depth, int brain)
 {
     static const char *const HOOKS[] = {
         "", "", "", "", "_while: n < 5, ", "_skipIf: n == 1, ", "_failureIf: n == 2, ", "_post: unset, "};
     static const char *const RESULTS[] = {"R", "RS", "RRF", "S", "F", "RRRRSF", "SRF"};
-    static const char *const OTHERS[MACHINES] = {"m1", "m2", "{Raise: go}"};
     const char *hooks = pick(random, HOOKS, COUNT_OF(HOOKS));
     if (depth == 0 || random_below(random, 5) == 0) {
         if (random_below(random, 8) == 0) {
-            put(page, OTHERS[machine], ", ", "");
+            put(page, BRAINS[brain + 1], ", ", "");
             return;
         }
         put(page, "{Stub: {", hooks, "results: ");
@@ -129,11 +130,11 @@ static void write_task(Page *page, Random *random, int depth, int machine)
     while (!type || !is_holder(type))
         type = catalog_at(random_below(random, 128));
     for (uint32_t count = open_holder(page, type, hooks); count > 0; count--)
-        write_task(page, random, count > 2 ? 0 : depth - 1, machine);
+        write_task(page, random, count > 2 ? 0 : depth - 1, brain);
     put(page, "]}}, ", "", "");
 }
 
-static void write_state(Page *page, Random *random, int machine, int depth)
+static void write_state(Page *page, Random *random, int brain, int depth)
 {
     static const char *const TARGETS[] = {"{a: ", "{b: ", "{c: ", "{d: ", "{p: ", "{success: ", "{failure: "};
     static const char *const CAUSES[] = {"n == 3",
@@ -149,22 +150,70 @@ static void write_state(Page *page, Random *random, int machine, int depth)
         put(page, pick(random, TARGETS, COUNT_OF(TARGETS)), pick(random, CAUSES, COUNT_OF(CAUSES)), "}, ");
     }
     put(page, "], do: ", "", "");
-    write_task(page, random, depth < 0 ? 0 : depth, machine);
+    write_task(page, random, depth < 0 ? 0 : depth, brain);
+}
+
+static int depth_of(int brain)
+{
+    return brain < 2 ? 3 - brain : 1;
+}
+
+static void write_machine(Page *page, Random *random, int brain)
+{
+    static const char *const STATES[] = {"states: {a: {", "}, b: {", "}, p: {", "states: {c: {", "}, d: {"};
+    write_state(page, random, brain, -1);
+    for (size_t state = 0; state < COUNT_OF(STATES); state++) {
+        put(page, STATES[state], "", "");
+        write_state(page, random, brain, depth_of(brain));
+    }
+    put(page, "}}}}", "", "");
+}
+
+/* The parts have a task between each two. */
+static void write_parts(Page *page, Random *random, int brain, const char *const *parts)
+{
+    for (; parts[1]; parts++) {
+        put(page, parts[0], "do: ", "");
+        write_task(page, random, depth_of(brain), brain);
+    }
+    put(page, parts[0], "", "");
 }
 
 static void write_world(Page *page, Random *random)
 {
-    static const char *const OPENINGS[MACHINES] = {"  m: {", "  m1: {", "  m2: {"};
-    static const char *const STATES[] = {"states: {a: {", "}, b: {", "}, p: {", "states: {c: {", "}, d: {"};
-    put(page, "blackboard: {n: integer, open: integer}\n", "machines:\n", "");
-    for (int machine = 0; machine < MACHINES; machine++) {
-        put(page, OPENINGS[machine], "", "");
-        write_state(page, random, machine, -1);
-        for (size_t state = 0; state < COUNT_OF(STATES); state++) {
-            put(page, STATES[state], "", "");
-            write_state(page, random, machine, MACHINES - machine);
+    static const struct {
+        const char *section;
+        const char *parts[5];
+    } KINDS[] = {
+        {"machines"},
+        {"utilities",
+         {"min_time: 300ms, retry: 200ms, top: 2, options: {a: {consider: n / 6, ", "}, b: {consider: n < 3, ",
+          "}, c: {weight: 0.4, ", "}}"}},
+        {"goap",
+         {"retry: 200ms, facts: {low: n < 4, ready: , done: }, actions: {a: {gives: ready, ",
+          "}, b: {needs: [ready, low], gives: done, ", "}, c: {cost: n, gives: done, ",
+          "}}, goals: {prepare: {wants: ready, when: n == 5}, finish: {wants: done}}"}},
+        {"htn",
+         {"retry: 200ms, facts: {low: n < 4}, actions: {a: {", "}, b: {needs: low, ", "}, c: {",
+          "}}, tasks: {all: {best: {when: n == 1, steps: c}, next: [a, b], last: [c, a]}}"}},
+    };
+    uint32_t kinds[BRAIN_COUNT];
+    for (int brain = 0; brain < BRAIN_COUNT; brain++)
+        kinds[brain] = random_below(random, 2) ? 0 : random_below(random, COUNT_OF(KINDS));
+
+    put(page, "blackboard: {n: integer, open: integer}\n", "", "");
+    for (uint32_t kind = 0; kind < COUNT_OF(KINDS); kind++) {
+        put(page, KINDS[kind].section, ":\n", "");
+        for (int brain = 0; brain < BRAIN_COUNT; brain++) {
+            if (kinds[brain] != kind)
+                continue;
+            put(page, "  ", BRAINS[brain], ": {");
+            if (kind == 0)
+                write_machine(page, random, brain);
+            else
+                write_parts(page, random, brain, KINDS[kind].parts);
+            put(page, "}\n", "", "");
         }
-        put(page, "}}}}}\n", "", "");
     }
 }
 
@@ -179,11 +228,11 @@ static void expect_balance(const DryRun *run, const Ledger *ledger, bool root_ru
            "seed %d: enters less exits are %s, with %u states active", (int)ledger->seed, buffer.bytes, running.states);
 }
 
-TEST(in_random_nests_of_trees_and_machines_every_start_has_one_finish_or_halt)
+TEST(in_random_nests_of_brains_every_start_has_one_finish_or_halt)
 {
     Page *page = memory_alloc(1, sizeof *page);
     uint32_t starts = 0, halts = 0;
-    for (uint64_t seed = 0; seed < 400; seed++) {
+    for (uint64_t seed = 0; seed < 600; seed++) {
         Random random = {seed};
         page->text[0] = '\0';
         write_world(page, &random);

@@ -1,0 +1,49 @@
+/*
+ * What the two planners share: reading their facts, and carrying out an action of a plan.
+ *
+ * A planner's children are its actions. Its ports begin with a Repertoire, and its memory with a PlanProgress.
+ */
+#pragma once
+
+#include "ai/plan/facts.h"
+#include "ai/task.h"
+
+typedef struct {
+    FactRule needs, gives;
+    const Script *cost; /* NULL is 1 */
+} Action;
+
+typedef struct {
+    float retry_s;
+    const Script *facts[MAX_FACTS]; /* NULL for one that only actions change */
+    const char *fact_names[MAX_FACTS];
+    uint32_t fact_count;
+    Action actions[MAX_PLAN_ACTIONS]; /* by child */
+} Repertoire;
+
+typedef struct {
+    Facts own;       /* the values of those that have no expression */
+    Facts expected;  /* as the plan has them at its present step */
+    uint64_t barred; /* a bit for each action that has failed lately */
+    Tick bars_lift_at;
+    uint64_t running; /* an action plus 1, or 0 */
+} PlanProgress;
+
+/* It watches them. What the running action is meant to bring about does not count until that has finished. */
+Facts steps_read_facts(const TaskCall *call);
+
+/* True if actions that had failed have just become fit to try again. */
+bool steps_lift_bars(const TaskCall *call);
+
+typedef enum {
+    STEP_RUNS,
+    STEP_DONE,
+    STEP_IDLED, /* it succeeded at once and changed no fact, so to go straight on could be to go round for ever */
+    STEP_FAILED,
+} StepOutcome;
+
+/* Halts any other that is running. Success moves `expected` on, and failure bars the action. */
+StepOutcome steps_run(const TaskCall *call, uint32_t action);
+
+/* "first, second, third", cut short to fit. */
+void steps_describe(const Task *planner, const uint8_t *steps, uint32_t count, char *text, size_t capacity);
