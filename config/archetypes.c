@@ -19,7 +19,7 @@ static const Field FIELDS[] = {
     {"extends", FIELD_TEXT, offsetof(Archetype, parent_name), NULL, 0, 0,
      "another archetype, whose keys it starts from"},
     {"brain", FIELD_TEXT, offsetof(Archetype, brain_file), NULL, 0, 0,
-     "a machine's name or a tree's file; with none it steers, or stands still"},
+     "a brain's name or a tree's file; with none it steers, or stands still"},
     {"size", FIELD_TEXT, offsetof(Archetype, size_name), "default", 0, 0,
      "which of the level's sizes it is, and so which navmesh it walks on"},
     {"radius", FIELD_REAL, offsetof(Archetype, body.radius_m), NULL, 0.05, 10,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const Field RUN_BRAIN_PORTS[] = {
-    {"brain", FIELD_TEXT, 0, NULL, 0, 0, "a machine's name, or a tree's file", .is_required = true, .role = PORT_FIXED},
+    {"brain", FIELD_TEXT, 0, NULL, 0, 0, "a brain's name, or a tree's file", .is_required = true, .role = PORT_FIXED},
 };
 
 static TaskStatus run_child(const TaskCall *call)
@@ -59,7 +59,7 @@ static void stub_halt(const TaskCall *call)
 static const TaskType TYPES[] = {
     {
         .name = "RunBrain",
-        .help = "Runs a state machine, or the tree in another file, on this tree's blackboard.",
+        .help = "Runs a named brain of any kind, or the tree in another file, on this tree's blackboard.",
         .shape = TASK_DECORATOR,
         .is_steady = true,
         .is_expanded = true,

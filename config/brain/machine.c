@@ -9,7 +9,7 @@
 static const Field FIELDS[] = {
     {"min_time", FIELD_DURATION, offsetof(StateDef, min_time_s), "0s", 0, LONGEST_WAIT_S,
      "it is not left sooner than this, except by an urgent transition"},
-    {"do", FIELD_TEXT, .help = "what it does: a node, a list of them, a machine's name or a tree's file",
+    {"do", FIELD_TEXT, .help = "what it does: a node, a list of them, a brain's name or a tree's file",
      .placeholder = "a task"},
     {"enter", FIELD_TEXT, .help = "runs as it is entered", .placeholder = "a script"},
     {"update", FIELD_TEXT, .help = "runs at the think rate while it is active", .placeholder = "a script"},

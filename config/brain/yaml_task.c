@@ -1,7 +1,7 @@
 /*
  * A task written in YAML. It is turned into the element that a tree would have, so the two cannot drift apart.
  *
- *     Steer                                    a node with no ports; or a machine's name, or a tree's file
+ *     Steer                                    a node with no ports; or a brain's name, or a tree's file
  *     {GoTo: well}                             its first required port
  *     {GoTo: {goal: well, gait: run}}          its ports, with its children, if any, under `do`
  *     {Fallback: [first, second]}              its children
