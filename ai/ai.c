@@ -50,6 +50,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     init_boards(ai);
     senses_init(ai, world);
     plan_queue_init(ai);
+    claims_init(&ai->claims, def->venues, world->capacity);
 
     /* The last is for halts, which can come while the others are being emptied. */
     ai->outbox_count = divide_round_up(world->capacity, AGENTS_PER_OUTBOX) + 1;
@@ -66,6 +67,7 @@ void ai_destroy(Ai *ai)
     news_destroy(ai->news);
     senses_release(ai);
     table_release(&ai->planning.table);
+    claims_release(&ai->claims);
     table_release(&ai->brains.table);
     table_release(&ai->squads.table);
     table_release(&ai->world.table);
@@ -80,6 +82,7 @@ void ai_list_tables(Ai *ai, TableSet *tables)
     table_set_add(tables, &ai->planning.table);
     table_set_add(tables, &ai->squads.table);
     table_set_add(tables, &ai->world.table);
+    claims_list_tables(&ai->claims, tables);
 }
 
 static Tick regular_turn(const BrainDef *def, const World *world, uint32_t slot, Tick earliest)
@@ -142,6 +145,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .last_ticket = brains->last_ticket[slot],
         .outbox = outbox,
         .desk = ai->planning.desk,
+        .claims = &ai->claims,
         .journal = ai->journals ? ai->journals[slot] : NULL,
     };
 }
@@ -216,6 +220,9 @@ static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
     for (const Request *request = outbox->requests; request < outbox->requests + outbox->request_count; request++) {
         if (request->kind == REQUEST_CALL)
             senses_spread_call(ai, world, request);
+        else if (request->kind == REQUEST_CLAIM || request->kind == REQUEST_GO_OFFSITE ||
+                 request->kind == REQUEST_GIVE_BACK)
+            claims_apply(&ai->claims, world, request);
         else if (request->kind != REQUEST_DESPAWN)
             news_apply(ai, world, request);
         else if (may_despawn)
@@ -242,6 +249,7 @@ void ai_halt(Ai *ai, World *world, EntityId id)
 void ai_despawn(Ai *ai, World *world, EntityId id)
 {
     ai_halt(ai, world, id);
+    claims_drop_all(&ai->claims, world, id);
     world_despawn(world, id);
 }
 
@@ -255,6 +263,7 @@ void ai_apply_commands(Ai *ai, World *world)
     for (uint32_t i = 0; i + 1 < ai->outbox_count; i++)
         empty_outbox(ai, world, &ai->outboxes[i], true);
     plan_queue_serve(ai, world);
+    claims_serve(&ai->claims, world, ai->brains.wake_tick);
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);
 }
@@ -265,6 +274,7 @@ void ai_perceive(Ai *ai, World *world)
         const Happening *happening = &world->happenings.items[i];
         if (happening->kind == HAPPENED_DEATH) {
             ai_halt(ai, world, happening->subject);
+            claims_drop_all(&ai->claims, world, happening->subject);
         } else if (happening->kind == HAPPENED_NOISE || happening->kind == HAPPENED_HIT) {
             senses_take_in(ai, world, happening);
         } else if (happening->kind == HAPPENED_EVENT) {

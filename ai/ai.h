@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "ai/claims.h"
 #include "ai/journal.h"
 #include "ai/plan/desk.h"
 #include "ai/sense/perception.h"
@@ -64,6 +65,7 @@ typedef struct {
     Planning planning;
     SquadBoards squads;
     WorldBoard world;
+    Claims claims;
 
     /* Not state: these are empty between ticks, or change no result. */
     Outbox *outboxes;

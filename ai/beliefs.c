@@ -28,7 +28,11 @@ static Belief belief_of_contact(const Mind *mind, const Contact *contact)
 static bool is_evident(const Mind *mind, uint32_t slot)
 {
     const World *world = mind->world;
-    if (!mind->perception || slot == mind->self.slot)
+    if (slot == mind->self.slot)
+        return true;
+    if (!world->entities.is_on_site[slot])
+        return false;
+    if (!mind->perception)
         return true;
     if (are_enemies(&mind_body(mind)->allegiance, &world_body(world, slot)->allegiance))
         return false;

@@ -15,6 +15,7 @@ enum {
     NAME_OF_USABLE,
     NAME_OF_ACTION,
     NAME_OF_LINE,
+    NAME_OF_VENUE,
     NAME_KIND_COUNT,
 };
 
@@ -37,6 +38,7 @@ typedef struct Binder {
     void (*expect_ground)(const struct Binder *binder, Vec3 point);
 
     const CombatRules *combat;
+    Venues venues;
 } Binder;
 
 /* NULL past the last one. */

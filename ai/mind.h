@@ -35,6 +35,7 @@ typedef struct Mind {
 
     Outbox *outbox;
     const struct PlanDesk *desk;
+    const struct Claims *claims;
     struct Journal *journal;         /* NULL unless decisions are being kept */
     const struct Onlooker *onlooker; /* NULL outside a rehearsal */
     const Value *guests;             /* the named values of a query; see probe.h */

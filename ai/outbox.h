@@ -11,10 +11,21 @@ enum {
     OUTBOX_CAPACITY = 2 * AGENTS_PER_OUTBOX,
     MAX_COMMANDS_PER_THOUGHT = 32,
     MAX_REQUESTS_PER_THOUGHT = 32,
+    MAX_CLAIMS = 8, /* of one agent */
+    MAX_GIVEN_BACK_PER_THOUGHT = MAX_CLAIMS + MAX_REQUESTS_PER_THOUGHT,
     MAX_FAULTS_KEPT = 4,
 };
 
-typedef enum { REQUEST_SET, REQUEST_ADD, REQUEST_RAISE, REQUEST_CALL, REQUEST_DESPAWN } RequestKind;
+typedef enum {
+    REQUEST_SET,
+    REQUEST_ADD,
+    REQUEST_RAISE,
+    REQUEST_CALL,
+    REQUEST_DESPAWN,
+    REQUEST_CLAIM,
+    REQUEST_GO_OFFSITE,
+    REQUEST_GIVE_BACK,
+} RequestKind;
 
 /* A command to the brains' own shared state, as against the world. */
 typedef struct {
@@ -30,6 +41,8 @@ typedef struct {
     Scope audience;
     float range_m; /* of a call */
     uint32_t hops;
+
+    uint32_t venue, ticket; /* of a claim; see claims.h */
 } Request;
 
 /* Carries out a REQUEST_SET or a REQUEST_ADD. True if that made a difference. */
@@ -54,5 +67,5 @@ typedef struct Outbox {
 static inline bool outbox_has_room_for_a_thought(const Outbox *outbox)
 {
     return outbox->command_count + MAX_COMMANDS_PER_THOUGHT <= OUTBOX_CAPACITY &&
-           outbox->request_count + MAX_REQUESTS_PER_THOUGHT <= OUTBOX_CAPACITY;
+           outbox->request_count + MAX_REQUESTS_PER_THOUGHT + MAX_GIVEN_BACK_PER_THOUGHT <= OUTBOX_CAPACITY;
 }

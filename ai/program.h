@@ -3,6 +3,7 @@
 
 #include "ai/blackboard.h"
 #include "ai/events.h"
+#include "ai/routine/venue.h"
 #include "ai/sense/definition.h"
 
 typedef struct {
@@ -50,6 +51,7 @@ typedef struct {
     SensingDef sensing;
     uint32_t plan_budget; /* GOAP search nodes in each tick; 0 if no brain is one */
     NameList archetypes, states, events, squads;
+    Venues venues;
 } AiDef;
 
 /* The events that have come for an agent whose program has some. */

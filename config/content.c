@@ -10,9 +10,10 @@
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
-static const char *const SECTIONS[] = {"level",   "settings", "constants", "blackboard", "machines",      "utilities",
-                                       "goap",    "htn",      "factions",  "archetypes", "spawns",        "silence",
-                                       "weapons", "items",    "pickups",   "usables",    "trigger_events"};
+static const char *const SECTIONS[] = {"level",     "settings",   "constants", "blackboard",    "machines",
+                                       "utilities", "goap",       "htn",       "schedules",     "venues",
+                                       "factions",  "archetypes", "spawns",    "silence",       "weapons",
+                                       "items",     "pickups",    "usables",   "trigger_events"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -80,6 +81,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     content->silence = yaml_find(root, "silence");
     constants_read(loader, yaml_find(root, "constants"));
     blackboard_read(loader, yaml_find(root, "blackboard"), sensed_keys_read(loader, yaml_find(root, "archetypes")));
+    venues_read(loader, yaml_find(root, "venues"));
     named_brains_read(loader, root);
     items_read(loader, root);
     archetypes_read(loader, yaml_find(root, "archetypes"));

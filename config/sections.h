@@ -17,6 +17,7 @@ bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *by
 void constants_read(const Loader *loader, const YamlNode *section);
 void archetypes_read(const Loader *loader, const YamlNode *section);
 void factions_read(const Loader *loader, const YamlNode *section);
+void venues_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
 
 typedef struct {

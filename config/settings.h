@@ -23,6 +23,8 @@ typedef struct {
     uint32_t plan_budget;
     uint32_t max_dropped_items;
     bool has_friendly_fire;
+    float day_length_s;
+    float start_hour;
 } Settings;
 
 extern const Fields SETTINGS_FIELDS;

@@ -100,6 +100,7 @@ EntityId world_spawn(World *world, EntityKind kind, uint16_t archetype, NavPoint
     entities->next_free[slot] = 0;
     entities->generation[slot] = max_u32(entities->generation[slot] + 1, 1);
     entities->kind[slot] = (uint8_t)kind;
+    entities->is_on_site[slot] = true;
     entities->archetype[slot] = archetype;
     entities->position[slot] = place.position;
     entities->poly[slot] = place.poly;
@@ -124,6 +125,19 @@ void world_despawn(World *world, EntityId id)
     entities->generation[id.slot] = id.generation;
     entities->next_free[id.slot] = *world->globals.first_free;
     *world->globals.first_free = id.slot + 1;
+}
+
+void world_set_on_site(World *world, uint32_t slot, bool is_on_site)
+{
+    Entities *entities = &world->entities;
+    if (entities->kind[slot] == ENTITY_NONE || entities->is_on_site[slot] == is_on_site)
+        return;
+    entities->is_on_site[slot] = is_on_site;
+    entities->velocity[slot] = (Vec2){0};
+
+    /* Its brain may have put things off until it was back. */
+    if (is_on_site)
+        entities->stirred_until[slot] = world_tick(world) + 2;
 }
 
 void world_apply(World *world, const Command *command)
@@ -184,7 +198,7 @@ void world_apply(World *world, const Command *command)
 void world_begin_tick(World *world, Executor *executor)
 {
     obstacles_step(world, executor);
-    grid_build(&world->grid, world->entities.position, world->entities.kind, world->entities.table.rows);
+    grid_build(&world->grid, world->entities.position, world->entities.is_on_site, world->entities.table.rows);
 }
 
 void world_plan_paths(World *world, Executor *executor)

@@ -56,6 +56,7 @@ typedef struct {
     uint32_t tile_budget; /* navmesh tiles baked again in each tick */
     float darkness;       /* from 0 to 1, where no light falls */
     CombatRules combat;
+    float day_length_s, start_hour; /* see clock.h */
 } WorldDef;
 
 /* One row. */
@@ -80,7 +81,7 @@ typedef struct World {
     Combat combat;
     Happenings happenings;
     const NavMesh *meshes[MAX_AGENT_SIZES];
-    Grid grid; /* of everyone, as they stood when the tick began */
+    Grid grid; /* of everyone on site, as they stood when the tick began */
     struct Planner *planner;
     struct Crowd *crowd;
 } World;
@@ -98,6 +99,9 @@ void world_restore(World *world);
 /* NOBODY if the world is full. */
 EntityId world_spawn(World *world, EntityKind kind, uint16_t archetype, NavPoint place, float yaw);
 void world_despawn(World *world, EntityId id);
+
+/* One who is off site keeps its id and all its rows, and comes back where it left. Not while the crowd moves. */
+void world_set_on_site(World *world, uint32_t slot, bool is_on_site);
 
 /* A command from someone who is dead or gone does nothing. */
 void world_apply(World *world, const Command *command);

@@ -54,6 +54,7 @@ extern const FunctionFamily MATHS_FUNCTIONS;
 extern const FunctionFamily WORLD_FUNCTIONS;
 extern const FunctionFamily COMBAT_FUNCTIONS;
 extern const FunctionFamily SENSE_FUNCTIONS;
+extern const FunctionFamily ROUTINE_FUNCTIONS;
 
 /* NULL past the last one. */
 const Function *function_at(uint32_t index);

@@ -91,7 +91,7 @@ static uint32_t hand_out_looks(Ai *ai, const World *world)
 
     for (uint32_t i = 0; i < rows; i++) {
         uint32_t slot = first + i < rows ? first + i : first + i - rows;
-        if (perceptions->next_look[slot] > now)
+        if (perceptions->next_look[slot] > now || (entities->kind[slot] == ENTITY_NPC && !entities->is_on_site[slot]))
             continue;
         if (entities->kind[slot] != ENTITY_NPC || entities->is_dead[slot]) {
             perceptions->next_look[slot] = TICK_NEVER;
@@ -117,7 +117,7 @@ static void gather_sought(Ai *ai, const World *world)
     SenseScratch *scratch = ai->sense_scratch;
     for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
         bool is_enemy = world_body(world, slot)->allegiance.member_of & scratch->sought_factions;
-        scratch->is_sought[slot] = entities->kind[slot] != ENTITY_NONE && (is_enemy || entities->is_dead[slot]);
+        scratch->is_sought[slot] = entities->is_on_site[slot] && (is_enemy || entities->is_dead[slot]);
     }
     grid_build(&scratch->sought, entities->position, scratch->is_sought, entities->table.rows);
 }

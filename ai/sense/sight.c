@@ -220,7 +220,9 @@ uint32_t sight_look(Mind *mind, const Grid *sought, float loudest_footstep_m)
     for (Contact *contact = perception->contacts; contact < perception->contacts + MAX_CONTACTS; contact++) {
         if (!entities_is_alive(&mind->world->entities, contact->id))
             continue;
-        contact->visibility = sight_visibility(mind, contact->id.slot, contact->visibility > 0.0f, &rays);
+        bool is_there = mind->world->entities.is_on_site[contact->id.slot];
+        contact->visibility =
+            is_there ? sight_visibility(mind, contact->id.slot, contact->visibility > 0.0f, &rays) : 0.0f;
         if (contact->visibility > 0.0f)
             contact_observe(contact, mind);
     }

@@ -94,7 +94,8 @@ static void read_key(PortReader *reader, const Field *port, const Excerpt *liter
     if (port->role == PORT_OUTPUT) {
         use.access = KEY_WRITE;
         ValueType number = port->type == FIELD_REAL ? VALUE_REAL : VALUE_INTEGER;
-        use.types = (TypeSet)(1 << (port->type == FIELD_TEXT ? VALUE_TEXT : number));
+        ValueType other = port->type == FIELD_POINT ? VALUE_POSITION : number;
+        use.types = (TypeSet)(1 << (port->type == FIELD_TEXT ? VALUE_TEXT : other));
     }
     if (port->role == PORT_COPY)
         reader->copy = use;

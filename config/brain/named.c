@@ -6,7 +6,7 @@
 
 enum { MAX_KEYS_OF_A_PART = 32 };
 
-static const BrainKind *const KINDS[] = {&MACHINE_KIND, &UTILITY_KIND, &GOAP_KIND, &HTN_KIND};
+static const BrainKind *const KINDS[] = {&MACHINE_KIND, &UTILITY_KIND, &GOAP_KIND, &HTN_KIND, &SCHEDULE_KIND};
 
 const BrainKind *brain_kind_at(uint32_t index)
 {

@@ -19,6 +19,7 @@ extern const BrainKind MACHINE_KIND;
 extern const BrainKind UTILITY_KIND;
 extern const BrainKind GOAP_KIND;
 extern const BrainKind HTN_KIND;
+extern const BrainKind SCHEDULE_KIND;
 
 /* NULL past the last. */
 const BrainKind *brain_kind_at(uint32_t index);

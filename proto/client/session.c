@@ -19,6 +19,7 @@ struct NpcdSession {
     NpcdSessionStats stats;
 
     uint32_t tick_rate;
+    float day_length_s, start_hour;
     const Npcd__Names *names[NPCD_NAME_LISTS]; /* each in its own memory */
     void *names_memory[NPCD_NAME_LISTS];
 
@@ -108,6 +109,8 @@ static bool receive_welcome(NpcdSession *session, const Npcd__Welcome *welcome)
         return false;
     session->status = NPCD_PLAYING;
     session->tick_rate = welcome->tick_rate;
+    session->day_length_s = welcome->day_length;
+    session->start_hour = welcome->start_hour;
     return true;
 }
 
@@ -257,6 +260,15 @@ NpcdSessionStats npcd_session_stats(const NpcdSession *session)
 uint32_t npcd_session_tick_rate(const NpcdSession *session)
 {
     return session->tick_rate;
+}
+
+float npcd_session_hour(const NpcdSession *session)
+{
+    if (!(session->day_length_s > 0.0f))
+        return 0.0f;
+    double day_ticks = (double)session->day_length_s * session->tick_rate;
+    double days = (double)session->start_hour / 24.0 + (double)session->tick / day_ticks;
+    return (float)(24.0 * (days - floor(days)));
 }
 
 uint64_t npcd_session_tick(const NpcdSession *session)

@@ -64,6 +64,7 @@ NpcdSessionStats npcd_session_stats(const NpcdSession *session);
 
 uint32_t npcd_session_tick_rate(const NpcdSession *session);
 uint64_t npcd_session_tick(const NpcdSession *session); /* of the newest snapshot */
+float npcd_session_hour(const NpcdSession *session);    /* the time of day at that tick, from 0 to 24 */
 
 /* Everyone in view, the avatar included, by rising slot. */
 const NpcdEntity *npcd_session_entities(const NpcdSession *session, uint32_t *count);

@@ -46,6 +46,8 @@ json_t *schema_of_goap(void);
 json_t *schema_of_htn(void);
 json_t *schema_of_world(void);
 json_t *schema_of_spawn(void);
+json_t *schema_of_schedule(void);
+json_t *schema_of_venue(void);
 
 /* `more` are keys that the mapping has besides a world's. */
 json_t *schema_of_level(Fields more);

@@ -122,6 +122,8 @@ json_t *schema_of_world(void)
     shape_set(world, "goap", brains(schema_of_goap()));
     shape_set(world, "htn", brains(schema_of_htn()));
     shape_set(world, "factions", shape_named(faction()));
+    shape_set(world, "schedules", shape_named(schema_of_schedule()));
+    shape_set(world, "venues", shape_named(schema_of_venue()));
     shape_set(world, "weapons", shape_named(shape_mapping(WEAPON_FIELDS)));
     shape_set(world, "items", shape_named(shape_mapping(ITEM_FIELDS)));
     shape_set(world, "pickups", shape_named(with_place(PICKUP_FIELDS)));

@@ -3,6 +3,7 @@
 #include "server/host/agents.h"
 #include "server/host/server.h"
 #include "world/change/rebuild.h"
+#include "world/clock.h"
 #include "world/crowd/planner.h"
 
 #include <string.h>
@@ -137,6 +138,12 @@ static json_t *describe_reloads(const Server *server)
     return reloads;
 }
 
+static json_t *describe_clock(const World *world)
+{
+    return json_pack("{s:o,s:f,s:o}", "day", count(clock_day(world)), "hour",
+                     floor(clock_hour(world) * 1000.0) / 1000.0, "day_length_s", thousandths(world->def.day_length_s));
+}
+
 static HttpResponse answer_status(const Server *server, const HttpRequest *request)
 {
     (void)request;
@@ -145,6 +152,7 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_t *status = json_object();
     json_object_set_new(status, "tick", count(published->tick));
     json_object_set_new(status, "tick_rate", count(pacer->tick_rate));
+    json_object_set_new(status, "clock", describe_clock(server->sim->world));
     json_object_set_new(status, "npcs", count(published->npc_count));
     json_object_set_new(status, "players", count(published->player_count));
     json_object_set_new(status, "late_ticks", count(pacer->late_ticks));

@@ -23,6 +23,8 @@ static void welcome(Net *net, uint32_t number)
     Npcd__Welcome body = NPCD__WELCOME__INIT;
     body.tick_rate = net->content->settings.tick_rate;
     body.view_distance = net->content->settings.view_distance_m;
+    body.day_length = net->content->settings.day_length_s;
+    body.start_hour = net->content->settings.start_hour;
     Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
     message.body_case = NPCD__SERVER_MESSAGE__BODY_WELCOME;
     message.welcome = &body;

@@ -157,6 +157,11 @@ static void publish_facing(Published *published, const World *world, uint32_t sl
 
 static void publish_identity(Published *published, const Entities *entities, uint32_t slot)
 {
+    /* One who is back from off site may still be held by a client that never saw it go. */
+    bool is_back = published->entities[slot].generation == entities->generation[slot];
+    for (NpcdGroup group = 0; is_back && group < NPCD_GROUP_COUNT; group++)
+        published_mark_changed(published, slot, group);
+
     published->kind[slot] = entities->kind[slot];
     published->entities[slot] = (NpcdEntity){
         .slot = slot,
@@ -197,7 +202,7 @@ static void publish_chunk(void *context, Chunk slots)
     const Publishing *job = context;
     Published *published = job->published;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (job->world->entities.kind[slot] != ENTITY_NONE) {
+        if (job->world->entities.is_on_site[slot]) {
             publish_entity(job, slot);
         } else if (published->kind[slot] != ENTITY_NONE) {
             published->kind[slot] = ENTITY_NONE;

@@ -42,6 +42,8 @@ static WorldDef define_world(const Content *content, const Level *level)
         .tile_budget = settings->tile_budget,
         .darkness = 1.0f - settings->ambient_light,
         .combat = content->combat,
+        .day_length_s = settings->day_length_s,
+        .start_hour = settings->start_hour,
     };
 }
 
@@ -231,6 +233,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
 
     Ai *ai = ai_create(&content->ai, &def);
     ai_carry_over(ai, sim->ai, world, &(Renumbering){match->archetypes, match->squads});
+    claims_carry_over(&ai->claims, &sim->ai->claims, world, ai->brains.wake_tick);
     ai_destroy(sim->ai);
     sim->ai = ai;
     world_redefine(world, &def, match->archetypes);

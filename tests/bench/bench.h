@@ -9,6 +9,7 @@
 json_t *bench_crowd(void);
 json_t *bench_paths(void);
 json_t *bench_combat(void);
+json_t *bench_routine(void);
 json_t *bench_senses(void);
 json_t *bench_surface(void);
 json_t *bench_terrain(void);

@@ -77,6 +77,27 @@ class Docs(unittest.TestCase):
                 done = run("check", world)
                 self.assertEqual((done.returncode, done.stderr), (0, ""))
 
+    def test_the_example_schedule_does_what_is_said(self):
+        scenario = """
+level: builtin:demo/town.obj
+seeds: 2
+actors: {smith: {at: anvil}, farmer: {at: anvil}}
+expect:
+  - {who: smith, within: 1min, state: sleep, that: "distance('bed_1') < 1 || distance('bed_2') < 1"}
+  - {who: smith, from: 2min, for: 2min, always: distance('anvil') < 2}
+  - {who: smith, within: 6min, state: lunch, that: distance('bar') < 3}
+  - {who: farmer, from: 2min, for: 10min, always: offsite}
+  - {who: farmer, from: 17min, for: 1min, always: {state: sleep, that: "!offsite"}}
+"""
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "day.yaml")
+            file.write_text(examples("schedules.md", "yaml")[0] + scenario)
+            done = run("test", file)
+            self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
+            file.write_text(examples("schedules.md", "yaml")[0] + "level: builtin:demo/town.obj\n")
+            self.assertEqual(run("check", file).stderr, "")
+            self.assertIn("Step 'lunch'", run("draw", file, "smith").stdout)
+
     def test_the_example_trace_is_what_is_printed(self):
         with tempfile.TemporaryDirectory() as folder:
             tree = Path(folder, "tree.xml")

@@ -27,6 +27,9 @@ class Routes(unittest.TestCase):
 
             status = server.get("/v1/status")
             self.assertEqual((status["tick_rate"], status["npcs"], status["players"]), (30, len(before), 0))
+            clock = status["clock"]
+            self.assertEqual(clock["day"], 1)
+            self.assertGreater(clock["hour"], 24 * status["tick"] / 30 / clock["day_length_s"])
             self.assertTrue(0 < status["tick_ms"]["p50"] <= status["tick_ms"]["p99"])
 
     def test_agents_come_in_id_order_a_page_at_a_time(self):

@@ -12,7 +12,7 @@ enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
 /* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
 static const char WORLD[] =
     "settings: {max_players: 6, path_budget: 200, tile_budget: 2, sense_budget: 60, ambient_light: 0.6,\n"
-    "           plan_budget: 1, kernel: %s, seed: %d}\n"
+    "           plan_budget: 1, day_length: 12s, start_hour: 19, kernel: %s, seed: %d}\n"
     "markers: {green: [32, 0, 32]}\n"
     "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
     "level: {sizes: {wide: {radius: 0.7}}}\n"
@@ -25,7 +25,7 @@ static const char WORLD[] =
     "blackboard:\n"
     "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
     "factions: {watch: {enemies: [player, prowlers]}}\n"
-    "%s%s"
+    "%s%s%s"
     "machines:\n"
     "  hunter:\n"
     "    update: \"quarry = nearest('mayfly', 20)\"\n"
@@ -43,6 +43,7 @@ static const char WORLD[] =
     "  brawler: {brain: brawler.xml, health: 30, regeneration: {rate: 2, delay: 1s}, body_lasts: 2s, weapon: axe}\n"
     "  archer: {extends: brawler, weapon: bow, carries: {bolt: 9, salve: 1}, drops: bolt, first_shots_miss: 1}\n"
     "  schemer: {brain: whims}\n"
+    "  burgher: {brain: burgher, speed: {walk: 4}, health: 5, body_lasts: 1s}\n"
     "  mayfly: {brain: mayfly.xml}\n"
     "  turret: {extends: watchman, stationary: true}\n"
     "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
@@ -59,6 +60,7 @@ static const char WORLD[] =
     "spawns:\n"
     "  - {archetype: hunter, count: 20, squad: pack}\n"
     "  - {archetype: mayfly, count: 30, respawn: 1s}\n"
+    "  - {archetype: burgher, count: 30, at: green, radius: 8, respawn: 1s}\n"
     "  - {archetype: turret, at: [20, 0, 16]}\n"
     "  - {archetype: lookout, count: 40}\n"
     "  - {archetype: prowler, count: 30}\n"
@@ -104,6 +106,20 @@ static const char PLANNERS[] =
     "    actions: {roam: {do: Wander}, pause: {do: {Wait: {max: 1s}}}}\n"
     "    tasks: {live: {watch: {when: \"nearest('mayfly', 9)\", steps: pause}, stroll: [roam, pause]}}\n";
 
+static const char ROUTINE[] =
+    "venues:\n"
+    "  cot: {at: [[30, 0, 32], [34, 0, 32]], capacity: 6, owned: true}\n"
+    "  inn: {at: [32, 0, 36], capacity: 4}\n"
+    "  pit: {at: [32, 0, 28], offsite: true}\n"
+    "schedules:\n"
+    "  burgher:\n"
+    "    spread: 3\n"
+    "    blocks: {dig: {from: 6, to: 18, do: {Stay: {venue: pit, arrive: 2}}},\n"
+    "             nap: {do: {Stay: {venue: cot, wait: 2s}}}}\n"
+    "    one_shots: {sup: {at: 19, chance: 0.5, do: {Stay: {venue: inn, wait: 3s, for: 1s}}}}\n"
+    "    emergencies: {bolt: {when: \"count_near('brawler', 1) > 0\", do: {Wander: {max_distance: 4}}}}\n"
+    "    fallback: {Wait: {max: 1s}}\n";
+
 static const char BRAWLER[] =
     "<root><BehaviorTree><RandomFallback><Attack target='brawler'/><Attack target='player'/><Dodge/><PickUp/>"
     "<Sequence><Reload/><Aim target='brawler'/><Attack target='brawler'/></Sequence><Use item='salve'/>"
@@ -144,8 +160,8 @@ static const char LOOKOUT[] =
 
 static Scene *create_with(const char *kernel, int seed, int builders)
 {
-    char world[sizeof WORLD + sizeof ARMS + sizeof PLANNERS + 32];
-    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, PLANNERS, builders);
+    char world[sizeof WORLD + sizeof ARMS + sizeof PLANNERS + sizeof ROUTINE + 32];
+    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, PLANNERS, ROUTINE, builders);
     char *town = scene_town(TOWN_SIDE);
     Bundle files = {0};
     bundle_add(&files, "tree.xml", bytes_of(TREE));
@@ -198,6 +214,7 @@ static uint64_t final_hash(const char *kernel, int seed, uint32_t threads)
     ck_assert_uint_gt(scene->sim->world->obstacles.results[OBSTACLE_ADDED], 3);
     ck_assert_uint_gt(scene->sim->world->combat.ground.table.rows, 1); /* an archer has died */
     ck_assert_uint_gt(scene->sim->ai->plan_stats.searches, 30);
+    ck_assert_uint_gt(claims_agent_count(&scene->sim->ai->claims, 0), 0);
     thread_pool_destroy(pool);
     scene_destroy(scene);
     return hash;
@@ -278,7 +295,7 @@ TEST(state_that_is_cut_or_from_another_world_is_refused_and_changes_nothing)
 
     Scene *small = scene_create(SCENE_TWO_FLOORS, "settings: {max_players: 2}", NULL);
     ck_assert(!state_load(&small->sim->tables, saved, &problem));
-    EXPECT_CONTAINS(problem.text, "'entities' has 1133 rows, and there is room for 2");
+    EXPECT_CONTAINS(problem.text, "'entities' has 1163 rows, and there is room for 2");
     free((void *)saved.data);
     scene_destroy(small);
     scene_destroy(scene);

@@ -34,9 +34,10 @@ static const char *port_value(const Field *port)
     return NULL;
 }
 
+/* Those that need a level cannot be in a dry run. They are halted in schedule_test.c. */
 static bool is_holder(const TaskType *type)
 {
-    return type->shape != TASK_LEAF && !type->is_expanded;
+    return type->shape != TASK_LEAF && !type->is_expanded && catalog_origin(type) != ORIGIN_WORLD;
 }
 
 /* Writes up to where its children go, and returns how many it should have. They are closed with "]}}". */

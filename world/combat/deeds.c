@@ -12,7 +12,9 @@ static Refusal plan_cue(const Attempt *attempt, Plan *plan)
         !(deed->seconds >= 0.0f && deed->seconds <= LONGEST_CUE_S))
         return REFUSED_MALFORMED;
     plan->name = deed->number;
-    plan->target = entities_exists(&attempt->world->entities, deed->target) ? deed->target : NOBODY;
+    const Entities *entities = &attempt->world->entities;
+    bool is_there = entities_exists(entities, deed->target) && entities->is_on_site[deed->target.slot];
+    plan->target = is_there ? deed->target : NOBODY;
     plan->wind_up_ticks = ticks_in(attempt->world, deed->seconds);
     return REFUSED_NOT;
 }

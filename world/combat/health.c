@@ -17,7 +17,8 @@ float health_of(const World *world, uint32_t slot)
 
 static bool can_be_hurt(const World *world, EntityId id)
 {
-    return entities_is_alive(&world->entities, id) && world_fighter(world, id.slot)->max_health > 0.0f;
+    return entities_is_alive(&world->entities, id) && world->entities.is_on_site[id.slot] &&
+           world_fighter(world, id.slot)->max_health > 0.0f;
 }
 
 bool health_can_harm(const World *world, uint32_t slot, EntityId victim)

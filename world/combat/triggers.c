@@ -14,7 +14,7 @@ static const Volume *volume_of(const World *world, const TriggerRule *rule)
 static bool is_inside(const World *world, const TriggerRule *rule, uint32_t slot)
 {
     const Entities *entities = &world->entities;
-    if (entities->kind[slot] == ENTITY_NONE || entities->is_dead[slot] ||
+    if (!entities->is_on_site[slot] || entities->is_dead[slot] ||
         (rule->by != 0 && rule->by != entities->archetype[slot] + 1))
         return false;
     const Volume *volume = volume_of(world, rule);

@@ -89,7 +89,7 @@ static void choose_intents(void *context, Chunk slots)
 {
     World *world = context;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (world->entities.kind[slot] != ENTITY_NONE)
+        if (world->entities.is_on_site[slot])
             intent_choose(world, slot, &world->crowd->unsorted_discs[slot], &world->crowd->intents[slot]);
     }
 }
@@ -188,7 +188,7 @@ static void advance_all(void *context, Chunk slots)
     World *world = context;
     const Crowd *crowd = world->crowd;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (world->entities.kind[slot] == ENTITY_NONE)
+        if (!world->entities.is_on_site[slot])
             continue;
         if (world->movers.link[slot] != 0) {
             traverse_step(world, slot);
