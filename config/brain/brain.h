@@ -15,5 +15,5 @@ const Program *brain_of_node(const Loader *loader, const XmlElement *element);
  */
 const Program *brain_of_tree(const Loader *loader, TreeFile *file, TreeEntry *tree, bool trusts_foreign_nodes);
 
-/* A machine in a file of its own, which no world lists. It is named after the file. */
-const Program *brain_of_machine_file(const Loader *loader, const char *path);
+/* A brain in a file of its own, which no world lists. It is named after the file. NULL if the file is no brain. */
+const Program *brain_of_yaml_file(const Loader *loader, const char *path);

@@ -1,6 +1,6 @@
 #include "config/brain/consideration.h"
 
-#define LARGEST 1e30
+#define LARGEST 1e9
 
 enum { PARSED_FIELD_COUNT = 10 };
 

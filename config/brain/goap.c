@@ -64,4 +64,4 @@ static void build_goap(Builder *builder, Site site, const YamlNode *node, Task *
     }
 }
 
-const BrainKind GOAP_KIND = {"goap", "GOAP", &GOAP_TASK, build_goap};
+const BrainKind GOAP_KIND = {"goap", "GOAP", "goals", &GOAP_TASK, build_goap};

@@ -119,4 +119,4 @@ static void build_htn(Builder *builder, Site site, const YamlNode *node, Task *t
     }
 }
 
-const BrainKind HTN_KIND = {"htn", "HTN", &HTN_TASK, build_htn};
+const BrainKind HTN_KIND = {"htn", "HTN", "tasks", &HTN_TASK, build_htn};

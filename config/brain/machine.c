@@ -121,4 +121,4 @@ static void build_machine(Builder *builder, Site site, const YamlNode *node, Tas
     free(states.items);
 }
 
-const BrainKind MACHINE_KIND = {"machines", "machine", &MACHINE_TASK, build_machine};
+const BrainKind MACHINE_KIND = {"machines", "machine", "states", &MACHINE_TASK, build_machine};

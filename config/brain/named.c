@@ -13,6 +13,25 @@ const BrainKind *brain_kind_at(uint32_t index)
     return index < COUNT_OF(KINDS) ? KINDS[index] : NULL;
 }
 
+static bool has_a_task(const YamlNode *node)
+{
+    for (const YamlNode *child = node->children; child; child = child->next) {
+        if (texts_are_equal(child->key, "do") || has_a_task(child))
+            return true;
+    }
+    return false;
+}
+
+/* Other programs' files have `options` and `tasks` too. */
+const BrainKind *brain_kind_of(const YamlNode *root)
+{
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        if (yaml_find(root, KINDS[i]->mark) && (KINDS[i] == &MACHINE_KIND || has_a_task(root)))
+            return KINDS[i];
+    }
+    return NULL;
+}
+
 NamedBrain *named_brain_find(const Content *content, const char *name)
 {
     for (uint32_t i = 0; i < content->named_brains.count; i++) {
@@ -66,13 +85,13 @@ void named_brains_check_unused(const Loader *loader)
     }
 }
 
-const Program *brain_of_machine_file(const Loader *loader, const char *path)
+const Program *brain_of_yaml_file(const Loader *loader, const char *path)
 {
     Content *content = loader->content;
     char *name = arena_string(&content->arena, strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
     name[strcspn(name, ".")] = '\0';
     const YamlNode *node = read_file(loader, path, (Location){path});
-    if (!node)
+    if (!node || !brain_kind_of(node))
         return NULL;
     if (named_brain_find(content, name)) {
         diagnostics_warning(loader->diagnostics, node->at,
@@ -80,7 +99,7 @@ const Program *brain_of_machine_file(const Loader *loader, const char *path)
                             named_brain_find(content, name)->kind->noun, name);
         return NULL;
     }
-    ARRAY_PUSH(&content->named_brains, ((NamedBrain){name, node->at, node, &MACHINE_KIND}));
+    ARRAY_PUSH(&content->named_brains, ((NamedBrain){name, node->at, node, brain_kind_of(node)}));
     return brain_load(loader, &(Excerpt){name, node->at});
 }
 
@@ -91,7 +110,7 @@ static void report_unknown(Builder *builder, const Excerpt *name)
         suggestion_offer(&suggestion, builder->content->named_brains.items[i].name);
     diagnostics_error(builder->diagnostics, name->at, "there is no brain '%s'; %s", name->text,
                       suggestion.best[0] ? suggestion_advice(&suggestion)
-                                         : "add it to the world's machines, or name a tree's file, as trees/guard.xml");
+                                         : "add it to the world, or name a tree's file, as trees/guard.xml");
 }
 
 void build_named_brain(Builder *builder, Site site, const Excerpt *name, Task *task)

@@ -9,6 +9,7 @@
 typedef struct BrainKind {
     const char *section;
     const char *noun;
+    const char *mark; /* a key that no other kind has, by which a file of its own is known */
     const TaskType *type;
 
     /* Fills in a task that has begun, with that type and the brain's name. */
@@ -23,6 +24,9 @@ extern const BrainKind SCHEDULE_KIND;
 
 /* NULL past the last. */
 const BrainKind *brain_kind_at(uint32_t index);
+
+/* NULL for YAML that is not a brain's. */
+const BrainKind *brain_kind_of(const YamlNode *root);
 
 /* NULL if there is none. */
 NamedBrain *named_brain_find(const Content *content, const char *name);

@@ -190,4 +190,4 @@ static void build_schedule(Builder *builder, Site site, const YamlNode *node, Ta
         build_fallback(builder, site, fallback, &task->children[child]);
 }
 
-const BrainKind SCHEDULE_KIND = {"schedules", "schedule", &SCHEDULE_TASK, build_schedule};
+const BrainKind SCHEDULE_KIND = {"schedules", "schedule", "blocks", &SCHEDULE_TASK, build_schedule};

@@ -110,4 +110,4 @@ static void build_utility(Builder *builder, Site site, const YamlNode *node, Tas
     def->options = options;
 }
 
-const BrainKind UTILITY_KIND = {"utilities", "utility", &UTILITY_TASK, build_utility};
+const BrainKind UTILITY_KIND = {"utilities", "utility", "options", &UTILITY_TASK, build_utility};

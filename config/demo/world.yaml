@@ -8,6 +8,8 @@ markers:
   green: [37, 0, 54]
   camp: [20, 0, -17]
   treasury: [70, 4, 65]
+  fence: [8, 0, 72]  # the back of the barn, where the looter sells
+  outpost: [66, 0, -19]
 
 spawn_points:
   north_gate: {at: [40, 0, 4], radius: 3}
@@ -27,6 +29,7 @@ routes:
   ramparts: {points: [{at: [62, 4, 59], wait: 4s}, [49, 4, 59], {at: [48.5, 4, 68], wait: 4s}, [61, 4, 68]]}
   hall: {points: [{at: [49, 0, 59], wait: 2s}, [72, 0, 59], {at: [72, 0, 67], wait: 2s}, [49, 0, 67]]}
   trail: {points: [{at: [20, 0, -14], wait: 3s}, [29, 0, -17], {at: [21, 0, -23], wait: 3s}, [12, 0, -18]]}
+  road: {points: [{at: [56, 0, -12], wait: 4s}, [72, 0, -14], {at: [73, 0, -22], wait: 4s}, [56, 0, -26]]}
 
 doors:
   gate: {at: [40, 0, 0.5], size: [4, 3.5, 1], state: closed, closes_after: 4s}
@@ -66,16 +69,21 @@ items:
   bolt: {max: 12}
   bandage: {max: 3, heals: 50, duration: 2s}
   gold: {}
+  silver: {noise: 3, duration: 2s}  # using it is selling it
+  crowbar: {max: 1}
 
 pickups:
   smiths_crossbow: {item: crossbow, at: [8, 0, 53], respawn: 30s}
   smiths_bolts: {item: bolt, count: 6, at: [9, 0, 53], respawn: 30s}
   well_bandage: {item: bandage, at: [40, 0, 42], respawn: 30s}
+  smiths_crowbar: {item: crowbar, at: [14, 0, 53], respawn: 1min}
+  stores: {item: bandage, at: outpost, respawn: 30s}
   purse: {item: gold, at: treasury, respawn: 1min}
 
 usables:
   yard_switch: {at: [45.5, 0, 52], light: yard_lamp}
   hall_switch: {at: [46.6, 0, 67], light: hall_lamp}
+  poor_box: {at: [73, 0, 8], needs: crowbar, gives: silver, duration: 3s, noise: 8, cooldown: 1min}  # in the chapel
 
 factions:
   garrison: {enemies: player}
@@ -87,12 +95,21 @@ blackboard:
   foe: entity           # whom a sentry fights
   lead: position        # what he is looking into
   startled_at: number   # when he last broke off his patrol
-  rested_at: number     # when a hunter will chase again
+  rested_at: number     # when a hunter will chase again, and when the cat last slept
+  fed_at: number
+  played_at: number
+  mark: entity          # whom the cat has its eye on
 
 machines:
-  sentry: machines/sentry.yaml
-  guard: machines/guard.yaml
-  goose: machines/goose.yaml
+  sentry: brains/sentry.yaml
+  guard: brains/guard.yaml
+  goose: brains/goose.yaml
+utilities:
+  cat: brains/cat.yaml
+goap:
+  looter: brains/looter.yaml
+htn:
+  captain: brains/captain.yaml
 
 archetypes:
   player:
@@ -114,6 +131,8 @@ archetypes:
     health: 75
     body_lasts: 40s
     weapon: sword
+    carries: {silver: 1}
+    drops: silver
     sight: {range: 18, cone: 110}
     meters:
       alert_meter: {fill: 100, drain: 6, noise: 80, body: 100, call: 100, levels: {alerted: {at: 100, until: 0}}}
@@ -134,6 +153,16 @@ archetypes:
     weapon: sword
     sight: {range: 14, cone: 110}
     awareness: {reaction_time: 500ms}
+  captain:
+    brain: captain
+    blackboard: {beat: road}
+    faction: garrison
+    speed: {walk: 1.2, run: 4.2}
+    health: 120
+    body_lasts: 40s
+    weapon: sword
+    sight: {range: 16, cone: 110, night_vision: 0.6}
+    awareness: {reaction_time: 400ms, leash: 30}
   hunter:
     brain: trees/hunter.xml
     blackboard: {beat: trail}
@@ -172,6 +201,16 @@ archetypes:
     speed: {walk: 0.7, run: 3}
     opens_doors: false
     brain: goose
+  cat:
+    radius: 0.2
+    sight: {range: 15}
+    speed: {walk: 1, run: 5, crouch: 0.8}
+    opens_doors: false
+    brain: cat
+  looter:
+    sight: {range: 30}
+    speed: {walk: 1.8, run: 4}
+    brain: looter
   shepherd:
     speed: {walk: 0.8}
     brain: trees/shepherd.xml
@@ -196,9 +235,12 @@ spawns:
   - {archetype: shepherd, at: green, squad: flock}
   - {archetype: sheep, count: 10, at: green, radius: 5, squad: flock}
   - {archetype: goose, count: 5, at: puddle}
+  - {archetype: cat, at: [27, 0, 39]}
+  - {archetype: looter, at: fence}
   - {archetype: sentry, at: [54, 0, 53.5], yaw: 90, respawn: 20s}
   - {archetype: rampart_sentry, at: [62, 4, 68], respawn: 20s}
   - {archetype: guard, at: [72, 0, 67], respawn: 20s}
+  - {archetype: captain, at: outpost, respawn: 30s}
   - {archetype: hunter, at: camp, respawn: 30s}
   - {archetype: archer, at: camp, radius: 4, respawn: 30s}
   - {archetype: player, at: square}

@@ -1,5 +1,6 @@
 #include "server/cli/check_files.h"
 
+#include "config/brain/named.h"
 #include "config/scenario/scenario.h"
 #include "config/xml.h"
 #include "config/yaml.h"
@@ -32,7 +33,7 @@ static FileKind kind_of_yaml(const YamlNode *root)
     }
     if (yaml_find(root, "level") || yaml_find(root, "archetypes") || yaml_find(root, "spawns"))
         return FILE_WORLD;
-    return yaml_find(root, "states") ? FILE_MACHINE : FILE_OTHER;
+    return brain_kind_of(root) ? FILE_BRAIN : FILE_OTHER;
 }
 
 FileKind check_file_kind(const char *path)

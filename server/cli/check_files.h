@@ -3,7 +3,7 @@
 
 #include "config/diagnostics.h"
 
-typedef enum { FILE_WORLD, FILE_SCENARIOS, FILE_MACHINE, FILE_TREES, FILE_OTHER } FileKind;
+typedef enum { FILE_WORLD, FILE_SCENARIOS, FILE_BRAIN, FILE_TREES, FILE_OTHER } FileKind;
 
 typedef struct {
     const char *path;

@@ -117,7 +117,7 @@ static void load_part(Checker *checker, const CheckFile *file)
     }
     Loader loader = loader_of(checker, unit);
     const Program *program = file->kind == FILE_TREES ? load_trees(&loader, file->path, is_foreign)
-                                                      : brain_of_machine_file(&loader, file->path);
+                                                      : brain_of_yaml_file(&loader, file->path);
     if (!unit->is_world)
         unit->main_brain = program;
 }
@@ -155,7 +155,7 @@ static void load_all(Checker *checker, const CheckFiles *files)
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < files->count; i++) {
             const CheckFile *file = &files->items[i];
-            bool is_part = file->kind == FILE_TREES || file->kind == FILE_MACHINE;
+            bool is_part = file->kind == FILE_TREES || file->kind == FILE_BRAIN;
             if (is_part && is_included[i] == (pass > 0) && !has_been_read(checker, file->path))
                 load_part(checker, file);
         }

@@ -1,6 +1,8 @@
 #include "server/cli/diagram_brain.h"
 
+#include "ai/catalog.h"
 #include "ai/decide/machine.h"
+#include "ai/plan/htn.h"
 #include "config/brain/source.h"
 #include "config/yaml.h"
 
@@ -11,7 +13,7 @@ enum { WRAP_BYTES = 40 };
 
 typedef ARRAY_OF(char) Label;
 
-/* A box's number is its place in this list. A machine's endings are in it too, as NULL. */
+/* A box's number is its place in this list. A machine's endings and an HTN's network are in it too, as NULL. */
 typedef struct {
     Diagram *diagram;
     ARRAY_OF(const Task *) boxes;
@@ -87,7 +89,7 @@ static bool is_drawn_apart(const Task *task, const YamlNode *node)
         if (task->children[i].source->yaml == node)
             return true;
     }
-    return node->key && strcmp(node->key, "do") == 0;
+    return texts_are_equal(node->key, task->type == &HTN_TASK ? "tasks" : "do");
 }
 
 /* A line for each key of a part of a named brain, and for each entry of a mapping or a list of mappings. */
@@ -110,6 +112,11 @@ static void describe_part(Label *label, const Task *task)
 static void describe_node(Label *label, const Task *task, const char *key)
 {
     const XmlElement *element = task->source->element;
+    if (task->type == &STEP_TASK) {
+        add_line(label, NULL, task->name);
+        describe_part(label, task);
+        return;
+    }
     add_line(label, key, task->source->foreign_type ? task->source->foreign_type : task->type->name);
     if (task->name) {
         append(label, " '");
@@ -181,6 +188,28 @@ static void write_endings(Drawing *drawing, const Task *machine)
     }
 }
 
+/* Its compound tasks take the numbers after the HTN's own, and their methods those after that. */
+static void write_network(Drawing *drawing, const Task *htn)
+{
+    const YamlNode *compounds = yaml_find(htn->source->yaml, "tasks")->children;
+    for (const YamlNode *compound = compounds; compound; compound = compound->next)
+        diagram_box(drawing->diagram, add_box(drawing, NULL), BOX_CONTROL, compound->key);
+    for (const YamlNode *compound = compounds; compound; compound = compound->next) {
+        for (const YamlNode *method = compound->children; method; method = method->next) {
+            Label label = {0};
+            add_line(&label, NULL, method->key);
+            for (const YamlNode *entry = method->children; entry; entry = entry->next) {
+                if (method->kind != NODE_MAPPING || strcmp(entry->key, "steps") == 0)
+                    continue;
+                add_line(&label, NULL, entry->key);
+                append(&label, ": ");
+                append_yaml(&label, entry);
+            }
+            diagram_box(drawing->diagram, add_box(drawing, NULL), BOX_CONDITION, finish(drawing, &label));
+        }
+    }
+}
+
 static void write_boxes(Drawing *drawing, const Task *task)
 {
     uint32_t number = add_box(drawing, task);
@@ -192,6 +221,7 @@ static void write_boxes(Drawing *drawing, const Task *task)
     } else {
         describe_node(&label, task, NULL);
         shape = task->child_count > 0 ? BOX_CONTROL : task->type->is_condition ? BOX_CONDITION : BOX_ACTION;
+        shape = task->type == &STEP_TASK ? BOX_STATE : shape;
     }
 
     if (is_group)
@@ -199,6 +229,8 @@ static void write_boxes(Drawing *drawing, const Task *task)
     diagram_box(drawing->diagram, number, shape, finish(drawing, &label));
     if (task->type == &MACHINE_TASK)
         write_endings(drawing, task);
+    if (task->type == &HTN_TASK)
+        write_network(drawing, task);
     for (uint32_t i = 0; i < task->child_count; i++) {
         if (!is_shown_in_state(task, &task->children[i]))
             write_boxes(drawing, &task->children[i]);
@@ -247,9 +279,35 @@ static void write_transitions(Drawing *drawing, uint32_t number, const StateDef 
     }
 }
 
+static void write_network_arrows(Drawing *drawing, uint32_t number, const Task *htn)
+{
+    const HtnDef *def = htn->ports;
+    uint32_t first_compound = number + 1, method_box = first_compound + def->compound_count;
+    char text[16];
+    diagram_arrow(drawing->diagram, number, first_compound, ARROW_CHILD, "");
+    for (uint32_t c = 0; c < def->compound_count; c++) {
+        const Compound *compound = &def->compounds[c];
+        for (uint32_t m = 0; m < compound->method_count; m++, method_box++) {
+            const Method *method = &compound->methods[m];
+            diagram_arrow(drawing->diagram, first_compound + c, method_box, ARROW_CHILD,
+                          rank(m, compound->method_count > 1, text));
+            for (uint32_t i = 0; i < method->step_count; i++) {
+                HtnStep step = method->steps[i];
+                uint32_t to = step < MAX_PLAN_ACTIONS ? number_of(drawing, &htn->children[step])
+                                                      : first_compound + step - MAX_PLAN_ACTIONS;
+                diagram_arrow(drawing->diagram, method_box, to, ARROW_CHILD, rank(i, method->step_count > 1, text));
+            }
+        }
+    }
+}
+
 static void write_arrows(Drawing *drawing, uint32_t number, const Task *task)
 {
     char text[16];
+    if (task->type == &HTN_TASK) {
+        write_network_arrows(drawing, number, task);
+        return;
+    }
     if (!task_is_state(task)) {
         for (uint32_t i = 0; i < task->child_count; i++)
             diagram_arrow(drawing->diagram, number, number_of(drawing, &task->children[i]), ARROW_CHILD,

@@ -23,7 +23,7 @@ static const Field FLAGS[] = {
     {"json", FIELD_BOOL, offsetof(DrawFlags, wants_json), "false", 0, 0, "print one JSON object that holds the text"},
 };
 
-/* An archetype wins over a machine of the same name. With no name, the world must have just one brain. */
+/* An archetype wins over a brain of the same name. With no name, the world must have just one brain. */
 static const Program *find_in_world(const Loader *loader, const char *name)
 {
     const Content *content = loader->content;
@@ -41,11 +41,11 @@ static const Program *find_in_world(const Loader *loader, const char *name)
             suggestion_offer(&suggestion, content->archetypes.items[i]);
     }
     for (uint32_t i = 0; i < content->named_brains.count; i++) {
-        const char *machine = content->named_brains.items[i].name;
-        if (texts_are_equal(machine, name))
+        const char *brain = content->named_brains.items[i].name;
+        if (texts_are_equal(brain, name))
             return brain_load(loader, &(Excerpt){name, at});
-        if (names_find(&content->archetypes, machine) == NAME_UNKNOWN)
-            suggestion_offer(&suggestion, machine);
+        if (names_find(&content->archetypes, brain) == NAME_UNKNOWN)
+            suggestion_offer(&suggestion, brain);
     }
 
     if (!suggestion.listed[0])
@@ -63,7 +63,7 @@ static const Program *find_in_world(const Loader *loader, const char *name)
 static const Program *load(Loader *loader, const char *path, const char *name, const DrawFlags *flags)
 {
     bool is_yaml = path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
-    if (is_yaml && check_file_kind(path) != FILE_MACHINE) {
+    if (is_yaml && check_file_kind(path) != FILE_BRAIN) {
         loader->world_path = path;
         loader->content = content_load(&(ContentRequest){path}, loader->bundle, loader->diagnostics);
         return loader->content ? find_in_world(loader, name) : NULL;
@@ -71,7 +71,7 @@ static const Program *load(Loader *loader, const char *path, const char *name, c
 
     loader->content = content_create();
     if (is_yaml)
-        return brain_of_machine_file(loader, path);
+        return brain_of_yaml_file(loader, path);
     TreeFile *file = name ? tree_file_open(loader, path, (Location){path}) : NULL;
     TreeEntry *tree = !name  ? tree_reference_open(loader, &(Excerpt){path, {path}}, &file)
                       : file ? tree_file_find(file, name, (Location){path}, loader->diagnostics)
@@ -105,7 +105,7 @@ static ExitStatus run(const CommandLine *line)
         return status;
     free(parsed.settings.items);
     if (!parsed.operand)
-        return command_misused(&DRAW_COMMAND, "name a tree's file, or a world and one of its archetypes or machines");
+        return command_misused(&DRAW_COMMAND, "name a brain's file, or a world and one of its archetypes or brains");
 
     Bundle bundle = {.source = file_read};
     Diagnostics diagnostics = {0};
@@ -124,7 +124,7 @@ static ExitStatus run(const CommandLine *line)
 const CliCommand DRAW_COMMAND = {
     .name = "draw",
     .operands = "FILE [BRAIN]",
-    .summary = "Draws a tree, a machine, or the brain of a world's archetype, for Mermaid or Graphviz.",
+    .summary = "Draws the brain in a file, or that of a world's archetype, for Mermaid or Graphviz.",
     .example = "npcd draw game/world.yaml watchman --format dot | dot -Tsvg > watchman.svg",
     .run = run,
 };

@@ -33,7 +33,7 @@ static ExitStatus run(const CommandLine *line)
 
 const CliCommand SCHEMA_COMMAND = {
     .name = "schema",
-    .operands = "[world|machine|scenario]",
+    .operands = "[world|brain|scenario]",
     .summary = "Prints a JSON Schema of one kind of YAML file, for completion and checks in an editor.",
     .example = "npcd schema world > game/schemas/world.json",
     .run = run,

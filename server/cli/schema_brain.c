@@ -1,5 +1,6 @@
 /* The schemas of machines, and of tasks as YAML writes them. */
 #include "ai/catalog.h"
+#include "config/brain/named.h"
 #include "config/content.h"
 #include "config/lint/lint.h"
 #include "server/cli/schema_parts.h"
@@ -92,7 +93,7 @@ static json_t *silence(void)
     return shape_either(shape_list(json_pack("{so}", "enum", kinds)), json_pack("{ss}", "type", "string"));
 }
 
-json_t *schema_of_state(void)
+static json_t *schema_of_state(void)
 {
     json_t *state = shape_mapping(STATE_FIELDS);
     shape_set(state, "do", shape_reference("task"));
@@ -110,4 +111,19 @@ void schema_define_brains(json_t *definitions)
     json_object_set_new(definitions, "live", live_value());
     json_object_set_new(definitions, "script", shape_scalar());
     json_object_set_new(definitions, "silence", silence());
+}
+
+/* An editor then complains of the kind that the file is, and not of every kind that it is not. */
+static json_t *if_marked(const BrainKind *kind, json_t *shape, json_t *otherwise)
+{
+    return json_pack("{s{s[s]} so so}", "if", "required", kind->mark, "then", shape, "else", otherwise);
+}
+
+json_t *schema_of_brain(void)
+{
+    json_t *shape = shape_reference("state");
+    shape = if_marked(&UTILITY_KIND, schema_of_utility(), shape);
+    shape = if_marked(&GOAP_KIND, schema_of_goap(), shape);
+    shape = if_marked(&SCHEDULE_KIND, schema_of_schedule(), shape);
+    return if_marked(&HTN_KIND, schema_of_htn(), shape);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 const char *const SCHEMA_KIND_NAMES[] = {
-    [SCHEMA_WORLD] = "world", [SCHEMA_MACHINE] = "machine", [SCHEMA_SCENARIO] = "scenario", NULL};
+    [SCHEMA_WORLD] = "world", [SCHEMA_BRAIN] = "brain", [SCHEMA_SCENARIO] = "scenario", NULL};
 
 char *schema_text(SchemaKind kind)
 {
@@ -14,9 +14,9 @@ char *schema_text(SchemaKind kind)
     json_t *schema = json_pack("{ss so}", "$schema", "http://json-schema.org/draft-07/schema#", "title",
                                json_sprintf("An npcd %s", SCHEMA_KIND_NAMES[kind]));
     schema_define_brains(definitions);
-    json_object_update_new(schema, kind == SCHEMA_WORLD     ? schema_of_world()
-                                   : kind == SCHEMA_MACHINE ? schema_of_state()
-                                                            : schema_of_scenario(definitions));
+    json_object_update_new(schema, kind == SCHEMA_WORLD   ? schema_of_world()
+                                   : kind == SCHEMA_BRAIN ? schema_of_brain()
+                                                          : schema_of_scenario(definitions));
     json_object_set_new(schema, "definitions", definitions);
 
     char *text = json_dumps(schema, JSON_INDENT(1) | JSON_REAL_PRECISION(12));

@@ -1,7 +1,7 @@
 /* JSON Schemas, in draft 7, of the kinds of YAML file. They know a file's form, but not its names or expressions. */
 #pragma once
 
-typedef enum { SCHEMA_WORLD, SCHEMA_MACHINE, SCHEMA_SCENARIO, SCHEMA_KIND_COUNT } SchemaKind;
+typedef enum { SCHEMA_WORLD, SCHEMA_BRAIN, SCHEMA_SCENARIO, SCHEMA_KIND_COUNT } SchemaKind;
 
 /* Ends with NULL. */
 extern const char *const SCHEMA_KIND_NAMES[];

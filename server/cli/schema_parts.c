@@ -12,7 +12,8 @@ json_t *shape_scalar(void)
 
 static json_t *json_of_number(double number)
 {
-    return number == floor(number) ? json_integer((json_int_t)number) : json_real(number);
+    bool is_whole = number == floor(number) && fabs(number) < (double)INT64_MAX;
+    return is_whole ? json_integer((json_int_t)number) : json_real(number);
 }
 
 static json_t *shape_of_type(const Field *field)

@@ -40,7 +40,9 @@ json_t *shape_loosen(json_t *shape);
 /* Adds "task", "state", "transition" and "silence" to the definitions, which the rest refer to. */
 void schema_define_brains(json_t *definitions);
 
-json_t *schema_of_state(void);
+/* A file that holds one, of any kind. */
+json_t *schema_of_brain(void);
+
 json_t *schema_of_utility(void);
 json_t *schema_of_goap(void);
 json_t *schema_of_htn(void);

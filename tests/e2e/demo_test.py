@@ -76,13 +76,13 @@ class Coverage(unittest.TestCase):
                 self.assertGreater(report["failed"], 0, "no scenario notices that this is gone")
 
     def test_each_transition_of_the_sentry_is_missed(self):
-        self.assert_covered("sentry", "machines/sentry.yaml", machine_mutants, 11)
+        self.assert_covered("sentry", "brains/sentry.yaml", machine_mutants, 11)
 
     def test_each_branch_of_his_combat_is_missed(self):
         self.assert_covered("sentry", "trees/sentry_combat.xml", tree_mutants, 1)
 
     def test_each_transition_of_the_guard_is_missed(self):
-        self.assert_covered("guard", "machines/guard.yaml", machine_mutants, 18)
+        self.assert_covered("guard", "brains/guard.yaml", machine_mutants, 18)
 
     def test_each_branch_of_the_hunter_is_missed(self):
         self.assert_covered("hunter", "trees/hunter.xml", tree_mutants, 9)

@@ -107,6 +107,24 @@ class Draw(unittest.TestCase):
         (self.folder / "lamp.yaml").write_text("states: {lit: {}}")
         self.assertEqual(self.laid_out(self.folder / "lamp.yaml")[2], [("lamp", "lit")])
 
+    def test_an_htn_has_its_tasks_their_methods_and_their_steps(self):
+        file = self.folder / "cook.yaml"
+        file.write_text("facts: {hot: }\nactions: {light: {gives: hot, do: Wander}, fry: {do: Steer}}\n"
+                        "tasks: {dine: {now: {needs: hot, steps: fry}, later: [light, dine]}}")
+        boxes, _, arrows = self.laid_out(file)
+        self.assertIn(["now", "needs: hot"], boxes)
+        self.assertIn(["light", "gives: hot"], boxes)
+        self.assertCountEqual(arrows, [
+            ("Htn 'cook'", "dine"),
+            ("dine", "now", "1"),
+            ("dine", "later", "2"),
+            ("now", "fry"),
+            ("later", "light", "1"),
+            ("later", "dine", "2"),
+            ("light", "Wander"),
+            ("fry", "Steer"),
+        ])
+
     def test_a_brain_that_is_not_there_is_named(self):
         for args, message in [
             ((self.world, "night"), "did you mean 'knight'?"),

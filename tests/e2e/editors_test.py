@@ -56,7 +56,7 @@ spawns: [{archetype: guard, at: well, respawn: 30s}, {archetype: sheep, at: [3, 
 class Editors(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.schemas = {kind: json.loads(run("schema", kind).stdout) for kind in ("world", "machine", "scenario")}
+        cls.schemas = {kind: json.loads(run("schema", kind).stdout) for kind in ("world", "brain", "scenario")}
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -82,7 +82,7 @@ class Editors(unittest.TestCase):
         paths = [*(ROOT / "config").rglob("*.yaml"), *(ROOT / "tests").rglob("*.yaml")]
         self.assertGreater(len(paths), 10)
         for path in paths:
-            kind = "scenario" if "scenarios" in path.parts else "machine" if "machines" in path.parts else "world"
+            kind = "scenario" if "scenarios" in path.parts else "brain" if "brains" in path.parts else "world"
             self.assertEqual(self.faults(kind, path.read_text()), [], path)
 
     def test_the_schema_and_the_loader_agree_on_what_is_right_and_what_is_not(self):
@@ -126,8 +126,10 @@ class Editors(unittest.TestCase):
         for old, new in [("within", "witihn"), ("walk_to", "wlak_to"), ("duration: 60s", "duration: long")]:
             self.assertIn(old, scenario)
             self.assertTrue(self.faults("scenario", scenario.replace(old, new)), new)
-        self.assertFalse(self.faults("machine", "states: {a: {do: Wander}}"))
-        self.assertTrue(self.faults("machine", "states: {a: {does: Wander}}"))
+        self.assertFalse(self.faults("brain", "states: {a: {do: Wander}}"))
+        self.assertFalse(self.faults("brain", "options: {a: {do: Wander}}"))
+        self.assertTrue(self.faults("brain", "options: {a: {do: Wander, weight: heavy}}"))
+        self.assertTrue(self.faults("brain", "states: {a: {does: Wander}}"))
 
     def test_the_palette_has_our_own_nodes_and_passes_a_check(self):
         palette = self.folder / "nodes.xml"
