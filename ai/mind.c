@@ -40,6 +40,7 @@ bool mind_send(Mind *mind, Command command)
 
 bool mind_request(Mind *mind, const Request *request)
 {
+    mind->has_unseen_write |= request->key != NULL;
     Outbox *outbox = mind->outbox;
     if (mind->requests_sent == MAX_REQUESTS_PER_THOUGHT) {
         outbox->stats.commands_refused++;

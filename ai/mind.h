@@ -22,10 +22,11 @@ typedef struct Mind {
     Vec3 home;              /* where it spawned */
     Tick now;
 
-    Tick poll_tick;   /* the agent's next regular turn */
-    Tick wake_tick;   /* the earliest that any task has asked for */
-    uint64_t watched; /* the watch_bit of each key whose change should wake it */
-    bool wants_plan;  /* a GOAP of its is waiting for the desk */
+    Tick poll_tick;        /* the agent's next regular turn */
+    Tick wake_tick;        /* the earliest that any task has asked for */
+    uint64_t watched;      /* the watch_bit of each key whose change should wake it */
+    bool wants_plan;       /* a GOAP of its is waiting for the desk */
+    bool has_unseen_write; /* to a shared key, in this turn; what it decided by that key now would be out of date */
     StateId state;
     MoveStatus last_move_end; /* why the last move action ended; MOVE_NONE before the first */
     uint32_t last_ticket;

@@ -58,6 +58,7 @@ static void apply_requests(Rehearsal *rehearsal)
     }
     outbox->request_count = 0;
     mind->requests_sent = 0;
+    mind->has_unseen_write = false;
 }
 
 TaskStatus rehearsal_step(Rehearsal *rehearsal, uint8_t *memory)

@@ -154,6 +154,13 @@ static inline TaskStatus task_yield(const TaskCall *call)
     return task_hold(call);
 }
 
+/* The same, until the next tick. */
+static inline TaskStatus task_pause(const TaskCall *call)
+{
+    mind_wake_at(call->mind, call->mind->now + 1);
+    return task_hold(call);
+}
+
 static inline bool task_child_is_running(const TaskCall *call, uint32_t child)
 {
     return task_is_running(&call->task->children[child], call->mind);

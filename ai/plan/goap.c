@@ -230,6 +230,8 @@ static TaskStatus goap_tick(const TaskCall *call)
         }
         if (is_waiting || outcome != STEP_DONE || ++memory->step == memory->plan.length)
             memory->phase = PHASE_NO_PLAN;
+        if (call->mind->has_unseen_write)
+            return task_pause(call);
         if (outcome == STEP_IDLED)
             break;
     }

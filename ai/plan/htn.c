@@ -105,7 +105,9 @@ static TaskStatus htn_tick(const TaskCall *call)
             memory->plan.is_found = false;
         else if (++memory->step == memory->plan.length)
             return TASK_SUCCESS;
-        else if (outcome == STEP_IDLED)
+        if (call->mind->has_unseen_write)
+            return task_pause(call);
+        if (outcome == STEP_IDLED)
             break;
     }
     return task_yield(call);

@@ -235,6 +235,8 @@ static TaskStatus schedule_tick(const TaskCall *call)
     /* What ends as it begins would go round for ever, so the next choice waits for the next regular turn. */
     bool was_instant = false;
     bool has_ended = advance(&turn, &was_instant);
+    if (has_ended && !was_instant && call->mind->has_unseen_write)
+        return task_pause(call);
     if (has_ended && !was_instant)
         has_ended = advance(&turn, &was_instant);
     if (has_ended)

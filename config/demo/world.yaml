@@ -1,7 +1,9 @@
 # The demo: a walled town at dusk, with a purse of gold at the top of its keep.
 # `npcd serve` runs it when it is given no world file.
 level: town.obj
-settings: {ambient_light: 0.4}  # dusk: away from the lamps, everyone sees less than half as far
+settings:
+  ambient_light: 0.4  # always dusk: away from the lamps, everyone sees less than half as far
+  start_hour: 17
 
 markers:
   post_office: [43, 0, 10]
@@ -48,6 +50,15 @@ lights:
   brazier: {at: [62, 5.5, 62], range: 9}
   campfire: {at: [20, 1, -19], range: 9}
 
+venues:
+  homes: {at: [[31, 0, 64], [31, 0, 71], [9, 0, 23], [9, 0, 30], [70, 0, 28]], capacity: 8, owned: true}
+  ovens: {at: [27, 0, 10], capacity: 10}
+  looms: {at: [58, 0, 29], capacity: 10}
+  stalls: {at: [[21, 0, 25], [25, 0, 25]], capacity: 5}
+  forest: {at: [40, 0, -28], offsite: true}
+  tables: {at: [[8, 0, 8], [11, 0, 8], [14, 0, 8]], capacity: 4}
+  pews: {at: [66, 0, 12], capacity: 12}
+
 areas:
   puddle: {type: mud, at: [22, 0, 41], size: [8, 1, 4]}
 
@@ -92,6 +103,7 @@ factions:
 blackboard:
   intruder: {type: entity, scope: squad}  # whom the geese mob
   beat: text            # the route that it patrols
+  job: text             # the venue where it works
   foe: entity           # whom a sentry fights
   lead: position        # what he is looking into
   startled_at: number   # when he last broke off his patrol
@@ -110,6 +122,8 @@ goap:
   looter: brains/looter.yaml
 htn:
   captain: brains/captain.yaml
+schedules:
+  townsfolk: brains/townsfolk.yaml
 
 archetypes:
   player:
@@ -180,7 +194,13 @@ archetypes:
   villager:
     speed: {walk: 1.4, run: 3.5}
     costs: {mud: 4}
-    brain: trees/villager.xml
+    sight: {range: 0}  # they have no enemies to look for, but they hear
+    awareness: {rate: 1}
+    brain: townsfolk
+  baker: {extends: villager, blackboard: {job: ovens}}
+  weaver: {extends: villager, blackboard: {job: looms}}
+  trader: {extends: villager, blackboard: {job: stalls}}
+  woodcutter: {extends: villager, blackboard: {job: forest}}
   courier:
     speed: {walk: 1.6, run: 4}
     brain: trees/courier.xml
@@ -228,7 +248,11 @@ archetypes:
         - {alignment: 4, weight: 0.3}
 
 spawns:
-  - {archetype: villager, count: 120, at: streets}
+  - {archetype: villager, count: 90, at: streets}
+  - {archetype: baker, count: 8, at: streets}
+  - {archetype: weaver, count: 8, at: streets}
+  - {archetype: trader, count: 8, at: streets}
+  - {archetype: woodcutter, count: 6, at: streets}
   - {archetype: courier, count: 4, at: north_gate}
   - {archetype: watchman, at: north_gate, squad: watch}
   - {archetype: dog, at: north_gate, squad: watch}

@@ -168,7 +168,9 @@ static Outcomes behind_condition(const Guess *guess, Outcomes otherwise)
 static Outcomes precondition(const Guess *guess)
 {
     double otherwise = node_port(guess->node, "else");
-    return behind_condition(guess, isnan(otherwise) ? ANYTHING : (Outcomes)(1 << (int)otherwise));
+    if (isnan(otherwise))
+        return behind_condition(guess, ANYTHING);
+    return behind_condition(guess, (Outcomes)(1 << (int)otherwise));
 }
 
 static Outcomes observe(const Guess *guess)

@@ -3,6 +3,7 @@
 #include "ai/catalog.h"
 #include "ai/decide/machine.h"
 #include "ai/plan/htn.h"
+#include "ai/routine/schedule.h"
 #include "config/brain/source.h"
 #include "config/yaml.h"
 
@@ -89,7 +90,8 @@ static bool is_drawn_apart(const Task *task, const YamlNode *node)
         if (task->children[i].source->yaml == node)
             return true;
     }
-    return texts_are_equal(node->key, task->type == &HTN_TASK ? "tasks" : "do");
+    const char *key = task->type == &HTN_TASK ? "tasks" : task->type == &SCHEDULE_TASK ? "fallback" : "do";
+    return texts_are_equal(node->key, key);
 }
 
 /* A line for each key of a part of a named brain, and for each entry of a mapping or a list of mappings. */

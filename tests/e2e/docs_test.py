@@ -15,6 +15,19 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 from product import BUILD, ROOT, run, serving  # noqa: E402
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FIRE = """
+world: world.yaml
+actors: {farmer: {at: [40, 0, 28]}}
+steps: [{at: 2s, set: {fire: true}}]
+expect:
+  - {from: 1s, for: 1s, always: {state: stroll, that: speed < 2}}
+  - from: 2s
+    within: 10s
+    that: fire && distance('well') < 1
+    then:
+      - {within: 10s, that: "!fire && distance('barn') < 1"}
+      - {within: 1s, state: stroll}
+"""
 
 
 def renewed(page):
@@ -65,6 +78,17 @@ class Docs(unittest.TestCase):
             shown = run("test", file).stdout.replace(f"{folder}/", "").replace(f"{BUILD}/", "")
             self.assertIn(examples("scenarios.md", "text")[0], shown)
 
+    def test_each_of_the_six_farmers_strolls_and_puts_out_the_fire(self):
+        stage, *brains = examples("brains.md", "yaml")
+        self.assertEqual(len(brains), 5)
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "farmer.xml").write_text(examples("brains.md", "xml")[0])
+            Path(folder, "fire.yaml").write_text(FIRE)
+            for world in [stage.replace("brain: farmer", "brain: farmer.xml"), *(stage + brain for brain in brains)]:
+                Path(folder, "world.yaml").write_text("level: builtin:demo/town.obj\n" + world)
+                done = run("test", folder)
+                self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
+
     def test_the_example_brains_load_without_a_warning(self):
         with tempfile.TemporaryDirectory() as folder:
             world, tree = Path(folder, "world.yaml"), Path(folder, "tree.xml")
@@ -96,7 +120,7 @@ expect:
             self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
             file.write_text(examples("schedules.md", "yaml")[0] + "level: builtin:demo/town.obj\n")
             self.assertEqual(run("check", file).stderr, "")
-            self.assertIn("Step 'lunch'", run("draw", file, "smith").stdout)
+            self.assertIn("lunch<br>at: 12:00", run("draw", file, "smith").stdout)
 
     def test_the_example_trace_is_what_is_printed(self):
         with tempfile.TemporaryDirectory() as folder:

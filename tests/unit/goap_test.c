@@ -125,6 +125,18 @@ TEST(an_action_that_succeeds_without_its_effect_does_not_spin)
     dry_run_destroy(run);
 }
 
+TEST(a_step_that_writes_a_shared_key_is_not_thought_to_have_done_nothing)
+{
+    DryRun *run = dry_run_create("blackboard: {lit: {type: bool, scope: world}}\n"
+                                 "goap: {m: {facts: {light: lit, read: }, goals: {learn: {wants: read}}, actions: {"
+                                 "  strike: {gives: light, do: [{Stub: {name: s, results: RS}}, {Script: lit = true}]},"
+                                 "  study: {needs: light, gives: read, " DO("b", "R") "}}}}",
+                                 NULL);
+    dry_run_expect(run, "R|sR R|sS R|bR R|");
+    ck_assert_uint_eq(run->rehearsal->plan_stats.searches, 1);
+    dry_run_destroy(run);
+}
+
 enum { DOMAIN_FACTS = 9, DOMAIN_STATES = 1 << DOMAIN_FACTS };
 
 static FactRule random_rule(Random *random, uint32_t most)

@@ -83,6 +83,16 @@ TEST(neither_its_own_progress_nor_a_worse_method_makes_it_start_again)
     dry_run_destroy(run);
 }
 
+TEST(a_step_that_writes_a_shared_key_is_not_thought_to_have_done_nothing)
+{
+    DryRun *run = create("blackboard: {lit: {type: bool, scope: world}}\n"
+                         "htn: {m: {facts: {light: lit}, tasks: {root: {only: [strike, b]}}, actions: {"
+                         "  strike: {gives: light, do: [{Stub: {name: s, results: RS}}, {Script: lit = true}]}," ACTION(
+                             "b", "needs: light,", "R") "}}}");
+    dry_run_expect(run, "sR R|sS R|bR R|");
+    dry_run_destroy(run);
+}
+
 TEST(it_plans_again_as_soon_as_a_later_step_cannot_run)
 {
     DryRun *run =
