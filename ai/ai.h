@@ -98,6 +98,9 @@ void ai_finish_halting(Ai *ai, const World *world);
 void ai_think(Ai *ai, const World *world, Executor *executor);
 void ai_apply_commands(Ai *ai, World *world);
 
+/* Between thinking and moving: the enemies near a player's avatar who do not see it will not step aside for it. */
+void ai_mark_unwary(const Ai *ai, World *world, EntityId avatar);
+
 /* After all else in a tick: takes in the world's happenings. The brains of those who have died are halted. */
 void ai_perceive(Ai *ai, World *world);
 

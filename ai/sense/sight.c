@@ -7,6 +7,7 @@
 #define FAINTEST 0.02f
 
 #define BODY_HEIGHT_M 0.3f
+#define TOUCH_GAP_M 0.1f
 #define SILENT_BELOW_M_S 0.3f
 
 enum { MAX_CANDIDATES = 12 };
@@ -51,7 +52,9 @@ static bool size_up(const Mind *mind, uint32_t slot, bool is_tracked, Prospect *
     prospect->distance_m = vec3_distance(position, mind_position(mind));
     prospect->stance = is_dead || world_is_crouching(world, slot) ? def->crouch_strength : 1.0f;
     prospect->reach_m = (is_tracked ? def->lose_range_m : def->range_m) * prospect->stance;
-    prospect->is_near = prospect->distance_m < def->near_m * prospect->stance;
+    float touching_m = is_dead ? 0.0f : mind_body(mind)->radius_m + world_body(world, slot)->radius_m + TOUCH_GAP_M;
+    prospect->is_near =
+        def->near_m > 0.0f && prospect->distance_m < max_f32(def->near_m * prospect->stance, touching_m);
     if (prospect->is_near || prospect->distance_m > prospect->reach_m || def->range_m == 0.0f)
         return prospect->is_near && def->range_m > 0.0f;
     prospect->angle = strength_by_angle(mind, position);

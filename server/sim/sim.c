@@ -181,6 +181,8 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     spawner_step(&sim->spawner);
     world_begin_tick(sim->world, executor);
     ai_think(sim->ai, sim->world, executor);
+    for (uint32_t player = 0; player < sim->players.table.rows; player++)
+        ai_mark_unwary(sim->ai, sim->world, sim->players.avatar[player]);
     world_plan_paths(sim->world, executor);
     world_move(sim->world, executor);
     ai_apply_commands(sim->ai, sim->world);

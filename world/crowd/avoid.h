@@ -14,6 +14,9 @@
 /* Fills an unused place among an agent's walls: it is too far away to matter. */
 #define AVOID_NO_WALL ((NavWall){{1e6f, 1e6f}, {1e6f, 1e6f + 1.0f}})
 
+/* For `gives_way`. It counts as 0, and marks those whom an unwary agent does not avoid. */
+#define AVOID_PLAYER (-1.0f)
+
 enum { AVOID_NEIGHBOURS = 6, AVOID_RECORD_FLOATS = 8 };
 
 /* The kernel reads records of eight floats, because eight of those transpose into eight vectors cheaply. */
@@ -31,7 +34,7 @@ typedef struct {
     float max_speed_m_s;
     float acceleration_m_s2;
     float y;
-    float unused;
+    float is_unwary; /* 1 if it makes way for no player until they touch, or else 0 */
 } AvoidIntent;
 
 typedef struct {

@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     Vecs position, course, urge;
     Floats radius_m, gives_way;
-    Floats y; /* known only of the batch's own agents */
+    Floats y, is_unwary; /* known only of the batch's own agents */
 } Discs;
 
 /* Allows the velocities v for which dot(normal, v) >= limit. */
@@ -233,8 +233,10 @@ static inline Vecs add_neighbours(const AvoidJob *job, RankRun batch, const uint
         apart = vecs_select(floats_less(vecs_dot(apart, apart), floats_all(TINY)), (Vecs){nudge, nudge}, apart);
 
         Floats distance = vecs_length(apart);
-        Floats share = self->gives_way * safe_inverse(self->gives_way + other.gives_way);
+        Floats share = self->gives_way * safe_inverse(self->gives_way + floats_max(other.gives_way, zero));
         Floats touching = touching_distance(self, &other);
+        Mask is_overlooked = floats_less(self->is_unwary * other.gives_way, zero);
+        counts = mask_and_not(counts, mask_and(is_overlooked, floats_less(touching, distance)));
         HalfPlanes plane =
             neighbour_plane(self, &other, apart, distance, touching + floats_all(PERSONAL_SPACE_M), share);
         plane.limit = floats_select(counts, plane.limit, floats_all(NO_LIMIT));
@@ -330,6 +332,7 @@ static inline void avoid_batch(const AvoidJob *job, RankRun batch)
     Floats max_speed = fields[4];
     Floats acceleration = fields[5];
     self.y = fields[6];
+    self.is_unwary = fields[7];
 
     HalfPlanes planes[MAX_PLANES];
     int plane_count = 0;

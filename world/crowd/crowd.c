@@ -20,6 +20,7 @@ struct Crowd {
     AvoidDisc *unsorted_discs, *discs;
     float *heights;
     AvoidIntent *intents;
+    uint8_t *is_unwary; /* by slot */
 };
 
 bool kernel_is_available(Kernel kernel)
@@ -64,6 +65,7 @@ Crowd *crowd_create(const WorldDef *def, const Grid *grid)
     crowd->discs = memory_alloc(def->capacity, sizeof(AvoidDisc));
     crowd->heights = memory_alloc(def->capacity, sizeof(float));
     crowd->intents = memory_alloc(def->capacity, sizeof(AvoidIntent));
+    crowd->is_unwary = memory_alloc(def->capacity, 1);
     crowd->job = (AvoidJob){
         .grid = grid,
         .range_m = crowd_range_m(def),
@@ -81,16 +83,31 @@ void crowd_destroy(Crowd *crowd)
     free(crowd->discs);
     free(crowd->heights);
     free(crowd->intents);
+    free(crowd->is_unwary);
     free(crowd->job.results);
     free(crowd);
+}
+
+float crowd_notice_m(const Crowd *crowd)
+{
+    return crowd->job.range_m;
+}
+
+void crowd_mark_unwary(Crowd *crowd, uint32_t slot)
+{
+    crowd->is_unwary[slot] = true;
 }
 
 static void choose_intents(void *context, Chunk slots)
 {
     World *world = context;
+    Crowd *crowd = world->crowd;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (world->entities.is_on_site[slot])
-            intent_choose(world, slot, &world->crowd->unsorted_discs[slot], &world->crowd->intents[slot]);
+        if (!world->entities.is_on_site[slot])
+            continue;
+        intent_choose(world, slot, &crowd->unsorted_discs[slot], &crowd->intents[slot]);
+        crowd->intents[slot].is_unwary = crowd->is_unwary[slot];
+        crowd->is_unwary[slot] = false;
     }
 }
 

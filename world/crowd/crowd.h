@@ -11,4 +11,11 @@ void crowd_init_grid(Grid *grid, const WorldDef *def);
 
 Crowd *crowd_create(const WorldDef *def, const Grid *grid);
 void crowd_destroy(Crowd *crowd);
+
+/* How far apart two agents can be, centre to centre, and still avoid each other. */
+float crowd_notice_m(const Crowd *crowd);
+
+/* In the coming step, an NPC makes way for no player until they touch. */
+void crowd_mark_unwary(Crowd *crowd, uint32_t slot);
+
 void crowd_step(World *world, Executor *executor);

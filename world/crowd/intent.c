@@ -51,6 +51,8 @@ void intent_choose(World *world, uint32_t slot, AvoidDisc *disc, AvoidIntent *in
         .acceleration_m_s2 = body->acceleration_m_s2,
         .y = grip == GRIP_FALLEN ? FLOOR_OF_THE_FALLEN_M : position.y,
     };
+    if (drive == DRIVE_DIRECT)
+        disc->gives_way = AVOID_PLAYER;
     if (drive == DRIVE_DIRECT || world->movers.link[slot] != 0 || is_held)
         return;
 
