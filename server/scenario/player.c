@@ -144,10 +144,13 @@ static ActStatus go(const ActCall *call, Gait gait)
     if (is_stuck(call))
         return player_give_up(call, "it is stuck");
 
-    /* It brakes at half of what its body can, so that it stops at the goal and does not slide past. */
+    /* It brakes at half of what its body can, so as not to slide past, and only to the speed at which the goal recedes.
+     */
     const Body *body = world_body(world, slot);
-    float effort = min_f32(sqrtf(body->acceleration_m_s2 * left_m) / body->speed_m_s[gait], 1.0f);
     Vec2 towards = vec3_ground(vec3_sub(route_next_corner(mesh, &route, 0, here).position, here));
+    Vec2 goal_velocity = entity_id_is_nobody(id) ? (Vec2){0} : world->entities.velocity[id.slot];
+    float receding_m_s = max_f32(vec2_dot(goal_velocity, vec2_with_length(towards, 1.0f)), 0.0f);
+    float effort = min_f32((receding_m_s + sqrtf(body->acceleration_m_s2 * left_m)) / body->speed_m_s[gait], 1.0f);
     steer(call, vec2_with_length(towards, effort), yaw_of(towards), gait);
     return ACT_RUNNING;
 }

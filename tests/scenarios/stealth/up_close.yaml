@@ -39,3 +39,10 @@ scenarios:
     expect:
       - {who: lookout, within: 3.2s, not_before: 2.5s, that: target == thief}
       - {who: thief, always: distance(lookout) > 0.6}
+
+  a script catches up with one who is walking away:
+    archetypes: {lookout: {brain: walker, speed: {walk: 1.2}}}
+    machines: {walker: {states: {walk: {do: {GoTo: "38;0;20"}}}}}
+    players: {thief: {at: [7, 0, 20], script: [{sneak_to: lookout}, {takedown: lookout}]}}
+    expect:
+      - {who: lookout, within: 7s, that: dead}
