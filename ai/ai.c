@@ -268,13 +268,23 @@ void ai_apply_commands(Ai *ai, World *world)
     news_forget_departed(ai, world, NULL);
 }
 
+/* The brain is halted first, since what it does on the way out may read what it last perceived. */
+static void take_in_death(Ai *ai, World *world, EntityId id)
+{
+    if (!entities_exists(&world->entities, id))
+        return;
+    ai_halt(ai, world, id);
+    claims_drop_all(&ai->claims, world, id);
+    senses_stop(ai, world, id.slot);
+    ai->brains.state[id.slot] = 0;
+}
+
 void ai_perceive(Ai *ai, World *world)
 {
     for (uint32_t i = 0; i < world->happenings.count; i++) {
         const Happening *happening = &world->happenings.items[i];
         if (happening->kind == HAPPENED_DEATH) {
-            ai_halt(ai, world, happening->subject);
-            claims_drop_all(&ai->claims, world, happening->subject);
+            take_in_death(ai, world, happening->subject);
         } else if (happening->kind == HAPPENED_NOISE || happening->kind == HAPPENED_HIT) {
             senses_take_in(ai, world, happening);
         } else if (happening->kind == HAPPENED_EVENT) {

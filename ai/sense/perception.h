@@ -31,13 +31,14 @@ typedef struct {
 typedef struct Perception {
     Contact contacts[MAX_CONTACTS];
     Tick looked_at, stimulus_at;
-    Tick leashed_until; /* 0 unless its leash has broken */
+    Tick leashed_until;       /* 0 unless its leash has broken */
+    Tick bodies_known_before; /* any that died before this tick counts as found, to make room among `bodies` */
     EntityId target;
     EntityId bodies[BODIES_REMEMBERED];
     Gauges unease; /* about nobody in particular, as after a noise */
     Vec3 stimulus; /* the latest place at which something caught its attention */
-    uint32_t has_stimulus, is_stimulus_hearsay;
-    uint32_t looks, bodies_found;
+    uint16_t has_stimulus, is_stimulus_hearsay;
+    uint32_t looks;
 } Perception;
 
 /* NULL if there is none. It may not have been noticed yet. */

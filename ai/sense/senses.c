@@ -157,6 +157,15 @@ void senses_look(Ai *ai, const World *world, Executor *executor)
         ai->sense_stats.rays += scratch->rays[i];
 }
 
+void senses_stop(Ai *ai, const World *world, uint32_t slot)
+{
+    Mind mind = senses_begin(ai, world, slot);
+    if (!mind.perception)
+        return;
+    *mind.perception = (Perception){0};
+    perception_settle(&mind);
+}
+
 void senses_drop_departed(Ai *ai, const World *world, uint32_t slot)
 {
     if (!has_any_senses(ai) || ai->perceptions.next_look[slot] == TICK_NEVER ||

@@ -24,6 +24,9 @@ void senses_take_in(Ai *ai, const World *world, const Happening *happening);
 /* A REQUEST_CALL. */
 void senses_spread_call(Ai *ai, const World *world, const Request *call);
 
+/* For one that has just died: it forgets all, so that clients see no target and no meters on its body. */
+void senses_stop(Ai *ai, const World *world, uint32_t slot);
+
 /* Has one agent forget those who are dead or gone. It may be called for several at once. */
 void senses_drop_departed(Ai *ai, const World *world, uint32_t slot);
 

@@ -10,6 +10,9 @@
 #define TOUCH_GAP_M 0.1f
 #define SILENT_BELOW_M_S 0.3f
 
+/* 2^32 over the golden ratio, as in Fibonacci hashing. */
+#define SCRAMBLER 0x9E3779B9u
+
 enum { MAX_CANDIDATES = 12 };
 
 /* 1 up to `full`, and falling evenly to `least` at `end`. */
@@ -100,24 +103,47 @@ uint32_t sight_rays_needed(const Perception *perception)
 typedef struct {
     uint32_t slot;
     float distance_m;
+    bool is_dead;
 } Candidate;
 
 typedef struct {
-    Candidate unseen[MAX_CANDIDATES]; /* the nearest that a ray might find, in order */
+    Candidate unseen[MAX_CANDIDATES]; /* the first that a ray might find, in order */
     uint32_t unseen_count;
-    uint32_t loudest;   /* the slot whose footsteps carry best to here */
-    float loudest_part; /* its distance over its footsteps' radius; 1 or more if there are none */
+    uint32_t spare_count;      /* of those for whom the list has no room */
+    uint32_t spare, spare_lot; /* the slot of the one of them that has drawn the lowest lot */
+    uint32_t salt;             /* which makes the lots differ from look to look */
+    uint32_t loudest;          /* the slot whose footsteps carry best to here */
+    float loudest_part;        /* its distance over its footsteps' radius; 1 or more if there are none */
 } Survey;
+
+/* The living come before the dead, and then the nearer. */
+static bool is_before(Candidate a, Candidate b)
+{
+    return a.is_dead == b.is_dead ? a.distance_m < b.distance_m : b.is_dead;
+}
+
+static void survey_add_spare(Survey *survey, uint32_t slot)
+{
+    uint32_t lot = (slot ^ survey->salt) * SCRAMBLER;
+    if (survey->spare_count++ == 0 || lot < survey->spare_lot) {
+        survey->spare = slot;
+        survey->spare_lot = lot;
+    }
+}
 
 static void survey_add(Survey *survey, Candidate candidate)
 {
     uint32_t i = survey->unseen_count;
-    for (; i > 0 && candidate.distance_m < survey->unseen[i - 1].distance_m; i--) {
+    for (; i > 0 && is_before(candidate, survey->unseen[i - 1]); i--) {
         if (i < MAX_CANDIDATES)
             survey->unseen[i] = survey->unseen[i - 1];
+        else
+            survey_add_spare(survey, survey->unseen[i - 1].slot);
     }
     if (i < MAX_CANDIDATES)
         survey->unseen[i] = candidate;
+    else
+        survey_add_spare(survey, candidate.slot);
     survey->unseen_count = min_u32(survey->unseen_count + 1, MAX_CANDIDATES);
 }
 
@@ -128,13 +154,39 @@ static float footstep_radius(const World *world, uint32_t slot)
     return world_body(world, slot)->footstep_radius_m[world->poses.gait[slot]];
 }
 
-static bool knows_body(const Perception *perception, EntityId id)
+static Tick died_at(const World *world, EntityId body)
 {
+    return world->combat.actions.began[body.slot];
+}
+
+static bool knows_body(const Mind *mind, EntityId id)
+{
+    const Perception *perception = mind->perception;
     for (uint32_t i = 0; i < BODIES_REMEMBERED; i++) {
         if (entity_id_equal(perception->bodies[i], id))
             return true;
     }
-    return false;
+    return died_at(mind->world, id) < perception->bodies_known_before;
+}
+
+/* It keeps the latest to die. Simply dropping one would have it find the bodies of a heap again, in turn, for ever. */
+static void remember_body(Mind *mind, EntityId id)
+{
+    Perception *perception = mind->perception;
+    const World *world = mind->world;
+    for (EntityId *kept = perception->bodies; kept < perception->bodies + BODIES_REMEMBERED; kept++) {
+        if (!entities_exists(&world->entities, *kept)) {
+            *kept = id;
+            return;
+        }
+        if (died_at(world, *kept) < died_at(world, id)) {
+            EntityId earlier = *kept;
+            *kept = id;
+            id = earlier;
+        }
+    }
+    if (died_at(world, id) >= perception->bodies_known_before)
+        perception->bodies_known_before = died_at(world, id) + 1;
 }
 
 static void consider(const Mind *mind, uint32_t slot, Survey *survey)
@@ -148,8 +200,8 @@ static void consider(const Mind *mind, uint32_t slot, Survey *survey)
     EntityId id = entities_id(&world->entities, slot);
     const Contact *contact = perception_find(mind->perception, id);
     Prospect prospect;
-    if (!contact && !(is_dead && knows_body(mind->perception, id)) && size_up(mind, slot, false, &prospect))
-        survey_add(survey, (Candidate){slot, prospect.distance_m});
+    if (!contact && !(is_dead && knows_body(mind, id)) && size_up(mind, slot, false, &prospect))
+        survey_add(survey, (Candidate){slot, prospect.distance_m, is_dead});
 
     float radius_m = is_dead || (contact && contact->visibility > 0.0f) ? 0.0f : footstep_radius(world, slot);
     float distance_m = vec3_distance(world->entities.position[slot], mind_position(mind));
@@ -177,10 +229,9 @@ static void take_survey(const Mind *mind, const Grid *sought, float loudest_foot
 
 static void discover(Mind *mind, uint32_t slot, float visibility)
 {
-    Perception *perception = mind->perception;
     const Entities *entities = &mind->world->entities;
     if (entities->is_dead[slot]) {
-        perception->bodies[perception->bodies_found++ % BODIES_REMEMBERED] = entities_id(entities, slot);
+        remember_body(mind, entities_id(entities, slot));
         perception_take_cue(mind, CUE_BODY, entities->position[slot], NULL);
         cue_raise_event(mind, mind->content->sensing.events[CUE_BODY]);
         return;
@@ -192,17 +243,27 @@ static void discover(Mind *mind, uint32_t slot, float visibility)
     }
 }
 
-/* The nearest gets a ray every time, and the rest take turns, so that a few behind a wall cannot hide one in the open.
+static void look_at(Mind *mind, uint32_t slot, uint32_t *rays)
+{
+    float visibility = sight_visibility(mind, slot, false, rays);
+    if (visibility > 0.0f)
+        discover(mind, slot, visibility);
+}
+
+/*
+ * The first gets a ray every time and the rest take turns, so that those behind a wall cannot hide one in the open. If
+ * there are too many to list, every other turn goes by lot to one of those left over.
  */
 static void look_for_more(Mind *mind, const Survey *survey, uint32_t *rays)
 {
-    uint32_t count = min_u32(survey->unseen_count, RAYS_FOR_DISCOVERY - 1);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = i == 0 ? 0 : 1 + (mind->perception->looks + i) % (survey->unseen_count - 1);
-        float visibility = sight_visibility(mind, survey->unseen[index].slot, false, rays);
-        if (visibility > 0.0f)
-            discover(mind, survey->unseen[index].slot, visibility);
-    }
+    if (survey->unseen_count > 0)
+        look_at(mind, survey->unseen[0].slot, rays);
+    if (survey->unseen_count < 2)
+        return;
+    uint32_t looks = mind->perception->looks;
+    uint32_t turn = survey->spare_count > 0 ? looks / 2 : looks;
+    uint32_t next = survey->unseen[1 + turn % (survey->unseen_count - 1)].slot;
+    look_at(mind, survey->spare_count > 0 && looks % 2 == 1 ? survey->spare : next, rays);
 }
 
 static void listen_for_footsteps(Mind *mind, const Survey *survey, uint32_t *rays)
@@ -230,7 +291,7 @@ uint32_t sight_look(Mind *mind, const Grid *sought, float loudest_footstep_m)
             contact_observe(contact, mind);
     }
 
-    Survey survey = {.loudest_part = 1.0f};
+    Survey survey = {.salt = perception->looks * SCRAMBLER, .loudest_part = 1.0f};
     if (perception->leashed_until == 0 && sought->count > 0)
         take_survey(mind, sought, loudest_footstep_m, &survey);
     look_for_more(mind, &survey, &rays);
