@@ -79,12 +79,19 @@ bool cue_tidings_of(const Mind *caller, Tidings *tidings)
     return !perception->is_stimulus_hearsay;
 }
 
+/* An ally's foe may be an ally of its own. */
+static bool may_be_foe(const Mind *mind, EntityId id)
+{
+    const World *world = mind->world;
+    return entities_is_alive(&world->entities, id) && id.slot != mind->self.slot &&
+           !are_allies(&mind_body(mind)->allegiance, &world_body(world, id.slot)->allegiance);
+}
+
 void cue_be_told(Mind *mind, const Tidings *tidings)
 {
     const Contact *told = &tidings->about;
     bool is_new = !perception_find(mind->perception, told->id);
-    Contact *contact =
-        entity_id_is_nobody(told->id) ? NULL : perception_admit(mind, told->id, threat_of_sighting(1.0f));
+    Contact *contact = may_be_foe(mind, told->id) ? perception_admit(mind, told->id, threat_of_sighting(1.0f)) : NULL;
     if (contact && (is_new || told->sensed_at > contact->sensed_at) && contact->visibility == 0.0f) {
         contact->position = told->position;
         contact->footing = told->footing;

@@ -73,3 +73,18 @@ scenarios:
     expect:
       - {who: guard, within: 3.2s, not_before: 3s, state: shocked, that: "alert && !target && z_of(stimulus) > 13"}
       - {who: guard, from: 4.5s, always: {state: calm}}
+
+  a call about its own ally gives it a place to look at, and no target:
+    factions: {watch: {allies: [farmers, millers]}}
+    machines: {crier: {states: {calm: {to: {hurt: target}}, hurt: {do: Call}}}}
+    archetypes:
+      farmer: {faction: farmers, brain: crier, health: 100, sight: {range: 12}}
+      miller: {faction: millers}
+    actors:
+      farmer: {at: [25, 0, 10]}
+      miller: {at: [27, 0, 10]}
+    steps: [{at: 1s, who: farmer, damage: 5, by: miller}]
+    duration: 2s
+    expect:
+      - {who: guard, within: 1.5s, that: stimulus && x_of(stimulus) > 26}
+      - {who: guard, never: target}
