@@ -1,6 +1,7 @@
 #include "ai/beliefs.h"
 
 #include "ai/sense/perception.h"
+#include "world/combat/ground.h"
 #include "world/crowd/avoid.h"
 
 #define FIRST_RADIUS_M 4.0f
@@ -152,4 +153,11 @@ uint32_t beliefs_nearest(const Mind *mind, BeliefQuery query, Belief *out, uint3
         out[i] = contact ? belief_of_contact(mind, contact) : belief_of(world, list.items[i].slot);
     }
     return list.count;
+}
+
+Vec3 beliefs_nearest_item(const Mind *mind, uint16_t item, float range_m)
+{
+    float sight_m = mind->perception ? mind->def->senses->sight.range_m : GROUND_KNOWS_ALL;
+    uint32_t row = ground_nearest(mind->world, mind->self.slot, item, range_m, sight_m);
+    return row == GROUND_NONE ? NOWHERE : mind->world->combat.ground.position[row];
 }

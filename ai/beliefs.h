@@ -38,3 +38,6 @@ Vec3 beliefs_position(const Mind *mind, EntityId id);
  * how many there are. A contact counts only while it is in sight.
  */
 uint32_t beliefs_nearest(const Mind *mind, BeliefQuery query, Belief *out, uint32_t wanted);
+
+/* Where the nearest of an item lies, or NOWHERE. With senses, only one that it could know of. */
+Vec3 beliefs_nearest_item(const Mind *mind, uint16_t item, float range_m);

@@ -1,6 +1,6 @@
 /* The facts and functions about the agent's own health, arms and action, and about items and usables. */
+#include "ai/beliefs.h"
 #include "ai/script/functions.h"
-#include "world/combat/ground.h"
 #include "world/combat/health.h"
 #include "world/combat/inventory.h"
 #include "world/combat/use.h"
@@ -81,9 +81,8 @@ static Value get_nearest_item(const FunctionCall *call)
     double range_m = call->count > 1 ? call->arguments[1].real : USUAL_RANGE_M;
     if (!(range_m > 0.0))
         return value_position(NOWHERE);
-    uint32_t row = ground_nearest(world_of(call), mind_position(call->mind), item_of(call),
-                                  (float)(range_m > FARTHEST_M ? FARTHEST_M : range_m));
-    return value_position(row == GROUND_NONE ? NOWHERE : world_of(call)->combat.ground.position[row]);
+    range_m = range_m > FARTHEST_M ? FARTHEST_M : range_m;
+    return value_position(beliefs_nearest_item(call->mind, item_of(call), (float)range_m));
 }
 
 static Value get_usable(const FunctionCall *call)

@@ -23,6 +23,8 @@ static const Field PICKUP[] = {
     {"count", FIELD_COUNT, offsetof(PropKeys, count), "1", 1, MAX_STACK_COUNT, "how many lie there"},
     {"respawn", FIELD_DURATION, offsetof(PropKeys, pickup.respawn_s), "0s", 0, LONGEST_COMBAT_S,
      "how long after the last is taken they come back; 0 is never"},
+    {"known", FIELD_BOOL, offsetof(PropKeys, pickup.is_known), "false", 0, 0,
+     "every NPC knows of them without seeing them"},
 };
 const Fields PICKUP_FIELDS = FIELDS_OF(PICKUP);
 

@@ -87,8 +87,8 @@ pickups:
   smiths_crossbow: {item: crossbow, at: [8, 0, 53], respawn: 30s}
   smiths_bolts: {item: bolt, count: 6, at: [9, 0, 53], respawn: 30s}
   well_bandage: {item: bandage, at: [40, 0, 42], respawn: 30s}
-  smiths_crowbar: {item: crowbar, at: [14, 0, 53], respawn: 1min}
-  stores: {item: bandage, at: outpost, respawn: 30s}
+  smiths_crowbar: {item: crowbar, at: [14, 0, 53], respawn: 1min, known: true}
+  stores: {item: bandage, at: outpost, respawn: 30s, known: true}
   purse: {item: gold, at: treasury, respawn: 1min}
 
 usables:

@@ -47,7 +47,8 @@ static Scene *create_busy(void)
 
 static bool lies_near(const Scene *scene, const char *item)
 {
-    return ground_nearest(scene->sim->world, (Vec3){5, 0, 5}, arena_item(scene, item), 1.0f) != GROUND_NONE;
+    return ground_nearest(scene->sim->world, scene->sim->players.avatar[0].slot, arena_item(scene, item), 1.0f,
+                          GROUND_KNOWS_ALL) != GROUND_NONE;
 }
 
 TEST(the_same_content_changes_no_state_in_the_middle_of_a_fight)

@@ -67,14 +67,27 @@ static bool holds(const GroundItems *ground, uint32_t row, uint16_t item)
     return ground->stack[row].item != 0 && (item == 0 || ground->stack[row].item == item);
 }
 
-uint32_t ground_nearest(const World *world, Vec3 from, uint16_t item, float range_m)
+/* One that it is on its way to stays known, or it would turn back at the first corner that hid it. */
+static bool is_known_to(const World *world, uint32_t slot, uint32_t row, float sight_m)
+{
+    const CombatRules *rules = &world->def.combat;
+    if (sight_m == GROUND_KNOWS_ALL || (row < rules->pickup_count && rules->pickups[row].is_known))
+        return true;
+    Vec3 position = world->combat.ground.position[row];
+    if (world->movers.status[slot] == MOVE_RUNNING && world->movers.drive[slot] != DRIVE_DRIFT &&
+        vec3_distance(world->movers.goal[slot], position) <= world_fighter(world, slot)->reach_m)
+        return true;
+    return vec3_distance(world->entities.position[slot], position) < sight_m && reach_sees_thing(world, slot, position);
+}
+
+uint32_t ground_nearest(const World *world, uint32_t slot, uint16_t item, float range_m, float sight_m)
 {
     const GroundItems *ground = &world->combat.ground;
     uint32_t nearest = GROUND_NONE;
     float least_sq = square(range_m);
     for (uint32_t row = 0; row < ground->table.rows; row++) {
-        float distance_sq = vec3_distance_sq(from, ground->position[row]);
-        if (holds(ground, row, item) && distance_sq < least_sq) {
+        float distance_sq = vec3_distance_sq(world->entities.position[slot], ground->position[row]);
+        if (holds(ground, row, item) && distance_sq < least_sq && is_known_to(world, slot, row, sight_m)) {
             nearest = row;
             least_sq = distance_sq;
         }

@@ -36,6 +36,12 @@ Refusal reach_body(const World *world, uint32_t slot, Sweep sweep, Vec3 feet, fl
     return world_sight_is_clear(world, world_eyes(world, slot), eyes) ? REFUSED_NOT : REFUSED_NO_SIGHT;
 }
 
+bool reach_sees_thing(const World *world, uint32_t slot, Vec3 point)
+{
+    point.y += CLEARANCE_M;
+    return world_sight_is_clear(world, world_eyes(world, slot), point);
+}
+
 Refusal reach_thing(const World *world, uint32_t slot, Vec3 point)
 {
     Vec3 here = world->entities.position[slot];
@@ -43,8 +49,7 @@ Refusal reach_thing(const World *world, uint32_t slot, Vec3 point)
     if (vec2_distance(vec3_ground(here), vec3_ground(point)) > world_fighter(world, slot)->reach_m ||
         rise_m < -STOOP_M || rise_m > world_body(world, slot)->eye_height_m + STRETCH_M)
         return REFUSED_TOO_FAR;
-    point.y += CLEARANCE_M;
-    return world_sight_is_clear(world, world_eyes(world, slot), point) ? REFUSED_NOT : REFUSED_NO_SIGHT;
+    return reach_sees_thing(world, slot, point) ? REFUSED_NOT : REFUSED_NO_SIGHT;
 }
 
 Refusal reach_door(const World *world, uint32_t slot, uint16_t door)

@@ -31,3 +31,6 @@ Refusal reach_thing(const World *world, uint32_t slot, Vec3 point);
 
 /* The same, for the nearest part of a door. */
 Refusal reach_door(const World *world, uint32_t slot, uint16_t door);
+
+/* Whether nothing is between its eyes and something that rests at a point, however far off. */
+bool reach_sees_thing(const World *world, uint32_t slot, Vec3 point);

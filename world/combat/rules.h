@@ -52,6 +52,7 @@ typedef struct {
     Vec3 position;
     Stack stack;
     float respawn_s; /* 0 is never */
+    bool is_known;   /* to every NPC, unseen */
 } Pickup;
 
 typedef struct {

@@ -163,3 +163,23 @@ scenarios:
           - {within: 1.3s, that: "said('Who goes there?')"}
           - {within: 1.3s, that: "said('Halt!')"}
           - {within: 1.3s, that: "said('Who goes there?')"}
+
+  with senses it knows only of the items that it could see:
+    obstacles: {screen: {at: [12, 0, 10], size: [0.5, 3, 4]}}
+    archetypes: {npc: {sight: {range: 8}}}
+    pickups:
+      hidden: {at: [13, 0, 10], item: key}
+      plain: {at: [10, 0, 16], item: key}
+      distant: {at: [10, 0, 20], item: potion}
+    expect:
+      - {within: 500ms, that: "z_of(nearest_item('key')) == 16 && !nearest_item('potion')"}
+
+  it knows of a store that is known to all, and keeps in mind what it is going to:
+    obstacles: {screen: {at: [12, 0, 10], size: [0.5, 3, 4]}}
+    archetypes: {npc: {sight: {range: 8}}}
+    pickups:
+      hidden: {at: [13, 0, 10], item: key}
+      store: {at: [10, 0, 25], item: potion, known: true}
+    machines: {npc: {states: {first: {do: {GoTo: "13;0;10"}}}}}
+    expect:
+      - {from: 200ms, for: 500ms, always: "nearest_item('key') && nearest_item('potion')"}
