@@ -300,7 +300,9 @@ void ai_perceive(Ai *ai, World *world)
 bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)
 {
     const SensesDef *def = def_of(ai, world, id.slot)->senses;
-    if (def && def->off_guard) {
+    if (!def)
+        return world->combat.fighters.calm_at[id.slot] <= world_tick(world);
+    if (def->off_guard) {
         Value value;
         TextBuffer buffer;
         Problem ignored;
@@ -308,8 +310,8 @@ bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)
         return probe_ask(ai, world, id, def->off_guard, NULL, &value, &buffer, &ignored) &&
                value_truth(value, &truth, &ignored) && truth;
     }
-    Perception *perception = def ? &ai->perceptions.perception[id.slot] : NULL;
-    const Contact *target = perception ? perception_find(perception, perception->target) : NULL;
+    Perception *perception = &ai->perceptions.perception[id.slot];
+    const Contact *target = perception_find(perception, perception->target);
     return !target || (def->level_count > 0 && (target->gauges.levels | perception->unease.levels) == 0);
 }
 

@@ -73,6 +73,7 @@ static Refusal plan_attack(const Attempt *attempt, Plan *plan)
     plan->is_aimed = has_just_aimed(world, slot, plan);
     fighters->wielded[slot] = plan->item;
     fighters->attack_ready_at[slot] = world_tick(world) + ticks_in(world, weapon->cooldown_s);
+    note_fighting(world, slot);
     return REFUSED_NOT;
 }
 

@@ -12,6 +12,7 @@ static const Column FIGHTER_COLUMNS[] = {
     COLUMN(Fighters, attack_ready_at, SCALAR_U64),
     COLUMN(Fighters, dodge_ready_at, SCALAR_U64),
     COLUMN(Fighters, throw_ready_at, SCALAR_U64),
+    COLUMN(Fighters, calm_at, SCALAR_U64),
     COLUMN(Fighters, shot_at, SCALAR_U32),
     COLUMN(Fighters, shots, SCALAR_U8),
     COLUMN(Fighters, stone_due, SCALAR_U64),

@@ -17,6 +17,7 @@ typedef struct {
     Stack (*stacks)[MAX_STACKS]; /* with no gaps */
     uint16_t *wielded;           /* the item in its hand, plus 1 */
     Tick *attack_ready_at, *dodge_ready_at, *throw_ready_at;
+    Tick *calm_at; /* until then it has lately attacked or been hurt */
 
     /* For the first shots that miss. */
     EntityId *shot_at;

@@ -37,6 +37,7 @@ void health_damage(World *world, EntityId victim, EntityId by, float amount)
     const Fighter *fighter = world_fighter(world, victim.slot);
     fighters->wounds[victim.slot] = wounds_now(world, victim.slot) + amount;
     fighters->mends_from[victim.slot] = world_tick(world) + ticks_in(world, fighter->regeneration_delay_s);
+    note_fighting(world, victim.slot);
     world->entities.stirred_until[victim.slot] = world_tick(world) + 2;
     happenings_add(&world->happenings,
                    (Happening){HAPPENED_HIT, by, victim, world->entities.position[victim.slot], amount});

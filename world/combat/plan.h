@@ -55,6 +55,14 @@ static inline Tick ticks_in(const World *world, float seconds)
     return world_ticks_in(world, (double)seconds);
 }
 
+/* How long after attacking or being hurt one counts as being in a fight. */
+#define CALMS_AFTER_S 10.0f
+
+static inline void note_fighting(World *world, uint32_t slot)
+{
+    world->combat.fighters.calm_at[slot] = world_tick(world) + ticks_in(world, CALMS_AFTER_S);
+}
+
 /* Nothing if the radius is 0. */
 static inline void make_noise(World *world, EntityId maker, Vec3 at, float radius_m)
 {

@@ -111,3 +111,18 @@ scenarios:
     steps: [{at: 1s, noise: [15, 0, 25], radius: 5}, {at: 2s, noise: thief, radius: 6}]
     expect:
       - {who: lookout, within: 2.3s, not_before: 2s, state: listening, that: abs(x_of(stimulus) - 10) < 0.1}
+
+  one with no senses is on its guard after it has attacked:
+    archetypes: {brute: {health: 100, weapon: sword, brain: brute}}
+    machines: {brute: {states: {fight: {do: {Attack: player}, to: rest}, rest: {}}}}
+    actors: {brute: {at: [10, 0, 16.5], radius: 0}}
+    players: {thief: {script: [{wait: 2s}, {takedown: brute, refused: on_guard}, {wait: 10s}, {takedown: brute}]}}
+    expect:
+      - {who: brute, within: 13s, not_before: 12s, that: dead}
+
+  one with no senses is on its guard after a blow:
+    archetypes: {brute: {health: 100}}
+    actors: {brute: {at: [10, 0, 16.5], radius: 0}}
+    players: {thief: {script: [{attack: brute}, {takedown: brute, refused: on_guard}, {wait: 10s}, {takedown: brute}]}}
+    expect:
+      - {who: brute, within: 12s, not_before: 10s, that: dead}
