@@ -21,6 +21,7 @@
 #include "world/pose.h"
 
 #define CROUCHED_HEIGHT 0.55f /* of a body's eyes, against standing */
+#define GAIT_SLACK_M_S 0.01f
 
 /* What an archetype is in the world. */
 typedef struct {
@@ -145,9 +146,25 @@ static inline float world_look_yaw(const World *world, uint32_t slot)
     return world->entities.yaw[slot] + world->poses.head_turn[slot];
 }
 
+/*
+ * The gait that others see and hear. A player who asks for a slower one has it only on slowing to it, or else one who
+ * crouched just in the ticks when a guard looks could sprint unseen and unheard.
+ */
+static inline Gait world_gait(const World *world, uint32_t slot)
+{
+    Gait asked = world->poses.gait[slot];
+    if (world->entities.kind[slot] != ENTITY_PLAYER || world->combat.actions.grip[slot] == GRIP_DASH)
+        return asked;
+    const float *speeds_m_s = world_body(world, slot)->speed_m_s;
+    float speed_m_s = vec2_length(world->entities.velocity[slot]) - GAIT_SLACK_M_S;
+    if (speed_m_s <= speeds_m_s[asked])
+        return asked;
+    return speed_m_s <= speeds_m_s[GAIT_WALK] ? GAIT_WALK : GAIT_RUN;
+}
+
 static inline bool world_is_crouching(const World *world, uint32_t slot)
 {
-    return world->poses.gait[slot] == GAIT_CROUCH;
+    return world->poses.gait[slot] == GAIT_CROUCH && world_gait(world, slot) == GAIT_CROUCH;
 }
 
 /* Where it sees from, and what others must see of it. */

@@ -151,7 +151,7 @@ static float footstep_radius(const World *world, uint32_t slot)
 {
     if (vec2_length_sq(world->entities.velocity[slot]) < square(SILENT_BELOW_M_S))
         return 0.0f;
-    return world_body(world, slot)->footstep_radius_m[world->poses.gait[slot]];
+    return world_body(world, slot)->footstep_radius_m[world_gait(world, slot)];
 }
 
 static Tick died_at(const World *world, EntityId body)

@@ -188,7 +188,7 @@ static ActStatus stand(const ActCall *call)
 
 void player_turn_to(const ActCall *call, Vec3 point)
 {
-    Gait gait = world_is_crouching(call->run->sim->world, member_of(call)->id.slot) ? GAIT_CROUCH : GAIT_WALK;
+    Gait gait = call->run->sim->world->poses.gait[member_of(call)->id.slot] == GAIT_CROUCH ? GAIT_CROUCH : GAIT_WALK;
     steer(call, (Vec2){0}, yaw_of(vec3_ground(vec3_sub(point, position_of(call, member_of(call))))), gait);
 }
 

@@ -161,6 +161,26 @@ TEST(neither_a_long_steer_nor_a_long_dodge_goes_faster_or_through_a_wall)
     scene_destroy(scene);
 }
 
+TEST(a_sprinter_who_crouches_whenever_a_guard_looks_is_still_heard)
+{
+    Scene *scene = stage_field(60,
+                               "factions: {watch: {enemies: player}}\n"
+                               "archetypes: {guard: {faction: watch, sight: {range: 0}}}\n"
+                               "spawns:\n"
+                               "  - {archetype: guard, at: [30, 0, 10], radius: 0}\n"
+                               "  - {archetype: player, at: [5, 0, 5], radius: 0}\n",
+                               NULL);
+    uint32_t slot = stage_join(scene);
+    const Perceptions *perceptions = &scene->sim->ai->perceptions;
+    while (stage_position(scene, slot).x < 30.0f) {
+        Gait gait = perceptions->next_look[0] == world_tick(scene->sim->world) ? GAIT_CROUCH : GAIT_RUN;
+        repeat_input(scene, (Input){INPUT_STEER, .direction = {1, 0}, .gait = gait}, 1);
+    }
+    ck_assert_float_gt(stage_speed(scene, slot), 3.0f);
+    ck_assert(perceptions->perception[0].has_stimulus);
+    scene_destroy(scene);
+}
+
 TEST(the_stunned_and_the_dead_can_neither_move_nor_act)
 {
     Scene *scene = create();
