@@ -100,12 +100,14 @@ static NavPoint choose_refuge(const TaskCall *call, Vec3 threat)
     if (try_open_ground(&escape, mind))
         return escape.best;
 
-    /* Drawn places may all lie behind a locked door. The last try keeps to ground that is sure to be reached. */
+    /* Drawn places may yet lie beyond a far locked door. The last try keeps to ground that is sure to be reached. */
+    NavAccess access;
+    ground_access(mind, &access);
     Random random = mind_random(mind);
     for (int i = 0; i < DRAWS && memory->dead_ends + 1 < MAX_DEAD_ENDS; i++) {
         NavPoint place;
-        if (nav_random_around(mind_mesh(mind), mind_place(mind), 0.5f * escape.wanted_m, 2.0f * escape.wanted_m,
-                              &random, &place))
+        if (nav_random_around(mind_mesh(mind), &access, mind_place(mind), 0.5f * escape.wanted_m,
+                              2.0f * escape.wanted_m, &random, &place))
             consider(&escape, place);
     }
     return escape.best;

@@ -60,6 +60,12 @@ NavPoint ground_near(const Mind *mind, Vec3 point)
     return place;
 }
 
+void ground_access(const Mind *mind, NavAccess *access)
+{
+    nav_access_init(access, mind_mesh(mind), mind_place(mind).poly,
+                    world_search_rules(mind->world, mind->self.slot).barred_doors);
+}
+
 NavPoint ground_towards(const Mind *mind, Vec2 point)
 {
     NavCrossings crossings;

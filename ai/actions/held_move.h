@@ -6,6 +6,7 @@
 
 #include "ai/target.h"
 #include "ai/task.h"
+#include "world/nav/access.h"
 
 extern const char *const GAIT_NAMES[];
 
@@ -42,3 +43,6 @@ NavPoint ground_towards(const Mind *mind, Vec2 point);
 
 /* Whether that would bring it to the point, give or take `slack_m`, and on the point's floor. */
 bool ground_is_open_to(const Mind *mind, Vec3 point, float slack_m);
+
+/* For drawing places that no door or one-way link keeps it from. */
+void ground_access(const Mind *mind, NavAccess *access);

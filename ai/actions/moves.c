@@ -91,9 +91,11 @@ static TaskStatus wander_start(const TaskCall *call)
     }
 
     Random random = mind_random(call->mind);
+    NavAccess access;
+    ground_access(call->mind, &access);
     NavPoint goal;
     if (centre.poly == NAV_NONE ||
-        !nav_random_around(mind_mesh(call->mind), centre, ports->min_m, ports->max_m, &random, &goal))
+        !nav_random_around(mind_mesh(call->mind), &access, centre, ports->min_m, ports->max_m, &random, &goal))
         return action_end_move(call, MOVE_UNREACHABLE);
     return set_off(call, goal);
 }
@@ -178,7 +180,7 @@ static const TaskType TYPES[] = {
     },
     {
         .name = "Wander",
-        .help = "Goes to a random place on its island of the navmesh.",
+        .help = "Goes to a random place that it can reach.",
         .is_move = true,
         .ports = FIELDS_OF(WANDER_PORTS),
         .ports_bytes = sizeof(MovePorts),

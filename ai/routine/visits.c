@@ -154,7 +154,7 @@ static TaskStatus set_off(const TaskCall *call, const SpotClaim *claim)
 
     Random random = mind_random(mind);
     NavPoint nearby;
-    if (venue->radius_m > 0.0f && nav_random_around(mesh, goal, 0.0f, venue->radius_m, &random, &nearby) &&
+    if (venue->radius_m > 0.0f && nav_random_around(mesh, NULL, goal, 0.0f, venue->radius_m, &random, &nearby) &&
         fabsf(nearby.position.y - goal.position.y) <= NAV_SNAP_REACH.y)
         goal = nearby;
     if (!held_move_go(&memory->move, mind, goal, ports->gait, ports->arrive_m))

@@ -203,12 +203,12 @@ TEST(random_goals_keep_their_distance_and_come_nearer_on_a_small_level)
     for (int i = 0; i < 300; i++) {
         NavPoint from = anywhere(&town);
         NavPoint goal;
-        ck_assert(nav_random_around(town.mesh, from, 20.0f, 150.0f, &town.random, &goal));
+        ck_assert(nav_random_around(town.mesh, NULL, from, 20.0f, 150.0f, &town.random, &goal));
         float distance_m = vec3_distance(from.position, goal.position);
         EXPECT(distance_m > 19.99f && distance_m < 150.01f && detour_has(&town, goal.position), "goal %d", i);
 
-        ck_assert(
-            nav_random_around(floors.mesh, scene_point(floors.mesh, 10, 0, 10), 20.0f, 150.0f, &floors.random, &goal));
+        ck_assert(nav_random_around(floors.mesh, NULL, scene_point(floors.mesh, 10, 0, 10), 20.0f, 150.0f,
+                                    &floors.random, &goal));
         upstairs += goal.position.y > 2.9f;
     }
     EXPECT(upstairs > 100 && upstairs < 200, "%d of 300 goals are upstairs", upstairs);

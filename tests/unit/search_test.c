@@ -249,9 +249,9 @@ TEST(a_short_route_through_rooms_is_not_much_beaten_by_one_with_a_stop_on_the_wa
     for (int i = 0; i < 1000; i++) {
         NavPoint start = nav_sampler_draw(&sampler, mesh, &random);
         NavPoint goal, stop;
-        ck_assert(nav_random_around(mesh, start, 15.0f, 30.0f, &random, &goal));
+        ck_assert(nav_random_around(mesh, NULL, start, 15.0f, 30.0f, &random, &goal));
         float direct_m = measure_route_m(search, mesh, start, goal);
-        for (int j = 0; j < 20 && nav_random_around(mesh, start, 3.0f, 20.0f, &random, &stop); j++) {
+        for (int j = 0; j < 20 && nav_random_around(mesh, NULL, start, 3.0f, 20.0f, &random, &stop); j++) {
             float with_stop_m = measure_route_m(search, mesh, start, stop) + measure_route_m(search, mesh, stop, goal);
             EXPECT(direct_m < 1.15f * with_stop_m, "route %d is %g m, and %g m with a stop", i, direct_m, with_stop_m);
         }

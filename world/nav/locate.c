@@ -102,6 +102,7 @@ bool nav_locate_clear_of(const NavMesh *mesh, Vec3 point, Vec3 reach, const uint
 typedef struct {
     Vec2 point;
     uint32_t island;
+    const NavAccess *access;
     Random *random;
     uint32_t floors;
     PolyId chosen;
@@ -111,13 +112,14 @@ static void consider_floor(void *context, const NavMesh *mesh, PolyId id)
 {
     FloorChoice *choice = context;
     if (nav_island(mesh, id) != choice->island || nav_poly(mesh, id)->door != PLACE_NONE ||
-        !nav_poly_contains(mesh, id, choice->point))
+        !nav_poly_contains(mesh, id, choice->point) || (choice->access && !nav_access_may_reach(choice->access, id)))
         return;
     if (random_below(choice->random, ++choice->floors) == 0)
         choice->chosen = id;
 }
 
-bool nav_random_around(const NavMesh *mesh, NavPoint from, float min_m, float max_m, Random *random, NavPoint *out)
+bool nav_random_around(const NavMesh *mesh, const NavAccess *access, NavPoint from, float min_m, float max_m,
+                       Random *random, NavPoint *out)
 {
     uint32_t island = nav_island(mesh, from.poly);
     const Bounds *bounds = &mesh->islands.items[island].bounds;
@@ -129,7 +131,7 @@ bool nav_random_around(const NavMesh *mesh, NavPoint from, float min_m, float ma
             Vec2 direction = yaw_direction(random_between(random, -PI, PI));
             Vec2 point =
                 vec2_add(vec3_ground(from.position), vec2_scale(direction, random_between(random, min_m, max_m)));
-            FloorChoice choice = {.point = point, .island = island, .random = random};
+            FloorChoice choice = {.point = point, .island = island, .access = access, .random = random};
             Bounds column = {vec3_at_height(point, bounds->min.y), vec3_at_height(point, bounds->max.y)};
             visit_polys_in(mesh, &column, consider_floor, &choice);
             if (choice.floors > 0) {

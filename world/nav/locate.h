@@ -2,7 +2,7 @@
 #pragma once
 
 #include "world/core/random.h"
-#include "world/nav/mesh.h"
+#include "world/nav/access.h"
 
 /* How far a position given by a designer or a brain may be from the mesh: half a storey up or down. */
 #define NAV_SNAP_REACH ((Vec3){2.0f, 1.5f, 2.0f})
@@ -19,9 +19,10 @@ bool nav_locate_clear_of(const NavMesh *mesh, Vec3 point, Vec3 reach, const uint
 
 /*
  * A random place that can be reached from `from` and lies between the two distances of it, seen from above. Where
- * the island is too small for that, a nearer one. False if none turned up.
+ * the island is too small for that, a nearer one. False if none turned up. `access` rules out more, and may be NULL.
  */
-bool nav_random_around(const NavMesh *mesh, NavPoint from, float min_m, float max_m, Random *random, NavPoint *out);
+bool nav_random_around(const NavMesh *mesh, const NavAccess *access, NavPoint from, float min_m, float max_m,
+                       Random *random, NavPoint *out);
 
 /* Draws points evenly over one island, and never in a doorway. */
 typedef struct {
