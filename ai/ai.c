@@ -50,6 +50,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     init_boards(ai);
     senses_init(ai, world);
     plan_queue_init(ai);
+    ai->influence = influence_map_create(&def->influence, world);
     claims_init(&ai->claims, def->venues, world->capacity);
 
     /* The last is for halts, which can come while the others are being emptied. */
@@ -66,6 +67,7 @@ void ai_destroy(Ai *ai)
     free(ai->journals);
     news_destroy(ai->news);
     senses_release(ai);
+    influence_map_destroy(ai->influence);
     table_release(&ai->planning.table);
     claims_release(&ai->claims);
     table_release(&ai->brains.table);
@@ -80,6 +82,7 @@ void ai_list_tables(Ai *ai, TableSet *tables)
     table_set_add(tables, &ai->brains.table);
     table_set_add(tables, &ai->perceptions.table);
     table_set_add(tables, &ai->planning.table);
+    influence_map_list_tables(ai->influence, tables);
     table_set_add(tables, &ai->squads.table);
     table_set_add(tables, &ai->world.table);
     claims_list_tables(&ai->claims, tables);
@@ -145,6 +148,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .last_ticket = brains->last_ticket[slot],
         .outbox = outbox,
         .desk = ai->planning.desk,
+        .influence = ai->influence,
         .claims = &ai->claims,
         .journal = ai->journals ? ai->journals[slot] : NULL,
     };
@@ -210,11 +214,13 @@ void ai_think(Ai *ai, const World *world, Executor *executor)
     assert(ai->brains.table.rows == world->entities.table.rows);
     news_forget_departed(ai, world, executor);
     senses_look(ai, world, executor);
+    influence_map_step(ai->influence, ai, world);
     parallel_for(executor, ai->brains.table.rows, AGENTS_PER_OUTBOX, think_chunk, &(Thinking){ai, world});
 }
 
 static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
 {
+    influence_map_charge(ai->influence, &outbox->cells);
     for (uint32_t i = 0; i < outbox->command_count; i++)
         world_apply(world, &outbox->commands[i]);
     for (const Request *request = outbox->requests; request < outbox->requests + outbox->request_count; request++) {
@@ -295,6 +301,10 @@ void ai_perceive(Ai *ai, World *world)
     }
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);
+
+    /* Layers may have been read since the outboxes were emptied, and they must hold nothing between ticks. */
+    for (uint32_t i = 0; ai->influence && i < ai->outbox_count; i++)
+        influence_map_charge(ai->influence, &ai->outboxes[i].cells);
 }
 
 bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)

@@ -10,6 +10,7 @@
 #include "ai/journal.h"
 #include "ai/plan/desk.h"
 #include "ai/sense/perception.h"
+#include "ai/tactics/influence/map.h"
 
 /* By slot. */
 typedef struct {
@@ -58,7 +59,7 @@ typedef struct {
     uint8_t *board;
 } WorldBoard;
 
-typedef struct {
+typedef struct Ai {
     AiDef def;
     Brains brains;
     Perceptions perceptions;
@@ -66,6 +67,7 @@ typedef struct {
     SquadBoards squads;
     WorldBoard world;
     Claims claims;
+    InfluenceMap *influence; /* NULL if there are no layers */
 
     /* Not state: these are empty between ticks, or change no result. */
     Outbox *outboxes;

@@ -8,6 +8,8 @@ const char *binder_name_at(const Binder *binder, uint32_t kind, uint32_t number)
         return number < binder->archetypes.count ? binder->archetypes.items[number] : NULL;
     if (kind == NAME_OF_VENUE)
         return number < binder->venues.count ? binder->venues.items[number].name : NULL;
+    if (kind == NAME_OF_LAYER)
+        return number < binder->layers.count ? binder->layers.items[number].name : NULL;
     const CombatRules *combat = binder->combat;
     if (kind == NAME_OF_ITEM)
         return number < combat->item_count ? combat->items[number].name : NULL;

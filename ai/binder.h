@@ -16,6 +16,7 @@ enum {
     NAME_OF_ACTION,
     NAME_OF_LINE,
     NAME_OF_VENUE,
+    NAME_OF_LAYER,
     NAME_KIND_COUNT,
 };
 
@@ -39,6 +40,7 @@ typedef struct Binder {
 
     const CombatRules *combat;
     Venues venues;
+    Layers layers;
 } Binder;
 
 /* NULL past the last one. */

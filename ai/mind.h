@@ -36,6 +36,7 @@ typedef struct Mind {
 
     Outbox *outbox;
     const struct PlanDesk *desk;
+    const struct InfluenceMap *influence;
     const struct Claims *claims;
     struct Journal *journal;         /* NULL unless decisions are being kept */
     const struct Onlooker *onlooker; /* NULL outside a rehearsal */

@@ -4,6 +4,7 @@
 #include "ai/blackboard.h"
 #include "ai/events.h"
 #include "ai/faults.h"
+#include "ai/tactics/influence/notes.h"
 #include "world/command.h"
 
 enum {
@@ -61,6 +62,7 @@ typedef struct Outbox {
     Command commands[OUTBOX_CAPACITY];
     Request requests[OUTBOX_CAPACITY];
     Fault faults[MAX_FAULTS_KEPT];
+    CellNotes cells;
 } Outbox;
 
 /* An agent that finds no room thinks on the next tick instead. */

@@ -5,6 +5,7 @@
 #include "ai/events.h"
 #include "ai/routine/venue.h"
 #include "ai/sense/definition.h"
+#include "ai/tactics/influence/layer.h"
 
 typedef struct {
     const struct Task *root;
@@ -49,6 +50,7 @@ typedef struct {
     const BrainDef *brains; /* by archetype */
     Schema schema;
     SensingDef sensing;
+    InfluenceDef influence;
     uint32_t plan_budget; /* GOAP search nodes in each tick; 0 if no brain is one */
     NameList archetypes, states, events, squads;
     Venues venues;

@@ -204,6 +204,18 @@ static void carry_row(const Carry *carry, uint32_t slot)
                       carry->to->def.brains[carry->numbers->archetypes[archetype]].senses);
 }
 
+/* Whether the numbers of layers and archetypes mean what they did. */
+static bool keeps_influence_numbers(const AiDef *before, const AiDef *after)
+{
+    bool is_same = before->archetypes.count == after->archetypes.count &&
+                   before->influence.layers.count == after->influence.layers.count;
+    for (uint32_t i = 0; is_same && i < after->archetypes.count; i++)
+        is_same = strcmp(before->archetypes.items[i], after->archetypes.items[i]) == 0;
+    for (uint32_t i = 0; is_same && i < after->influence.layers.count; i++)
+        is_same = strcmp(before->influence.layers.items[i].name, after->influence.layers.items[i].name) == 0;
+    return is_same;
+}
+
 /* Their entries point into the old content, so they go on empty. */
 static void move_journals(Ai *to, Ai *from)
 {
@@ -232,6 +244,7 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
     carry_shared_boards(&carry);
     for (uint32_t slot = 0; slot < from->brains.table.rows; slot++)
         carry_row(&carry, slot);
+    influence_map_carry_over(to->influence, from->influence, keeps_influence_numbers(&from->def, &to->def));
     move_journals(to, from);
     to->outboxes[0].stats = ai_stats(from);
     to->sense_stats = from->sense_stats;

@@ -27,7 +27,8 @@ static const char *kind_name(uint32_t kind)
 {
     static const char *const OTHERS[NAME_KIND_COUNT] = {
         [NAME_OF_ARCHETYPE] = "archetype",  [NAME_OF_ITEM] = "item", [NAME_OF_USABLE] = "usable",
-        [NAME_OF_ACTION] = "action or cue", [NAME_OF_LINE] = "line", [NAME_OF_VENUE] = "venue"};
+        [NAME_OF_ACTION] = "action or cue", [NAME_OF_LINE] = "line", [NAME_OF_VENUE] = "venue",
+        [NAME_OF_LAYER] = "layer"};
     return kind < PLACE_KIND_COUNT ? PLACE_KIND_NAMES[kind] : OTHERS[kind];
 }
 
@@ -91,10 +92,10 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
     uint32_t errors_before = diagnostics->error_count;
     archetypes_bind(content, level, diagnostics);
 
-    Finder finder = {
-        .binder = {&level->places, content->ai.archetypes, find, expect_ground, &content->combat, content->ai.venues},
-        .level = level,
-        .diagnostics = diagnostics};
+    Finder finder = {.binder = {&level->places, content->ai.archetypes, find, expect_ground, &content->combat,
+                                content->ai.venues, content->ai.influence.layers},
+                     .level = level,
+                     .diagnostics = diagnostics};
     for (const Binding *binding = content->bindings.first; binding; binding = binding->next) {
         finder.at = binding->at;
         binding->bind(binding->subject, &finder.binder);

@@ -5,15 +5,16 @@
 #include "config/level/section.h"
 #include "config/lint/lint.h"
 #include "config/replicated.h"
+#include "config/tactics/layers.h"
 
 #include <string.h>
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
-static const char *const SECTIONS[] = {"level",     "settings",   "constants", "blackboard",    "machines",
-                                       "utilities", "goap",       "htn",       "schedules",     "venues",
-                                       "factions",  "archetypes", "spawns",    "silence",       "weapons",
-                                       "items",     "pickups",    "usables",   "trigger_events"};
+static const char *const SECTIONS[] = {"level",     "settings",   "constants", "blackboard",     "machines",
+                                       "utilities", "goap",       "htn",       "schedules",      "venues",
+                                       "factions",  "archetypes", "spawns",    "silence",        "weapons",
+                                       "items",     "pickups",    "usables",   "trigger_events", "influence"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -88,6 +89,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     factions_read(loader, yaml_find(root, "factions"));
     senses_read(loader);
     props_read(loader, root);
+    layers_read(loader, yaml_find(root, "influence"));
     named_brains_check_unused(loader);
     replicated_check(&content->ai.schema, loader->diagnostics);
     spawns_read(loader, yaml_find(root, "spawns"));

@@ -20,6 +20,8 @@ typedef struct {
     Kernel kernel;
     float ambient_light;
     uint32_t sense_budget;
+    uint32_t influence_budget;
+    float influence_rate_hz;
     uint32_t plan_budget;
     uint32_t max_dropped_items;
     bool has_friendly_fire;

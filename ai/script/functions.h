@@ -20,6 +20,7 @@ typedef enum {
     PARAMETER_USABLE,
     PARAMETER_ACTION,
     PARAMETER_LINE,
+    PARAMETER_LAYER,
     PARAMETER_EVENT,
     PARAMETER_STATE,
 } ParameterKind;
@@ -54,6 +55,7 @@ extern const FunctionFamily MATHS_FUNCTIONS;
 extern const FunctionFamily WORLD_FUNCTIONS;
 extern const FunctionFamily COMBAT_FUNCTIONS;
 extern const FunctionFamily SENSE_FUNCTIONS;
+extern const FunctionFamily INFLUENCE_FUNCTIONS;
 extern const FunctionFamily ROUTINE_FUNCTIONS;
 
 /* NULL past the last one. */

@@ -59,6 +59,7 @@ static bool resolve_argument(const Language *language, const Function *function,
     static const uint32_t NAME_KINDS[] = {
         [PARAMETER_ARCHETYPE] = NAME_OF_ARCHETYPE, [PARAMETER_DOOR] = PLACE_DOOR,       [PARAMETER_ITEM] = NAME_OF_ITEM,
         [PARAMETER_USABLE] = NAME_OF_USABLE,       [PARAMETER_ACTION] = NAME_OF_ACTION, [PARAMETER_LINE] = NAME_OF_LINE,
+        [PARAMETER_LAYER] = NAME_OF_LAYER,
     };
     if (kind < COUNT_OF(NAME_KINDS))
         bind_later(content, argument, NAME_KINDS[kind]);

@@ -49,6 +49,15 @@ static json_t *faction(void)
     return mapping;
 }
 
+/* A derived one is an expression. */
+static json_t *layer(void)
+{
+    json_t *mapping = shape_mapping(LAYER_FIELDS);
+    shape_set(mapping, "from", shape_words());
+    shape_set(mapping, "weights", shape_named(shape_of_field(&LAYER_WEIGHT_FIELD)));
+    return shape_either(mapping, shape_scalar());
+}
+
 static json_t *behaviours(void)
 {
     json_t *behaviour = shape_mapping(BEHAVIOUR_KINDS);
@@ -124,6 +133,7 @@ json_t *schema_of_world(void)
     shape_set(world, "factions", shape_named(faction()));
     shape_set(world, "schedules", shape_named(schema_of_schedule()));
     shape_set(world, "venues", shape_named(schema_of_venue()));
+    shape_set(world, "influence", shape_named(layer()));
     shape_set(world, "weapons", shape_named(shape_mapping(WEAPON_FIELDS)));
     shape_set(world, "items", shape_named(shape_mapping(ITEM_FIELDS)));
     shape_set(world, "pickups", shape_named(with_place(PICKUP_FIELDS)));

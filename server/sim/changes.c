@@ -230,11 +230,9 @@ static void compare_entries(Changes *changes, const char *what, const YamlNode *
 
 static void compare_combat(Changes *changes, const YamlNode *before, const YamlNode *after)
 {
-    static const char *const SECTIONS[][2] = {{"weapons", "the weapon"},
-                                              {"items", "the item"},
-                                              {"pickups", "the pickup"},
-                                              {"usables", "the usable"},
-                                              {"trigger_events", "the entry in trigger_events for"}};
+    static const char *const SECTIONS[][2] = {
+        {"weapons", "the weapon"},  {"items", "the item"},     {"pickups", "the pickup"},
+        {"influence", "the layer"}, {"usables", "the usable"}, {"trigger_events", "the entry in trigger_events for"}};
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
         compare_entries(changes, SECTIONS[i][1], yaml_find(before, SECTIONS[i][0]), yaml_find(after, SECTIONS[i][0]));
 }

@@ -116,6 +116,7 @@ int main(int argc, char **argv)
         {"method", METHOD_FIELDS},
         {"plan_action", PLAN_ACTION_FIELDS},
         {"faction", FACTION_FIELDS},
+        {"layer", LAYER_FIELDS},
         {"sight", SIGHT_FIELDS},
         {"hearing", HEARING_FIELDS},
         {"awareness", AWARENESS_FIELDS},

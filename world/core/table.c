@@ -91,6 +91,16 @@ void table_reset(Table *table, uint32_t rows)
     table->rows = rows;
 }
 
+void table_copy(Table *to, const Table *from)
+{
+    assert(to->schema == from->schema && to->wide_cell_bytes == from->wide_cell_bytes);
+    table_reset(to, from->rows);
+    for (uint32_t i = 0; i < to->schema->column_count; i++) {
+        const Column *column = &to->schema->columns[i];
+        memcpy(table_column_data(to, column), table_column_data(from, column), to->rows * table_cell_bytes(to, column));
+    }
+}
+
 void table_set_add(TableSet *set, Table *table)
 {
     assert(set->count < MAX_TABLES);

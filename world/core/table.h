@@ -57,6 +57,9 @@ void table_clear_row(Table *table, uint32_t row);
 /* Zeroes the table and puts `rows` in use, ready for loading. */
 void table_reset(Table *table, uint32_t rows);
 
+/* Between tables of one schema and width. There must be room. */
+void table_copy(Table *to, const Table *from);
+
 uint8_t *table_column_data(const Table *table, const Column *column);
 size_t table_cell_bytes(const Table *table, const Column *column);
 

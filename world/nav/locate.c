@@ -16,7 +16,7 @@ bool nav_poly_contains(const NavMesh *mesh, PolyId id, Vec2 point)
     return least >= 0.0f;
 }
 
-static NavPoint nearest_on_poly(const NavMesh *mesh, PolyId id, Vec2 point)
+NavPoint nav_nearest_on_poly(const NavMesh *mesh, PolyId id, Vec2 point)
 {
     Vec2 nearest = point;
     if (!nav_poly_contains(mesh, id, point)) {
@@ -74,7 +74,7 @@ static void consider_nearest(void *context, const NavMesh *mesh, PolyId id)
     Nearest *search = context;
     if (nav_is_behind(mesh, id, search->shut))
         return;
-    NavPoint candidate = nearest_on_poly(mesh, id, vec3_ground(search->point));
+    NavPoint candidate = nav_nearest_on_poly(mesh, id, vec3_ground(search->point));
     float distance_sq = vec3_distance_sq(candidate.position, search->point);
     bool is_in_reach = bounds_overlap(&search->box, &(Bounds){candidate.position, candidate.position});
     if (is_in_reach && distance_sq < search->distance_sq) {
@@ -135,7 +135,7 @@ bool nav_random_around(const NavMesh *mesh, const NavAccess *access, NavPoint fr
             Bounds column = {vec3_at_height(point, bounds->min.y), vec3_at_height(point, bounds->max.y)};
             visit_polys_in(mesh, &column, consider_floor, &choice);
             if (choice.floors > 0) {
-                *out = nearest_on_poly(mesh, choice.chosen, point);
+                *out = nav_nearest_on_poly(mesh, choice.chosen, point);
                 return true;
             }
         }
@@ -196,5 +196,5 @@ NavPoint nav_sampler_draw(const NavSampler *sampler, const NavMesh *mesh, Random
             high = middle;
     }
     PolyId id = sampler->polys.items[low];
-    return nearest_on_poly(mesh, id, random_in_poly(mesh, id, random));
+    return nav_nearest_on_poly(mesh, id, random_in_poly(mesh, id, random));
 }

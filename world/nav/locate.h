@@ -10,6 +10,7 @@
 
 /* Seen from above. */
 bool nav_poly_contains(const NavMesh *mesh, PolyId id, Vec2 point);
+NavPoint nav_nearest_on_poly(const NavMesh *mesh, PolyId id, Vec2 point);
 
 /* The nearest point of the mesh within `reach` along each axis. False, leaving *out alone, if there is none. */
 bool nav_locate(const NavMesh *mesh, Vec3 point, Vec3 reach, NavPoint *out);
