@@ -91,7 +91,7 @@ static uint32_t hand_out_looks(Ai *ai, const World *world)
 
     for (uint32_t i = 0; i < rows; i++) {
         uint32_t slot = first + i < rows ? first + i : first + i - rows;
-        if (perceptions->next_look[slot] > now || (entities->kind[slot] == ENTITY_NPC && !entities->is_on_site[slot]))
+        if (perceptions->next_look[slot] > now)
             continue;
         if (entities->kind[slot] != ENTITY_NPC || entities->is_dead[slot]) {
             perceptions->next_look[slot] = TICK_NEVER;

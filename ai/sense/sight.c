@@ -281,10 +281,13 @@ uint32_t sight_look(Mind *mind, const Grid *sought, float loudest_footstep_m)
 {
     Perception *perception = mind->perception;
     uint32_t rays = 0;
+
+    /* Off site it perceives nothing, but its meters must drain and its memories age. */
+    bool is_here = mind->world->entities.is_on_site[mind->self.slot];
     for (Contact *contact = perception->contacts; contact < perception->contacts + MAX_CONTACTS; contact++) {
         if (!entities_is_alive(&mind->world->entities, contact->id))
             continue;
-        bool is_there = mind->world->entities.is_on_site[contact->id.slot];
+        bool is_there = is_here && mind->world->entities.is_on_site[contact->id.slot];
         contact->visibility =
             is_there ? sight_visibility(mind, contact->id.slot, contact->visibility > 0.0f, &rays) : 0.0f;
         if (contact->visibility > 0.0f)
@@ -292,7 +295,7 @@ uint32_t sight_look(Mind *mind, const Grid *sought, float loudest_footstep_m)
     }
 
     Survey survey = {.salt = perception->looks * SCRAMBLER, .loudest_part = 1.0f};
-    if (perception->leashed_until == 0 && sought->count > 0)
+    if (is_here && perception->leashed_until == 0 && sought->count > 0)
         take_survey(mind, sought, loudest_footstep_m, &survey);
     look_for_more(mind, &survey, &rays);
     perception_pass_time(mind, (float)(mind->now - perception->looked_at) * mind->world->tick_s);
