@@ -30,7 +30,7 @@ static const Program *job_finish(Job *job, const char *name)
         ARRAY_PUSH(&builder->content->programs, program);
     if (!is_whole)
         builder_check_scripts(builder, job->root);
-    free(builder->scopes.keys.items);
+    scopes_release(&builder->scopes);
     return program;
 }
 

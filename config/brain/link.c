@@ -46,6 +46,16 @@ static void note_write(Expression *expression, void *context)
     builder_use_key(linker->builder, linker->task, use);
 }
 
+static void warn_if_meant_as_key(const Builder *builder, const Expression *read)
+{
+    const char *name = read->key->name;
+    if (scopes_caller_has_namesake(&builder->scopes, read->key))
+        diagnostics_warning(builder->diagnostics, read->at,
+                            "'%s' here is npcd's own, not the key of the tree that calls this one; pass that as "
+                            "%s=\"{%s}\", or rename it",
+                            name, name, name);
+}
+
 /* A name that nothing gives a value is the sensed key or the fact of that name, if there is one, in any subtree. */
 static void note_read(Expression *expression, void *context)
 {
@@ -54,11 +64,14 @@ static void note_read(Expression *expression, void *context)
     bool is_unclaimed = key && !key->is_declared && !key->is_written && !key->is_given;
     Key *sensed = is_unclaimed ? schema_find(&linker->builder->content->ai.schema, key->name) : NULL;
     const Function *fact = is_unclaimed ? function_find(key->name) : NULL;
+    bool is_fact = fact && function_parameter_count(fact) == 0 && !linker->builder->trusts_foreign_nodes;
+    if (is_fact || (sensed && sensed->is_sensed))
+        warn_if_meant_as_key(linker->builder, expression);
     if (sensed && sensed->is_sensed) {
         expression->key = key = sensed;
-        fact = NULL;
+        is_fact = false;
     }
-    if (fact && function_parameter_count(fact) == 0 && !linker->builder->trusts_foreign_nodes)
+    if (is_fact)
         *expression = (Expression){OP_CALL, .function = fact, .at = expression->at};
     else if (key)
         builder_use_key(linker->builder, linker->task, (KeyUse){key, KEY_READ, expression->at});

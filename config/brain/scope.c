@@ -29,6 +29,7 @@ static Key *add_key(Scopes *scopes, KeyScope *scope, const char *name, Location 
     Key *key = arena_copy(&scopes->content->arena, &(Key){name, .room = sizeof(double), .at = at}, 1, sizeof *key);
     add_name(scopes, scope, (ScopeName){name, key});
     ARRAY_PUSH(&scopes->keys, key);
+    ARRAY_PUSH(&scopes->owners, scope);
     return key;
 }
 
@@ -71,4 +72,28 @@ bool scopes_is_root_key(const Scopes *scopes, const Key *key)
 {
     const ScopeName *entry = find_name(&scopes->root, key->name);
     return entry && entry->key == key;
+}
+
+static bool has_value_in(const KeyScope *scope, const char *name)
+{
+    const ScopeName *entry = find_name(scope, name);
+    return entry && (!entry->key || entry->key->is_written || entry->key->is_given);
+}
+
+bool scopes_caller_has_namesake(const Scopes *scopes, const Key *key)
+{
+    uint32_t index = 0;
+    while (scopes->keys.items[index] != key)
+        index++;
+    for (const KeyScope *scope = scopes->owners.items[index]->parent; scope; scope = scope->parent) {
+        if (has_value_in(scope, key->name))
+            return true;
+    }
+    return false;
+}
+
+void scopes_release(Scopes *scopes)
+{
+    free(scopes->keys.items);
+    free(scopes->owners.items);
 }

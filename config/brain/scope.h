@@ -9,13 +9,16 @@ typedef struct KeyScope {
     struct ScopeName *names;
 } KeyScope;
 
-/* The keys of one brain that are not declared. Release it with free(keys.items). */
+/* The keys of one brain that are not declared. */
 typedef struct {
     Content *content;
     Diagnostics *diagnostics;
     KeyScope root;
     ARRAY_OF(Key *) keys;
+    ARRAY_OF(const KeyScope *) owners; /* beside them */
 } Scopes;
+
+void scopes_release(Scopes *scopes);
 
 /* The key is created if it does not exist. */
 Key *scope_resolve(Scopes *scopes, KeyScope *scope, const char *name, Location at);
@@ -26,3 +29,6 @@ void scope_add_literal(Scopes *scopes, KeyScope *scope, const char *name, Value 
 
 /* Whether a key that is not declared belongs to the main tree. */
 bool scopes_is_root_key(const Scopes *scopes, const Key *key);
+
+/* Of a key that is not declared, once all writes are known: whether a tree above its own gives that name a value. */
+bool scopes_caller_has_namesake(const Scopes *scopes, const Key *key);
