@@ -89,3 +89,6 @@ void lint_flow(Lint *lint, const Node *node);
 void lint_transitions(Lint *lint, const Node *node);
 void lint_names(Lint *lint, const Node *node);
 void lint_conflicts(Lint *lint, const Node *node);
+
+/* Once for a brain whose world is whole. */
+void lint_fights(Lint *lint);

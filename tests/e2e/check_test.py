@@ -136,6 +136,19 @@ class Check(unittest.TestCase):
         self.write("guard.xml", tree('<Face target="well"/>'))
         self.assert_problems(self.problems(world))
 
+    def test_a_fighter_with_no_enemy_weapon_or_victim_is_warned_of(self):
+        self.write("guard.xml", tree('<Attack target="{target}"/>'))
+        self.write("field.map", "type octile\nheight 8\nwidth 8\nmap\n" + "........\n" * 8)
+        sound = (
+            "level: field.map\nweapons: {axe: {damage: 1}}\nfactions: {watch: {enemies: player}}\n"
+            "archetypes: {player: {health: 9}, guard: {brain: guard.xml, weapon: axe, faction: watch, sight: {}}}\n"
+        )
+        self.assert_problems(self.problems(self.write("world.yaml", sound)))
+        slips = {"enemies: player": "no-enemies", "weapon: axe, ": "harmless-attack", "health: 9": "harmless-attack"}
+        for left_out, kind in slips.items():
+            world = self.write("world.yaml", sound.replace(left_out, ""))
+            self.assert_problems(self.problems(world), f"guard.xml:2: {kind}")
+
     def test_every_tree_of_a_file_is_checked_and_none_need_be_main(self):
         trees = (
             '<root><BehaviorTree ID="Part"><ScriptCondition code="given"/></BehaviorTree>\n'
