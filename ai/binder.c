@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+static const char *weapon_name_at(const CombatRules *combat, uint32_t number)
+{
+    for (const Item *item = combat->items; item < combat->items + combat->item_count; item++) {
+        if (item->is_weapon && number-- == 0)
+            return item->name;
+    }
+    return NULL;
+}
+
 const char *binder_name_at(const Binder *binder, uint32_t kind, uint32_t number)
 {
     if (kind == NAME_OF_ARCHETYPE)
@@ -13,6 +22,8 @@ const char *binder_name_at(const Binder *binder, uint32_t kind, uint32_t number)
     const CombatRules *combat = binder->combat;
     if (kind == NAME_OF_ITEM)
         return number < combat->item_count ? combat->items[number].name : NULL;
+    if (kind == NAME_OF_WEAPON)
+        return weapon_name_at(combat, number);
     if (kind == NAME_OF_USABLE)
         return number < combat->usable_count ? combat->usables[number].name : NULL;
     if (kind == NAME_OF_ACTION)

@@ -12,6 +12,7 @@
 enum {
     NAME_OF_ARCHETYPE = PLACE_KIND_COUNT,
     NAME_OF_ITEM,
+    NAME_OF_WEAPON, /* numbered among the weapons alone */
     NAME_OF_USABLE,
     NAME_OF_ACTION,
     NAME_OF_LINE,
@@ -41,6 +42,9 @@ typedef struct Binder {
     const CombatRules *combat;
     Venues venues;
     Layers layers;
+
+    /* Warns the user if nobody could get a hand to a point. NULL while the world runs. */
+    void (*expect_in_reach)(const struct Binder *binder, Vec3 point);
 } Binder;
 
 /* NULL past the last one. */

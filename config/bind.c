@@ -3,6 +3,7 @@
 
 #include "config/sections.h"
 #include "config/suggest.h"
+#include "world/combat/reach.h"
 #include "world/nav/locate.h"
 
 #include <stdio.h>
@@ -21,14 +22,15 @@ typedef struct {
     const Level *level;
     Location at;
     Diagnostics *diagnostics;
+    Vec3 longest_reach; /* of any archetype, from its feet */
 } Finder;
 
 static const char *kind_name(uint32_t kind)
 {
-    static const char *const OTHERS[NAME_KIND_COUNT] = {
-        [NAME_OF_ARCHETYPE] = "archetype",  [NAME_OF_ITEM] = "item", [NAME_OF_USABLE] = "usable",
-        [NAME_OF_ACTION] = "action or cue", [NAME_OF_LINE] = "line", [NAME_OF_VENUE] = "venue",
-        [NAME_OF_LAYER] = "layer"};
+    static const char *const OTHERS[NAME_KIND_COUNT] = {[NAME_OF_ARCHETYPE] = "archetype",  [NAME_OF_ITEM] = "item",
+                                                        [NAME_OF_WEAPON] = "weapon",        [NAME_OF_USABLE] = "usable",
+                                                        [NAME_OF_ACTION] = "action or cue", [NAME_OF_LINE] = "line",
+                                                        [NAME_OF_VENUE] = "venue",          [NAME_OF_LAYER] = "layer"};
     return kind < PLACE_KIND_COUNT ? PLACE_KIND_NAMES[kind] : OTHERS[kind];
 }
 
@@ -62,21 +64,42 @@ static bool find(const Binder *binder, const char *name, uint32_t kinds, Named *
                              name, kind_name(found->kind), kind_name(other.kind));
 }
 
-static void expect_ground(const Binder *binder, Vec3 point)
+static void expect_ground_within(const Finder *finder, Vec3 point, Vec3 reach, const char *verb)
 {
-    const Finder *finder = (const Finder *)binder;
     NavPoint place;
     if (!finder->level->sizes[0].mesh)
         return;
     for (uint32_t size = 0; size < finder->level->size_count; size++) {
-        if (nav_locate(finder->level->sizes[size].mesh, point, NAV_SNAP_REACH, &place))
+        if (nav_locate(finder->level->sizes[size].mesh, point, reach, &place))
             return;
     }
     if (nav_locate(finder->level->sizes[0].mesh, point, NAV_ANY_REACH, &place))
         diagnostics_warning(finder->diagnostics, finder->at,
-                            "nobody can stand at %g;%g;%g; the nearest place is %.1f;%.1f;%.1f", (double)point.x,
+                            "nobody can %s %g;%g;%g; the nearest place is %.1f;%.1f;%.1f", verb, (double)point.x,
                             (double)point.y, (double)point.z, (double)place.position.x, (double)place.position.y,
                             (double)place.position.z);
+}
+
+static void expect_ground(const Binder *binder, Vec3 point)
+{
+    expect_ground_within((const Finder *)binder, point, NAV_SNAP_REACH, "stand at");
+}
+
+static void expect_in_reach(const Binder *binder, Vec3 point)
+{
+    const Finder *finder = (const Finder *)binder;
+    expect_ground_within(finder, point, finder->longest_reach, "reach");
+}
+
+static Vec3 longest_reach(const Content *content)
+{
+    float across_m = 0.0f;
+    float up_m = 0.0f;
+    for (const Body *body = content->bodies.items; body < content->bodies.items + content->bodies.count; body++) {
+        across_m = max_f32(across_m, body->fighter.reach_m);
+        up_m = max_f32(up_m, body->eye_height_m + REACH_STRETCH_M);
+    }
+    return (Vec3){across_m, up_m, across_m};
 }
 
 static void bind_spawns(Finder *finder, Content *content, SpawnDef *spawns, uint32_t count)
@@ -93,9 +116,10 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
     archetypes_bind(content, level, diagnostics);
 
     Finder finder = {.binder = {&level->places, content->ai.archetypes, find, expect_ground, &content->combat,
-                                content->ai.venues, content->ai.influence.layers},
+                                content->ai.venues, content->ai.influence.layers, expect_in_reach},
                      .level = level,
-                     .diagnostics = diagnostics};
+                     .diagnostics = diagnostics,
+                     .longest_reach = longest_reach(content)};
     for (const Binding *binding = content->bindings.first; binding; binding = binding->next) {
         finder.at = binding->at;
         binding->bind(binding->subject, &finder.binder);

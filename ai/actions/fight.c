@@ -30,7 +30,7 @@ static void weapon_bind(void *ports, const Binder *binder)
 {
     WeaponPorts *use = ports;
     target_bind(&use->target, binder);
-    if (use->weapon_name)
+    if (held_deed_bind(binder, NAME_OF_WEAPON, use->weapon_name) != 0)
         use->weapon = held_deed_bind(binder, NAME_OF_ITEM, use->weapon_name);
 }
 

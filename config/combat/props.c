@@ -68,10 +68,12 @@ static void bind_place(void *subject, const Binder *binder)
     uint16_t number = binder_find_place(binder, named->kind, named->name);
     if (number == PLACE_NONE)
         return;
-    if (named->position)
+    if (named->position) {
         *named->position = binder->places->of[named->kind].items[number].volume.base;
-    else
+        binder->expect_in_reach(binder, *named->position);
+    } else {
         *named->number = (uint16_t)(number + 1);
+    }
 }
 
 static void bind_later(Content *content, PlaceName named, Location at)
@@ -88,6 +90,11 @@ static void read_place(const Loader *loader, const YamlNode *name, PlaceName nam
     bind_later(loader->content, named, name->at);
 }
 
+static void bind_reach(void *position, const Binder *binder)
+{
+    binder->expect_in_reach(binder, *(const Vec3 *)position);
+}
+
 static void read_at(const Loader *loader, const YamlNode *node, const char *what, Vec3 *position)
 {
     static const Field POINT = {"at", FIELD_POINT, 0};
@@ -101,6 +108,7 @@ static void read_at(const Loader *loader, const YamlNode *node, const char *what
         YamlNode mapping = {.kind = NODE_MAPPING, .at = at->at};
         yaml_append(&mapping, "at", at, &loader->content->arena);
         yaml_read_fields(&mapping, what, (Fields){&POINT, 1}, NULL, position, loader->diagnostics);
+        bindings_add(&loader->content->bindings, &loader->content->arena, bind_reach, position, at->at);
     }
 }
 

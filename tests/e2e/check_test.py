@@ -149,6 +149,18 @@ class Check(unittest.TestCase):
             world = self.write("world.yaml", sound.replace(left_out, ""))
             self.assert_problems(self.problems(world), f"guard.xml:2: {kind}")
 
+    def test_a_pickup_or_a_usable_that_nobody_can_reach_is_warned_of(self):
+        self.write("field.map", "type octile\nheight 8\nwidth 8\nmap\n" + "........\n" * 8)
+        world = self.write(
+            "world.yaml",
+            "level: field.map\nitems: {key: {}}\npickups: {lost: {item: key, at: [40, 0, 4]}}\n"
+            "usables: {high: {at: [4, 2.2, 4]}, too_high: {at: [4, 4, 4]}}\n",
+        )
+        said = run("check", world).stderr
+        self.assertEqual(said.count("warning"), 2, said)
+        self.assertIn("nobody can reach 40;0;4", said)
+        self.assertIn("nobody can reach 4;4;4", said)
+
     def test_every_tree_of_a_file_is_checked_and_none_need_be_main(self):
         trees = (
             '<root><BehaviorTree ID="Part"><ScriptCondition code="given"/></BehaviorTree>\n'

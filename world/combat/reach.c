@@ -6,10 +6,6 @@
 /* Half a storey. */
 #define MELEE_RISE_M 1.5f
 
-/* How far below its feet and above its eyes a hand can go. */
-#define STOOP_M 0.5f
-#define STRETCH_M 0.8f
-
 /* A thing is looked for this far off whatever it rests on or is part of. */
 #define CLEARANCE_M 0.1f
 
@@ -47,7 +43,7 @@ Refusal reach_thing(const World *world, uint32_t slot, Vec3 point)
     Vec3 here = world->entities.position[slot];
     float rise_m = point.y - here.y;
     if (vec2_distance(vec3_ground(here), vec3_ground(point)) > world_fighter(world, slot)->reach_m ||
-        rise_m < -STOOP_M || rise_m > world_body(world, slot)->eye_height_m + STRETCH_M)
+        rise_m < -REACH_STOOP_M || rise_m > world_body(world, slot)->eye_height_m + REACH_STRETCH_M)
         return REFUSED_TOO_FAR;
     return reach_sees_thing(world, slot, point) ? REFUSED_NOT : REFUSED_NO_SIGHT;
 }

@@ -6,6 +6,10 @@
 
 typedef struct World World;
 
+/* How far below its feet and above its eyes a hand can go. */
+#define REACH_STOOP_M 0.5f
+#define REACH_STRETCH_M 0.8f
+
 /* The shape of a blow or a shot. */
 typedef struct {
     float range_m;
