@@ -109,7 +109,8 @@ static json_t *describe_combat(const Server *server)
     json_t *refused = json_object();
     for (Refusal reason = REFUSED_MALFORMED; reason < REFUSAL_COUNT; reason++)
         json_object_set_new(refused, REFUSAL_NAMES[reason], count(combat->refusals[reason]));
-    return json_pack("{s:o,s:o}", "refused", refused, "items_lost", count(combat->items_lost));
+    return json_pack("{s:o,s:o,s:o}", "refused", refused, "items_lost", count(combat->items_lost), "happenings_dropped",
+                     count(server->sim->world->happenings.dropped));
 }
 
 static json_t *describe_network(const Server *server)

@@ -27,6 +27,7 @@ class Routes(unittest.TestCase):
 
             status = server.get("/v1/status")
             self.assertEqual((status["tick_rate"], status["npcs"], status["players"]), (30, len(before), 0))
+            self.assertEqual(status["combat"]["happenings_dropped"], 0)
             clock = status["clock"]
             self.assertEqual(clock["day"], 1)
             self.assertGreater(clock["hour"], 24 * status["tick"] / 30 / clock["day_length_s"])
