@@ -252,3 +252,18 @@ TEST(an_npc_turns_on_the_spot_at_its_turn_rate_and_a_halt_ends_the_turn)
     ck_assert_float_eq_tol(scene->sim->world->entities.yaw[0], PI / 4.0f, 0.06f);
     scene_destroy(scene);
 }
+
+/* The level has more regions than are looked over from the wanderer's end. */
+TEST(on_a_large_level_a_wanderer_picks_no_goal_in_a_corner_that_is_locked_to_it)
+{
+    Scene *scene = stage_field(300,
+                               NPC "doors: {fence: {at: [10, 0, 10], size: [32, 3, 1], yaw: 45, state: locked}}\n"
+                                   "spawns: [{archetype: npc, at: [16, 0, 16]}]\n",
+                               TREE("<Wander around='12;0;12' max_distance='12' gait='run'/>"));
+    for (uint32_t tick = 0; tick < 60 * 30; tick++) {
+        scene_run(scene, 1);
+        ck_assert_int_ne(scene->sim->ai->brains.last_move_end[0], MOVE_UNREACHABLE);
+    }
+    ck_assert_int_eq(scene->sim->ai->brains.last_move_end[0], MOVE_ARRIVED);
+    scene_destroy(scene);
+}
