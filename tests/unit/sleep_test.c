@@ -1,7 +1,9 @@
 /* An agent that sleeps behaves as one that thinks at every tick would, and takes few turns. */
 #include "tests/unit/dry_run.h"
 
-#include "tests/unit/stage.h"
+#include "ai/news.h"
+#include "ai/probe.h"
+#include "tests/unit/edit.h"
 
 typedef struct {
     char text[1 << 16];
@@ -177,6 +179,118 @@ TEST(in_random_nests_of_trees_and_machines_sleeping_changes_nothing)
         slept += compare_twins(page, seed);
     }
     ck_assert_uint_gt(slept, 50000);
+    free(page);
+}
+
+/* In a pattern, ? stands for any condition, and @ for any small tree or one of some other tasks. */
+static void put_pattern(Page *page, const char *pattern, const char *const *tasks, size_t task_count)
+{
+    for (; *pattern; pattern++) {
+        if (*pattern == '?')
+            put_condition(page);
+        else if (*pattern == '@' && random_below(&page->random, 2))
+            put_any(page, tasks, task_count);
+        else if (*pattern == '@')
+            put_task(page, 1, false);
+        else
+            put(page, (char[]){*pattern, '\0'});
+    }
+}
+
+/* The brain is any of the four, and each may hold those before it. */
+static void put_choosers(Page *page)
+{
+    static const char *const BRAINS[] = {
+        "htn: {h: {retry: 400ms, facts: {p: ? q: k, own: },\n"
+        "  actions: {a: {gives: q, do: @}, b: {needs: q, gives: own, do: @}, c: {when: ? do: @}, d: {do: @}},\n"
+        "  tasks: {root: {one: {needs: p, steps: [sub, c]}, two: {when: ? steps: sub}, three: d},\n"
+        "          sub: {near: b, far: [a, b]}}}}\n",
+        "goap: {g: {retry: 400ms, facts: {p: ? q: k, r: lit, own: },\n"
+        "  actions: {a: {gives: q, cost: 2 / n, do: @}, b: {needs: q, gives: own, do: @},\n"
+        "            c: {needs: p, gives: own, cost: n, do: @}, d: {when: ? gives: r, do: @}},\n"
+        "  goals: {one: {wants: own, when: ?}, two: {wants: [r, q], priority: n}}}}\n",
+        "utilities: {u: {retry: 400ms, min_time: 500ms, options: {\n"
+        "  a: {consider: [? ?], do: @}, b: {consider: {input: n, to: 4}, do: @}, c: {weight: 0.3, do: @}}}}\n",
+        "schedules: {s: {retry: 400ms, spread: 1, fallback: @ emergencies: {a: {when: ? do: @}},\n"
+        "  one_shots: {b: {at: 9, within: 6, do: @}, c: {at: 11, when: ? do: @}},\n"
+        "  blocks: {d: {from: 20, to: 8, do: @}, e: {from: 6, to: 15, when: ? do: @}}}}\n",
+    };
+    static const char *const TASKS[] = {"{Stay: {venue: seat, for: 600ms, wait: 1s}}, ",
+                                        "{Stay: {venue: pit, for: 600ms}}, ",
+                                        "[{Sleep: 300ms}, {Script: lit = n > 1}], ",
+                                        "h, ",
+                                        "g, ",
+                                        "u, "};
+    put(page, "settings: {tick_rate: 10, plan_budget: 2, day_length: 6s}\n"
+              "venues: {seat: {at: [3, 0, 3]}, pit: {at: [4, 0, 3], offsite: true}}\n"
+              "spawns: [{archetype: npc, count: 2, at: [3, 0, 3], radius: 1}]\n");
+    for (size_t i = 0; i < COUNT_OF(BRAINS); i++)
+        put_pattern(page, BRAINS[i], TASKS, COUNT_OF(TASKS) - COUNT_OF(BRAINS) + 1 + i);
+    put(page, "machines: {m: {to: {m: {on: go, when: n < 0}}, do: {Repeat: {num_cycles: -1, do: {ForceSuccess: ");
+    put_any(page, (const char *const[]){"h", "g", "u", "s"}, COUNT_OF(BRAINS));
+    put(page, "}}}}}\n");
+}
+
+#define CAST "blackboard: {n: integer, k: bool, lit: {type: bool, scope: world}}\narchetypes: {npc: {brain: m}}\n"
+
+/* The same, but every key, event, state and archetype has another number. */
+#define RECAST                                                                          \
+    "blackboard: {spare: text, lit: {type: bool, scope: world}, k: bool, n: integer}\n" \
+    "archetypes: {extra: {brain: tree.xml}, npc: {brain: m}}\n"
+
+static void disturb_scene(Scene *scene, uint32_t draw)
+{
+    Ai *ai = scene->sim->ai;
+    World *world = scene->sim->world;
+    EntityId id = entities_id(&world->entities, draw % 2);
+    Problem problem;
+    if (draw < 8)
+        probe_write(ai, world, id, schema_find(&ai->def.schema, "n"), value_integer(draw / 2), &problem);
+    else if (draw < 10)
+        news_apply(ai, world, &(Request){REQUEST_RAISE, id, .event = names_find(&scene->content->events, "go")});
+}
+
+static bool scenes_run_alike(const Scene *a, const Scene *b, uint32_t slot)
+{
+    Mind a_mind = ai_mind(a->sim->ai, a->sim->world, slot, NULL);
+    Mind b_mind = ai_mind(b->sim->ai, b->sim->world, slot, NULL);
+    return run_alike(a_mind.def->program->root, &a_mind, b_mind.def->program->root, &b_mind) &&
+           stage_distance(a, slot, stage_position(b, slot)) == 0.0f;
+}
+
+static void compare_scenes(Page *page, int seed)
+{
+    size_t length = strlen(page->text);
+    put(page, CAST);
+    Scene *wakeful = stage_field(8, page->text, NULL), *sleeper = stage_field(8, page->text, NULL);
+    page->text[length] = '\0';
+    put(page, RECAST);
+    uint32_t reload_tick = random_below(&page->random, 200);
+    for (uint32_t tick = 0; tick < 200; tick++) {
+        if (tick == reload_tick)
+            EXPECT(edit_apply(sleeper, page->text, TREE("<WaitForEvent event='other'/>")).kept == 2, "seed %d", seed);
+        uint32_t draw = random_below(&page->random, 80);
+        disturb_scene(wakeful, draw);
+        disturb_scene(sleeper, draw);
+        wakeful->sim->ai->brains.wake_tick[0] = wakeful->sim->ai->brains.wake_tick[1] = 0;
+        scene_run(wakeful, 1);
+        scene_run(sleeper, 1);
+        EXPECT(scenes_run_alike(wakeful, sleeper, 0) && scenes_run_alike(wakeful, sleeper, 1),
+               "seed %d differs at tick %u in %.3500s", seed, tick, page->text);
+    }
+    scene_destroy(wakeful);
+    scene_destroy(sleeper);
+}
+
+TEST(in_random_nests_of_the_other_four_kinds_neither_sleeping_nor_a_reload_of_the_rest_changes_anything)
+{
+    Page *page = memory_alloc(1, sizeof *page);
+    for (int seed = 0; seed < 200; seed++) {
+        page->random = (Random){(uint64_t)seed};
+        page->text[0] = '\0';
+        put_choosers(page);
+        compare_scenes(page, seed);
+    }
     free(page);
 }
 
