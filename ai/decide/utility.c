@@ -2,7 +2,7 @@
 
 #include "ai/beliefs.h"
 #include "ai/catalog.h"
-#include "ai/decide/timer.h"
+#include "ai/decide/backoff.h"
 #include "ai/journal.h"
 #include "ai/sense/perception.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Tick committed_until;
     Pick current;
-    Tick passed_over_until[]; /* by child */
+    Backoff passed_over[]; /* by child */
 } UtilityMemory;
 
 typedef struct {
@@ -92,6 +92,20 @@ static uint32_t list_targets(const UtilityOption *option, const Mind *mind, Enti
     return count;
 }
 
+/* A target that is in range is not dropped merely because a crowd has come nearer. */
+static bool is_crowded_out(const TaskCall *call, uint32_t child, const EntityId *targets, uint32_t count)
+{
+    const UtilityOption *option = &((const UtilityDef *)call->ports)->options[child];
+    Pick current = ((const UtilityMemory *)call->memory)->current;
+    if (current.option != child + 1 || count < MAX_BELIEFS_FOUND)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (entity_id_equal(targets[i], current.target))
+            return false;
+    }
+    return vec3_distance(beliefs_position(call->mind, current.target), mind_position(call->mind)) <= option->range_m;
+}
+
 /* The key holds each in turn, and is then put back as it was, so that nothing else sees it change. */
 static void offer_for_each(const TaskCall *call, uint32_t child, Ranking *ranking)
 {
@@ -99,8 +113,10 @@ static void offer_for_each(const TaskCall *call, uint32_t child, Ranking *rankin
     Mind *mind = call->mind;
     Entry *entry = board_entry(mind->memory, option->each);
     uint8_t saved[sizeof(Entry) + sizeof(EntityId)];
-    EntityId targets[MAX_BELIEFS_FOUND];
+    EntityId targets[MAX_BELIEFS_FOUND + 1];
     uint32_t count = list_targets(option, mind, targets);
+    if (is_crowded_out(call, child, targets, count))
+        targets[count++] = ((const UtilityMemory *)call->memory)->current.target;
 
     memcpy(saved, entry, sizeof saved);
     for (uint32_t i = 0; i < count; i++) {
@@ -118,7 +134,7 @@ static void rank(const TaskCall *call, Ranking *ranking)
     ranking->count = 0;
     ranking->is_current_vetoed = true;
     for (uint32_t child = 0; child < call->task->child_count; child++) {
-        if (!timer_has_run_out(&(Timer){memory->passed_over_until[child]}, call->mind))
+        if (!timer_has_run_out(&memory->passed_over[child].timer, call->mind))
             continue;
         if (def->scores)
             offer(call, ranking, (Pick){child + 1}, evaluate(def->scores, child, call->mind));
@@ -206,6 +222,7 @@ static void drop_choice(const TaskCall *call)
 
 static TaskStatus utility_tick(const TaskCall *call)
 {
+    const UtilityDef *def = call->ports;
     UtilityMemory *memory = call->memory;
     Ranking ranking;
     for (rank(call, &ranking); ranking.count > 0; rank(call, &ranking)) {
@@ -218,12 +235,19 @@ static TaskStatus utility_tick(const TaskCall *call)
         if (status == TASK_RUNNING || status == TASK_SUCCESS)
             return status;
 
-        Tick until = mind_deadline(call->mind, (double)((const UtilityDef *)call->ports)->retry_s);
-        memory->passed_over_until[memory->current.option - 1] = until > call->mind->now ? until : call->mind->poll_tick;
+        backoff_begin(&memory->passed_over[memory->current.option - 1], call->mind, def->retry_s);
         drop_choice(call);
     }
     drop_choice(call);
     return TASK_FAILURE;
+}
+
+static TaskStatus utility_start(const TaskCall *call)
+{
+    UtilityMemory *memory = call->memory;
+    for (uint32_t child = 0; child < call->task->child_count; child++)
+        backoff_forgive(&memory->passed_over[child]);
+    return utility_tick(call);
 }
 
 static const Field PORTS[] = {
@@ -259,8 +283,9 @@ static const TaskType TYPES[] = {
         .ports = FIELDS_OF(PORTS),
         .ports_bytes = sizeof(UtilityDef),
         .memory_bytes = sizeof(UtilityMemory),
-        .child_bytes = sizeof(Tick),
+        .child_bytes = sizeof(Backoff),
         .has_lasting_memory = true,
+        .start = utility_start,
         .tick = utility_tick,
         .halt = drop_choice,
         .check_children = check_scores,
@@ -274,8 +299,9 @@ const TaskType UTILITY_TASK = {
     .shape = TASK_CONTROL,
     .may_interrupt = true,
     .memory_bytes = sizeof(UtilityMemory),
-    .child_bytes = sizeof(Tick),
+    .child_bytes = sizeof(Backoff),
     .has_lasting_memory = true,
+    .start = utility_start,
     .tick = utility_tick,
     .halt = drop_choice,
 };

@@ -15,7 +15,8 @@ typedef struct {
     PlanProgress progress;
     uint64_t hopeless; /* a bit for each goal that has no plan, given `hopeless_facts` */
     Facts hopeless_facts;
-    uint64_t allowed; /* the actions that were fit to use when it asked */
+    uint64_t priced_out; /* the actions that a hopeless goal lacked only for their cost */
+    uint64_t allowed;    /* the actions that were fit to use when it asked */
     Plan plan;
     uint16_t goal; /* plus 1 */
     uint16_t phase;
@@ -84,28 +85,32 @@ void goap_answer(const Task *task, Mind *mind, const Plan *plan)
     mind_wake_at(mind, mind->now + 1);
 }
 
-/* An action whose cost is an error, or is not below DEAREST, cannot be used. */
+/* False if the action cannot be used, as its cost is an error or is not below DEAREST. */
+static bool read_cost(const Script *script, Mind *mind, double *cost)
+{
+    *cost = 1.0;
+    return !script || (script_number_at(script, 0, mind, cost) && *cost < DEAREST);
+}
+
 static void weigh_actions(const TaskCall *call, const Goal *goal)
 {
     const GoapDef *def = call->ports;
     GoapMemory *memory = call->memory;
     memory->allowed = goal->relevant_actions & ~memory->progress.barred;
     for (uint32_t i = 0; i < call->task->child_count; i++) {
-        const Script *script = memory->allowed & bit_at(i) ? def->repertoire.actions[i].cost : NULL;
-        double cost = 1.0;
-        if (script && !(script_number_at(script, 0, call->mind, &cost) && cost < DEAREST))
+        double cost = 0.0;
+        if (memory->allowed & bit_at(i) && !read_cost(def->repertoire.actions[i].cost, call->mind, &cost))
             memory->allowed &= ~bit_at(i);
         memory->costs[i] = memory->allowed & bit_at(i) && cost > 0.0 ? (float)cost : 0.0f;
     }
 }
 
 /* Not inlined, for the size of its frame. */
-__attribute__((noinline)) static void ask(const TaskCall *call, uint16_t goal, Facts facts)
+__attribute__((noinline)) static void ask(const TaskCall *call, uint16_t goal)
 {
     GoapMemory *memory = call->memory;
     memory->goal = goal;
     memory->phase = PHASE_WAITING;
-    memory->progress.expected = facts;
     weigh_actions(call, &((const GoapDef *)call->ports)->goals[goal - 1]);
 
     PlanProblem problem;
@@ -113,6 +118,20 @@ __attribute__((noinline)) static void ask(const TaskCall *call, uint16_t goal, F
     const Plan *cached = desk_look_up(call->mind->desk, &problem);
     if (cached)
         take_answer(memory, cached);
+}
+
+/* It watches those costs. */
+static bool has_price_come_down(const TaskCall *call)
+{
+    const GoapDef *def = call->ports;
+    for (uint64_t left = ((const GoapMemory *)call->memory)->priced_out; left; left &= left - 1) {
+        const Script *script = def->repertoire.actions[__builtin_ctzll(left)].cost;
+        double cost;
+        if (read_cost(script, call->mind, &cost))
+            return true;
+        script_watch(script, call->mind, script_stamp(script, call->mind));
+    }
+    return false;
 }
 
 static void read_answer(const TaskCall *call)
@@ -137,6 +156,9 @@ static void read_answer(const TaskCall *call)
     else
         journal_note_choice(mind, "to wait with a goal", goal->at, "no plan leads to %s", goal->name);
     memory->hopeless |= bit_at(memory->goal - 1u);
+    memory->priced_out |= goal->relevant_actions & ~memory->progress.barred & ~memory->allowed;
+    if (has_price_come_down(call))
+        mind_wake_at(mind, mind->now + 1);
     memory->goal = 0;
     memory->phase = PHASE_NO_PLAN;
 }
@@ -145,8 +167,16 @@ static void renew_hope(const TaskCall *call, Facts facts)
 {
     const GoapDef *def = call->ports;
     GoapMemory *memory = call->memory;
-    if (steps_lift_bars(call))
+    if (memory->hopeless == 0)
+        memory->priced_out = 0;
+    if (steps_lift_bars(call) || has_price_come_down(call)) {
         memory->hopeless = 0;
+        memory->priced_out = 0;
+
+        /* A question that is still open was asked without those actions. */
+        if (memory->phase != PHASE_FOLLOWING)
+            memory->phase = PHASE_NO_PLAN;
+    }
     for (uint32_t i = 0; i < def->goal_count; i++) {
         if ((facts ^ memory->hopeless_facts) & def->goals[i].relevant_facts)
             memory->hopeless &= ~bit_at(i);
@@ -200,8 +230,9 @@ static TaskStatus deliberate(const TaskCall *call)
         if (goal == 0)
             return TASK_FAILURE;
         bool is_surprised = (facts ^ memory->progress.expected) & def->goals[goal - 1].relevant_facts;
+        memory->progress.expected = facts;
         if (goal != memory->goal || is_surprised || memory->phase == PHASE_NO_PLAN)
-            ask(call, goal, facts);
+            ask(call, goal);
         if (memory->phase == PHASE_ANSWERED)
             read_answer(call);
         if (memory->phase != PHASE_NO_PLAN)
@@ -241,8 +272,7 @@ static TaskStatus goap_tick(const TaskCall *call)
 static TaskStatus goap_start(const TaskCall *call)
 {
     GoapMemory *memory = call->memory;
-    memory->progress.own = 0;
-    memory->progress.running = 0;
+    steps_begin(call);
     memory->goal = 0;
     memory->phase = PHASE_NO_PLAN;
     return goap_tick(call);

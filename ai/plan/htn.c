@@ -116,8 +116,7 @@ static TaskStatus htn_tick(const TaskCall *call)
 static TaskStatus htn_start(const TaskCall *call)
 {
     HtnMemory *memory = call->memory;
-    memory->progress.own = 0;
-    memory->progress.running = 0;
+    steps_begin(call);
     memory->plan.is_found = false;
     return htn_tick(call);
 }

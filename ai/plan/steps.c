@@ -1,9 +1,15 @@
 #include "ai/plan/steps.h"
 
-#include "ai/decide/timer.h"
-
 #include <stdio.h>
 #include <string.h>
+
+void steps_begin(const TaskCall *call)
+{
+    PlanProgress *progress = call->memory;
+    progress->own = 0;
+    progress->running = 0;
+    backoff_forgive(&progress->bars);
+}
 
 Facts steps_read_facts(const TaskCall *call)
 {
@@ -20,16 +26,18 @@ Facts steps_read_facts(const TaskCall *call)
     if (progress->running == 0)
         return facts;
 
-    FactRule gives = repertoire->actions[progress->running - 1].gives;
-    Facts come_early = gives.mask & ~(facts ^ gives.values);
-    return (facts & ~come_early) | (progress->expected & come_early);
+    const Action *action = &repertoire->actions[progress->running - 1];
+    Facts come_early = action->gives.mask & ~(facts ^ action->gives.values) & (facts ^ progress->expected);
+    Facts held = come_early ? come_early | action->needs.mask : 0;
+    return (facts & ~held) | (progress->expected & held);
 }
 
 bool steps_lift_bars(const TaskCall *call)
 {
     PlanProgress *progress = call->memory;
-    if (progress->barred == 0 || !timer_has_run_out(&(Timer){progress->bars_lift_at}, call->mind))
+    if (progress->barred == 0 || !timer_has_run_out(&progress->bars.timer, call->mind))
         return false;
+    progress->unbarred = progress->barred;
     progress->barred = 0;
     return true;
 }
@@ -38,11 +46,9 @@ bool steps_lift_bars(const TaskCall *call)
 static void bar(const TaskCall *call, uint32_t action)
 {
     PlanProgress *progress = call->memory;
-    Tick until = mind_deadline(call->mind, (double)((const Repertoire *)call->ports)->retry_s);
     if (progress->barred == 0)
-        progress->bars_lift_at = until > call->mind->now ? until : call->mind->poll_tick;
+        backoff_begin(&progress->bars, call->mind, ((const Repertoire *)call->ports)->retry_s);
     progress->barred |= bit_at(action);
-    mind_wake_at(call->mind, progress->bars_lift_at);
 }
 
 StepOutcome steps_run(const TaskCall *call, uint32_t action)
@@ -61,6 +67,9 @@ StepOutcome steps_run(const TaskCall *call, uint32_t action)
         bar(call, action);
         return STEP_FAILED;
     }
+
+    if (progress->unbarred & bit_at(action))
+        backoff_forgive(&progress->bars);
 
     FactRule gives = repertoire->actions[action].gives;
     Facts before = progress->expected;

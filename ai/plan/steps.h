@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "ai/decide/backoff.h"
 #include "ai/plan/facts.h"
-#include "ai/task.h"
 
 typedef struct {
     FactRule needs, gives;
@@ -22,14 +22,21 @@ typedef struct {
 } Repertoire;
 
 typedef struct {
-    Facts own;       /* the values of those that have no expression */
-    Facts expected;  /* as the plan has them at its present step */
-    uint64_t barred; /* a bit for each action that has failed lately */
-    Tick bars_lift_at;
+    Facts own;         /* the values of those that have no expression */
+    Facts expected;    /* as the plan has them at its present step */
+    uint64_t barred;   /* a bit for each action that has failed lately */
+    uint64_t unbarred; /* and for each whose bar was the last to be lifted */
+    Backoff bars;
     uint64_t running; /* an action plus 1, or 0 */
 } PlanProgress;
 
-/* It watches them. What the running action is meant to bring about does not count until that has finished. */
+/* For the start of a run. */
+void steps_begin(const TaskCall *call);
+
+/*
+ * It watches them. What the running action is meant to bring about does not count until that has finished; nor, once
+ * some of that has come about, does the loss of what it needed.
+ */
 Facts steps_read_facts(const TaskCall *call);
 
 /* True if actions that had failed have just become fit to try again. */

@@ -85,6 +85,12 @@ void dry_run_expect(DryRun *run, const char *expected)
     EXPECT(strcmp(run->trace, expected) == 0, "the trace is %s and not %s", run->trace, expected);
 }
 
+void dry_run_await(DryRun *run, TaskStatus status, uint32_t limit)
+{
+    for (uint32_t step = 1; dry_run_step(run) != status; step++)
+        EXPECT(step < limit, "there was no %s in %u steps", TASK_STATUS_NAMES[status], limit);
+}
+
 static const Key *find_key(const DryRun *run, const char *name)
 {
     const Key *key = schema_find(&run->content->ai.schema, name);

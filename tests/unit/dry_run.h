@@ -38,6 +38,9 @@ TaskStatus dry_run_step(DryRun *run);
 /* Takes as many steps as `expected` has, and fails the test unless they give that trace. */
 void dry_run_expect(DryRun *run, const char *expected);
 
+/* Fails the test unless the root gives this status within so many steps. */
+void dry_run_await(DryRun *run, TaskStatus status, uint32_t limit);
+
 /* A declared key of the agent's own, or one of the main tree's. The value is written as text, as by value_describe. */
 void dry_run_set(DryRun *run, const char *key, Value value);
 const char *dry_run_get(const DryRun *run, const char *key, TextBuffer *buffer);

@@ -137,6 +137,65 @@ TEST(a_step_that_writes_a_shared_key_is_not_thought_to_have_done_nothing)
     dry_run_destroy(run);
 }
 
+TEST(a_goal_that_had_no_plan_for_an_infinite_cost_is_taken_up_once_that_is_finite)
+{
+    DryRun *run = dry_run_create("blackboard: {near: bool}\n"
+                                 "goap: {m: {facts: {fed: }, goals: {eat: {wants: fed}}, actions: {"
+                                 "  fetch: {cost: 'near ? 1 : 1e30', gives: fed, do: {Stub: {name: f, results: R}}}}}}",
+                                 NULL);
+    dry_run_expect(run, "R|F|F|");
+    dry_run_set(run, "near", value_integer(true));
+    dry_run_expect(run, "R|fR R|");
+    dry_run_destroy(run);
+}
+
+TEST(an_action_that_comes_back_while_it_waits_for_a_plan_is_not_lost)
+{
+    DryRun *run = dry_run_create("goap: {m: {retry: 0s, facts: {fed: }, goals: {eat: {wants: fed}},"
+                                 "           actions: {fetch: {gives: fed, do: {Stub: {name: f, results: FR}}}}}}",
+                                 NULL);
+    dry_run_expect(run, "R|fF R|fR R|");
+    dry_run_destroy(run);
+}
+
+TEST(an_action_that_uses_up_what_it_needed_runs_to_its_end)
+{
+    DryRun *run = dry_run_create(
+        "blackboard: {near: {type: bool, initial: true}, held: bool}\n"
+        "goap: {m: {facts: {nearby: near, armed: held, won: }, goals: {win: {wants: won}}, actions: {"
+        "  take: {needs: nearby, gives: armed, do: [{Script: near = 0; held = 1}, {Stub: {name: t, results: RRRS}}]},"
+        "  attack: {needs: armed, gives: won, do: {Stub: {name: a, results: R}}},"
+        "  melee: {cost: 6, gives: won, do: {Stub: {name: m, results: R}}}}}}",
+        NULL);
+    dry_run_expect(run, "R|tR R|tR R|tR R|tS R|aR R|");
+    dry_run_destroy(run);
+}
+
+TEST(a_goal_that_was_met_meanwhile_is_not_reopened_by_an_action_that_would_also_meet_it)
+{
+    DryRun *run = dry_run_create(
+        "blackboard: {warm: bool}\n"
+        "goap: {m: {facts: {cosy: warm, in: , fed: }, goals: {eat: {wants: fed}, thaw: {wants: cosy, when: warm,"
+        "  priority: 2}}, actions: {enter: {gives: in, do: {Stub: {name: e, results: RS}}},"
+        "  cook: {needs: in, gives: [fed, cosy], do: {Stub: {name: c, results: R}}},"
+        "  huddle: {cost: 0, gives: cosy, do: {Stub: {name: h, results: R}}}}}}",
+        NULL);
+    dry_run_expect(run, "R|eR R|");
+    dry_run_set(run, "warm", value_integer(true));
+    dry_run_expect(run, "eS cR R|cR R|cR R|");
+    dry_run_destroy(run);
+}
+
+TEST(a_goal_whose_action_keeps_failing_lets_a_lesser_one_be_met)
+{
+    DryRun *run =
+        dry_run_create("goap: {m: {facts: {out: , calm: }, goals: {escape: {wants: out}, rest: {wants: calm}},"
+                       "  actions: {force: {gives: out, do: AlwaysFailure}, sit: {gives: calm, do: {Sleep: 5s}}}}}",
+                       NULL);
+    dry_run_await(run, TASK_SUCCESS, 120);
+    dry_run_destroy(run);
+}
+
 enum { DOMAIN_FACTS = 9, DOMAIN_STATES = 1 << DOMAIN_FACTS };
 
 static FactRule random_rule(Random *random, uint32_t most)

@@ -43,6 +43,26 @@ TEST(a_step_that_fails_is_planned_round_until_it_may_be_tried_again)
     dry_run_destroy(run);
 }
 
+TEST(a_method_that_keeps_failing_lets_the_next_one_finish)
+{
+    DryRun *run = create(HTN("", ACTION("a", "", "F") "b: {do: {Sleep: 1s}}", "root: {best: a, other: b}"));
+    dry_run_await(run, TASK_SUCCESS, 25);
+    dry_run_destroy(run);
+}
+
+TEST(an_action_that_uses_up_what_it_needed_runs_to_its_end)
+{
+    DryRun *run =
+        create(HTN("nearby: x, armed: y", ACTION("take", "needs: nearby, gives: armed,", "RRS") ACTION("hit", "", "R"),
+                   "root: {fetch: [take, hit], bare: hit}"));
+    set(run, "x", true);
+    dry_run_expect(run, "takeR R|");
+    set(run, "x", false);
+    set(run, "y", true);
+    dry_run_expect(run, "takeR R|takeS hitR R|");
+    dry_run_destroy(run);
+}
+
 TEST(effects_count_while_planning_and_a_dead_end_goes_back_to_the_latest_choice)
 {
     /* Riding spends the coin that the toll needs, which shows only after `travel` has been broken down. */

@@ -172,6 +172,14 @@ TEST(an_option_that_fails_is_passed_over_for_a_while)
     dry_run_destroy(run);
 }
 
+TEST(an_option_that_keeps_failing_lets_the_next_best_finish)
+{
+    DryRun *run = dry_run_create(UTILITY("", OPTION("x", "F") "y: {consider: y, do: {Sleep: 3s}}"), NULL);
+    set(run, 0.9, 0.5);
+    dry_run_await(run, TASK_SUCCESS, 61);
+    dry_run_destroy(run);
+}
+
 TEST(it_draws_among_the_top_few_by_their_scores)
 {
     enum { DRAWS = 6000 };

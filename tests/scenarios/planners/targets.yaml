@@ -52,3 +52,20 @@ scenarios:
     expect:
       - {who: watcher, from: 500ms, until: 1.9s, always: {state: stare, that: pick == ahead}}
       - {who: watcher, from: 2.6s, for: 1s, always: {state: stare, that: pick == latecomer}}
+
+  a target that others have come nearer than is kept:
+    archetypes: {post: {brain: joiner}}
+    blackboard: {joins: bool}
+    machines:
+      joiner:
+        states:
+          come: {when: joins, do: [{GoTo: {goal: "5;0;5", arrive: 5, gait: run}}, {Sleep: 1h}]}
+          stand: {do: {Sleep: 1h}}
+    actors:
+      grazer: {at: [5, 0, 5]}
+      far: {archetype: post, at: [5, 0, 33], radius: 0}
+      crowd: {archetype: post, count: 14, at: [36, 0, 30], radius: 3, blackboard: {joins: true}}
+    duration: 12s
+    expect:
+      - {who: grazer, within: 12s, that: "count_near('post', 25) == 12"}
+      - {who: grazer, from: 500ms, always: pick == far || distance(pick) > 28}
