@@ -218,21 +218,36 @@ void ai_think(Ai *ai, const World *world, Executor *executor)
     parallel_for(executor, ai->brains.table.rows, AGENTS_PER_OUTBOX, think_chunk, &(Thinking){ai, world});
 }
 
+static bool is_about_a_claim(const Request *request)
+{
+    return request->kind == REQUEST_CLAIM || request->kind == REQUEST_GO_OFFSITE || request->kind == REQUEST_GIVE_BACK;
+}
+
+static void apply_request(Ai *ai, World *world, const Request *request, bool may_despawn)
+{
+    if (request->kind == REQUEST_CALL) {
+        if (world->entities.is_on_site[request->actor.slot])
+            senses_spread_call(ai, world, request);
+    } else if (request->kind != REQUEST_DESPAWN) {
+        news_apply(ai, world, request);
+    } else if (may_despawn) {
+        ai_despawn(ai, world, request->actor);
+    }
+}
+
+/* Claims go first, since whether an agent is on site decides what else it can do. */
 static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
 {
     influence_map_charge(ai->influence, &outbox->cells);
+    for (uint32_t i = 0; i < outbox->request_count; i++) {
+        if (is_about_a_claim(&outbox->requests[i]))
+            claims_apply(&ai->claims, world, &outbox->requests[i]);
+    }
     for (uint32_t i = 0; i < outbox->command_count; i++)
         world_apply(world, &outbox->commands[i]);
-    for (const Request *request = outbox->requests; request < outbox->requests + outbox->request_count; request++) {
-        if (request->kind == REQUEST_CALL)
-            senses_spread_call(ai, world, request);
-        else if (request->kind == REQUEST_CLAIM || request->kind == REQUEST_GO_OFFSITE ||
-                 request->kind == REQUEST_GIVE_BACK)
-            claims_apply(&ai->claims, world, request);
-        else if (request->kind != REQUEST_DESPAWN)
-            news_apply(ai, world, request);
-        else if (may_despawn)
-            ai_despawn(ai, world, request->actor);
+    for (uint32_t i = 0; i < outbox->request_count; i++) {
+        if (!is_about_a_claim(&outbox->requests[i]))
+            apply_request(ai, world, &outbox->requests[i], may_despawn);
     }
     outbox->command_count = 0;
     outbox->request_count = 0;

@@ -140,10 +140,23 @@ void world_set_on_site(World *world, uint32_t slot, bool is_on_site)
         entities->stirred_until[slot] = world_tick(world) + 2;
 }
 
+/* A cue is let through, as all that it does is take time. A move is too, and ends as unreachable. */
+static bool needs_presence(const Command *command)
+{
+    return command->kind == COMMAND_SAY || command->kind == COMMAND_NOISE ||
+           (command->kind == COMMAND_DEED && command->deed.kind != DEED_PLAY);
+}
+
 void world_apply(World *world, const Command *command)
 {
     if (!entities_is_alive(&world->entities, command->actor))
         return;
+    if (!world->entities.is_on_site[command->actor.slot] && needs_presence(command)) {
+        /* The task that asked for a deed must hear that it was refused. */
+        if (command->kind == COMMAND_DEED)
+            world->entities.stirred_until[command->actor.slot] = world_tick(world) + 2;
+        return;
+    }
 
     switch (command->kind) {
     case COMMAND_MOVE:

@@ -6,6 +6,8 @@
 #include "ai/journal.h"
 #include "world/nav/locate.h"
 
+#define NEXT_TO_RADII 4.0f
+
 typedef struct {
     const char *venue_name;
     uint32_t venue;
@@ -163,9 +165,22 @@ static TaskStatus set_off(const TaskCall *call, const SpotClaim *claim)
     return task_hold(call);
 }
 
+/* A claim keeps nobody from standing on the spot, and then next to them is as near as its holder can come. */
+static bool is_kept_off(const TaskCall *call)
+{
+    const Mind *mind = call->mind;
+    const Movers *movers = &mind->world->movers;
+    uint32_t slot = mind->self.slot;
+    float near_m = ((const VisitPorts *)call->ports)->arrive_m + NEXT_TO_RADII * mind_body(mind)->radius_m;
+    return movers->checks_without_progress[slot] > 0 && movers->sees_goal[slot] &&
+           vec3_distance(mind_position(mind), movers->goal[slot]) <= near_m;
+}
+
 static TaskStatus walk(const TaskCall *call)
 {
     MoveStatus status = held_move_status(call->memory, call->mind);
+    if (status == MOVE_RUNNING && is_kept_off(call))
+        status = MOVE_ARRIVED;
     return status == MOVE_RUNNING ? task_hold(call) : action_end_move(call, status);
 }
 

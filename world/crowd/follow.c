@@ -139,6 +139,10 @@ static bool is_stuck(World *world, uint32_t slot)
 
     uint8_t *checks = &world->movers.checks_without_progress[slot];
     *checks = has_made_progress(world, slot) ? 0 : (uint8_t)(*checks + 1);
+
+    /* Its brain may settle for where it is. */
+    if (*checks > 0 && world->movers.sees_goal[slot])
+        world->entities.stirred_until[slot] = world_tick(world) + 2;
     return *checks >= CHECKS_UNTIL_STUCK;
 }
 

@@ -28,6 +28,11 @@ static void take_ticket(World *world, const Command *command)
     world->poses.gait[slot] = (uint8_t)command->gait;
 }
 
+static bool cannot_move(const World *world, uint32_t slot)
+{
+    return world_body(world, slot)->is_stationary || !world->entities.is_on_site[slot];
+}
+
 void move_begin(World *world, const Command *command)
 {
     Movers *movers = &world->movers;
@@ -40,7 +45,7 @@ void move_begin(World *world, const Command *command)
 
     const NavMesh *mesh = world_mesh(world, slot);
     PolyId goal = command->move.goal.poly;
-    if (goal == NAV_NONE || world_body(world, slot)->is_stationary ||
+    if (goal == NAV_NONE || cannot_move(world, slot) ||
         nav_island(mesh, goal) != nav_island(mesh, world->entities.poly[slot]))
         move_end(world, slot, MOVE_UNREACHABLE);
 }
@@ -59,7 +64,7 @@ void move_drift(World *world, const Command *command)
     if (!isfinite(vec2_length_sq(command->steer.direction)))
         return;
     take_ticket(world, command);
-    if (world_body(world, slot)->is_stationary) {
+    if (cannot_move(world, slot)) {
         move_end(world, slot, MOVE_UNREACHABLE);
         return;
     }

@@ -113,3 +113,44 @@ scenarios:
       - {who: miner, from: 8.2s, always: "!offsite && late == 7 && health == 10 && !called"}
       - {who: idler, from: 8.2s, always: nearest('miner') == miner}
       - {who: guard, from: 8s, within: 1.9s, that: sees_target}
+
+  one who finds somebody standing on its spot settles beside them:
+    actors:
+      sitter: {at: [6, 0, 10], radius: 0}
+    players:
+      hero: {at: stool}
+    expect:
+      - {who: sitter, within: 7s, state: seated, that: distance('stool') < 1.5}
+
+  one who is off site cannot speak, make a noise, dodge or walk, and can as soon as it is back:
+    factions: {watch: {enemies: [miners]}}
+    archetypes:
+      miner: {brain: miner, faction: miners}
+      guard: {faction: watch, health: 10, sight: {range: 1, cone: 10}}
+    machines:
+      miner:
+        states:
+          dig:
+            do:
+              Visit:
+                venue: mine
+                do:
+                  Sequence:
+                    - Say: Ho!
+                    - Play: {cue: dig, duration: 1s}
+                    - Say: Ho!
+                    - MakeNoise: 20
+                    - Inverter: [Dodge]
+                    - Inverter: [{GoTo: stool}]
+                    - Sleep: 1s
+            to: [{leave: {on: success}}, {dig: {on: failure}}]
+          leave: {do: [{Say: Phew.}, {GoTo: {goal: stool, gait: run}}, {Sleep: 1h}]}
+    actors:
+      miner: {at: gate, radius: 0}
+      guard: {at: [15, 0, 9], radius: 0}
+    duration: 8s
+    expect:
+      - {who: miner, never: "said('Ho!') || doing('dodge')"}
+      - {who: guard, until: 2s, never: stimulus}
+      - {who: miner, within: 3s, not_before: 2s, that: said('Phew.')}
+      - {who: miner, within: 8s, that: distance('stool') < 1}
