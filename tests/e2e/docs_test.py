@@ -28,6 +28,49 @@ expect:
       - {within: 10s, that: "!fire && distance('barn') < 1"}
       - {within: 1s, state: stroll}
 """
+FOX = """
+actors:
+  fox: {at: [30, 0, 30], radius: 0}
+  near: {archetype: hen, at: [36, 0, 30], radius: 0}
+  far: {archetype: hen, at: [10, 0, 30], radius: 0}
+scenarios:
+  fed, it roams until it is hungry:
+    steps: [{who: fox, set: {hunger: 0}}]
+    expect: [{who: fox, within: 1s, state: roam, then: [{within: 10min, not_before: 5s, state: hunt}]}]
+  hungry, it goes for the nearer hen:
+    expect:
+      - {who: fox, within: 1s, state: hunt, that: prey == near}
+      - {who: fox, within: 5s, that: hunger == 0 && distance(near) < 1.5}
+  it hides from a player:
+    players: {hero: {at: [30, 0, 27]}}
+    expect: [{who: fox, within: 1s, state: hide, then: [{within: 5s, that: distance(hero) > 7}]}]
+"""
+BRAWLER = """
+archetypes: {player: {health: 100}}
+actors: {brawler: {at: [30, 0, 30], radius: 0}}
+players: {hero: {at: [40, 0, 30]}}
+scenarios:
+  it fetches an axe:
+    pickups: {axe: {at: [30, 0, 35], item: axe}}
+    expect:
+      - {who: brawler, within: 1s, state: pick_up_weapon}
+      - {who: hero, within: 10s, that: health == 70}
+  it uses its fists:
+    expect: [{who: hero, within: 10s, that: health == 96}]
+"""
+LOOKOUT = """
+actors: {lookout: {at: [33, 0, 30], radius: 0}}
+players: {hero: {at: [35, 0, 30], script: [{wait: 1s}, join]}}
+scenarios:
+  it rings the bell:
+    expect:
+      - {who: lookout, within: 1s, state: stroll}
+      - {who: lookout, within: 1.3s, state: run_to_bell, then: [{within: 5s, state: ring}, {within: 3s, state: stare}]}
+  it shouts if it cannot get there:
+    archetypes: {lookout: {stationary: true}}
+    silence: [stationary-move]
+    expect: [{who: lookout, within: 4s, that: said('To arms!'), then: [{within: 1s, state: stare}]}]
+"""
 
 
 def renewed(page):
@@ -100,6 +143,15 @@ class Docs(unittest.TestCase):
                 world.write_text(places + sections)
                 done = run("check", world)
                 self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    def test_the_example_utility_and_planners_do_what_is_said(self):
+        brains = [examples("utility.md", "yaml")[0], *examples("planners.md", "yaml")]
+        with tempfile.TemporaryDirectory() as folder:
+            for brain, scenario in zip(brains, (FOX, BRAWLER, LOOKOUT), strict=True):
+                Path(folder, "world.yaml").write_text("level: builtin:demo/town.obj\n" + brain)
+                Path(folder, "play.yaml").write_text("world: world.yaml\nlevel: {field: 60}" + scenario)
+                done = run("test", folder)
+                self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
 
     def test_the_example_schedule_does_what_is_said(self):
         scenario = """
