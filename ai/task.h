@@ -34,7 +34,7 @@ typedef struct {
     bool is_instant;                     /* a leaf that never gives TASK_RUNNING */
     bool is_condition;                   /* an instant leaf that changes nothing */
     bool is_steady;                      /* started again on the same keys, it does only what its children do */
-    bool is_move;                        /* a leaf that takes the agent somewhere; only one can at a time */
+    bool is_move;                        /* it takes the agent somewhere; only one can at a time */
     bool may_interrupt;                  /* a chooser that may halt any of its children */
     bool is_expanded;                    /* written as a leaf, but given a child when content loads */
     Fields ports;

@@ -244,6 +244,7 @@ static const TaskType TYPES[] = {
         .name = "Visit",
         .help = "Reserves a spot of a venue, goes there, and keeps it while its child runs.",
         .shape = TASK_DECORATOR,
+        .is_move = true,
         .ports = FIELDS_OF(VISIT_PORTS),
         .ports_bytes = sizeof(VisitPorts),
         .memory_bytes = sizeof(VisitMemory),

@@ -8,6 +8,7 @@ static const Field FIELDS[] = {
     FACTS_FIELD,
     ACTIONS_FIELD,
     {"goals", FIELD_TEXT, .help = "what it wants, by name", .placeholder = "a mapping", .is_required = true},
+    SILENCE_FIELD,
 };
 const Fields GOAP_FIELDS = FIELDS_OF(FIELDS);
 

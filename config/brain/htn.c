@@ -13,6 +13,7 @@ static const Field FIELDS[] = {
     {"tasks", FIELD_TEXT,
      .help = "the compound tasks, by name, each with its methods by name, best first. The first is the root",
      .placeholder = "a mapping", .is_required = true},
+    SILENCE_FIELD,
 };
 const Fields HTN_FIELDS = FIELDS_OF(FIELDS);
 

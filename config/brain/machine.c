@@ -22,8 +22,7 @@ static const Field FIELDS[] = {
      .placeholder = "a name"},
     {"when", FIELD_TEXT, .help = "it can be entered only if this is true", .placeholder = "an expression"},
     {"while", FIELD_TEXT, .help = "the same, and it is left when this turns false", .placeholder = "an expression"},
-    {"silence", FIELD_TEXT, .help = "the warnings not to give, for it and all within it",
-     .placeholder = "a list of warnings"},
+    SILENCE_FIELD,
 };
 const Fields STATE_FIELDS = FIELDS_OF(FIELDS);
 

@@ -4,6 +4,8 @@
 #include "config/brain/brain.h"
 #include "config/suggest.h"
 
+#include <ctype.h>
+
 enum { MAX_KEYS_OF_A_PART = 32 };
 
 static const BrainKind *const KINDS[] = {&MACHINE_KIND, &UTILITY_KIND, &GOAP_KIND, &HTN_KIND, &SCHEDULE_KIND};
@@ -105,6 +107,14 @@ const Program *brain_of_yaml_file(const Loader *loader, const char *path)
 
 static void report_unknown(Builder *builder, const Excerpt *name)
 {
+    char *capitalised = arena_string(&builder->content->arena, name->text);
+    capitalised[0] = (char)toupper((unsigned char)capitalised[0]);
+    if (catalog_find(capitalised)) {
+        diagnostics_error(builder->diagnostics, name->at, "there is no brain '%s'; did you mean the node '%s'?",
+                          name->text, capitalised);
+        return;
+    }
+
     Suggestion suggestion = {.unknown = name->text};
     for (uint32_t i = 0; i < builder->content->named_brains.count; i++)
         suggestion_offer(&suggestion, builder->content->named_brains.items[i].name);

@@ -35,6 +35,11 @@ void build_named_brain(Builder *builder, Site site, const Excerpt *name, Task *t
 
 /* The rest is for the kinds' builders. */
 
+/* The last row of a brain's table of keys. The warnings read it themselves. */
+/* clang-format off */
+#define SILENCE_FIELD {"silence", FIELD_TEXT, .help = "the warnings not to give, for it and all within it", .placeholder = "a list of warnings"}
+/* clang-format on */
+
 /* A task written in YAML, as the element that a tree would have. NULL after an error. */
 const XmlElement *element_of_yaml(Builder *builder, const YamlNode *node);
 

@@ -81,6 +81,19 @@ FactRule repertoire_read_needs(const PlannerReader *reader, const YamlNode *node
     return (FactRule){rule.mask | condition, rule.values | condition};
 }
 
+/* `warned: false` reads like a first value, and is an expression. */
+static void check_gives_no_constant(const PlannerReader *reader, FactRule gives)
+{
+    for (Facts left = gives.mask; left; left &= left - 1) {
+        int fact = __builtin_ctzll(left);
+        const Script *script = reader->repertoire->facts[fact];
+        if (script && (strcmp(script->text, "true") == 0 || strcmp(script->text, "false") == 0))
+            diagnostics_warning(reader->builder->diagnostics, script->at,
+                                "'%s' is a constant, so no action can change it; leave it blank, and it starts false",
+                                reader->repertoire->fact_names[fact]);
+    }
+}
+
 void repertoire_read(const PlannerReader *reader, const YamlNode *node, bool has_costs)
 {
     Builder *builder = reader->builder;
@@ -97,6 +110,7 @@ void repertoire_read(const PlannerReader *reader, const YamlNode *node, bool has
         yaml_read_some(builder, entry, "an action", (Fields){FIELDS, COUNT_OF(FIELDS) - !has_costs}, 0, NULL);
         action->needs = repertoire_read_needs(reader, entry);
         action->gives = repertoire_read_rule(reader, yaml_find(entry, "gives"));
+        check_gives_no_constant(reader, action->gives);
         action->cost = yaml_number(builder, &reader->site, reader->task, yaml_find(entry, "cost"));
         build_step(builder, reader->site, entry, &children[i]);
     }

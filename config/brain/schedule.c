@@ -21,8 +21,7 @@ static const Field SCHEDULE_KEYS[] = {
     {"emergencies", FIELD_TEXT, .help = "what interrupts the day, by name, the most urgent first",
      .placeholder = "a mapping"},
     {"fallback", FIELD_TEXT, .help = "runs when any of those fails", .placeholder = "a task"},
-    {"silence", FIELD_TEXT, .help = "the warnings not to give, for it and all within it",
-     .placeholder = "a list of warnings"},
+    SILENCE_FIELD,
 };
 const Fields SCHEDULE_FIELDS = FIELDS_OF(SCHEDULE_KEYS);
 

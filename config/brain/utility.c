@@ -29,7 +29,8 @@ Fields utility_fields(Field storage[MAX_PORTS])
 {
     memcpy(storage, UTILITY_TUNING.items, UTILITY_TUNING.count * sizeof(Field));
     storage[UTILITY_TUNING.count] = OPTIONS_FIELD;
-    return (Fields){storage, UTILITY_TUNING.count + 1};
+    storage[UTILITY_TUNING.count + 1] = (Field)SILENCE_FIELD;
+    return (Fields){storage, UTILITY_TUNING.count + 2};
 }
 
 typedef struct {
@@ -49,6 +50,9 @@ static void read_each(Builder *builder, const Site *site, Task *task, const Yaml
 {
     Content *content = builder->content;
     const YamlNode *each = yaml_find(node, "for_each"), *as = yaml_find(node, "as");
+    if (yaml_find(node, "range") && (!each || texts_are_equal(each->text, "contact")))
+        diagnostics_error(builder->diagnostics, yaml_find(node, "range")->key_at,
+                          "`range` is for `for_each` with an archetype; remove it, and consider a distance()");
     if (!each && !as)
         return;
     if (!each || !as || each->kind != NODE_SCALAR || as->kind != NODE_SCALAR ||

@@ -1,5 +1,6 @@
 /* Warnings about the course of a brain: what never starts, what never ends, and what starts over and over. */
 #include "ai/decide/observer.h"
+#include "ai/routine/schedule.h"
 #include "config/lint/outline.h"
 
 #include <string.h>
@@ -92,9 +93,10 @@ static bool parent_can_halt(const Node *child)
            node_is_foreign(parent);
 }
 
-static bool can_be_cut_short(const Node *node)
+/* By anything up to `top`, or up to the root if that is NULL. */
+static bool can_be_cut_short(const Node *node, const Node *top)
 {
-    for (; node; node = node->parent) {
+    for (; node != top; node = node->parent) {
         if ((node->task->extras && node->task->extras->hooks[HOOK_WHILE]) || (node->parent && parent_can_halt(node)))
             return true;
     }
@@ -133,10 +135,29 @@ static const char *describe_open_wait(const Node *node)
 static void check_wait(Lint *lint, const Node *node)
 {
     const char *wait = lint->scope == LINT_PART ? NULL : describe_open_wait(node);
-    if (wait && !can_be_cut_short(node) && !(lint->scope != LINT_ALONE && is_resting_place(node)))
+    if (wait && !can_be_cut_short(node, NULL) && !(lint->scope != LINT_ALONE && is_resting_place(node)))
         lint_warn(lint, node, node->task->at, WARN_NO_TIMEOUT,
                   "%s %s, and nothing can interrupt it; put it under a Timeout, or give its state an `after`",
                   node_label(lint, node), wait);
+}
+
+/* The one-shot or emergency of the nearest schedule that a node is in, or NULL. */
+static const Node *interruption_around(const Node *node)
+{
+    while (node->parent && node->parent->task->type != &SCHEDULE_TASK)
+        node = node->parent;
+    return node->parent && node->index < ((const ScheduleDef *)node->parent->task->ports)->first_block ? node : NULL;
+}
+
+/* The clock ends a block, but nothing else of a schedule's. */
+static void check_stay(Lint *lint, const Node *node)
+{
+    const Node *part = node_is(node, "Stay") && node_port(node, "for") == 0 ? interruption_around(node) : NULL;
+    if (part && !can_be_cut_short(node, part))
+        lint_warn(lint, node, node->task->at, WARN_NO_TIMEOUT,
+                  "this Stay has no end, and %s runs to its end, so the day would never go on; give it a `for` or a "
+                  "`_while`",
+                  node_label(lint, part));
 }
 
 static bool is_fallback(const Node *node)
@@ -178,5 +199,6 @@ void lint_flow(Lint *lint, const Node *node)
     if (node_is(node, "ReactiveFallback"))
         check_restart(lint, node, FAILS);
     check_wait(lint, node);
+    check_stay(lint, node);
     check_observer(lint, node);
 }

@@ -17,7 +17,8 @@ static const Field KINDS[WARNING_COUNT] = {
     [WARN_ENDLESS_RESTART] = {"endless-restart", .help = "In a reactive node, a child that takes time stands before "
                                                          "another. It starts again whenever it ends, and halts that."},
     [WARN_NO_TIMEOUT] = {"no-timeout", .help = "A wait for an event, a key or a condition, or a retry with no limit, "
-                                               "has nothing above it that could interrupt it."},
+                                               "has nothing above it that could interrupt it; or a one-shot or an "
+                                               "emergency has a Stay with no end."},
     [WARN_NO_FAILURE_PATH] = {"no-failure-path", .help = "A state is left only on success, and its task can fail."},
     [WARN_OSCILLATION] = {"oscillation", .help = "Two states lead to each other on conditions that can both hold, or "
                                                  "that meet at one distance, with no `min_time`, `after` or `for`."},
@@ -123,6 +124,7 @@ void lint_program(const Content *content, const Program *program, LintScope scop
             continue;
         lint_flow(&lint, node);
         lint_transitions(&lint, node);
+        lint_choosers(&lint, node);
         lint_names(&lint, node);
         lint_conflicts(&lint, node);
     }

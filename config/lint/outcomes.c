@@ -267,6 +267,17 @@ static Outcomes follow(const Guess *guess)
     return RUNS | FAILS | (node_port(guess->node, "keep_following") == 1 ? 0 : SUCCEEDS);
 }
 
+static Outcomes stay(const Guess *guess)
+{
+    return runs_then(guess, node_port(guess->node, "for") == 0 ? FAILS : SUCCEEDS | FAILS);
+}
+
+/* A claim is answered on the next tick. */
+static Outcomes with_claim(const Guess *guess)
+{
+    return runs_then(guess, child_gives(guess, 0) | FAILS);
+}
+
 static const struct {
     const char *type;
     Outcomes (*guess)(const Guess *guess);
@@ -327,6 +338,9 @@ static const struct {
     {"Patrol", go_somewhere},
     {"Steer", takes_time, FAILS},
     {"Follow", follow},
+    {"Stay", stay},
+    {"Visit", with_claim},
+    {"Reserve", with_claim},
 };
 
 static Outcomes without_hooks(Lint *lint, Node *node, Horizon horizon)

@@ -1,5 +1,7 @@
 #include "config/lint/outline.h"
 
+#include "ai/routine/schedule.h"
+
 #include <string.h>
 
 static void build(Lint *lint, Node *node)
@@ -13,6 +15,8 @@ static void build(Lint *lint, Node *node)
     }
     if (task->type == &MACHINE_TASK)
         outcomes_of_machine(lint, node);
+    else if (task->type == &SCHEDULE_TASK)
+        outcomes_of_schedule(node);
     else if (task->type != &STATE_TASK)
         outcomes_of_node(lint, node);
 }

@@ -77,6 +77,7 @@ const Script *node_port_script(const Node *node, const char *name);
 /* These set `gives`, and the children's `why_never`, once the children's `gives` are known. */
 void outcomes_of_node(Lint *lint, Node *node);
 void outcomes_of_machine(Lint *lint, Node *machine);
+void outcomes_of_schedule(Node *schedule);
 
 /* Any state of the machine that `state` is in. */
 Node *machine_node_of(const Node *state, const Task *wanted);
@@ -87,6 +88,7 @@ const char *transition_why_never(Lint *lint, const Node *state, const Transition
 /* The families of warnings. Each is called for every node that is reached. */
 void lint_flow(Lint *lint, const Node *node);
 void lint_transitions(Lint *lint, const Node *node);
+void lint_choosers(Lint *lint, const Node *node);
 void lint_names(Lint *lint, const Node *node);
 void lint_conflicts(Lint *lint, const Node *node);
 

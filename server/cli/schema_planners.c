@@ -24,6 +24,7 @@ json_t *schema_of_utility(void)
     shape_set(option, "consider", shape_either(shape_list(consideration()), consideration()));
     json_t *utility = shape_mapping(utility_fields(storage));
     shape_set(utility, "options", shape_named(option));
+    shape_set(utility, "silence", shape_reference("silence"));
     return utility;
 }
 
@@ -45,6 +46,7 @@ static json_t *planner(Fields fields, bool has_costs)
     json_t *mapping = shape_mapping(fields);
     shape_set(mapping, "facts", shape_named(blank_or(shape_scalar())));
     shape_set(mapping, "actions", shape_named(action));
+    shape_set(mapping, "silence", shape_reference("silence"));
     return mapping;
 }
 
