@@ -20,6 +20,15 @@ static bool prepare_size(const Level *level, LevelSize *size, Executor *executor
     return size->mesh != NULL;
 }
 
+static void prepare_cover(const Level *level, LevelSize *size, Executor *executor)
+{
+    if (!size->is_cover_given || size->given_tiles.count == 0) {
+        cover_release(&size->cover);
+        cover_find(&size->cover, size->mesh, &size->agent, level->sight, executor);
+    }
+    cover_index(&size->cover, &size->mesh->bounds);
+}
+
 bool level_prepare(Level *level, Executor *executor, const BakeProgress *progress, Problem *problem)
 {
     for (uint32_t i = 0; i < level->size_count; i++) {
@@ -34,6 +43,8 @@ bool level_prepare(Level *level, Executor *executor, const BakeProgress *progres
         level->sight = sight_create(&level->geometry);
     else
         level->sight = sight_create_from_mesh(level->sizes[0].mesh, level->sizes[0].agent.height_m);
+    for (uint32_t i = 0; i < level->size_count; i++)
+        prepare_cover(level, &level->sizes[i], executor);
     return true;
 }
 
@@ -43,6 +54,7 @@ static void release_bake(Level *level)
         nav_mesh_destroy(level->sizes[i].mesh);
         nav_baker_destroy(level->sizes[i].baker);
         free(level->sizes[i].given_tiles.items);
+        cover_release(&level->sizes[i].cover);
     }
     sight_destroy(level->sight);
     geometry_release(&level->geometry);

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "world/cover.h"
 #include "world/nav/bake.h"
 #include "world/places.h"
 
@@ -18,9 +19,11 @@ typedef struct {
     /* If a reader gives tiles, in the order that nav_mesh_create wants, they are used instead of baking. */
     NavLayout layout;
     ARRAY_OF(Bytes) given_tiles; /* the bytes need last only until level_prepare returns */
+    bool is_cover_given;         /* with those tiles: `cover` has its points already */
 
     NavMesh *mesh;
     NavBaker *baker; /* for baking tiles again; NULL if the level came without triangles */
+    Cover cover;
 } LevelSize;
 
 typedef struct {

@@ -38,6 +38,30 @@ static json_t *describe_agent(const NavAgent *agent)
                      "slope", command_json_number((double)agent->slope_degrees));
 }
 
+typedef struct {
+    uint32_t high, low;
+    uint32_t peeking; /* of the high ones */
+} CoverCounts;
+
+static CoverCounts count_cover(const Cover *cover)
+{
+    CoverCounts counts = {0};
+    for (uint32_t i = 0; i < cover->points.count; i++) {
+        uint32_t flags = cover->points.items[i].flags;
+        counts.high += (flags & COVER_HIGH) != 0;
+        counts.peeking += (flags & (COVER_PEEKS_LEFT | COVER_PEEKS_RIGHT)) != 0;
+    }
+    counts.low = cover->points.count - counts.high;
+    return counts;
+}
+
+static json_t *describe_cover(const Cover *cover)
+{
+    CoverCounts counts = count_cover(cover);
+    return json_pack("{sI sI sI}", "high", (json_int_t)counts.high, "low", (json_int_t)counts.low, "peeking",
+                     (json_int_t)counts.peeking);
+}
+
 static json_t *describe_size(const Level *level, const LevelSize *size)
 {
     Survey survey;
@@ -50,6 +74,7 @@ static json_t *describe_size(const Level *level, const LevelSize *size)
     json_object_set_new(object, "walkable_area", command_json_number(survey.area_m2));
     json_object_set_new(object, "islands", describe_islands(&survey));
     json_object_set_new(object, "dead_links", describe_dead_links(&level->places, size->mesh));
+    json_object_set_new(object, "cover_points", describe_cover(&size->cover));
     survey_release(&survey);
     return object;
 }
@@ -123,6 +148,8 @@ static void print_size(const Level *level, const LevelSize *size)
            plural(survey.island_count));
     print_islands(&survey);
     survey_release(&survey);
+    CoverCounts cover = count_cover(&size->cover);
+    printf("  cover points: %u low and %u high, of which %u can peek\n", cover.low, cover.high, cover.peeking);
 
     for (uint32_t i = 0; i < level->places.of[PLACE_LINK].count; i++) {
         const Place *link = &level->places.of[PLACE_LINK].items[i];

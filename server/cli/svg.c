@@ -1,6 +1,7 @@
 #include "server/cli/svg.h"
 
 #include "server/cli/survey.h"
+#include "server/cli/svg_cover.h"
 #include "server/cli/svg_places.h"
 
 #define WALL_COLOUR "#222222"
@@ -162,6 +163,11 @@ static void draw_legend(const Canvas *canvas, const Survey *survey, Pixel at)
     explain_line(canvas, &at, "stroke=\"" WALL_COLOUR "\" stroke-width=\"1.2\"", "wall or ledge");
     if (canvas->storeys.count > 1)
         explain_line(canvas, &at, "class=\"way\"", "goes on in another storey");
+    if (svg_shows_cover(canvas)) {
+        explain_line(canvas, &at, "class=\"high\"", "high cover, and the way it faces");
+        explain_line(canvas, &at, "class=\"low\"", "low cover");
+        explain_line(canvas, &at, "class=\"peek\"", "where to peek from");
+    }
 
     bool has_places = false;
     for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
@@ -183,7 +189,7 @@ static void draw_legend(const Canvas *canvas, const Survey *survey, Pixel at)
 
 static void draw_page(const Canvas *canvas, const Survey *survey, const char *title)
 {
-    enum { LONGEST_LEGEND_LINES = COUNT_OF(ISLAND_COLOURS) + PLACE_KIND_COUNT + 10 };
+    enum { LONGEST_LEGEND_LINES = COUNT_OF(ISLAND_COLOURS) + PLACE_KIND_COUNT + 13 };
     Vec2 far_corner = vec3_ground(canvas->shown.max);
     double legend_x = canvas_pixel(canvas, canvas->panel_columns - 1, far_corner).x + SVG_PANEL_GAP;
     double width = legend_x + LEGEND_WIDTH;
@@ -193,7 +199,7 @@ static void draw_page(const Canvas *canvas, const Survey *survey, const char *ti
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" "
             "font-family=\"sans-serif\" font-size=\"13\">\n"
             "<style>.label{font-size:12px;stroke:white;stroke-width:3px;stroke-linejoin:round;paint-order:stroke}"
-            ".way{stroke:#e0559b;stroke-width:2px}</style>\n"
+            ".way{stroke:#e0559b;stroke-width:2px}" SVG_COVER_STYLES "</style>\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
             width, height, width, height);
     canvas_text(canvas, (Pixel){SVG_MARGIN, SVG_MARGIN + 4.0}, "font-size=\"18\" font-weight=\"bold\"", title);
@@ -201,6 +207,8 @@ static void draw_page(const Canvas *canvas, const Survey *survey, const char *ti
         draw_panel(canvas, storey);
     draw_polygons(canvas, survey);
     draw_walls(canvas);
+    if (svg_shows_cover(canvas))
+        svg_draw_cover(canvas);
     svg_draw_places(canvas);
     draw_legend(canvas, survey, (Pixel){legend_x, SVG_HEADING_HEIGHT + 8.0});
     fputs("</svg>\n", canvas->out);

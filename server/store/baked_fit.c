@@ -93,6 +93,7 @@ static void make_room(const LevelDef *def, Level *level)
             spare--;
         } else {
             free(size.given_tiles.items);
+            cover_release(&size.cover);
         }
     }
     level->size_count = kept;

@@ -1,6 +1,7 @@
 #include "server/store/baked_level.h"
 
 #include "server/store/baked_places.h"
+#include "world/core/angle.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 enum {
     VERTEX_NUMBERS = 3,
     TRIANGLE_NUMBERS = 4,
+    COVER_NUMBERS = 4,
     KNOWN_FLAGS = TRIANGLE_UNWALKABLE | TRIANGLE_NO_NAV | TRIANGLE_NO_SIGHT,
     MAX_LAYOUT_SQUARES = 1 << 22,
 };
@@ -26,6 +28,20 @@ const StoredFormat BAKED_LEVEL_FORMAT = {
     .noun = "baked level",
     .remedy = "bake the level again",
 };
+
+static void describe_cover(const Cover *cover, Npcd__Store__Size *saved, Arena *arena)
+{
+    saved->n_cover_flags = cover->points.count;
+    saved->n_cover_points = saved->n_cover_flags * COVER_NUMBERS;
+    saved->cover_flags = arena_alloc(arena, saved->n_cover_flags, sizeof *saved->cover_flags);
+    saved->cover_points = arena_alloc(arena, saved->n_cover_points, sizeof *saved->cover_points);
+    for (size_t i = 0; i < cover->points.count; i++) {
+        const CoverPoint *point = &cover->points.items[i];
+        float numbers[COVER_NUMBERS] = {point->position.x, point->position.y, point->position.z, point->yaw};
+        memcpy(&saved->cover_points[i * COVER_NUMBERS], numbers, sizeof numbers);
+        saved->cover_flags[i] = point->flags;
+    }
+}
 
 static Npcd__Store__Size *describe_size(const LevelSize *size, Arena *arena)
 {
@@ -49,6 +65,7 @@ static Npcd__Store__Size *describe_size(const LevelSize *size, Arena *arena)
         Bytes bytes = mesh->tiles[t].source.bytes;
         saved->tiles[t] = (ProtobufCBinaryData){bytes.size, (uint8_t *)bytes.data};
     }
+    describe_cover(&size->cover, saved, arena);
     return saved;
 }
 
@@ -162,6 +179,22 @@ static bool is_valid_size_name(const Level *level, const char *name)
            (level->size_count > 0 || strcmp(name, "default") == 0);
 }
 
+static bool read_cover(const Npcd__Store__Size *saved, LevelSize *size, Problem *problem)
+{
+    if (saved->n_cover_points != saved->n_cover_flags * COVER_NUMBERS)
+        return problem_set(problem, "the size '%s' has an incomplete cover point", size->name);
+    for (size_t i = 0; i < saved->n_cover_flags; i++) {
+        const float *numbers = &saved->cover_points[i * COVER_NUMBERS];
+        CoverPoint point = {{numbers[0], numbers[1], numbers[2]}, numbers[3], saved->cover_flags[i]};
+        if (!vec3_is_finite(point.position) || !is_between(point.yaw, -2.0f * PI, 2.0f * PI) ||
+            point.flags > COVER_ALL_FLAGS)
+            return problem_set(problem, "the size '%s' has a cover point out of range", size->name);
+        ARRAY_PUSH(&size->cover.points, point);
+    }
+    size->is_cover_given = true;
+    return true;
+}
+
 static bool read_size(const Npcd__Store__Size *saved, Level *level, Problem *problem)
 {
     if (!is_valid_size_name(level, saved->name))
@@ -182,7 +215,7 @@ static bool read_size(const Npcd__Store__Size *saved, Level *level, Problem *pro
             return problem_set(problem, "the size '%s' has an empty tile", size->name);
         ARRAY_PUSH(&size->given_tiles, ((Bytes){saved->tiles[t].data, saved->tiles[t].len}));
     }
-    return true;
+    return read_cover(saved, size, problem);
 }
 
 static bool read_sizes(const Npcd__Store__Level *saved, Level *level, Problem *problem)

@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from product import NPCD, PATIENCE_S, run, serving
+from product import NPCD, PATIENCE_S, ROOT, run, serving
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -90,6 +90,16 @@ class Bake(InFolder):
     def test_the_drawing_names_places_and_faults(self):
         texts = self.drawn_texts(self.world)
         self.assertLessEqual({"well", "<R&D> (off the mesh)", "broken (dead)", "dead link", "5 m"}, set(texts))
+
+    def test_cover_points_are_reported_and_drawn(self):
+        level = ROOT / "tests/scenarios/tactics/barricades.obj"
+        cover = json.loads(self.succeed("bake", level, "--json"))["sizes"][0]["cover_points"]
+        self.assertTrue(cover["low"] >= 6 and cover["high"] > cover["peeking"] >= 4, cover)
+        self.assertIn(f"cover points: {cover['low']} low and {cover['high']} high", self.succeed("bake", level))
+        self.assertIn("low cover", self.drawn_texts(level))
+        paths = ElementTree.parse(self.folder / "plan.svg").iterfind(f"{SVG}g/{SVG}path")
+        drawn = [path.get("class") for path in paths]
+        self.assertEqual([drawn.count(kind) for kind in ("high", "low", "peek")], list(cover.values()))
 
     def test_each_storey_is_drawn_apart_with_all_of_its_floor(self):
         floors = [(0, 20), (3, 60), (6, 20)]

@@ -202,6 +202,29 @@ TEST(a_cut_altered_or_newer_file_is_refused_as_such)
     free((void *)file.data);
 }
 
+static Bytes bake_with_a_wall(void)
+{
+    char text[1024];
+    snprintf(text, sizeof text, "%s\nv 8 0 14\nv 12 0 14\nv 12 2 14\nv 8 2 14\nf -4 -3 -2 -1\n", SCENE_TWO_FLOORS);
+    return save_and_unload(load(bytes_of(text), WORLD));
+}
+
+TEST(cover_points_come_from_the_file_and_are_not_looked_for_again)
+{
+    Bytes file = bake_with_a_wall(), edited;
+    Problem problem;
+    Npcd__Store__Level *message = envelope_unpack(&BAKED_LEVEL_FORMAT, file, &problem);
+    ck_assert_uint_gt(message->sizes[0]->n_cover_flags, 0);
+    message->sizes[0]->cover_points[0] = 7.0f;
+    ck_assert(envelope_pack(&BAKED_LEVEL_FORMAT, &message->base, &edited, &problem));
+    Loaded *loaded = load(edited, "{}");
+    ck_assert_float_eq(loaded->level.sizes[0].cover.points.items[0].position.x, 7.0f);
+    unload(loaded);
+    envelope_free(message);
+    free((void *)edited.data);
+    free((void *)file.data);
+}
+
 /* Spoils a message in one way, and returns what the error should say; NULL when there are no more ways. */
 static const char *spoil(Npcd__Store__Level *level, int way)
 {
@@ -244,6 +267,15 @@ static const char *spoil(Npcd__Store__Level *level, int way)
     case 11:
         places[PLACE_AREA]->area_type[0] = '\n';
         return "empty or not text";
+    case 12:
+        size->n_cover_points--;
+        return "incomplete cover point";
+    case 13:
+        size->cover_points[3] = NAN;
+        return "cover point out of range";
+    case 14:
+        size->cover_flags[0] = COVER_ALL_FLAGS + 1;
+        return "cover point out of range";
     default:
         return NULL;
     }
@@ -251,7 +283,7 @@ static const char *spoil(Npcd__Store__Level *level, int way)
 
 TEST(a_good_checksum_does_not_excuse_bad_values)
 {
-    Bytes file = bake(WORLD);
+    Bytes file = bake_with_a_wall();
     Problem problem;
     const char *reason = "";
     for (int way = 0; reason; way++) {
