@@ -4,6 +4,7 @@
 #include "ai/plan/queue.h"
 #include "ai/probe.h"
 #include "ai/sense/senses.h"
+#include "ai/tactics/query_desk.h"
 #include "world/core/memory.h"
 
 static const Column COLUMNS[] = {
@@ -51,6 +52,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     senses_init(ai, world);
     plan_queue_init(ai);
     ai->influence = influence_map_create(&def->influence, world);
+    spots_init(&ai->spots, def, world);
     claims_init(&ai->claims, def->venues, world->capacity);
 
     /* The last is for halts, which can come while the others are being emptied. */
@@ -69,6 +71,7 @@ void ai_destroy(Ai *ai)
     senses_release(ai);
     influence_map_destroy(ai->influence);
     table_release(&ai->planning.table);
+    spots_release(&ai->spots);
     claims_release(&ai->claims);
     table_release(&ai->brains.table);
     table_release(&ai->squads.table);
@@ -83,6 +86,7 @@ void ai_list_tables(Ai *ai, TableSet *tables)
     table_set_add(tables, &ai->perceptions.table);
     table_set_add(tables, &ai->planning.table);
     influence_map_list_tables(ai->influence, tables);
+    spots_list_tables(&ai->spots, tables);
     table_set_add(tables, &ai->squads.table);
     table_set_add(tables, &ai->world.table);
     claims_list_tables(&ai->claims, tables);
@@ -149,6 +153,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .outbox = outbox,
         .desk = ai->planning.desk,
         .influence = ai->influence,
+        .held_spots = &ai->spots.held,
         .claims = &ai->claims,
         .journal = ai->journals ? ai->journals[slot] : NULL,
     };
@@ -260,6 +265,7 @@ void ai_halt(Ai *ai, World *world, EntityId id)
     Outbox *outbox = &ai->outboxes[ai->outbox_count - 1];
     Mind mind = ai_mind(ai, world, id.slot, outbox);
     task_halt(mind.def->program->root, &mind);
+    spots_drop(&ai->spots, id.slot);
 
     mind.wake_tick = regular_turn(mind.def, world, id.slot, mind.now);
     mind.watched = 0;
@@ -284,6 +290,7 @@ void ai_apply_commands(Ai *ai, World *world)
     for (uint32_t i = 0; i + 1 < ai->outbox_count; i++)
         empty_outbox(ai, world, &ai->outboxes[i], true);
     plan_queue_serve(ai, world);
+    query_desk_serve(ai, world);
     claims_serve(&ai->claims, world, ai->brains.wake_tick);
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);

@@ -11,6 +11,7 @@
 #include "ai/plan/desk.h"
 #include "ai/sense/perception.h"
 #include "ai/tactics/influence/map.h"
+#include "ai/tactics/spots.h"
 
 /* By slot. */
 typedef struct {
@@ -67,6 +68,7 @@ typedef struct Ai {
     SquadBoards squads;
     WorldBoard world;
     Claims claims;
+    Spots spots;
     InfluenceMap *influence; /* NULL if there are no layers */
 
     /* Not state: these are empty between ticks, or change no result. */

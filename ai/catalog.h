@@ -44,6 +44,8 @@ extern const TaskFamily HANDLE_TASKS;
 extern const TaskFamily PERFORM_TASKS;
 extern const TaskFamily LOOK_TASKS;
 extern const TaskFamily ALARM_TASKS;
+extern const TaskFamily SPOT_TASKS;
+extern const TaskFamily PEEK_TASKS;
 extern const TaskFamily VISIT_TASKS;
 
 /* A named part of a brain that is written in YAML. It runs its one child. Content cannot name it. */

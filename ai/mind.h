@@ -37,10 +37,12 @@ typedef struct Mind {
     Outbox *outbox;
     const struct PlanDesk *desk;
     const struct InfluenceMap *influence;
+    const struct HeldSpots *held_spots;
     const struct Claims *claims;
     struct Journal *journal;         /* NULL unless decisions are being kept */
     const struct Onlooker *onlooker; /* NULL outside a rehearsal */
     const Value *guests;             /* the named values of a query; see probe.h */
+    const Vec3 *candidate;           /* the place that a position query is testing, or NULL */
 } Mind;
 
 /*

@@ -24,6 +24,7 @@ typedef enum {
     PORT_AWAITS,       /* EventId */
     PORT_CUE,          /* uint16_t: among the content's actions, to which it is added */
     PORT_LINES,        /* Lines: one or more, with '|' between them, which are added to the content's */
+    PORT_QUERY,        /* const SpotQuery *: one of the world's, built for this task */
 } PortRole;
 
 typedef struct {
@@ -56,7 +57,7 @@ typedef struct {
 static inline bool port_may_be_live(const Field *port)
 {
     return port->role != PORT_FIXED && port->role != PORT_RAISES && port->role != PORT_AWAITS &&
-           port->role != PORT_CUE && port->role != PORT_LINES;
+           port->role != PORT_CUE && port->role != PORT_LINES && port->role != PORT_QUERY;
 }
 
 /* field_parse, but a port in milliseconds also takes a time with its unit. */

@@ -51,7 +51,8 @@ typedef struct {
     Schema schema;
     SensingDef sensing;
     InfluenceDef influence;
-    uint32_t plan_budget; /* GOAP search nodes in each tick; 0 if no brain is one */
+    uint32_t plan_budget;  /* GOAP search nodes in each tick; 0 if no brain is one */
+    uint32_t query_budget; /* work on position queries in each tick; 0 if no brain runs one */
     NameList archetypes, states, events, squads;
     Venues venues;
 } AiDef;

@@ -249,6 +249,7 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
     to->outboxes[0].stats = ai_stats(from);
     to->sense_stats = from->sense_stats;
     to->plan_stats = from->plan_stats;
+    spots_carry_over(&to->spots, &from->spots);
 
     /* A plan is filed under its whole problem, so one for a problem that was edited is merely never asked for again. */
     if (to->planning.table.rows > 0 && from->planning.table.rows > 0)

@@ -11,10 +11,10 @@
 
 enum { MAX_TEXT_FILE_MB = 16 };
 
-static const char *const SECTIONS[] = {"level",     "settings",   "constants", "blackboard",     "machines",
-                                       "utilities", "goap",       "htn",       "schedules",      "venues",
-                                       "factions",  "archetypes", "spawns",    "silence",        "weapons",
-                                       "items",     "pickups",    "usables",   "trigger_events", "influence"};
+static const char *const SECTIONS[] = {
+    "level",   "settings",  "constants", "blackboard", "machines",       "utilities", "goap",
+    "htn",     "schedules", "venues",    "factions",   "archetypes",     "spawns",    "silence",
+    "weapons", "items",     "pickups",   "usables",    "trigger_events", "influence", "queries"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -91,6 +91,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     props_read(loader, root);
     layers_read(loader, yaml_find(root, "influence"));
     named_brains_check_unused(loader);
+    queries_check_unused(loader, yaml_find(root, "queries"));
     replicated_check(&content->ai.schema, loader->diagnostics);
     spawns_read(loader, yaml_find(root, "spawns"));
     if (request->npc_count && content->npc_spawns.count > 0) {
@@ -108,6 +109,7 @@ static void gather_ai(Content *content)
     ai->events = (NameList){content->events.items, content->events.count};
     ai->squads = (NameList){content->squads.items, content->squads.count};
     ai->plan_budget = content->has_goap ? content->settings.plan_budget : 0;
+    ai->query_budget = content->used_queries.count > 0 ? content->settings.query_budget : 0;
     ai->sensing.ray_budget = content->settings.sense_budget;
     for (CueKind cue = 0; cue < CUE_KIND_COUNT; cue++)
         ai->sensing.events[cue] = names_find(&content->events, CUE_EVENT_NAMES[cue]);
@@ -181,6 +183,7 @@ void content_destroy(Content *content)
     free(content->programs.items);
     free(content->tree_files.items);
     free(content->named_brains.items);
+    free(content->used_queries.items);
     free(content->npc_spawns.items);
     free(content->player_spawns.items);
     places_release(&content->level.places);

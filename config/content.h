@@ -66,6 +66,7 @@ typedef struct {
     ARRAY_OF(const char *) squads; /* the first, "", is that of players */
     bool drops_obstacles;          /* some tree does, so the world needs room for them */
     bool has_goap;                 /* some brain does, so the world needs a desk to plan at */
+    Names used_queries;            /* those that some brain runs */
     AiDef ai;                      /* points into the lists above, once content_load has finished with them */
 
     ARRAY_OF(Item) item_rules; /* by item */
@@ -139,7 +140,8 @@ extern const Fields METER_FIELDS, METER_LEVEL_FIELDS, SENSED_KEY_FIELDS;
 extern const Fields KEY_FIELDS;
 extern const Fields LAYER_FIELDS;
 extern const Field LAYER_WEIGHT_FIELD;
-extern const Fields OPTION_FIELDS, CONSIDERATION_FIELDS;
+extern const Fields OPTION_FIELDS, CONSIDERATION_FIELDS, CURVE_FIELDS;
+extern const Fields QUERY_FIELDS, QUERY_TEST_KINDS, QUERY_TEST_OPTIONS;
 extern const Fields GOAP_FIELDS, GOAL_FIELDS, HTN_FIELDS, METHOD_FIELDS, PLAN_ACTION_FIELDS;
 extern const Fields STATE_FIELDS;
 extern const Fields TRANSITION_FIELDS;

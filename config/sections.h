@@ -42,6 +42,7 @@ void named_brains_read(const Loader *loader, const YamlNode *root);
 
 /* Builds those that nothing runs, for the sake of their errors. */
 void named_brains_check_unused(const Loader *loader);
+void queries_check_unused(const Loader *loader, const YamlNode *section);
 
 /* An archetype's `brain`, `steering` and `blackboard`. The node's key is the archetype's name. */
 void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain);

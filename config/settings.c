@@ -30,6 +30,8 @@ static const Field FIELDS[] = {
      "refreshes of the layers a second", .placeholder = "HZ", .is_live = true},
     {"plan_budget", FIELD_COUNT, offsetof(Settings, plan_budget), "2000", 1, 1e8, "GOAP search nodes in each tick",
      .is_live = true},
+    {"query_budget", FIELD_COUNT, offsetof(Settings, query_budget), "20000", 1, 1e8,
+     "work on position queries in each tick: a ray, a path search step or a test is 1", .is_live = true},
     {"ambient_light", FIELD_REAL, offsetof(Settings, ambient_light), "1", 0, 1, "how bright it is where no light falls",
      .is_live = true},
     {"max_obstacles", FIELD_COUNT, offsetof(Settings, max_obstacles), "256", 0, 4096, "dropped obstacles at one time"},

@@ -18,6 +18,12 @@ void poses_init(Poses *poses, uint32_t capacity)
     table_init(&poses->table, &SCHEMA, capacity, 0);
 }
 
+void pose_take_stance(World *world, const Command *command)
+{
+    if (world->movers.status[command->actor.slot] != MOVE_RUNNING)
+        world->poses.gait[command->actor.slot] = (uint8_t)command->gait;
+}
+
 void pose_look(World *world, const Command *command)
 {
     Poses *poses = &world->poses;

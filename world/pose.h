@@ -14,7 +14,7 @@ typedef struct World World;
 /* By slot. */
 typedef struct {
     Table table;
-    uint8_t *gait;    /* of its latest move or steer; it is crouching while this is GAIT_CROUCH */
+    uint8_t *gait;    /* of its latest move, steer or stance; it is crouching while this is GAIT_CROUCH */
     float *head_turn; /* its look direction, less its yaw */
 
     /* What a COMMAND_LOOK asked for. */
@@ -24,6 +24,9 @@ typedef struct {
 } Poses;
 
 void poses_init(Poses *poses, uint32_t capacity);
+
+/* COMMAND_STANCE. */
+void pose_take_stance(World *world, const Command *command);
 
 /* COMMAND_LOOK and COMMAND_LOOK_AHEAD. */
 void pose_look(World *world, const Command *command);

@@ -174,6 +174,9 @@ void world_apply(World *world, const Command *command)
     case COMMAND_FACE:
         move_face(world, command);
         break;
+    case COMMAND_STANCE:
+        pose_take_stance(world, command);
+        break;
     case COMMAND_LOOK:
         pose_look(world, command);
         break;

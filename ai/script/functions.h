@@ -56,6 +56,7 @@ extern const FunctionFamily WORLD_FUNCTIONS;
 extern const FunctionFamily COMBAT_FUNCTIONS;
 extern const FunctionFamily SENSE_FUNCTIONS;
 extern const FunctionFamily INFLUENCE_FUNCTIONS;
+extern const FunctionFamily SPOT_FUNCTIONS;
 extern const FunctionFamily ROUTINE_FUNCTIONS;
 
 /* NULL past the last one. */

@@ -2,6 +2,7 @@
 #include "ai/catalog.h"
 #include "config/brain/builder.h"
 #include "config/suggest.h"
+#include "config/tactics/queries.h"
 
 #include <string.h>
 
@@ -151,6 +152,8 @@ static void read_plain(PortReader *reader, const Field *port, const Excerpt *lit
         read_cue(reader, port, literal);
     } else if (port->role == PORT_LINES) {
         read_lines(reader, port, literal);
+    } else if (port->role == PORT_QUERY) {
+        set_pointer(reader, port, queries_build(builder, reader->task, literal));
     } else if (!port_parse(port, literal->text, reader->ports, &problem)) {
         diagnostics_error(builder->diagnostics, literal->at, "%s's %s %s", type_name, port->name, problem.text);
     }

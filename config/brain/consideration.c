@@ -24,6 +24,7 @@ static const Field FIELDS[] = {
     {"input", FIELD_TEXT, .help = "gives the number", .placeholder = "an expression", .is_required = true},
 };
 const Fields CONSIDERATION_FIELDS = FIELDS_OF(FIELDS);
+const Fields CURVE_FIELDS = {FIELDS, COUNT_OF(FIELDS) - 1};
 
 /* A key that its curve has no use for is surely a slip. */
 static void check_keys_suit_curve(const YamlNode *node, CurveKind kind, Diagnostics *diagnostics)
@@ -80,6 +81,16 @@ static void read_points(Builder *builder, const YamlNode *node, Curve *curve)
     builder_mix(builder, curve->points, sizeof curve->points);
 }
 
+void curve_finish_reading(Builder *builder, const YamlNode *node, Curve *curve)
+{
+    check_keys_suit_curve(node, curve->kind, builder->diagnostics);
+    if (curve->from == curve->to)
+        diagnostics_error(builder->diagnostics, node->at, "`from` and `to` are both %g; make them differ",
+                          (double)curve->to);
+    if (curve->kind == CURVE_PIECEWISE)
+        read_points(builder, node, curve);
+}
+
 void consideration_read(Builder *builder, const Site *site, Task *task, const YamlNode *node,
                         Consideration *consideration)
 {
@@ -93,10 +104,5 @@ void consideration_read(Builder *builder, const Site *site, Task *task, const Ya
         return;
 
     consideration->input = yaml_number(builder, site, task, yaml_find(node, "input"));
-    check_keys_suit_curve(node, curve->kind, builder->diagnostics);
-    if (curve->from == curve->to)
-        diagnostics_error(builder->diagnostics, node->at, "`from` and `to` are both %g; make them differ",
-                          (double)curve->to);
-    if (curve->kind == CURVE_PIECEWISE)
-        read_points(builder, node, curve);
+    curve_finish_reading(builder, node, curve);
 }

@@ -90,7 +90,8 @@ static bool widen(const KeyUse *use)
     if (key->is_declared || use->access == KEY_READ)
         return false;
     TypeSet types = use->value ? expression_types(use->value) : use->types;
-    uint32_t room = use->value ? expression_room(use->value) : types & TYPES_TEXT ? MAX_TEXT_BYTES : 0;
+    uint32_t most_room = types & TYPES_TEXT ? MAX_TEXT_BYTES : types & TYPES_POSITION ? sizeof(Vec3) : 0;
+    uint32_t room = use->value ? expression_room(use->value) : most_room;
     if (use->access == KEY_CHANGE) {
         room = key->types & TYPES_TEXT ? room : 0;
         types = 0;

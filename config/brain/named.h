@@ -43,6 +43,9 @@ void build_named_brain(Builder *builder, Site site, const Excerpt *name, Task *t
 /* A task written in YAML, as the element that a tree would have. NULL after an error. */
 const XmlElement *element_of_yaml(Builder *builder, const YamlNode *node);
 
+/* A value, a list or an unquoted {key}, as the text that a tree's port would have. */
+Excerpt yaml_port_value(Builder *builder, const YamlNode *node);
+
 /* The script in a node, made one of the task's. NULL if the node is NULL, or after an error. */
 const Script *yaml_script(Builder *builder, const Site *site, Task *task, const YamlNode *node, bool is_condition);
 

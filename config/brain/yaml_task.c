@@ -33,7 +33,7 @@ static Excerpt join_items(Builder *builder, const YamlNode *list)
     return (Excerpt){text, list->at};
 }
 
-static Excerpt port_value(Builder *builder, const YamlNode *node)
+Excerpt yaml_port_value(Builder *builder, const YamlNode *node)
 {
     if (node->kind == NODE_SCALAR)
         return excerpt_of_yaml(node);
@@ -69,7 +69,7 @@ static bool add_children(Builder *builder, XmlElement *element, const YamlNode *
 
 static void set_only_port(Builder *builder, XmlElement *element, const char *name, const YamlNode *value)
 {
-    XmlAttribute port = {name, value->at, port_value(builder, value)};
+    XmlAttribute port = {name, value->at, yaml_port_value(builder, value)};
     element->attributes = arena_copy(&builder->content->arena, &port, 1, sizeof port);
     element->attribute_count = 1;
 }
@@ -80,7 +80,8 @@ static bool add_ports(Builder *builder, XmlElement *element, const YamlNode *map
     element->attributes = ports;
     for (const YamlNode *entry = mapping->children; entry; entry = entry->next) {
         if (strcmp(entry->key, "do") != 0)
-            ports[element->attribute_count++] = (XmlAttribute){entry->key, entry->key_at, port_value(builder, entry)};
+            ports[element->attribute_count++] =
+                (XmlAttribute){entry->key, entry->key_at, yaml_port_value(builder, entry)};
     }
     return !yaml_find(mapping, "do") || add_children(builder, element, yaml_find(mapping, "do"));
 }

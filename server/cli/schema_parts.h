@@ -46,6 +46,7 @@ json_t *schema_of_brain(void);
 json_t *schema_of_utility(void);
 json_t *schema_of_goap(void);
 json_t *schema_of_htn(void);
+json_t *schema_of_query(void);
 json_t *schema_of_world(void);
 json_t *schema_of_spawn(void);
 json_t *schema_of_schedule(void);

@@ -130,6 +130,7 @@ json_t *schema_of_world(void)
     shape_set(world, "utilities", brains(schema_of_utility()));
     shape_set(world, "goap", brains(schema_of_goap()));
     shape_set(world, "htn", brains(schema_of_htn()));
+    shape_set(world, "queries", shape_named(schema_of_query()));
     shape_set(world, "factions", shape_named(faction()));
     shape_set(world, "schedules", shape_named(schema_of_schedule()));
     shape_set(world, "venues", shape_named(schema_of_venue()));

@@ -96,6 +96,18 @@ static json_t *describe_brains(const Server *server)
     return brains;
 }
 
+static json_t *describe_queries(const Spots *spots)
+{
+    json_t *queries = json_object();
+    json_object_set_new(queries, "found", count(spots->stats.found));
+    json_object_set_new(queries, "not_found", count(spots->stats.not_found));
+    json_object_set_new(queries, "abandoned", count(spots->stats.abandoned));
+    json_object_set_new(queries, "work", count(spots->stats.work));
+    json_object_set_new(queries, "ticks_over_budget", count(spots->stats.ticks_over_budget));
+    json_object_set_new(queries, "spots_held", count(spots_held_count(spots)));
+    return queries;
+}
+
 static json_t *describe_senses(const Server *server)
 {
     const SenseStats *stats = &server->sim->ai->sense_stats;
@@ -165,6 +177,7 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_object_set_new(status, "moves", describe_moves(server));
     json_object_set_new(status, "obstacles", describe_obstacles(server));
     json_object_set_new(status, "brains", describe_brains(server));
+    json_object_set_new(status, "queries", describe_queries(&server->sim->ai->spots));
     json_object_set_new(status, "senses", describe_senses(server));
     json_object_set_new(status, "combat", describe_combat(server));
     json_object_set_new(status, "network", describe_network(server));

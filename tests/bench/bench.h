@@ -8,6 +8,7 @@
 
 json_t *bench_crowd(void);
 json_t *bench_paths(void);
+json_t *bench_queries(void);
 json_t *bench_combat(void);
 json_t *bench_routine(void);
 json_t *bench_senses(void);

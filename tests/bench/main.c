@@ -21,6 +21,8 @@ static const struct {
     {"waiting", bench_waiting, "10,000 brains that wait for a key to change, beside ones that keep asking"},
     {"combat", bench_combat, "5,000 archers shoot each other; the same strolling, with health and without"},
     {"senses", bench_senses, "two factions of 2,500 look out for each other in a town; rays beside brute force"},
+    {"queries", bench_queries,
+     "two armies of 1,000 take cover and surround each other, beside testing every candidate"},
     {"routine", bench_routine, "1,000 scheduled NPCs live a day in a 100-storey tower, beside 1,000 who stand still"},
     {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
      true},

@@ -12,7 +12,7 @@ enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
 /* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
 static const char WORLD[] =
     "settings: {max_players: 6, path_budget: 200, tile_budget: 2, sense_budget: 60, ambient_light: 0.6,\n"
-    "           plan_budget: 1, day_length: 12s, start_hour: 19, kernel: %s, seed: %d}\n"
+    "           plan_budget: 1, query_budget: 150, day_length: 12s, start_hour: 19, kernel: %s, seed: %d}\n"
     "markers: {green: [32, 0, 32]}\n"
     "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
     "level: {sizes: {wide: {radius: 0.7}}}\n"
@@ -25,7 +25,7 @@ static const char WORLD[] =
     "blackboard:\n"
     "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
     "factions: {watch: {enemies: [player, prowlers]}}\n"
-    "%s%s%s"
+    "%s%s%s%s"
     "machines:\n"
     "  hunter:\n"
     "    update: \"quarry = nearest('mayfly', 20)\"\n"
@@ -106,6 +106,12 @@ static const char PLANNERS[] =
     "    actions: {roam: {do: Wander}, pause: {do: {Wait: {max: 1s}}}}\n"
     "    tasks: {live: {watch: {when: \"nearest('mayfly', 9)\", steps: pause}, stroll: [roam, pause]}}\n";
 
+static const char QUERIES[] =
+    "queries:\n"
+    "  lair: {generator: cover, tests: [{hidden_from: threats}, {path_length: self, from: 20, to: 0}]}\n"
+    "  post: {generator: navmesh, spacing: 3, tests: [{distance: reserved, to: 8}, {exposure: green, from: 9, to: 0},\n"
+    "                                                 {expression: 'random(0, 1)', weight: 0.3}]}\n";
+
 static const char ROUTINE[] =
     "venues:\n"
     "  cot: {at: [[30, 0, 32], [34, 0, 32]], capacity: 6, owned: true}\n"
@@ -156,12 +162,14 @@ static const char LOOKOUT[] =
     "<root><BehaviorTree><Fallback><Observe if='worried'><Sequence><Call hops='2'/><MakeNoise radius='9'/>"
     "<SetLight light='lamp' on='{sees_target}'/><Parallel success_count='1'><LookAt target='{stimulus}'/>"
     "<GoTo goal='{stimulus}' gait='run'/></Parallel><Forget what='stimulus'/></Sequence></Observe>"
-    "<Parallel success_count='1'><Scan/><Wander gait='crouch'/></Parallel></Fallback></BehaviorTree></root>";
+    "<RandomFallback><Parallel success_count='1'><Scan/><Wander gait='crouch'/></Parallel><GoToSpot query='post'/>"
+    "<Sequence><GoToSpot query='lair' gait='run'/><Peek target='green'><Wait max='1s'/></Peek></Sequence>"
+    "</RandomFallback></Fallback></BehaviorTree></root>";
 
 static Scene *create_with(const char *kernel, int seed, int builders)
 {
-    char world[sizeof WORLD + sizeof ARMS + sizeof PLANNERS + sizeof ROUTINE + 32];
-    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, PLANNERS, ROUTINE, builders);
+    char world[sizeof WORLD + sizeof ARMS + sizeof PLANNERS + sizeof QUERIES + sizeof ROUTINE + 32];
+    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, PLANNERS, QUERIES, ROUTINE, builders);
     char *town = scene_town(TOWN_SIDE);
     Bundle files = {0};
     bundle_add(&files, "tree.xml", bytes_of(TREE));
@@ -214,6 +222,7 @@ static uint64_t final_hash(const char *kernel, int seed, uint32_t threads)
     ck_assert_uint_gt(scene->sim->world->obstacles.results[OBSTACLE_ADDED], 3);
     ck_assert_uint_gt(scene->sim->world->combat.ground.table.rows, 1); /* an archer has died */
     ck_assert_uint_gt(scene->sim->ai->plan_stats.searches, 30);
+    ck_assert_uint_gt(scene->sim->ai->spots.stats.found, 100);
     ck_assert_uint_gt(claims_agent_count(&scene->sim->ai->claims, 0), 0);
     thread_pool_destroy(pool);
     scene_destroy(scene);

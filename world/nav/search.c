@@ -73,6 +73,12 @@ Search *search_create(const NavMesh *mesh)
     return search;
 }
 
+void search_set_mesh(Search *search, const NavMesh *mesh)
+{
+    search->mesh = mesh;
+    fit_mesh(search);
+}
+
 void search_destroy(Search *search)
 {
     if (!search)

@@ -20,6 +20,9 @@ typedef struct Search Search;
 Search *search_create(const NavMesh *mesh);
 void search_destroy(Search *search);
 
+/* Turns it to another mesh, between searches. It allocates only for one that is larger than any before. */
+void search_set_mesh(Search *search, const NavMesh *mesh);
+
 /* What the rules point to must not change until the search ends. */
 void search_begin(Search *search, NavPoint start, NavPoint goal, const SearchRules *rules);
 
