@@ -7,7 +7,15 @@
 typedef struct {
     const char *listen;
     const char *admin;
-    bool allow_anonymous;
+    bool allow_anonymous, allow_unencrypted;
+    const char *audience;
+    const char *game_version, *redirect; /* each may be NULL */
+    float handshake_time_s;
+    uint32_t max_per_address;
+    uint32_t max_message_rate;
+    float reconnect_grace_s;
+    uint32_t send_rate;
+    float max_kbit;
     uint32_t threads;
     uint32_t tick_rate;
     uint64_t seed;

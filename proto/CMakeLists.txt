@@ -2,6 +2,7 @@
 find_package(PkgConfig REQUIRED)
 find_program(PROTOC_C protoc-c REQUIRED)
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c)
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 pkg_check_modules(ENET REQUIRED IMPORTED_TARGET GLOBAL libenet)
 
 # Compiles STEM.proto into `target`. STEM is a path from the folder above this one, and so is STEM.pb-c.h.
@@ -20,9 +21,9 @@ function(npcd_add_proto target stem)
     target_link_libraries(${target} PUBLIC PkgConfig::PROTOBUF_C)
 endfunction()
 
-add_library(npcd_proto STATIC codec.c groups.c keys.c protocol.c)
+add_library(npcd_proto STATIC avatar.c codec.c groups.c keys.c protocol.c seal.c)
 npcd_add_proto(npcd_proto proto/npcd)
-target_link_libraries(npcd_proto PUBLIC m)
+target_link_libraries(npcd_proto PUBLIC m PkgConfig::SODIUM)
 
 file(GLOB sources CONFIGURE_DEPENDS client/*.c)
 add_library(npcd_client STATIC ${sources})

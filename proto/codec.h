@@ -10,7 +10,8 @@
 
 enum {
     NPCD_ENVELOPE_PLAIN = 1,
-    NPCD_ENVELOPE_ROOM = 32, /* what a sender leaves for the envelope: enough for a nonce and an authentication tag */
+    NPCD_ENVELOPE_SEALED = 2, /* plus the channel; see seal.h */
+    NPCD_ENVELOPE_ROOM = 32,  /* what a sender leaves for sealing */
 };
 
 /* The packet's size, or 0 if it does not fit. */

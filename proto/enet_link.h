@@ -5,9 +5,13 @@
 
 #include <enet/enet.h>
 
+/* A peer that has acknowledged nothing for this long is gone. */
+enum { NPCD_TIMEOUT_MS = 5000 };
+
 /* ENet's throttle would drop unreliable packets whenever the round trip grows, though the network lost none. */
-static inline void npcd_enet_disable_throttle(ENetPeer *peer)
+static inline void npcd_enet_configure(ENetPeer *peer)
 {
+    enet_peer_timeout(peer, 0, NPCD_TIMEOUT_MS, NPCD_TIMEOUT_MS);
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
 }
 

@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define NPCD_RADIANS_PER_STEP (6.2831853f / NPCD_FACING_STEPS)
 
 enum {
@@ -17,18 +21,49 @@ enum {
     NPCD_CHANNEL_COUNT = 2,
 
     NPCD_MAX_UNRELIABLE_BYTES = 1200,
-    NPCD_MAX_CLIENT_MESSAGE_BYTES = 512,
+    NPCD_MAX_CLIENT_MESSAGE_BYTES = 1200,
     NPCD_MAX_SERVER_MESSAGE_BYTES = 256 * 1024,
     NPCD_MAX_IN_VIEW = 2048,
     NPCD_MAX_FIXTURES = 8192, /* of each kind */
     NPCD_MAX_KEY_VALUES = 48, /* of one entity, or of the world */
     NPCD_MAX_STACKS = 8,
     NPCD_MAX_WAITING_DEEDS = 8,
+    NPCD_MAX_EARLIER_INPUTS = 7,
+    NPCD_MAX_TOKEN_BYTES = 1024,
+    NPCD_MAX_GAME_VERSION_BYTES = 63,
+    NPCD_RESUME_BYTES = 16,
+
+    /* The data of an ENet disconnection, from a player who does not mean to come back. */
+    NPCD_QUIT = 1,
 
     NPCD_ACK_BITS = 32,
     NPCD_FULL_MOVE = 1000,
     NPCD_FACING_STEPS = 256,
 };
+
+/* Why a session ended. Those below NPCD_CLOSE_NO_ANSWER are the reasons of a Goodbye. */
+typedef enum {
+    NPCD_CLOSE_UNKNOWN,
+    NPCD_CLOSE_WRONG_VERSION,
+    NPCD_CLOSE_FULL,
+    NPCD_CLOSE_SHUTTING_DOWN,
+    NPCD_CLOSE_NO_HELLO,
+    NPCD_CLOSE_WRONG_GAME_VERSION,
+    NPCD_CLOSE_BAD_TOKEN,
+    NPCD_CLOSE_ENCRYPTION,
+    NPCD_CLOSE_TOO_MANY_CONNECTIONS,
+    NPCD_CLOSE_TOO_FAST,
+    NPCD_CLOSE_BAD_MESSAGE,
+    NPCD_CLOSE_TOO_LATE,
+    NPCD_CLOSE_REPLACED,
+    NPCD_CLOSE_KICKED,
+    NPCD_GOODBYE_REASONS,
+
+    NPCD_CLOSE_NO_ANSWER = 100,
+    NPCD_CLOSE_LOST,
+    NPCD_CLOSE_NOT_AUTHENTIC, /* the server does not have the key, or something between has changed its messages */
+    NPCD_CLOSE_LOCAL,         /* a bad option, a name that was not found, or no socket */
+} NpcdCloseCode;
 
 /* The lists of names that numbers on the wire refer to. */
 typedef enum {
@@ -99,6 +134,20 @@ typedef struct {
 
 /* How an entity moves when it does. One whose gait is NPCD_CROUCH is also crouching while it stands. */
 typedef enum { NPCD_WALK, NPCD_RUN, NPCD_CROUCH, NPCD_GAIT_COUNT } NpcdGait;
+
+/* What a player holds down. */
+typedef struct {
+    float move_x, move_z; /* the direction to go in; a length of 1 is full speed */
+    float yaw;
+    uint32_t gait; /* an NpcdGait */
+} NpcdInput;
+
+/* The same, as the wire has it. */
+typedef struct {
+    int32_t move_x, move_z, facing, gait;
+} NpcdSteering;
+
+enum { NPCD_STEERING_VALUES = 4, NPCD_POSE_VALUES = 5 };
 
 /* What an entity is crossing. */
 typedef enum { NPCD_ON_FOOT, NPCD_JUMP, NPCD_LADDER, NPCD_DROP, NPCD_LIFT, NPCD_TELEPORT } NpcdLink;
@@ -214,6 +263,10 @@ static inline uint32_t npcd_facing_from_yaw(float yaw)
     return (uint32_t)(whole - (steps < (float)whole)) % NPCD_FACING_STEPS;
 }
 
+/* What is not finite becomes 0, and a gait that is none a walk. */
+void npcd_steering_from_input(const NpcdInput *input, NpcdSteering *steering);
+void npcd_input_from_steering(const NpcdSteering *steering, NpcdInput *input);
+
 /* From 0 up to a whole turn. */
 float npcd_yaw_from_facing(uint32_t facing);
 
@@ -225,3 +278,7 @@ static inline uint32_t npcd_steps_between(uint32_t facing, uint32_t other)
     uint32_t other_way = (other - facing) % NPCD_FACING_STEPS;
     return one_way < other_way ? one_way : other_way;
 }
+
+#ifdef __cplusplus
+}
+#endif

@@ -8,7 +8,7 @@ endforeach()
 
 target_link_libraries(npcd_sim PUBLIC npcd_config npcd_proto)
 target_link_libraries(npcd_scenario PUBLIC npcd_sim)
-target_link_libraries(npcd_net PUBLIC npcd_sim)
+target_link_libraries(npcd_net PUBLIC npcd_sim PRIVATE PkgConfig::PARSERS)
 target_link_libraries(npcd_store PUBLIC npcd_config PRIVATE PkgConfig::XXHASH)
 npcd_add_proto(npcd_store server/store/level)
 npcd_add_proto(npcd_store server/store/state)

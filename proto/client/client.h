@@ -1,7 +1,8 @@
 /*
- * A connection to npcd over ENet. Each frame, poll it, send the player's input, and draw what its session holds.
+ * A connection to npcd over ENet. Each frame, poll it, give it the player's input, and draw its session's samples.
  *
- * No call blocks, except that connecting looks up the host's name. A client is for one thread at a time.
+ * No call blocks, except that connecting looks up the host's name. A client is for one thread at a time. If the server
+ * falls silent it connects again, from a new socket, for as long as the server would keep the avatar.
  */
 #pragma once
 
@@ -13,20 +14,25 @@ extern "C" {
 
 typedef struct NpcdClient NpcdClient;
 
-/* NULL if memory runs out. Any other failure, now or later, closes the session with a reason. */
-NpcdClient *npcd_client_connect(const char *host, uint16_t port);
+/* NULL if memory runs out. Any other failure, now or later, closes the session with a reason. `options` may be NULL. */
+NpcdClient *npcd_client_connect(const char *host, uint16_t port, const NpcdOptions *options);
 
-/* Tells the server, without waiting for an answer. */
+/* Tells the server that the player has left for good, without waiting for an answer. */
 void npcd_client_destroy(NpcdClient *client);
 
 NpcdSession *npcd_client_session(NpcdClient *client);
 
-/* Takes in whatever has arrived. */
+/* Takes in whatever has arrived, and moves the session's time on to now. */
 NpcdStatus npcd_client_poll(NpcdClient *client);
 
-/* Call this about once a tick while playing. It also carries deeds and acknowledges snapshots; without it the avatar
- * soon stops. */
+/*
+ * Call this in every frame, at any frame rate: it sends at the server's tick rate. It also carries deeds and
+ * acknowledges snapshots, and without it the avatar soon stops.
+ */
 void npcd_client_send_input(NpcdClient *client, const NpcdInput *input);
+
+/* Drops the connection without a word and makes another, as when the device has changed networks. */
+void npcd_client_reconnect(NpcdClient *client);
 
 /* Including UDP and IP headers. */
 uint64_t npcd_client_bytes_received(const NpcdClient *client);

@@ -73,11 +73,12 @@ static void shift(NpcdReplica *replica, uint32_t from, uint32_t to)
     uint32_t moved = replica->count - from;
     memmove(&replica->entities[to], &replica->entities[from], moved * sizeof(NpcdEntity));
     memmove(&replica->keys[to], &replica->keys[from], moved * sizeof(NpcdKeys));
+    memmove(&replica->tracks[to], &replica->tracks[from], moved * sizeof(NpcdTrack));
     replica->count = to + moved;
 }
 
 static void apply_entry(NpcdReplica *replica, const Npcd__Snapshot *snapshot, uint32_t slot, uint32_t groups,
-                        size_t used[NPCD_GROUP_COUNT])
+                        const NpcdMoment *shown, size_t used[NPCD_GROUP_COUNT])
 {
     uint32_t place = place_of(replica, slot);
     bool is_held = place < replica->count && replica->entities[place].slot == slot;
@@ -91,6 +92,7 @@ static void apply_entry(NpcdReplica *replica, const Npcd__Snapshot *snapshot, ui
 
     NpcdEntity *entity = &replica->entities[place];
     NpcdKeys *keys = &replica->keys[place];
+    uint32_t generation = entity->generation;
     if (has_group(groups, NPCD_GROUP_IDENTITY)) {
         *entity = (NpcdEntity){.slot = slot};
         keys->count = 0;
@@ -106,9 +108,15 @@ static void apply_entry(NpcdReplica *replica, const Npcd__Snapshot *snapshot, ui
         else
             npcd_group_store(group, values, entity, keys);
     }
+
+    /* An identity is repeated until the server knows that it has arrived, and is then no reason to jump. */
+    if (is_held && entity->generation == generation)
+        npcd_track_update(&replica->tracks[place], entity, shown);
+    else
+        npcd_track_begin(&replica->tracks[place], entity, shown);
 }
 
-bool npcd_replica_apply(NpcdReplica *replica, const Npcd__Snapshot *snapshot)
+bool npcd_replica_apply(NpcdReplica *replica, const Npcd__Snapshot *snapshot, const NpcdMoment *shown)
 {
     if (!can_apply(replica, snapshot))
         return false;
@@ -117,7 +125,7 @@ bool npcd_replica_apply(NpcdReplica *replica, const Npcd__Snapshot *snapshot)
     uint32_t slot = 0;
     for (size_t i = 0; i < snapshot->n_groups; i++) {
         slot += snapshot->slot_steps[i];
-        apply_entry(replica, snapshot, slot, snapshot->groups[i], used);
+        apply_entry(replica, snapshot, slot, snapshot->groups[i], shown, used);
     }
     return true;
 }

@@ -138,7 +138,7 @@ static bool read_defaults_and_variables(const Parser *parser)
 {
     for (const FlagGroup *group = parser->groups; group < parser->groups_end; group++) {
         fields_set_initial(group->fields, group->target);
-        for (uint32_t i = 0; group->are_settings && i < group->fields.count; i++) {
+        for (uint32_t i = 0; (group->are_settings || group->has_variables) && i < group->fields.count; i++) {
             char variable[MAX_FLAG_BYTES];
             variable_of(&group->fields.items[i], variable);
             const char *text = getenv(variable);

@@ -7,6 +7,8 @@
 
 #define LEVEL_OPTIONS_TITLE "Level options (also under level: in the world file, or as variables)"
 
+#define SECRETS_TITLE "Secrets (also as variables, such as NPCD_TOKEN_SECRET_FILE)"
+
 typedef enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 } ExitStatus;
 
 typedef struct {
@@ -41,6 +43,8 @@ extern const CliCommand DRAW_COMMAND;
 extern const CliCommand PALETTE_COMMAND;
 extern const CliCommand SCHEMA_COMMAND;
 extern const CliCommand TEST_COMMAND;
+extern const CliCommand TOKEN_COMMAND;
+extern const CliCommand KEY_COMMAND;
 
 /* A field called tick_rate is the flag --tick-rate, and if it is a setting, the variable NPCD_TICK_RATE. */
 typedef struct {
@@ -48,6 +52,7 @@ typedef struct {
     Fields fields;
     void *target;
     bool are_settings;
+    bool has_variables; /* though they are not settings */
 } FlagGroup;
 
 typedef struct {

@@ -81,10 +81,10 @@ void bot_play_frame(Bot *bot, NpcdSession *session)
 {
     /* A death and the avatar that follows it may come in one frame, so events are read as the old one first. */
     if (bot->self.generation == 0)
-        follow_own_life(bot, npcd_session_avatar_id(session));
+        follow_own_life(bot, *npcd_session_avatar_id(session));
     for (NpcdEvent event; npcd_session_next_event(session, &event);)
         hear(bot, session, &event);
-    follow_own_life(bot, npcd_session_avatar_id(session));
+    follow_own_life(bot, *npcd_session_avatar_id(session));
 
     bot->frame++;
     const NpcdEntity *avatar = npcd_session_avatar(session);

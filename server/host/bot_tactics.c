@@ -202,7 +202,7 @@ static const NpcdEntity *find_quarry(const BotTurn *turn)
         if (bot->quarry.generation == 0 && is_one_in(bot, 2))
             bot->shunned[random_below(&bot->random, BOT_MOST_SHUNNED)] = (NpcdId){0};
     }
-    const NpcdEntity *quarry = npcd_session_find(turn->session, bot->quarry);
+    const NpcdEntity *quarry = npcd_session_find(turn->session, bot->quarry.slot, bot->quarry.generation);
     if (!quarry || !is_prey(turn, quarry))
         return NULL;
     bot->turns_at = bot->frame;

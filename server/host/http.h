@@ -6,6 +6,16 @@
 #include <jansson.h>
 #include <uv.h>
 
+enum {
+    HTTP_OK = 200,
+    HTTP_ACCEPTED = 202,
+    HTTP_BAD_REQUEST = 400,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_WRONG_METHOD = 405,
+    HTTP_UNAVAILABLE = 503,
+};
+
 typedef enum { METHOD_GET, METHOD_POST, METHOD_OTHER } HttpMethod;
 
 typedef struct {

@@ -1,22 +1,13 @@
 #include "server/host/routes.h"
 
 #include "server/host/agents.h"
+#include "server/host/player_routes.h"
 #include "server/host/server.h"
 #include "world/change/rebuild.h"
 #include "world/clock.h"
 #include "world/crowd/planner.h"
 
 #include <string.h>
-
-enum {
-    OK = 200,
-    ACCEPTED = 202,
-    BAD_REQUEST = 400,
-    FORBIDDEN = 403,
-    NOT_FOUND = 404,
-    WRONG_METHOD = 405,
-    UNAVAILABLE = 503
-};
 
 static json_t *count(uint64_t value)
 {
@@ -31,15 +22,15 @@ static json_t *thousandths(float value)
 static HttpResponse answer_health(const Server *server, const HttpRequest *request)
 {
     (void)server, (void)request;
-    return (HttpResponse){OK, json_pack("{s:s}", "status", "ticking")};
+    return (HttpResponse){HTTP_OK, json_pack("{s:s}", "status", "ticking")};
 }
 
 static HttpResponse answer_ready(const Server *server, const HttpRequest *request)
 {
     (void)request;
     if (server->stage != SERVER_RUNNING)
-        return http_error(UNAVAILABLE, "the server is stopping");
-    return (HttpResponse){OK, json_pack("{s:s}", "status", "ready")};
+        return http_error(HTTP_UNAVAILABLE, "the server is stopping");
+    return (HttpResponse){HTTP_OK, json_pack("{s:s}", "status", "ready")};
 }
 
 static json_t *describe_paths(const Server *server)
@@ -128,9 +119,20 @@ static json_t *describe_combat(const Server *server)
 static json_t *describe_network(const Server *server)
 {
     NetStats stats = net_stats(server->net);
+    json_t *goodbyes = json_object();
+    for (NpcdCloseCode reason = NPCD_CLOSE_WRONG_VERSION; reason < NPCD_GOODBYE_REASONS; reason++)
+        json_object_set_new(goodbyes, GOODBYE_NAMES[reason], count(stats.goodbyes[reason]));
+
     json_t *network = json_object();
     json_object_set_new(network, "joins", count(stats.joins));
+    json_object_set_new(network, "reconnections", count(stats.reconnections));
     json_object_set_new(network, "refusals", count(stats.refusals));
+    json_object_set_new(network, "goodbyes", goodbyes);
+    json_object_set_new(network, "connections", count(udp_peer_count(server->udp)));
+    json_object_set_new(network, "strangers_dropped", count(udp_strangers_dropped(server->udp)));
+    json_object_set_new(network, "forged_packets", count(stats.forged_packets));
+    json_object_set_new(network, "stale_packets", count(stats.stale_packets));
+    json_object_set_new(network, "snapshots_withheld", count(stats.snapshots_withheld));
     json_object_set_new(network, "snapshots", count(stats.snapshots));
     json_object_set_new(network, "snapshot_bytes", count(stats.snapshot_bytes));
     json_object_set_new(network, "deeds", count(stats.deeds));
@@ -182,7 +184,7 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_object_set_new(status, "combat", describe_combat(server));
     json_object_set_new(status, "network", describe_network(server));
     json_object_set_new(status, "reloads", describe_reloads(server));
-    return (HttpResponse){OK, status};
+    return (HttpResponse){HTTP_OK, status};
 }
 
 typedef struct {
@@ -212,31 +214,28 @@ static HttpResponse answer_agents(const Server *server, const HttpRequest *reque
     AgentsQuery query;
     Problem problem;
     if (!read_arguments(request, (Fields)FIELDS_OF(AGENTS_ARGUMENTS), &query, &problem))
-        return http_error(BAD_REQUEST, problem.text);
+        return http_error(HTTP_BAD_REQUEST, problem.text);
 
-    return (HttpResponse){OK, agents_describe(&server->sim->published, query.after, query.limit)};
+    return (HttpResponse){HTTP_OK, agents_describe(&server->sim->published, query.after, query.limit)};
 }
 
-/* Any site that the operator visits can make their browser post to loopback, though it cannot read the answer. */
 static HttpResponse answer_reload(const Server *server, const HttpRequest *request)
 {
-    if (http_is_from_a_page(request))
-        return http_error(FORBIDDEN, "a web page may not ask for a reload; send the request without an Origin header");
     if (server->stage != SERVER_RUNNING)
-        return http_error(UNAVAILABLE, "the server is stopping");
+        return http_error(HTTP_UNAVAILABLE, "the server is stopping");
     uint64_t number = reloader_request(server->reloader, CAUSE_ADMIN);
     if (request->can_wait)
         return (HttpResponse){.ticket = number};
-    return (HttpResponse){ACCEPTED, json_pack("{s:o,s:s}", "number", count(number), "status",
-                                              "begun; GET /v1/reload will say how it went")};
+    return (HttpResponse){HTTP_ACCEPTED, json_pack("{s:o,s:s}", "number", count(number), "status",
+                                                   "begun; GET /v1/reload will say how it went")};
 }
 
 static HttpResponse answer_last_reload(const Server *server, const HttpRequest *request)
 {
     (void)request;
     if (!server->reloads.last)
-        return http_error(NOT_FOUND, "there has been no reload; POST here to ask for one");
-    return (HttpResponse){OK, json_incref(server->reloads.last)};
+        return http_error(HTTP_NOT_FOUND, "there has been no reload; POST here to ask for one");
+    return (HttpResponse){HTTP_OK, json_incref(server->reloads.last)};
 }
 
 typedef HttpResponse (*Answerer)(const Server *server, const HttpRequest *request);
@@ -249,6 +248,8 @@ static const struct {
     {"/readyz", answer_ready},
     {"/v1/status", answer_status},
     {"/v1/agents", answer_agents},
+    {"/v1/players", answer_players},
+    {"/v1/kick", NULL, answer_kick},
     {"/v1/reload", answer_last_reload, answer_reload},
 };
 
@@ -260,11 +261,18 @@ HttpResponse routes_answer(void *context, const HttpRequest *request)
             continue;
         Answerer answer = request->method == METHOD_POST ? ROUTES[i].post : ROUTES[i].get;
         if (!answer)
-            return http_error(WRONG_METHOD, "only GET is served here");
-        return server->net ? answer(server, request) : http_error(UNAVAILABLE, "the level is loading");
+            return http_error(HTTP_WRONG_METHOD,
+                              ROUTES[i].get ? "only GET is served here" : "only POST is served here");
+
+        /* Any site that the operator visits can make their browser post to loopback, though it cannot read the answer.
+         */
+        if (request->method == METHOD_POST && http_is_from_a_page(request))
+            return http_error(HTTP_FORBIDDEN,
+                              "a web page may not ask for this; send the request without an Origin header");
+        return server->net ? answer(server, request) : http_error(HTTP_UNAVAILABLE, "the level is loading");
     }
 
-    HttpResponse response = http_error(NOT_FOUND, "there is no such route");
+    HttpResponse response = http_error(HTTP_NOT_FOUND, "there is no such route");
     json_t *paths = json_array();
     for (size_t i = 0; i < COUNT_OF(ROUTES); i++)
         json_array_append_new(paths, json_string(ROUTES[i].path));

@@ -10,13 +10,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/timerfd.h>
+#include <time.h>
 #include <unistd.h>
 
 #define NS_PER_S 1000000000u
 
 enum {
     GOODBYE_WAIT_NS = NS_PER_S,
-    HTTP_UNAVAILABLE = 503,
     DRAINS_PER_TICK = 4,
     DRAIN_FROM_PEERS = 128,         /* with fewer, even the smallest socket buffer holds a tick's input */
     BUFFER_BYTES_PER_PLAYER = 1024, /* what the kernel charges for one small datagram, roughly */
@@ -70,10 +70,21 @@ static SwapCounts swap_editions(Server *server, Reload *reload)
     return counts;
 }
 
+/* Whatever comes of the world's files, so that a mistake in them cannot keep a leaked secret in use. */
+static void reread_secrets(Server *server)
+{
+    Problem problem;
+    if (credentials_read(&server->def.secrets, &server->credentials, &problem))
+        net_set_credentials(server->net, &server->credentials);
+    else
+        log_warning("the old secrets are kept, as %s", problem.text);
+}
+
 static void finish_reload(Server *server, const PreparedReload *prepared)
 {
     ReloadOutcome outcome = {.prepared = prepared, .tick = world_tick(server->sim->world)};
     ReloadStats *stats = &server->reloads;
+    reread_secrets(server);
     stats->last_was_refused = prepared->reload->verdict != RELOAD_FITS;
     if (stats->last_was_refused) {
         stats->refused++;
@@ -97,7 +108,9 @@ static void on_tick_due(uv_poll_t *poll, int status, int events)
     (void)status, (void)events;
     Server *server = poll->data;
     uint64_t began_ns = uv_hrtime();
+    net_set_date(server->net, time(NULL));
     udp_receive(server->udp, server->net);
+    udp_drop_lingerers(server->udp, server->net);
     const PreparedReload *prepared = server->stage == SERVER_RUNNING ? reloader_take(server->reloader) : NULL;
     if (prepared)
         finish_reload(server, prepared);
@@ -169,12 +182,16 @@ static void announce(const Server *server)
     const char *game_host = game->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : game->host;
     const char *admin_host = admin->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : admin->host;
     uint32_t threads = server->executor->workers;
+    char key[NPCD_KEY_TEXT_BYTES];
+    credentials_public_key(&server->credentials, key);
 
     log_info("ready after %.1f s: %u navmesh polygons", (double)(uv_hrtime() - server->started_ns) / NS_PER_S,
              server->baked.sizes[0].mesh->poly_count);
     printf("npcd is running %u NPCs at %u Hz on %u thread%s.\n", server->edition->content->npc_count,
            server->pacer.tick_rate, threads, threads == 1 ? "" : "s");
     printf("  Players  udp://%s:%u\n", game->host, game->port);
+    if (server->credentials.has_key)
+        printf("  Key      %s\n", key);
     printf("  Admin    http://%s:%u\n", admin->host, admin->port);
     printf("Try these in another terminal, and press Ctrl-C here to stop:\n");
     printf("  %s bots --connect %s:%u --players 20 --seconds 10\n", server->def.program, game_host, game->port);
@@ -208,6 +225,7 @@ static void on_loaded(uv_async_t *async)
 
     server->net = net_create(server->edition->content, &server->sim->published, udp_transport(server->udp),
                              server->executor->workers);
+    net_set_credentials(server->net, &server->credentials);
     server->stage = SERVER_RUNNING;
     pacer_init(&server->pacer, server->edition->content->settings.tick_rate, uv_hrtime());
     schedule_tick(server);
@@ -222,20 +240,29 @@ static bool open_ports(Server *server, Problem *problem)
     if (!address_parse(settings->listen, &server->game_address, problem) ||
         !address_parse(settings->admin, &server->admin_address, problem))
         return false;
-    if (!address_is_loopback(&server->game_address) && !settings->allow_anonymous)
-        return problem_set(problem, "anyone who can reach %s could join; if that is meant, add --allow-anonymous",
+    if (!credentials_read(&server->def.secrets, &server->credentials, problem))
+        return false;
+    bool is_public = !address_is_loopback(&server->game_address);
+    if (is_public && server->credentials.secrets.count == 0 && !settings->allow_anonymous)
+        return problem_set(problem,
+                           "anyone who can reach %s could join; give --token-secret-file, or if that is meant, add "
+                           "--allow-anonymous",
                            settings->listen);
 
-    server->udp = udp_open(&server->game_address, net_peer_capacity(settings), problem);
+    server->udp = udp_open(&server->game_address, settings, problem);
     server->http =
         server->udp ? http_open(&server->loop, &server->admin_address, routes_answer, server, problem) : NULL;
     if (!server->http)
         return false;
 
     if (!address_is_loopback(&server->admin_address))
-        log_warning("anyone who can reach %s can read where every NPC is, and ask for a reload", settings->admin);
+        log_warning("anyone who can reach %s can read where every NPC is, kick players and ask for a reload",
+                    settings->admin);
+    if (is_public && server->credentials.secrets.count > 0 &&
+        (!server->credentials.has_key || settings->allow_unencrypted))
+        log_warning("tokens may travel in clear; give --server-key-file, and leave out --allow-unencrypted");
     uint32_t players_buffered = udp_receive_buffer_bytes(server->udp) / BUFFER_BYTES_PER_PLAYER;
-    if (players_buffered < settings->max_players && !address_is_loopback(&server->game_address))
+    if (players_buffered < settings->max_players && is_public)
         log_warning("the UDP buffer may lose input beyond %u players; raise net.core.rmem_max to 4194304",
                     players_buffered);
     return true;

@@ -1,6 +1,7 @@
 /* The daemon: one libuv loop that loads the level, ticks the simulation, and serves players and the admin port. */
 #pragma once
 
+#include "server/host/credentials.h"
 #include "server/host/fault_log.h"
 #include "server/host/http.h"
 #include "server/host/pacer.h"
@@ -16,6 +17,7 @@ typedef struct {
     const ContentRequest *request;
     const char *program; /* for the hints that it prints */
     bool watches;        /* it reloads when a file is saved */
+    CredentialFiles secrets;
 } ServerDef;
 
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
     bool has_failed;
 
     Address game_address, admin_address;
+    Credentials credentials;
     Executor *executor;
     Udp *udp;
     Http *http;

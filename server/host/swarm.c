@@ -45,11 +45,11 @@ static bool play_frame(Member *member, double frame_s)
         return status != NPCD_CLOSED;
 
     NpcdSession *session = npcd_client_session(member->client);
-    uint64_t snapshots = npcd_session_stats(session).snapshots;
+    uint64_t snapshots = npcd_session_stats(session)->snapshots;
     member->frames_since_snapshot = snapshots == member->snapshots ? member->frames_since_snapshot + 1 : 0;
     member->snapshots = snapshots;
     if (member->frames_since_snapshot > MAX_SILENT_FRAMES)
-        npcd_session_close(session, "no snapshot came for 2 s");
+        npcd_session_close(session, NPCD_CLOSE_LOST, "no snapshot came for 2 s");
 
     uint32_t in_view;
     npcd_session_entities(session, &in_view);
@@ -82,7 +82,7 @@ static void add_to_report(SwarmReport *report, Member *member)
     if (bot->frame == 0)
         return;
 
-    NpcdSessionStats stats = npcd_session_stats(session);
+    NpcdSessionStats stats = *npcd_session_stats(session);
     double kbit = (double)npcd_client_bytes_received(member->client) * 8.0 / 1000.0;
     report->connected++;
     report->dropped += status == NPCD_CLOSED;
@@ -146,7 +146,7 @@ SwarmReport swarm_run(const SwarmDef *def)
         for (uint32_t last = min_u32(started + JOINS_PER_FRAME, def->players); started < last; started++) {
             members[started].bot =
                 (Bot){next_kind(def->shares, counts), random_for(def->seed, (EntityId){started, 0}, 0, 0)};
-            members[started].client = npcd_client_connect(def->server.host, def->server.port);
+            members[started].client = npcd_client_connect(def->server.host, def->server.port, NULL);
             assert(members[started].client && "out of memory");
         }
 

@@ -1,6 +1,6 @@
 #include "server/host/udp.h"
 
-#include "proto/enet_link.h"
+#include "server/host/udp_screen.h"
 
 #include <linux/filter.h>
 #include <linux/sock_diag.h>
@@ -8,46 +8,111 @@
 
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20, /* ENet's default loses much of a thousand players' input */
-    MAX_WAITING_BYTES = 32 * NPCD_MAX_CLIENT_MESSAGE_BYTES,
+    MAX_WAITING_BYTES = 16 * NPCD_MAX_CLIENT_MESSAGE_BYTES,
     UDP_HEADER_BYTES = 8,
-    LEAST_DATAGRAM_BYTES = sizeof(enet_uint16) + sizeof(ENetProtocolCommandHeader),
-    MAX_ROUNDS = 64, /* in each of which ENet reads up to 256 datagrams */
+    LARGEST_PACKET_BYTES = ENET_PROTOCOL_MAXIMUM_MTU, /* so that one over our own limit is told why */
+    LINGER_MS = 2000,                                 /* to hear a goodbye */
+    SPARE_PER_ADDRESS = 8,                            /* to be told that there are too many */
+    MAX_CONNECTS = 128,                               /* in one udp_receive; each costs a pass over the peers */
+    MAX_ROUNDS = 64,                                  /* in each of which ENet reads up to 256 datagrams */
 };
+
+typedef struct {
+    bool is_connected;       /* the Net has been told of it */
+    uint32_t connect_id;     /* ENet's, for the connection that `stranger_since` is about */
+    uint32_t stranger_since; /* by ENet's clock */
+} UdpPeer;
 
 struct Udp {
     ENetHost *host;
-    bool *is_connected; /* by peer: the Net has been told of it */
+    Net *net; /* while it receives */
+    UdpPeer *peers;
     uint32_t peer_count;
-    uint64_t bad_datagrams;
+    uint32_t most_per_address, longest_stay_ms;
+    uint32_t connects;
+    uint64_t bad_datagrams, strangers_dropped;
 };
 
-/* Whether the datagram asks to connect, or comes from the address of the peer that its header names. */
-static bool is_plausible(const ENetHost *host)
+static void set_connected(Udp *udp, uint32_t peer, bool is_connected)
 {
-    if (host->receivedDataLength < LEAST_DATAGRAM_BYTES)
-        return false;
-    uint32_t header = (uint32_t)host->receivedData[0] << 8 | host->receivedData[1];
-    if (header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED)
-        return false;
-
-    uint32_t peer_number = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    if (peer_number == ENET_PROTOCOL_MAXIMUM_PEER_ID)
-        return host->receivedDataLength >= sizeof(ENetProtocolHeader) + sizeof(ENetProtocolConnect) &&
-               (host->receivedData[sizeof(ENetProtocolHeader)] & ENET_PROTOCOL_COMMAND_MASK) ==
-                   ENET_PROTOCOL_COMMAND_CONNECT;
-    if (peer_number >= host->peerCount)
-        return false;
-    const ENetAddress *known = &host->peers[peer_number].address;
-    return known->host == host->receivedAddress.host && known->port == host->receivedAddress.port;
+    udp->peer_count += (uint32_t)is_connected - (uint32_t)udp->peers[peer].is_connected;
+    udp->peers[peer].is_connected = is_connected;
 }
 
-/* ENet drops garbage too, but does not count it. A host has no place for user data, so its first peer holds ours. */
+/* 0 for loopback, which has no limit. */
+static uint32_t limited_address(ENetAddress address)
+{
+    return ntohl(address.host) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET ? 0 : address.host;
+}
+
+/* How long a connection has been a stranger, counting from when this first saw it so. */
+static uint32_t note_stay_ms(Udp *udp, const Net *net, uint32_t number)
+{
+    const ENetPeer *link = &udp->host->peers[number];
+    UdpPeer *peer = &udp->peers[number];
+    uint32_t now_ms = udp->host->serviceTime;
+    if (link->state == ENET_PEER_STATE_DISCONNECTED || net_is_player(net, number) ||
+        link->connectID != peer->connect_id || (int32_t)(now_ms - peer->stranger_since) < 0) {
+        peer->connect_id = link->connectID;
+        peer->stranger_since = now_ms;
+    }
+    return now_ms - peer->stranger_since;
+}
+
+static void drop_stranger(Udp *udp, Net *net, uint32_t number)
+{
+    enet_peer_reset(&udp->host->peers[number]);
+    set_connected(udp, number, false);
+    net_disconnect(net, number, true);
+    udp->peers[number].stranger_since = udp->host->serviceTime;
+    udp->strangers_dropped++;
+}
+
+void udp_drop_lingerers(Udp *udp, Net *net)
+{
+    for (uint32_t number = 0; number < udp->host->peerCount; number++) {
+        if (note_stay_ms(udp, net, number) > udp->longest_stay_ms)
+            drop_stranger(udp, net, number);
+    }
+}
+
+/*
+ * A flood of requests, from forged addresses even, must not keep players out. So the oldest stranger makes way, and a
+ * real client is lost only if the whole spare room turns over before it can say hello. False to turn this one away.
+ */
+static bool make_room(Udp *udp)
+{
+    const ENetHost *host = udp->host;
+    uint32_t address = limited_address(host->receivedAddress);
+    uint32_t from_there = 0, oldest = 0;
+    int64_t longest_ms = -1;
+    bool has_room = false;
+    for (uint32_t number = 0; number < host->peerCount; number++) {
+        const ENetPeer *link = &host->peers[number];
+        has_room |= link->state == ENET_PEER_STATE_DISCONNECTED;
+        from_there += link->state != ENET_PEER_STATE_DISCONNECTED && link->address.host == address;
+        uint32_t stay_ms = note_stay_ms(udp, udp->net, number);
+        if (stay_ms > longest_ms && !net_is_player(udp->net, number)) {
+            longest_ms = stay_ms;
+            oldest = number;
+        }
+    }
+    if (address != 0 && from_there >= udp->most_per_address)
+        return false;
+    if (!has_room && longest_ms >= 0)
+        drop_stranger(udp, udp->net, oldest);
+    return true;
+}
+
+/* A host has no place for user data, so its first peer holds ours. */
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event)
 {
     (void)event;
-    if (is_plausible(host))
+    Udp *udp = host->peers[0].data;
+    DatagramKind kind = udp_screen(host);
+    if (kind == DATAGRAM_FROM_PEER || (kind == DATAGRAM_CONNECTS && udp->connects++ < MAX_CONNECTS && make_room(udp)))
         return 0;
-    ((Udp *)host->peers[0].data)->bad_datagrams++;
+    udp->bad_datagrams++;
     return 1;
 }
 
@@ -65,8 +130,9 @@ static void drop_impossible_sizes_in_kernel(int socket)
     setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program);
 }
 
-Udp *udp_open(Address *address, uint32_t peer_capacity, Problem *problem)
+Udp *udp_open(Address *address, const Settings *settings, Problem *problem)
 {
+    uint32_t peer_capacity = net_peer_capacity(settings);
     ENetHost *host = enet_initialize() == 0 ? enet_host_create(NULL, peer_capacity, NPCD_CHANNEL_COUNT, 0, 0) : NULL;
     if (!host) {
         problem_set(problem, "cannot open a UDP socket; check the limit on open files");
@@ -74,7 +140,9 @@ Udp *udp_open(Address *address, uint32_t peer_capacity, Problem *problem)
     }
     Udp *udp = memory_alloc(1, sizeof *udp);
     udp->host = host;
-    udp->is_connected = memory_alloc(peer_capacity, sizeof(bool));
+    udp->peers = memory_alloc(peer_capacity, sizeof(UdpPeer));
+    udp->most_per_address = settings->max_per_address + SPARE_PER_ADDRESS;
+    udp->longest_stay_ms = (uint32_t)(settings->handshake_time_s * 1000.0f) + LINGER_MS;
     if (!address_bind(address, host->socket, "--listen", problem)) {
         udp_close(udp);
         return NULL;
@@ -82,7 +150,7 @@ Udp *udp_open(Address *address, uint32_t peer_capacity, Problem *problem)
 
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
-    host->maximumPacketSize = NPCD_MAX_CLIENT_MESSAGE_BYTES;
+    host->maximumPacketSize = LARGEST_PACKET_BYTES;
     drop_impossible_sizes_in_kernel(host->socket);
     host->maximumWaitingData = MAX_WAITING_BYTES;
     host->intercept = intercept;
@@ -96,7 +164,7 @@ void udp_close(Udp *udp)
         return;
     enet_host_destroy(udp->host);
     enet_deinitialize();
-    free(udp->is_connected);
+    free(udp->peers);
     free(udp);
 }
 
@@ -106,7 +174,8 @@ static void send_packet(void *context, uint32_t peer, uint8_t channel, Bytes pac
     ENetHost *host = ((Udp *)context)->host;
     host->maximumPacketSize = NPCD_MAX_SERVER_MESSAGE_BYTES;
     npcd_enet_send(&host->peers[peer], channel, packet.data, packet.size);
-    host->maximumPacketSize = NPCD_MAX_CLIENT_MESSAGE_BYTES;
+    host->peers[peer].packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE; /* whatever the client has asked for */
+    host->maximumPacketSize = LARGEST_PACKET_BYTES;
 }
 
 static void close_peer(void *context, uint32_t peer)
@@ -126,20 +195,14 @@ Transport udp_transport(Udp *udp)
     return (Transport){udp, send_packet, close_peer, count_backlog};
 }
 
-static void set_connected(Udp *udp, uint32_t peer, bool is_connected)
-{
-    udp->peer_count += (uint32_t)is_connected - (uint32_t)udp->is_connected[peer];
-    udp->is_connected[peer] = is_connected;
-}
-
 static void handle_event(Udp *udp, Net *net, const ENetEvent *event)
 {
     uint32_t peer = event->peer->incomingPeerID;
     switch (event->type) {
     case ENET_EVENT_TYPE_CONNECT:
         set_connected(udp, peer, true);
-        npcd_enet_disable_throttle(event->peer);
-        net_connect(net, peer, npcd_enet_max_unreliable_bytes(event->peer));
+        npcd_enet_configure(event->peer);
+        net_connect(net, peer, npcd_enet_max_unreliable_bytes(event->peer), limited_address(event->peer->address));
         break;
     case ENET_EVENT_TYPE_RECEIVE:
         net_receive(net, peer, (Bytes){event->packet->data, event->packet->dataLength});
@@ -147,7 +210,7 @@ static void handle_event(Udp *udp, Net *net, const ENetEvent *event)
         break;
     case ENET_EVENT_TYPE_DISCONNECT:
         set_connected(udp, peer, false);
-        net_disconnect(net, peer);
+        net_disconnect(net, peer, event->data == NPCD_QUIT);
         break;
     case ENET_EVENT_TYPE_NONE:
         break;
@@ -163,6 +226,8 @@ static bool has_datagram(const Udp *udp)
 
 void udp_receive(Udp *udp, Net *net)
 {
+    udp->net = net;
+    udp->connects = 0;
     for (int round = 0; round < MAX_ROUNDS && (round == 0 || has_datagram(udp)); round++) {
         /* An error is a datagram that was too large for ENet, and is never fatal. */
         ENetEvent event;
@@ -183,6 +248,11 @@ void udp_flush(Udp *udp)
 uint32_t udp_peer_count(const Udp *udp)
 {
     return udp->peer_count;
+}
+
+uint64_t udp_strangers_dropped(const Udp *udp)
+{
+    return udp->strangers_dropped;
 }
 
 uint64_t udp_dropped_datagrams(const Udp *udp)

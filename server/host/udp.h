@@ -7,7 +7,7 @@
 typedef struct Udp Udp;
 
 /* NULL if the address cannot be bound. */
-Udp *udp_open(Address *address, uint32_t peer_capacity, Problem *problem);
+Udp *udp_open(Address *address, const Settings *settings, Problem *problem);
 void udp_close(Udp *udp);
 
 Transport udp_transport(Udp *udp);
@@ -16,10 +16,18 @@ Transport udp_transport(Udp *udp);
 void udp_receive(Udp *udp, Net *net);
 void udp_flush(Udp *udp);
 
+/*
+ * A stranger is a connection that is not a player's: half open, greeting, or told goodbye. This drops, without a word,
+ * those that have stayed well beyond the handshake time. The oldest is also dropped when a newcomer finds no room.
+ */
+void udp_drop_lingerers(Udp *udp, Net *net);
+uint64_t udp_strangers_dropped(const Udp *udp);
+
 /* Peers that are connected, or not yet wholly disconnected. */
 uint32_t udp_peer_count(const Udp *udp);
 
-/* Those that were not ENet's, were not from the peer that they claimed, or found the socket's buffer full. */
+/* Those that were not of the part of ENet that clients use, were not from the peer that they claimed, or found the
+ * socket's buffer full. */
 uint64_t udp_dropped_datagrams(const Udp *udp);
 
 /* What the system granted, which net.core.rmem_max limits. */

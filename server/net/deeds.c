@@ -29,8 +29,11 @@ void deed_queue_receive(DeedQueue *queue, const Npcd__Input *input)
 {
     queue->is_answer_owed = input->n_deeds > 0;
     for (size_t i = 0; i < input->n_deeds && queue->taken - queue->given < COUNT_OF(queue->items); i++) {
-        if (input->first_deed + i == queue->taken + 1)
-            queue->items[queue->taken++ % COUNT_OF(queue->items)] = read_deed(input->deeds[i]);
+        if (input->first_deed + i != queue->taken + 1)
+            continue;
+        size_t place = queue->taken++ % COUNT_OF(queue->items);
+        queue->items[place] = read_deed(input->deeds[i]);
+        queue->came_with[place] = input->sequence;
     }
 }
 
@@ -58,9 +61,9 @@ static Deed translate(const NpcdDeed *deed, const Published *published)
     };
 }
 
-bool deed_queue_give(DeedQueue *queue, const Published *published, Deed *deed)
+bool deed_queue_give(DeedQueue *queue, uint64_t applied_input, const Published *published, Deed *deed)
 {
-    if (queue->given == queue->taken)
+    if (queue->given == queue->taken || queue->came_with[queue->given % COUNT_OF(queue->items)] > applied_input)
         return false;
     *deed = translate(&queue->items[queue->given++ % COUNT_OF(queue->items)], published);
     return true;

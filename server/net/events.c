@@ -13,7 +13,7 @@ typedef enum { RANK_OWN, RANK_DEATH, RANK_OTHER, RANK_NOISE, RANK_UNTOLD } Rank;
 
 static bool is_avatar(const Player *player, NpcdId id)
 {
-    return id.generation != 0 && entity_id_equal((EntityId){id.slot, id.generation}, player->eye.avatar);
+    return id.generation != 0 && entity_id_equal((EntityId){id.slot, id.generation}, player->link.eye.avatar);
 }
 
 static Rank rank_for(const Player *player, const NpcdEvent *event)
@@ -21,7 +21,7 @@ static Rank rank_for(const Player *player, const NpcdEvent *event)
     if (is_avatar(player, event->actor) || is_avatar(player, event->subject))
         return RANK_OWN;
     Vec3 position = {event->position[0], event->position[1], event->position[2]};
-    if (vec3_distance_sq(position, player->eye.position) > square(player->view.range_m))
+    if (vec3_distance_sq(position, player->link.eye.position) > square(player->view.range_m))
         return RANK_UNTOLD;
     if (event->kind == NPCD_NOISE)
         return RANK_NOISE;
@@ -35,7 +35,7 @@ void net_choose_events(const Published *published, uint32_t number, Player *play
     for (uint32_t i = 0; i < events->count; i++)
         quotas[rank_for(player, &events->items[i])]++;
 
-    ChosenEvents *chosen = &player->events;
+    ChosenEvents *chosen = &player->link.events;
     const NpcdEvent *refusal = &published->players[number].refusal;
     chosen->count = 0;
     if (refusal->tick == published->tick)
@@ -82,10 +82,10 @@ static void send_batch(Net *net, Player *player, const NpcdEvent *const *items, 
     }
     Npcd__Events events = NPCD__EVENTS__INIT;
     events.tick = net->published->tick;
-    events.missed = player->events.missed;
+    events.missed = player->link.events.missed;
     events.n_events = count;
     events.events = pointers;
-    player->events.missed = 0;
+    player->link.events.missed = 0;
 
     Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
     message.body_case = NPCD__SERVER_MESSAGE__BODY_EVENTS;
@@ -95,7 +95,7 @@ static void send_batch(Net *net, Player *player, const NpcdEvent *const *items, 
 
 void net_send_events(Net *net, Player *player, bool is_behind)
 {
-    ChosenEvents *chosen = &player->events;
+    ChosenEvents *chosen = &player->link.events;
     uint32_t count = is_behind ? 0 : chosen->count;
     chosen->missed += chosen->wanted - count;
     net->stats.events += count;

@@ -1,18 +1,30 @@
-/* What the files of net/ share. net.c has peers and their messages, and send.c what goes out each tick. */
+/* What the files of net/ share. */
 #pragma once
 
-#include "proto/codec.h"
 #include "server/net/interest.h"
 #include "server/net/net.h"
+#include "server/net/pace.h"
 #include "server/net/snapshot.h"
+#include "server/net/steering.h"
 
-typedef enum { PEER_ABSENT, PEER_GREETING, PEER_PLAYING, PEER_CLOSING } PeerStage;
+typedef enum {
+    PEER_ABSENT,
+    PEER_GREETING,
+    PEER_OFFERING, /* it waits for its turn at the key exchange, and is then greeting again */
+    PEER_PLAYING,
+    PEER_CLOSING,
+} PeerStage;
 
 typedef struct {
     PeerStage stage;
     uint32_t player;
+    uint32_t address;
+    uint32_t messages; /* in `second` */
+    Tick second;
     Tick connected_tick;
     size_t max_snapshot_bytes;
+    uint8_t offered_key[NPCD_KEY_BYTES];
+    NpcdSeal seal;
 } Peer;
 
 typedef enum {
@@ -20,14 +32,16 @@ typedef enum {
     PLAYER_JOINING,  /* the simulation has not been told */
     PLAYER_SPAWNING, /* it has, and the client has not been welcomed */
     PLAYER_PLAYING,
-    PLAYER_LEAVING, /* the peer is gone, and the simulation has not been told */
+    PLAYER_AWAY,    /* the peer is gone, and the avatar waits for another */
+    PLAYER_LEAVING, /* for good, and the simulation has not been told */
 } PlayerStage;
 
 /* A ring. */
 typedef struct {
     NpcdDeed items[NPCD_MAX_WAITING_DEEDS];
-    uint64_t taken, given; /* from the client, and to the simulation */
-    bool is_answer_owed;   /* the client is still repeating some */
+    uint64_t came_with[NPCD_MAX_WAITING_DEEDS]; /* the sequence of that input, whose facing the deed must have */
+    uint64_t taken, given;                      /* from the client, and to the simulation */
+    bool is_answer_owed;                        /* the client is still repeating some */
 } DeedQueue;
 
 /* Of this tick's. */
@@ -43,22 +57,32 @@ typedef struct {
     Tick changed;
 } PackedNames;
 
+/* All that starts afresh with each of a player's connections, but for the view. */
 typedef struct {
-    PlayerStage stage;
-    uint32_t peer;
-
-    Input wanted, applied;
-    uint64_t input_sequence;
-    Tick input_tick;
-    bool wants_check;
+    SteeringQueue steering;
     DeedQueue deeds;
-
+    bool wants_check, wants_pose;
+    Pace pace;
+    Tick snapshot_due, interest_due;
     Tick untold_since; /* what is sent reliably has been, as far as it changed before this */
     ChosenEvents events;
     Eye eye;
+} PlayerLink;
+
+typedef struct {
+    PlayerStage stage;
+    char id[MAX_PLAYER_ID_BYTES + 1];
+    uint8_t resume[NPCD_RESUME_BYTES];
+    uint32_t peer;
+    bool is_encrypted;
+    Tick heard_tick, away_tick;
+    Input wanted, applied;
+
+    PlayerLink link;
     View view;
-    size_t packet_size;
-    uint8_t *packet; /* room for NPCD_MAX_UNRELIABLE_BYTES */
+    bool was_withheld;
+    size_t packet_size; /* 0 if there is no snapshot in this tick */
+    uint8_t *packet;    /* room for NPCD_MAX_UNRELIABLE_BYTES */
 } Player;
 
 typedef struct {
@@ -72,6 +96,12 @@ struct Net {
     Transport transport;
     bool is_shutting_down;
     NetStats stats;
+    uint8_t *sealed; /* room for any packet */
+
+    Credentials credentials;
+    SpentTokens *spent;
+    int64_t date;
+    uint32_t next_to_answer;
 
     Peer *peers;
     uint32_t peer_capacity;
@@ -84,8 +114,29 @@ struct Net {
     PackedNames names[NPCD_NAME_LISTS];
 };
 
+/* Seals it, if the connection is encrypted. */
+void net_transmit(Net *net, uint32_t peer, uint8_t channel, Bytes packet);
+
 /* For messages that are small. */
 void net_send_reliably(Net *net, uint32_t peer, const Npcd__ServerMessage *message);
+
+/* Each tells the peer why, and closes it. The first redirects as the settings say. */
+void net_refuse(Net *net, uint32_t peer, NpcdCloseCode reason, const char *text);
+void net_say_goodbye(Net *net, uint32_t peer, NpcdCloseCode reason, const char *text, const char *redirect);
+
+void net_receive_offer(Net *net, uint32_t peer, const Npcd__Offer *offer);
+void net_receive_hello(Net *net, uint32_t peer, const Npcd__Hello *hello);
+
+/* Once a tick: answers offers, and lets go of those who are taking too long. */
+void net_serve_greeters(Net *net);
+
+/* Makes a peer that player. If there is one of that number already, it takes over their avatar. */
+void net_seat(Net *net, uint32_t peer, uint32_t number, const char *id);
+void net_part_with(Net *net, uint32_t number, bool may_return);
+
+/* False if it is malformed. */
+bool net_receive_input(Net *net, uint32_t number, const Npcd__Input *input);
+float net_silence_s(const Net *net, const Player *player);
 
 /* At the start, and after a reload. */
 void net_pack_names(Net *net);
@@ -104,5 +155,5 @@ void net_send_events(Net *net, Player *player, bool is_behind);
 bool deed_queue_can_receive(const DeedQueue *queue, const Npcd__Input *input);
 void deed_queue_receive(DeedQueue *queue, const Npcd__Input *input);
 
-/* The oldest, in the numbers of the content that runs now. False if there is none. */
-bool deed_queue_give(DeedQueue *queue, const Published *published, Deed *deed);
+/* The oldest, in the numbers of the content that runs now. False unless its input has been applied. */
+bool deed_queue_give(DeedQueue *queue, uint64_t applied_input, const Published *published, Deed *deed);

@@ -1,12 +1,15 @@
 /*
  * The server's side of the protocol, with no socket and no clock: packets in; inputs and packets out.
  *
- * The transport numbers its connections, which are peers here. A peer that says a valid hello becomes a player. Each
- * tick, the host calls net_take_inputs, steps the simulation with them, and calls net_send. Time is the tick.
+ * The transport numbers its connections, which are peers here. A peer that says a valid hello becomes a player, and a
+ * player outlasts a lost connection for a while. Each tick, the host calls net_take_inputs, steps the simulation with
+ * them, and calls net_send. Time is the tick, but for tokens.
  */
 #pragma once
 
 #include "config/content.h"
+#include "proto/seal.h"
+#include "server/net/token.h"
 #include "server/sim/input.h"
 #include "server/sim/published.h"
 
@@ -28,15 +31,39 @@ enum { NET_MAX_BACKLOG = 256 };
 /* For one player. Of more, those that concern their avatar go first, then deaths, and noises last. */
 enum { MAX_EVENTS_PER_TICK = 96 };
 
+/* A key exchange costs as much as a hundred snapshots, so more than these wait their turn. */
+enum { MAX_EXCHANGES_PER_TICK = 16 };
+
+/* All zero lets anyone in, in clear. */
 typedef struct {
-    uint64_t joins;
-    uint64_t refusals;
-    uint64_t bad_messages; /* malformed, or out of turn; dropped */
+    TokenSecrets secrets;
+    bool has_key;
+    uint8_t secret_key[NPCD_KEY_BYTES];
+} Credentials;
+
+typedef struct {
+    uint64_t joins, reconnections;
+    uint64_t refusals;                       /* of peers that were not yet players */
+    uint64_t goodbyes[NPCD_GOODBYE_REASONS]; /* to anyone */
+    uint64_t bad_messages;                   /* malformed, or out of turn; dropped */
+    uint64_t forged_packets, stale_packets;  /* of encrypted sessions; dropped */
     uint64_t snapshots;
     uint64_t snapshot_bytes;
+    uint64_t snapshots_withheld;     /* for a client's budget, or its silence */
     uint64_t deeds;                  /* given to the simulation */
     uint64_t events, events_dropped; /* each counts once for each player that it was for */
 } NetStats;
+
+/* By NpcdCloseCode. */
+extern const char *const GOODBYE_NAMES[NPCD_GOODBYE_REASONS];
+
+typedef struct {
+    const char *id; /* from their token, or empty */
+    EntityId avatar;
+    bool is_connected, is_encrypted;
+    float round_trip_ms, loss, budget_kbit;
+    uint32_t in_view;
+} PlayerReport;
 
 typedef struct Net Net;
 
@@ -50,18 +77,34 @@ void net_destroy(Net *net);
 /* After sim_reload, and before the next tick. Players are sent the names again if there are new ones. */
 void net_reload(Net *net, const Content *content);
 
-/* `max_unreliable_bytes` is the largest packet that the transport can send this peer in one datagram. */
-void net_connect(Net *net, uint32_t peer, size_t max_unreliable_bytes);
-void net_disconnect(Net *net, uint32_t peer);
+/* They are copied, and apply to those who connect from now on. */
+void net_set_credentials(Net *net, const Credentials *credentials);
+
+/* In Unix seconds, for tokens. A time before the last is ignored. */
+void net_set_date(Net *net, int64_t now);
+
+/*
+ * `max_unreliable_bytes` is the largest packet that the transport can send this peer in one datagram. `address` is for
+ * the limit on connections from each, and 0 is exempt.
+ */
+void net_connect(Net *net, uint32_t peer, size_t max_unreliable_bytes, uint32_t address);
+
+/* Unless they have quit, their avatar waits for them. */
+void net_disconnect(Net *net, uint32_t peer, bool has_quit);
 void net_receive(Net *net, uint32_t peer, Bytes packet);
+bool net_is_player(const Net *net, uint32_t peer);
 
 /* What players have asked for since the last call. Valid until the next. */
 Inputs net_take_inputs(Net *net);
 
-/* Welcomes those who joined this tick, and sends every player what has changed and one snapshot. */
+/* Welcomes those who joined this tick, tells every player what has changed, and sends the snapshots that are due. */
 void net_send(Net *net, Executor *executor);
 
 /* Says goodbye to everyone, and to anyone who connects later. */
 void net_shut_down(Net *net);
+
+/* Each is false if there is no player with that number, which is below max_players. `redirect` may be empty. */
+bool net_report_player(const Net *net, uint32_t number, PlayerReport *report);
+bool net_kick(Net *net, uint32_t number, const char *reason, const char *redirect);
 
 NetStats net_stats(const Net *net);

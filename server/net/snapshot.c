@@ -1,12 +1,16 @@
 #include "server/net/snapshot.h"
 
+#include "world/core/angle.h"
 #include "world/core/heap.h"
 
 /* An entity this far away gains priority half as fast as one alongside. */
 #define HALF_PRIORITY_M 10.0f
 #define AVATAR_PRIORITY 1e6f
+#define AHEAD_PRIORITY 2.0f
+#define THREAT_PRIORITY 8.0f
 
 enum {
+    POSE_BYTES = 26,
     HEADER_BYTES = 72 + 4 * NPCD_GROUP_COUNT, /* the most that the counters, the origin, the tags and lengths take */
     MAX_SKIPPED = 48,
     CHECK_BYTES = 32, /* without the slots that it skips */
@@ -83,24 +87,37 @@ static void append_values(Npcd__Snapshot *snapshot, const Published *published, 
     }
 }
 
+/* Newcomers go by distance alone, since a player who has just arrived may turn any way. */
+static float urgency(const ViewEntry *entry, const Published *published, const Eye *eye, Vec2 ahead)
+{
+    if (entity_id_equal(entry->id, eye->avatar))
+        return AVATAR_PRIORITY;
+    Vec3 offset = vec3_sub(published->position[entry->id.slot], eye->position);
+    float urgency = 1.0f / (1.0f + vec3_distance(offset, (Vec3){0}) / HALF_PRIORITY_M);
+    if (entry->may_be_held && vec2_dot(vec3_ground(offset), ahead) > 0.0f)
+        urgency *= AHEAD_PRIORITY;
+    if (npcd_id_equal(published->entities[entry->id.slot].target, published_id(eye->avatar)))
+        urgency *= THREAT_PRIORITY;
+    return urgency;
+}
+
 /* Priority grows for as long as an entry waits, so however tight the budget, each is sent in the end. */
 static void choose_most_urgent(SnapshotScratch *scratch, uint32_t count, const Published *published, const Eye *eye,
                                uint32_t budget)
 {
     Heap heap = {.keys = scratch->heap_keys, .capacity = NPCD_MAX_IN_VIEW};
+    Vec2 ahead = yaw_direction(npcd_yaw_from_facing(published->entities[eye->avatar.slot].facing));
     for (uint32_t i = 0; i < count; i++) {
         ViewEntry *entry = scratch->candidates[i].entry;
-        float distance_m = vec3_distance(published->position[entry->id.slot], eye->position);
-        entry->priority +=
-            entity_id_equal(entry->id, eye->avatar) ? AVATAR_PRIORITY : 1.0f / (1.0f + distance_m / HALF_PRIORITY_M);
+        entry->priority += urgency(entry, published, eye, ahead);
         scratch->candidates[i].is_chosen = false;
         heap_push(&heap, heap_key(1.0f / entry->priority, i));
     }
     while (heap.count > 0) {
         Candidate *candidate = &scratch->candidates[heap_key_item(heap_pop(&heap))];
-        if (candidate->bytes > budget)
+        if (candidate->bytes > budget && heap.count + 1 < count)
             break;
-        budget -= candidate->bytes;
+        budget -= min_u32(candidate->bytes, budget);
         candidate->is_chosen = true;
     }
 }
@@ -174,10 +191,16 @@ size_t snapshot_write(View *view, const Published *published, const SnapshotRequ
         npcd_column_init(&snapshot, group, scratch->columns[group]);
 
     uint32_t budget = (uint32_t)request->max_bytes - NPCD_ENVELOPE_ROOM - HEADER_BYTES;
+    if (request->pose_of && request->max_bytes >= SNAPSHOT_LEAST_BYTES + POSE_BYTES) {
+        snapshot.n_pose = NPCD_POSE_VALUES;
+        snapshot.pose = (float *)request->pose_of->pose;
+        snapshot.is_held = request->pose_of->is_held;
+        budget -= POSE_BYTES;
+    }
     uint32_t max_skipped = min_u32(MAX_SKIPPED, (budget - CHECK_BYTES - MAX_ENTRY_BYTES) / SLOT_BYTES);
     if (request->with_check)
         budget -= CHECK_BYTES + SLOT_BYTES * max_skipped;
-    write_entries(&snapshot, view, published, &request->eye, budget, scratch);
+    write_entries(&snapshot, view, published, &request->eye, min_u32(budget, request->entry_bytes), scratch);
     snapshot.n_origin = snapshot.n_motion > 0 ? 3 : 0;
 
     Npcd__Check check = NPCD__CHECK__INIT;

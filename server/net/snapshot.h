@@ -7,8 +7,10 @@ typedef struct {
     Eye eye;
     uint64_t input_sequence;
     uint64_t deeds_taken;
+    const PublishedPlayer *pose_of; /* or NULL */
     bool with_check;
-    size_t max_bytes; /* from SNAPSHOT_LEAST_BYTES to NPCD_MAX_UNRELIABLE_BYTES */
+    uint32_t entry_bytes; /* what the client's budget allows for; the most urgent entry goes even if it is larger */
+    size_t max_bytes;     /* from SNAPSHOT_LEAST_BYTES to NPCD_MAX_UNRELIABLE_BYTES */
 } SnapshotRequest;
 
 enum { SNAPSHOT_LEAST_BYTES = 548 }; /* what ENet leaves of its least MTU */

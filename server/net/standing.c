@@ -28,6 +28,10 @@ void net_send_avatar(Net *net, uint32_t number, Tick since)
     avatar.generation = published->avatar.generation;
     avatar.n_stacks = published->stack_count;
     avatar.stacks = pointers;
+    avatar.n_speeds = NPCD_GAIT_COUNT;
+    avatar.speeds = (float *)published->body.speed_m_s;
+    avatar.acceleration = published->body.acceleration_m_s2;
+    avatar.radius = published->body.radius_m;
 
     Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
     message.body_case = NPCD__SERVER_MESSAGE__BODY_AVATAR;

@@ -1,5 +1,9 @@
 #include "server/sim/notices.h"
 
+#include "server/sim/avatars.h"
+
+#include <string.h>
+
 _Static_assert(NPCD_MAX_STACKS == (int)MAX_STACKS, "a client is told all that its avatar carries");
 
 /* Clients are not told of a kind that has no row. */
@@ -53,11 +57,27 @@ static bool is_same_stack(const NpcdStack *one, const NpcdStack *other)
            one->magazine == other->magazine && one->range == other->range;
 }
 
+/* True if its body has changed, as by a reload. */
+static bool publish_pose(PublishedPlayer *player, const World *world, uint32_t slot)
+{
+    Vec3 position = world->entities.position[slot];
+    Vec2 velocity = world->entities.velocity[slot];
+    memcpy(player->pose, (float[]){position.x, position.y, position.z, velocity.x, velocity.z}, sizeof player->pose);
+    player->is_held = avatar_is_held(world, slot);
+
+    NpcdBody body = avatar_body(world, slot);
+    bool has_changed = !bytes_are_equal((Bytes){(const uint8_t *)&body, sizeof body},
+                                        (Bytes){(const uint8_t *)&player->body, sizeof body});
+    player->body = body;
+    return has_changed;
+}
+
 static void publish_player(Published *published, PublishedPlayer *player, const World *world, EntityId avatar)
 {
     bool has_changed = !entity_id_equal(player->avatar, avatar);
     uint32_t count = 0;
     if (entities_exists(&world->entities, avatar)) {
+        has_changed |= publish_pose(player, world, avatar.slot);
         const Stack *stacks = world->combat.fighters.stacks[avatar.slot];
         for (; count < MAX_STACKS && stacks[count].item != 0; count++) {
             NpcdStack stack = describe_stack(published, world, &stacks[count]);

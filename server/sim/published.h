@@ -8,6 +8,7 @@
 #pragma once
 
 #include "config/content.h"
+#include "proto/avatar.h"
 #include "proto/groups.h"
 #include "server/sim/fixtures.h"
 #include "server/sim/keys.h"
@@ -19,7 +20,10 @@ typedef struct {
     EntityId avatar;
     uint32_t stack_count;
     NpcdStack stacks[NPCD_MAX_STACKS];
-    Tick changed;      /* any of the above */
+    NpcdBody body;
+    Tick changed; /* any of the above */
+    float pose[NPCD_POSE_VALUES];
+    bool is_held;
     NpcdEvent refusal; /* the latest, which is news while its tick is the published one */
 } PublishedPlayer;
 

@@ -1,6 +1,7 @@
 #include "server/sim/sim.h"
 
 #include "ai/reload.h"
+#include "server/sim/avatars.h"
 #include "world/change/redefine.h"
 #include "world/combat/deeds.h"
 
@@ -178,6 +179,8 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
 {
     for (uint32_t i = 0; i < inputs.count; i++)
         sim_apply(sim, &inputs.items[i]);
+    for (uint32_t player = 0; player < sim->players.table.rows; player++)
+        avatar_step(sim->world, sim->players.avatar[player]);
     spawner_step(&sim->spawner);
     world_begin_tick(sim->world, executor);
     ai_think(sim->ai, sim->world, executor);

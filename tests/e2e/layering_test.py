@@ -9,7 +9,7 @@ from product import BUILD, ROOT
 WORLD = ["world/"]
 AI = ["ai/", *WORLD]
 CONFIG = ["config/", *AI]
-SIM = ["server/sim/", "proto/protocol.h", "proto/groups.h", "proto/keys.h", *CONFIG]
+SIM = ["server/sim/", "proto/protocol.h", "proto/groups.h", "proto/keys.h", "proto/avatar.h", *CONFIG]
 MAY_INCLUDE = {
     "world/core": ["world/core/"],
     "world": WORLD,
@@ -18,7 +18,7 @@ MAY_INCLUDE = {
     "proto": ["proto/"],
     "server/sim": SIM,
     "server/scenario": ["server/scenario/", *SIM],
-    "server/net": ["server/net/", "proto/codec.h", *SIM],
+    "server/net": ["server/net/", "proto/codec.h", "proto/seal.h", *SIM],
     "server/store": ["server/store/", *SIM],
     "server/host": ["server/host/", "server/net/", "server/store/", "proto/", *SIM],
 }
@@ -29,7 +29,7 @@ PURE_HEADERS = re.compile(
     r"(assert|errno|float|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?)\.h"
     r"|immintrin\.h|xxhash\.h|yaml\.h|expat\.h|Recast\.h|Detour\w+\.h|algorithm|cmath|cstdlib|cstring|memory|vector"
     r"|protobuf-c/protobuf-c\.h"
-    r"|jansson\.h|assimp/\w+\.h"
+    r"|jansson\.h|sodium\.h|assimp/\w+\.h"
 )
 
 # All that the pure libraries may need from outside. There is no trigonometry: libm's differs between versions.
@@ -40,6 +40,7 @@ PURE_SYMBOLS = re.compile(
     r"|(rc|dt)[A-Z].*|(typeinfo|vtable) for .*|operator (new|delete).*|std::__throw_.*|_Unwind_Resume|__gxx_pers\w+"
     r"|qsort|strpbrk|json_(?!.*(file|fd|loadf|dumpf))\w+"
     r"|ai(ImportFileExWithProperties|ReleaseImport|GetErrorString|(At|De)tachLogStream|\w+Property(Store|Integer))"
+    r"|(crypto|sodium|randombytes)_\w+"  # for sessions, which the simulation never sees
     r"|__(asan|ubsan|tsan)_\w+"
 )
 

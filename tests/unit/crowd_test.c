@@ -1,5 +1,6 @@
 #include "tests/unit/yard.h"
 
+#include "server/sim/avatars.h"
 #include "tests/support/measure.h"
 #include "world/core/angle.h"
 
@@ -158,17 +159,25 @@ TEST(agents_on_different_floors_ignore_each_other_and_arrive_only_by_the_ramp)
     yard_destroy(world);
 }
 
+static void run_avatar_for(World *world, EntityId avatar, int ticks)
+{
+    for (int tick = 0; tick < ticks; tick++) {
+        avatar_step(world, avatar);
+        run_for(world, 1);
+    }
+}
+
 TEST(a_steered_entity_gains_nothing_from_a_long_or_broken_direction_and_stops_at_walls)
 {
     World *world = yard_create(scene_field(20));
     EntityId player = yard_spawn(world, 2, 0, 10);
     steer(world, player, (Vec2){1e6f, 0.0f});
-    run_for(world, 30);
+    run_avatar_for(world, player, 30);
     ck_assert_float_eq_tol(world->entities.velocity[player.slot].x, YARD_RUN_M_S, 0.001f);
     ck_assert_float_eq(world->entities.yaw[player.slot], 1.0f);
 
     steer(world, player, (Vec2){NAN, INFINITY});
-    run_for(world, 150);
+    run_avatar_for(world, player, 150);
     ck_assert_float_eq_tol(world->entities.position[player.slot].x, 19.4f, 0.01f);
     ck_assert_float_lt(vec2_length(world->entities.velocity[player.slot]), 0.01f);
     yard_destroy(world);

@@ -67,7 +67,7 @@ static void cross_every_link(bool rebuilds_tiles)
     ck_assert_str_eq(seen, "21");
     drill_send(wire->scene, 0, 2, 0, 2);
     ck_assert_int_eq(drill_finish_move(wire->scene, 0, 0.2f), MOVE_UNREACHABLE);
-    ck_assert_uint_eq(npcd_session_stats(session).desyncs, 0);
+    ck_assert_uint_eq(npcd_session_stats(session)->desyncs, 0);
     wire_destroy(wire);
 }
 

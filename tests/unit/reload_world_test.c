@@ -334,7 +334,7 @@ TEST(a_client_on_a_bad_link_never_sees_a_wrong_name_and_converges)
     const NpcdEntity *entities = npcd_session_entities(session, &count);
     ck_assert_uint_eq(count, 221);
     ck_assert_str_eq(npcd_session_name(session, NPCD_STATE_NAMES, entities[count - 1].state), "roost");
-    NpcdSessionStats stats = npcd_session_stats(session);
+    NpcdSessionStats stats = *npcd_session_stats(session);
     ck_assert(stats.checks_made > 30 && stats.desyncs == 0 && stats.malformed == 0);
     wire_destroy(wire);
 }

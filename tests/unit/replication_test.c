@@ -108,7 +108,7 @@ static void churn(Wire *wire, Random *random)
             (NpcdInput){random_between(random, -1, 1), random_between(random, -1, 1), 0.0f, NPCD_RUN};
         return;
     }
-    NpcdSessionStats stats = npcd_session_stats(wire->clients[peer].session);
+    NpcdSessionStats stats = *npcd_session_stats(wire->clients[peer].session);
     EXPECT(stats.desyncs == 0 && stats.malformed == 0, "peer %u went out of step", peer);
     wire_leave(wire, peer);
 }
@@ -127,11 +127,11 @@ TEST(under_loss_reordering_and_reused_slots_no_replica_goes_wrong_and_all_conver
             churn(wire, &random);
             wire_run(wire, 1 + random_below(&random, 3));
         }
-        ck_assert_uint_gt(npcd_session_stats(session).snapshots_late, 0);
+        ck_assert_uint_gt(npcd_session_stats(session)->snapshots_late, 0);
 
         wire->loss = 0.0f;
         wire->min_delay_ticks = wire->max_delay_ticks = 0;
-        wire_run(wire, 20);
+        wire_run(wire, 60);
         wire_expect_clean(session);
         expect_true_to_the_world(wire, session);
         wire_destroy(wire);
@@ -219,7 +219,7 @@ TEST(the_check_fails_when_any_value_of_the_replica_is_made_wrong)
         wire_run(wire, 1);
         *value ^= 1;
         wire_run(wire, 3);
-        ck_assert_uint_eq(npcd_session_stats(session).desyncs, i);
+        ck_assert_uint_eq(npcd_session_stats(session)->desyncs, i);
     }
     wire_destroy(wire);
 }

@@ -227,7 +227,7 @@ TEST(a_client_on_a_lossy_link_sees_one_go_off_site_and_come_back_and_knows_the_h
     for (int hours = 1; hours <= 72; hours++) {
         wire_run(wire, 15);
         int hour = (5 + hours) % 24;
-        bool is_seen = npcd_session_find(session, (NpcdId){0, 1}) != NULL;
+        bool is_seen = npcd_session_find(session, 0, 1) != NULL;
         EXPECT(!(hour > 9 && hour < 16 && is_seen), "it is seen at %d", hour);
         EXPECT(!(hour > 3 && hour < 8 && !is_seen), "it is not seen at %d", hour);
         EXPECT(hour == 0 || fabsf(npcd_session_hour(session) - (float)hour) < 0.5f, "the clock is wrong at %d", hour);

@@ -28,8 +28,8 @@ static void send_message(Wire *wire, uint32_t peer, Npcd__ClientMessage__BodyCas
 
 static NpcdSession *connect_silently(Wire *wire, uint32_t peer)
 {
-    wire->clients[peer].session = npcd_session_create();
-    net_connect(wire->net, peer, MTU);
+    wire->clients[peer] = (WireClient){npcd_session_create(NULL), .is_mute = true};
+    net_connect(wire->net, peer, MTU, 0);
     return wire->clients[peer].session;
 }
 
@@ -57,7 +57,7 @@ TEST(a_flood_of_huge_inputs_gains_no_speed)
     Npcd__Input input = NPCD__INPUT__INIT;
     input.move_x = INT32_MAX;
     for (int tick = 0; tick < 61; tick++) {
-        for (int i = 0; i < 20; i++) {
+        for (int i = 0; i < 19; i++) {
             input.sequence++;
             send_message(wire, 0, NPCD__CLIENT_MESSAGE__BODY_INPUT, &input);
         }
@@ -162,12 +162,12 @@ TEST(damaged_packets_in_both_directions_cost_only_their_own_session)
                     packet->size = damage(packet->data, packet->size, &random);
             }
         }
-        malformed += npcd_session_stats(victim).malformed;
+        malformed += npcd_session_stats(victim)->malformed;
         wire_leave(wire, 1);
     }
     ck_assert_uint_gt(malformed, 100);
     ck_assert_uint_gt(net_stats(wire->net).bad_messages, 100);
-    ck_assert_uint_gt(npcd_session_stats(honest).checks_made, 1900);
-    ck_assert_uint_eq(npcd_session_stats(honest).desyncs, 0);
+    ck_assert_uint_gt(npcd_session_stats(honest)->checks_made, 1900);
+    ck_assert_uint_eq(npcd_session_stats(honest)->desyncs, 0);
     wire_destroy(wire);
 }

@@ -10,9 +10,16 @@ enum { MTU = 1372, LEAST_MTU = 548 };
 #define PLAYER_AT(x, z) "{archetype: player, at: [" #x ", 0, " #z "], radius: 0, yaw: 0}"
 #define NPC_AT(name, x, z) "{archetype: " #name ", at: [" #x ", 0, " #z "], radius: 0, yaw: 0}"
 
+static NpcdKey key_of(const NpcdSession *session, const NpcdEntity *entity, const char *name)
+{
+    NpcdKey key;
+    npcd_session_key(session, entity, name, &key);
+    return key;
+}
+
 static const NpcdEntity *first_npc(const NpcdSession *session)
 {
-    const NpcdEntity *entity = npcd_session_find(session, (NpcdId){0, 1});
+    const NpcdEntity *entity = npcd_session_find(session, 0, 1);
     EXPECT(entity, "the NPC is not in view");
     return entity;
 }
@@ -59,12 +66,12 @@ TEST(a_meter_looks_full_only_when_it_is_and_the_target_is_told_until_it_leaves)
     for (int tick = 0; tick < 120; tick++) {
         wire_run(wire, 1);
         double truth = entry_value(board_read(ai_memory(sim->ai, 0), key)).real;
-        double told = npcd_session_key(session, first_npc(session), "alarm").number;
+        double told = key_of(session, first_npc(session), "alarm").number;
         EXPECT(fabs(told - truth) < 1.0 && (told == 100.0) == (truth == 100.0), "%g was told as %g", truth, told);
     }
-    NpcdKey meter = npcd_session_key(session, first_npc(session), "alarm");
+    NpcdKey meter = key_of(session, first_npc(session), "alarm");
     ck_assert(meter.type == NPCD_KEY_METER && meter.number == 100.0);
-    ck_assert(npcd_id_equal(first_npc(session)->target, npcd_session_avatar_id(session)));
+    ck_assert(npcd_id_equal(first_npc(session)->target, *npcd_session_avatar_id(session)));
 
     wire_leave(wire, 0);
     wire_run(wire, 10);
@@ -87,19 +94,19 @@ TEST(a_meter_looks_full_only_when_it_is_and_the_target_is_told_until_it_leaves)
 static void expect_keys_set(const NpcdSession *session)
 {
     const NpcdEntity *npc = first_npc(session);
-    ck_assert(npcd_session_key(session, npc, "armed").number == 1.0);
-    ck_assert(npcd_session_key(session, npc, "coins").number == -7.0);
-    ck_assert(npcd_session_key(session, npc, "pace").number == 0.25);
-    NpcdKey mood = npcd_session_key(session, npc, "mood");
+    ck_assert(key_of(session, npc, "armed").number == 1.0);
+    ck_assert(key_of(session, npc, "coins").number == -7.0);
+    ck_assert(key_of(session, npc, "pace").number == 0.25);
+    NpcdKey mood = key_of(session, npc, "mood");
     ck_assert_str_eq(mood.text, "very cross");
-    ck_assert(npcd_id_equal(npcd_session_key(session, npc, "me").entity, npcd_entity_id(npc)));
-    ck_assert_int_eq(npcd_session_key(session, npc, "secret").type, NPCD_KEY_ABSENT);
+    ck_assert(npcd_id_equal(key_of(session, npc, "me").entity, npcd_entity_id(npc)));
+    ck_assert_int_eq(key_of(session, npc, "secret").type, NPCD_KEY_ABSENT);
 
-    const NpcdEntity *mate = npcd_session_find(session, (NpcdId){1, 1});
-    ck_assert(npcd_session_key(session, mate, "camp").position[2] == 3.0f);
-    ck_assert_int_eq(npcd_session_key(session, mate, "coins").type, NPCD_KEY_ABSENT);
-    ck_assert_int_eq(npcd_session_key(session, npc, "round").type, NPCD_KEY_ABSENT);
-    ck_assert(npcd_session_key(session, NULL, "round").number == 3.0);
+    const NpcdEntity *mate = npcd_session_find(session, 1, 1);
+    ck_assert(key_of(session, mate, "camp").position[2] == 3.0f);
+    ck_assert_int_eq(key_of(session, mate, "coins").type, NPCD_KEY_ABSENT);
+    ck_assert_int_eq(key_of(session, npc, "round").type, NPCD_KEY_ABSENT);
+    ck_assert(key_of(session, NULL, "round").number == 3.0);
 }
 
 TEST(replicated_keys_of_every_type_and_scope_arrive_keep_their_names_in_a_reload_and_clear)
@@ -116,7 +123,7 @@ TEST(replicated_keys_of_every_type_and_scope_arrive_keep_their_names_in_a_reload
     wire->loss = 0.0f;
     wire_run(wire, 5);
     expect_keys_set(session);
-    ck_assert(npcd_session_key(session, first_npc(session), "rank").number == 2.0);
+    ck_assert(key_of(session, first_npc(session), "rank").number == 2.0);
 
     reload(wire, "blackboard:\n" KEYS);
     wire_run(wire, 90);
@@ -170,7 +177,7 @@ TEST(a_client_sees_a_wind_up_the_blow_its_own_death_and_its_next_avatar)
     ck_assert_str_eq(action_name(session, first_npc(session)), "roar");
     ck_assert_str_eq(npcd_session_name(session, NPCD_ITEM_NAMES, first_npc(session)->wielded - 1), "club");
 
-    NpcdId first_life = npcd_session_avatar_id(session);
+    NpcdId first_life = *npcd_session_avatar_id(session);
     wire_run(wire, 30);
     NpcdAction swing = first_npc(session)->action;
     ck_assert_str_eq(action_name(session, first_npc(session)), "attack");
@@ -193,7 +200,7 @@ TEST(a_client_sees_a_wind_up_the_blow_its_own_death_and_its_next_avatar)
     const NpcdEntity *avatar = npcd_session_avatar(session);
     ck_assert(avatar && !npcd_id_equal(npcd_entity_id(avatar), first_life) && avatar->health == 100);
     ck_assert_int_gt(avatar->motion.velocity_cm_s[2], 300);
-    ck_assert_ptr_null(npcd_session_find(session, first_life));
+    ck_assert_ptr_null(npcd_session_find(session, first_life.slot, first_life.generation));
     wire_expect_clean(session);
     wire_destroy(wire);
 }
@@ -259,7 +266,7 @@ TEST(a_brawl_seen_over_a_bad_link_passes_every_check_converges_and_does_not_allo
     const World *world = wire->scene->sim->world;
     ck_assert_uint_gt(*world->globals.departures, 100);
     for (uint32_t slot = 0; slot < world->entities.table.rows; slot++) {
-        const NpcdEntity *entity = npcd_session_find(latecomer, (NpcdId){slot, world->entities.generation[slot]});
+        const NpcdEntity *entity = npcd_session_find(latecomer, slot, world->entities.generation[slot]);
         if (!entity)
             continue;
         EXPECT(entity->health == (uint32_t)ceilf(health_of(world, slot)), "slot %u has the wrong health", slot);
@@ -343,7 +350,7 @@ TEST(of_too_many_events_the_important_are_sent_in_order_and_the_rest_are_counted
         EXPECT(npcd_session_next_event(session, &event) && event.kind == NPCD_MISS && event.amount == (float)i, "%d",
                i);
     ck_assert(npcd_session_next_event(session, &event) && event.subject.generation == 1);
-    ck_assert_uint_eq(npcd_session_stats(session).events_missed, 201 - MAX_EVENTS_PER_TICK);
+    ck_assert_uint_eq(npcd_session_stats(session)->events_missed, 201 - MAX_EVENTS_PER_TICK);
     ck_assert_uint_eq(net_stats(wire->net).events_dropped, 201 - MAX_EVENTS_PER_TICK);
     wire_destroy(wire);
 }
@@ -366,7 +373,7 @@ TEST(a_client_that_is_behind_is_sent_nothing_reliable_and_then_catches_up)
     wire_run(wire, 5);
     uint32_t count;
     ck_assert_uint_eq(npcd_session_fixtures(client->session, NPCD_LIGHTS, &count)->state, 0);
-    ck_assert_uint_eq(npcd_session_stats(client->session).events_missed, 9);
+    ck_assert_uint_eq(npcd_session_stats(client->session)->events_missed, 9);
     ck_assert_uint_eq(client->reliable_packets, packets + 2);
     wire_destroy(wire);
 }
@@ -380,6 +387,6 @@ TEST(a_game_that_does_not_read_its_events_keeps_the_newest)
     }
     NpcdEvent event;
     ck_assert(npcd_session_next_event(wire->clients[0].session, &event) && event.tick == 4 && event.amount == 0.0f);
-    ck_assert_uint_eq(npcd_session_stats(wire->clients[0].session).events_missed, 128);
+    ck_assert_uint_eq(npcd_session_stats(wire->clients[0].session)->events_missed, 128);
     wire_destroy(wire);
 }

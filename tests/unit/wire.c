@@ -1,12 +1,32 @@
 #include "tests/unit/wire.h"
 
+#include "server/host/credentials.h"
 #include "server/host/thread_pool.h"
+
+#include <sodium.h>
+
+enum { HEADER_BYTES = 38 };
+
+double wire_now_s(const Wire *wire)
+{
+    return (double)wire->steps / wire->scene->content->settings.tick_rate;
+}
+
+static uint32_t wait_at_bottleneck(Wire *wire, size_t bytes)
+{
+    double now = (double)wire->scene->sim->published.tick;
+    double bytes_per_tick = (double)wire->bottleneck_kbit * 125.0 / wire->scene->content->settings.tick_rate;
+    wire->bottleneck_free_at = fmax(wire->bottleneck_free_at, now) + (double)(bytes + HEADER_BYTES) / bytes_per_tick;
+    return (uint32_t)(wire->bottleneck_free_at - now);
+}
 
 static void post_once(Wire *wire, uint32_t peer, bool is_for_server, Bytes bytes)
 {
     assert(wire->in_flight_count < WIRE_MAX_IN_FLIGHT && bytes.size <= NPCD_MAX_UNRELIABLE_BYTES);
     uint32_t delay =
         wire->min_delay_ticks + random_below(&wire->random, wire->max_delay_ticks - wire->min_delay_ticks + 1);
+    if (wire->bottleneck_kbit > 0.0f && !is_for_server)
+        delay += wait_at_bottleneck(wire, bytes.size);
     WirePacket *packet = &wire->in_flight[wire->in_flight_count++];
     packet->due = wire->scene->sim->published.tick + delay;
     packet->peer = peer;
@@ -69,25 +89,65 @@ void wire_destroy(Wire *wire)
     free(wire);
 }
 
+const char *wire_encrypt(Wire *wire)
+{
+    wire->credentials.has_key = true;
+    randombytes_buf(wire->credentials.secret_key, NPCD_KEY_BYTES);
+    credentials_public_key(&wire->credentials, wire->public_key);
+    net_set_credentials(wire->net, &wire->credentials);
+    return wire->public_key;
+}
+
+static void greet(Wire *wire, uint32_t peer)
+{
+    uint8_t packet[NPCD_MAX_CLIENT_MESSAGE_BYTES];
+    size_t size = npcd_session_write_greeting(wire->clients[peer].session, packet);
+    if (size > 0)
+        net_receive(wire->net, peer, (Bytes){packet, size});
+}
+
+static NpcdSession *connect_session(Wire *wire, uint32_t peer, NpcdSession *session, size_t max_unreliable_bytes)
+{
+    wire->clients[peer] = (WireClient){.session = session};
+    npcd_session_set_time(session, wire_now_s(wire));
+    net_connect(wire->net, peer, max_unreliable_bytes, 0);
+    greet(wire, peer);
+    return session;
+}
+
 NpcdSession *wire_join(Wire *wire, uint32_t peer, size_t max_unreliable_bytes)
 {
-    wire->clients[peer] = (WireClient){.session = npcd_session_create()};
-    net_connect(wire->net, peer, max_unreliable_bytes);
-    uint8_t hello[NPCD_MAX_CLIENT_MESSAGE_BYTES];
-    net_receive(wire->net, peer, (Bytes){hello, npcd_session_write_hello(hello)});
-    return wire->clients[peer].session;
+    return connect_session(wire, peer, npcd_session_create(NULL), max_unreliable_bytes);
+}
+
+NpcdSession *wire_join_with(Wire *wire, uint32_t peer, const NpcdOptions *options)
+{
+    return connect_session(wire, peer, npcd_session_create(options), WIRE_MTU);
+}
+
+void wire_resume(Wire *wire, uint32_t peer, NpcdSession *session)
+{
+    npcd_session_reconnect(session);
+    connect_session(wire, peer, session, WIRE_MTU);
 }
 
 /* A transport never hands one connection's packets to the next. */
-void wire_leave(Wire *wire, uint32_t peer)
+NpcdSession *wire_cut(Wire *wire, uint32_t peer)
 {
-    net_disconnect(wire->net, peer);
-    npcd_session_destroy(wire->clients[peer].session);
+    NpcdSession *session = wire->clients[peer].session;
+    net_disconnect(wire->net, peer, false);
     wire->clients[peer].session = NULL;
     for (uint32_t i = 0; i < wire->in_flight_count; i++) {
         if (wire->in_flight[i].peer == peer)
             wire->in_flight[i].size = 0;
     }
+    return session;
+}
+
+void wire_leave(Wire *wire, uint32_t peer)
+{
+    net_disconnect(wire->net, peer, true);
+    npcd_session_destroy(wire_cut(wire, peer));
 }
 
 static void deliver(Wire *wire)
@@ -105,16 +165,28 @@ static void deliver(Wire *wire)
     wire->in_flight_count = kept;
 }
 
+static void play(Wire *wire, uint32_t peer)
+{
+    WireClient *client = &wire->clients[peer];
+    npcd_session_set_time(client->session, wire_now_s(wire));
+    if (client->is_mute)
+        return;
+    greet(wire, peer);
+    if (!client->wants_no_checks)
+        npcd_session_request_check(client->session);
+    uint8_t input[NPCD_MAX_CLIENT_MESSAGE_BYTES];
+    size_t size = npcd_session_write_input(client->session, &client->input, input);
+    if (size > 0)
+        post(wire, peer, true, (Bytes){input, size});
+}
+
 void wire_run(Wire *wire, uint32_t ticks)
 {
     for (uint32_t tick = 0; tick < ticks; tick++) {
+        wire->steps++;
         for (uint32_t peer = 0; peer < WIRE_MAX_CLIENTS; peer++) {
-            WireClient *client = &wire->clients[peer];
-            if (!client->session || client->is_mute || npcd_session_status(client->session) != NPCD_PLAYING)
-                continue;
-            uint8_t input[NPCD_MAX_CLIENT_MESSAGE_BYTES];
-            npcd_session_request_check(client->session);
-            post(wire, peer, true, (Bytes){input, npcd_session_write_input(client->session, &client->input, input)});
+            if (wire->clients[peer].session)
+                play(wire, peer);
         }
         deliver(wire);
         sim_step(wire->scene->sim, net_take_inputs(wire->net), wire->executor);
@@ -137,7 +209,7 @@ NpcdEvent wire_await(Wire *wire, uint32_t peer, NpcdEventKind kind, uint32_t lim
 
 void wire_expect_clean(const NpcdSession *session)
 {
-    NpcdSessionStats stats = npcd_session_stats(session);
+    NpcdSessionStats stats = *npcd_session_stats(session);
     ck_assert_uint_gt(stats.checks_made, 0);
     ck_assert_uint_eq(stats.desyncs, 0);
     ck_assert_uint_eq(stats.malformed, 0);

@@ -5,7 +5,7 @@
 #include "server/net/net.h"
 #include "tests/unit/test.h"
 
-enum { WIRE_MAX_CLIENTS = 40, WIRE_MAX_IN_FLIGHT = 1024 };
+enum { WIRE_MAX_CLIENTS = 40, WIRE_MAX_IN_FLIGHT = 1024, WIRE_MTU = 1372 };
 
 typedef struct {
     Tick due;
@@ -19,6 +19,7 @@ typedef struct {
     NpcdSession *session; /* NULL if there is no such client */
     NpcdInput input;
     bool is_mute;
+    bool wants_no_checks;
     bool was_closed;
     uint32_t backlog; /* what the transport reports */
     uint64_t reliable_packets;
@@ -32,9 +33,14 @@ typedef struct {
     Executor *executor;
     WireClient clients[WIRE_MAX_CLIENTS];
 
+    uint64_t steps;
     Random random;
     float loss, duplication;
     uint32_t min_delay_ticks, max_delay_ticks;
+    float bottleneck_kbit;     /* if above 0, what goes to clients queues for a link of this rate */
+    double bottleneck_free_at; /* in ticks */
+    Credentials credentials;
+    char public_key[NPCD_KEY_TEXT_BYTES];
     WirePacket in_flight[WIRE_MAX_IN_FLIGHT];
     uint32_t in_flight_count;
 } Wire;
@@ -43,9 +49,20 @@ typedef struct {
 Wire *wire_create(char *level, const char *world, uint32_t threads);
 void wire_destroy(Wire *wire);
 
-/* Connects and says hello. */
+/* Each connects and greets. With a key, the exchange takes a tick. */
 NpcdSession *wire_join(Wire *wire, uint32_t peer, size_t max_unreliable_bytes);
+NpcdSession *wire_join_with(Wire *wire, uint32_t peer, const NpcdOptions *options);
+
+/* Gives the server a key, and returns its public half, which lasts as long as the wire. */
+const char *wire_encrypt(Wire *wire);
+
+/* The first is for good. The second loses the connection, and keeps the session for the third, as any peer. */
 void wire_leave(Wire *wire, uint32_t peer);
+NpcdSession *wire_cut(Wire *wire, uint32_t peer);
+void wire_resume(Wire *wire, uint32_t peer, NpcdSession *session);
+
+/* The clients' clock. */
+double wire_now_s(const Wire *wire);
 
 /* Each tick, every client sends its input and asks for a check. */
 void wire_run(Wire *wire, uint32_t ticks);

@@ -135,8 +135,8 @@ static void knock_if_blocked(World *world, uint32_t slot, Vec2 target)
         world->movers.knocks_at[slot] = (uint16_t)(nav_poly(mesh, unhindered)->door + 1);
 }
 
-/* The few moves that leave their polygon. Returns the velocity, less whatever a wall took away. */
-static Vec2 slide(World *world, uint32_t slot, Vec2 target, Vec2 velocity)
+/* The few moves that leave their polygon. */
+static void slide(World *world, uint32_t slot, Vec2 target)
 {
     const NavMesh *mesh = world_mesh(world, slot);
     Entities *entities = &world->entities;
@@ -151,14 +151,27 @@ static Vec2 slide(World *world, uint32_t slot, Vec2 target, Vec2 velocity)
         corridor_cross(&world->movers.corridor[slot], mesh, &crossings);
     if (crossings.count > 0)
         world->movers.outlook[slot].good_within_sq = 0.0f;
+}
 
-    Vec2 into_wall = vec2_with_length(vec2_sub(target, vec3_ground(reached.position)), 1.0f);
-    return vec2_sub(velocity, vec2_scale(into_wall, max_f32(vec2_dot(velocity, into_wall), 0.0f)));
+/* False, and it has not moved, if the target is off its polygon. */
+static inline bool step_within_poly(World *world, uint32_t slot, Vec2 target)
+{
+    const NavMesh *mesh = world_mesh(world, slot);
+    Entities *entities = &world->entities;
+    if (!nav_poly_contains(mesh, entities->poly[slot], target))
+        return false;
+    entities->position[slot] = vec3_at_height(target, nav_height(mesh, entities->poly[slot], target));
+    return true;
+}
+
+void crowd_slide(World *world, uint32_t slot, Vec2 target)
+{
+    if (!step_within_poly(world, slot, target))
+        slide(world, slot, target);
 }
 
 static void advance(World *world, uint32_t slot, AvoidResult result)
 {
-    const NavMesh *mesh = world_mesh(world, slot);
     Entities *entities = &world->entities;
     float speed_sq = vec2_length_sq(result.velocity);
     bool is_slowing = speed_sq <= vec2_length_sq(entities->velocity[slot]) || world->movers.drive[slot] == DRIVE_REST;
@@ -169,12 +182,15 @@ static void advance(World *world, uint32_t slot, AvoidResult result)
 
     Vec2 step = vec2_add(vec2_scale(result.velocity, world->tick_s), result.push);
     Vec2 target = vec2_add(vec3_ground(entities->position[slot]), step);
-    if (nav_poly_contains(mesh, entities->poly[slot], target)) {
-        entities->position[slot] = vec3_at_height(target, nav_height(mesh, entities->poly[slot], target));
-        entities->velocity[slot] = result.velocity;
-    } else {
-        entities->velocity[slot] = slide(world, slot, target, result.velocity);
-    }
+    entities->velocity[slot] = result.velocity;
+    if (step_within_poly(world, slot, target))
+        return;
+
+    /* A wall takes away the part of the velocity that points into it. */
+    slide(world, slot, target);
+    Vec2 into_wall = vec2_with_length(vec2_sub(target, vec3_ground(entities->position[slot])), 1.0f);
+    float blocked_m_s = max_f32(vec2_dot(result.velocity, into_wall), 0.0f);
+    entities->velocity[slot] = vec2_sub(result.velocity, vec2_scale(into_wall, blocked_m_s));
 }
 
 static void turn(World *world, uint32_t slot)
@@ -215,7 +231,7 @@ static void advance_all(void *context, Chunk slots)
             advance_in_grip(world, slot);
             continue;
         }
-        if (!world_body(world, slot)->is_stationary)
+        if (!world_body(world, slot)->is_stationary && world->movers.drive[slot] != DRIVE_DIRECT)
             advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
         turn(world, slot);
     }

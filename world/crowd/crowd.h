@@ -18,4 +18,8 @@ float crowd_notice_m(const Crowd *crowd);
 /* In the coming step, an NPC makes way for no player until they touch. */
 void crowd_mark_unwary(Crowd *crowd, uint32_t slot);
 
+/* It leaves those who are steered directly where they are, unless they are in the grip of an action. */
 void crowd_step(World *world, Executor *executor);
+
+/* For those: moves one as near to a point as walls and shut doors allow. */
+void crowd_slide(World *world, uint32_t slot, Vec2 target);

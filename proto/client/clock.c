@@ -1,0 +1,62 @@
+#include "proto/client/clock.h"
+
+#define MOST_SLEW 0.05            /* of real time */
+#define JUMP_BEYOND_S 0.5         /* further off than this, slewing would take too long */
+#define MOST_EXTRAPOLATION_S 0.25 /* past the next snapshot's time; then the picture freezes */
+#define LOSS_WEIGHT 0.02
+#define LOSS_FOR_FULL_DELAY 0.02
+
+enum { SAMPLES_TO_SETTLE = 8, MOST_MISSED = 32, OUTLIERS = 3 };
+
+/* The lateness of all but the latest few, so that one stall does not hold the delay up. */
+static void measure_offsets(NpcdClock *clock)
+{
+    size_t count = clock->sample_count < NPCD_CLOCK_SAMPLES ? (size_t)clock->sample_count : NPCD_CLOCK_SAMPLES;
+    double best = clock->offsets[0];
+    double worst[OUTLIERS + 1];
+    for (size_t rank = 0; rank <= OUTLIERS; rank++)
+        worst[rank] = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        double offset = clock->offsets[i];
+        best = fmax(best, offset);
+        for (size_t rank = 0; rank <= OUTLIERS; rank++) {
+            double greater = fmax(worst[rank], offset);
+            worst[rank] = fmin(worst[rank], offset);
+            offset = greater;
+        }
+    }
+    clock->best_offset = best;
+    clock->jitter_s = best - worst[count * OUTLIERS / NPCD_CLOCK_SAMPLES];
+}
+
+void npcd_clock_observe(NpcdClock *clock, double now_s, uint64_t tick, uint64_t missed)
+{
+    for (uint64_t i = 0; i < missed && i < MOST_MISSED; i++)
+        clock->loss += LOSS_WEIGHT * (1.0 - clock->loss);
+    clock->loss -= LOSS_WEIGHT * clock->loss;
+
+    clock->newest_s = (double)tick * clock->tick_s;
+    double offset = clock->newest_s - now_s;
+    clock->offsets[clock->sample_count++ % NPCD_CLOCK_SAMPLES] = offset;
+    measure_offsets(clock);
+
+    double for_loss_s = clock->max_delay_s * fmin(clock->loss / LOSS_FOR_FULL_DELAY, 1.0);
+    double delay_s = fmin(clock->send_interval_s + clock->jitter_s + for_loss_s, clock->max_delay_s);
+    clock->wanted_offset = clock->best_offset - delay_s;
+    if (clock->sample_count <= SAMPLES_TO_SETTLE || fabs(clock->wanted_offset - clock->shown_offset) > JUMP_BEYOND_S)
+        clock->shown_offset = clock->wanted_offset;
+
+    /* Snapshots that queued up, or a server that has fallen behind the clock, must not leave the picture stale. */
+    clock->shown_offset = fmax(clock->shown_offset, offset - clock->max_delay_s);
+    npcd_clock_advance(clock, now_s, 0.0);
+}
+
+void npcd_clock_advance(NpcdClock *clock, double now_s, double elapsed_s)
+{
+    if (clock->sample_count == 0)
+        return;
+    double most = MOST_SLEW * elapsed_s;
+    clock->shown_offset += fmax(-most, fmin(clock->wanted_offset - clock->shown_offset, most));
+    double latest_s = clock->newest_s + clock->send_interval_s + MOST_EXTRAPOLATION_S;
+    clock->shown_s = fmin(fmax(clock->shown_s, now_s + clock->shown_offset), latest_s);
+}

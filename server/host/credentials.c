@@ -1,0 +1,121 @@
+#include "server/host/credentials.h"
+
+#include "server/host/files.h"
+
+#include <ctype.h>
+#include <sodium.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+static const Field FIELDS[] = {
+    {"token_secret_file", FIELD_TEXT, offsetof(CredentialFiles, token_secret_file), NULL, 0, 0,
+     "has the secret of join tokens, or two on a line each; or set " TOKEN_SECRET_VARIABLE, .placeholder = "FILE"},
+    {"server_key_file", FIELD_TEXT, offsetof(CredentialFiles, server_key_file), NULL, 0, 0,
+     "has the key for encryption, from `npcd key`; or set " SERVER_KEY_VARIABLE, .placeholder = "FILE"},
+};
+const Fields CREDENTIAL_FIELDS = FIELDS_OF(FIELDS);
+
+static bool add_line(const char *origin, const char *start, const char *end, TokenSecrets *lines, Problem *problem)
+{
+    while (start < end && isspace((unsigned char)*start))
+        start++;
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    size_t size = (size_t)(end - start);
+    if (size == 0)
+        return true;
+    if (memchr(start, '\0', size))
+        return problem_set(problem, "%s is not plain text; save it as ASCII or UTF-8", origin);
+    if (lines->count == MAX_TOKEN_SECRETS || size >= MAX_SECRET_BYTES)
+        return problem_set(problem, "%s may have at most %d lines, each under %d bytes", origin, MAX_TOKEN_SECRETS,
+                           MAX_SECRET_BYTES);
+    TokenSecret *line = &lines->items[lines->count++];
+    line->size = size;
+    memcpy(line->bytes, start, size);
+    return true;
+}
+
+static bool split_lines(const char *origin, const char *text, size_t size, TokenSecrets *lines, Problem *problem)
+{
+    const char *end = text + size;
+    if (size >= strlen(BYTE_ORDER_MARK) && memcmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
+    while (text < end) {
+        const char *newline = memchr(text, '\n', (size_t)(end - text));
+        if (!add_line(origin, text, newline ? newline : end, lines, problem))
+            return false;
+        text = newline ? newline + 1 : end;
+    }
+    return lines->count > 0 || problem_set(problem, "%s is empty", origin);
+}
+
+/* One that is given and empty is an error, since to go on would leave the door open. Lines are terminated. */
+static bool read_lines(const char *file, const char *variable, TokenSecrets *lines, Problem *problem)
+{
+    *lines = (TokenSecrets){0};
+    const char *value = getenv(variable);
+    if (!file)
+        return !value || split_lines(variable, value, strlen(value), lines, problem);
+
+    Bytes bytes;
+    Problem cause;
+    if (!file_read(file, &bytes, &cause))
+        return problem_set(problem, "cannot read %s: %s", file, cause.text);
+    bool is_read = split_lines(file, (const char *)bytes.data, bytes.size, lines, problem);
+    sodium_memzero((void *)bytes.data, bytes.size);
+    free((void *)bytes.data);
+    return is_read;
+}
+
+bool credentials_read_secrets(const char *file, TokenSecrets *secrets, Problem *problem)
+{
+    if (sodium_init() < 0)
+        return problem_set(problem, "libsodium could not start");
+    if (!read_lines(file, TOKEN_SECRET_VARIABLE, secrets, problem))
+        return false;
+    for (uint32_t i = 0; i < secrets->count; i++) {
+        if (secrets->items[i].size < LEAST_SECRET_BYTES)
+            return problem_set(problem,
+                               "a secret in %s is under %d bytes; make one with: head -c 32 /dev/urandom | base64",
+                               file ? file : TOKEN_SECRET_VARIABLE, LEAST_SECRET_BYTES);
+    }
+    return true;
+}
+
+bool credentials_read_key(const char *file, Credentials *credentials, Problem *problem)
+{
+    TokenSecrets lines;
+    if (!read_lines(file, SERVER_KEY_VARIABLE, &lines, problem))
+        return false;
+
+    /* The prefix keeps the public key, which looks the same, from being given by mistake. */
+    const char *text = (const char *)lines.items[0].bytes;
+    bool is_given = lines.count > 0;
+    credentials->has_key = lines.count == 1 && strncmp(text, SECRET_KEY_PREFIX, strlen(SECRET_KEY_PREFIX)) == 0 &&
+                           npcd_key_parse(text + strlen(SECRET_KEY_PREFIX), credentials->secret_key);
+    sodium_memzero(&lines, sizeof lines);
+    return !is_given || credentials->has_key ||
+           problem_set(problem,
+                       "%s is not a server's secret key, which is '" SECRET_KEY_PREFIX
+                       "' and 64 hexadecimal digits; make one with: npcd key FILE",
+                       file ? file : SERVER_KEY_VARIABLE);
+}
+
+bool credentials_read(const CredentialFiles *files, Credentials *credentials, Problem *problem)
+{
+    Credentials fresh = {0};
+    bool is_read = credentials_read_secrets(files->token_secret_file, &fresh.secrets, problem) &&
+                   credentials_read_key(files->server_key_file, &fresh, problem);
+    if (is_read)
+        *credentials = fresh;
+    sodium_memzero(&fresh, sizeof fresh);
+    return is_read;
+}
+
+void credentials_public_key(const Credentials *credentials, char text[NPCD_KEY_TEXT_BYTES])
+{
+    uint8_t public_key[NPCD_KEY_BYTES];
+    crypto_scalarmult_base(public_key, credentials->secret_key);
+    sodium_bin2hex(text, NPCD_KEY_TEXT_BYTES, public_key, sizeof public_key);
+}

@@ -1,0 +1,115 @@
+#include "server/net/pace.h"
+
+#include "proto/protocol.h"
+
+#define BYTES_S_PER_KBIT 125.0f
+#define QUEUE_S 0.1f
+#define HEAVY_LOSS (1.0f / 3.0f)
+#define FEWEST_TO_JUDGE_LOSS 8.0f
+#define BACK_OFF 0.7f
+#define LEAST_KBIT_FOR_LOSS 96.0f /* a link that loses this little traffic without queueing it is bad, and not full */
+#define CAREFUL_GROWTH 1.1f
+#define GROWTH 1.5f
+#define GROWTH_BYTES_S 500.0f
+
+enum {
+    JUDGEMENTS_PER_S = 2,
+    JUDGEMENTS_PER_SPAN = 20,
+    CAREFUL_JUDGEMENTS = 8, /* after backing off */
+    HEADER_BYTES = 28 + 10, /* IP and UDP, and ENet */
+};
+
+void pace_init(Pace *pace, uint32_t tick_rate, float most_kbit)
+{
+    *pace = (Pace){
+        .tick_rate = tick_rate,
+        .bytes_s = most_kbit * BYTES_S_PER_KBIT,
+        .least_trip_ticks = INFINITY,
+        .best_trips = {INFINITY, INFINITY},
+    };
+}
+
+float pace_loss(const Pace *pace)
+{
+    return pace->lost > 0.0f ? pace->lost / (pace->lost + pace->arrived) : 0.0f;
+}
+
+static void back_off(Pace *pace, float least_kbit)
+{
+    float sent_bytes_s = pace->sent_bytes * (float)pace->tick_rate / (float)pace->ticks;
+    pace->bytes_s =
+        min_f32(pace->bytes_s, max_f32(BACK_OFF * min_f32(pace->bytes_s, sent_bytes_s), least_kbit * BYTES_S_PER_KBIT));
+    pace->careful_until = pace->judgements + CAREFUL_JUDGEMENTS;
+
+    /* If sending next to nothing does not help, the route has changed. */
+    if (pace->bytes_s <= LEAST_KBIT * BYTES_S_PER_KBIT) {
+        pace->best_trips[0] = pace->least_trip_ticks;
+        pace->best_trips[1] = pace->least_trip_ticks;
+    }
+}
+
+static void judge(Pace *pace)
+{
+    if (++pace->judgements % JUDGEMENTS_PER_SPAN == 0) {
+        pace->best_trips[1] = pace->best_trips[0];
+        pace->best_trips[0] = INFINITY;
+    }
+    pace->best_trips[0] = min_f32(pace->best_trips[0], pace->least_trip_ticks);
+    float queued_ticks = pace->least_trip_ticks - min_f32(pace->best_trips[0], pace->best_trips[1]);
+    bool is_queued = queued_ticks > QUEUE_S * (float)pace->tick_rate;
+    bool is_draining = pace->least_trip_ticks < pace->trip_ticks;
+    bool is_lossy = pace->lost + pace->arrived >= FEWEST_TO_JUDGE_LOSS && pace_loss(pace) > HEAVY_LOSS;
+
+    if (is_queued && !is_draining)
+        back_off(pace, LEAST_KBIT);
+    else if (is_lossy)
+        back_off(pace, LEAST_KBIT_FOR_LOSS);
+    else if (!is_queued)
+        pace->bytes_s =
+            pace->bytes_s * (pace->judgements < pace->careful_until ? CAREFUL_GROWTH : GROWTH) + GROWTH_BYTES_S;
+    pace->trip_ticks = pace->least_trip_ticks;
+    pace->arrived /= 2.0f;
+    pace->lost /= 2.0f;
+}
+
+void pace_tick(Pace *pace, float most_kbit, float burst_bytes)
+{
+    if (++pace->ticks * JUDGEMENTS_PER_S >= pace->tick_rate) {
+        if (pace->least_trip_ticks < INFINITY)
+            judge(pace);
+        pace->ticks = 0;
+        pace->sent_bytes = 0.0f;
+        pace->least_trip_ticks = INFINITY;
+    }
+    pace->bytes_s = clamp_f32(pace->bytes_s, LEAST_KBIT * BYTES_S_PER_KBIT, most_kbit * BYTES_S_PER_KBIT);
+    pace->credit_bytes = min_f32(pace->credit_bytes + pace->bytes_s / (float)pace->tick_rate, burst_bytes);
+}
+
+/* The debt is kept under a quarter of a second's worth, so that a long list of names does not stop the snapshots. */
+void pace_charge(Pace *pace, size_t bytes)
+{
+    pace->sent_bytes += (float)(bytes + HEADER_BYTES);
+    pace->credit_bytes = max_f32(pace->credit_bytes - (float)(bytes + HEADER_BYTES), -pace->bytes_s / 4.0f);
+}
+
+void pace_note_sent(Pace *pace, uint64_t sequence, Tick now)
+{
+    pace->sent_at[sequence % PACE_HISTORY] = now;
+    pace->newest_sent = sequence;
+}
+
+void pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick now)
+{
+    if (sequence <= pace->newest_ack)
+        return;
+
+    /* A gap that the bits do not cover is an outage, which says nothing of the rate. */
+    uint64_t between = sequence - pace->newest_ack - 1;
+    for (uint64_t i = 0; i < between && between <= NPCD_ACK_BITS; i++)
+        *(earlier_bits >> i & 1 ? &pace->arrived : &pace->lost) += 1.0f;
+    pace->arrived += 1.0f;
+    pace->newest_ack = sequence;
+    Tick sent_at =
+        pace->sent_at[(pace->newest_sent - sequence < PACE_HISTORY ? sequence : pace->newest_sent + 1) % PACE_HISTORY];
+    pace->least_trip_ticks = min_f32(pace->least_trip_ticks, (float)(now - sent_at));
+}

@@ -1,0 +1,45 @@
+/*
+ * How many bytes one client may be sent: a budget that backs off when its link is congested. Private to net/.
+ *
+ * Twice a second it judges the snapshots that were acknowledged. A link is congested if even the quickest round trip
+ * was well over the best of late, which means a queue; or if a third were lost, which chance seldom does. Then the
+ * budget falls below what was being sent, and otherwise it grows back. Loss alone is no sign, as wireless links lose
+ * packets at any rate.
+ */
+#pragma once
+
+#include "world/core/base.h"
+
+enum { PACE_HISTORY = 256, LEAST_KBIT = 24 };
+
+typedef struct {
+    uint32_t tick_rate;
+    float bytes_s;      /* the budget */
+    float credit_bytes; /* below 0 after a snapshot that overran */
+
+    Tick sent_at[PACE_HISTORY]; /* by sequence */
+    uint64_t newest_sent, newest_ack;
+
+    /* Since it last judged. */
+    uint32_t ticks;
+    float sent_bytes;
+    float least_trip_ticks;
+
+    float arrived, lost; /* halved at each judgement */
+    float trip_ticks;    /* the least, in the last period that had any */
+    float best_trips[2]; /* of this span and the one before */
+    uint32_t judgements, careful_until;
+} Pace;
+
+void pace_init(Pace *pace, uint32_t tick_rate, float most_kbit);
+
+/* Once a tick. `burst_bytes` is the most credit that may be saved up. */
+void pace_tick(Pace *pace, float most_kbit, float burst_bytes);
+
+/* Reliable packets are charged too, but are never held back for it. */
+void pace_charge(Pace *pace, size_t bytes);
+void pace_note_sent(Pace *pace, uint64_t sequence, Tick now);
+void pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick now);
+
+/* From 0 to 1, lately. */
+float pace_loss(const Pace *pace);
