@@ -45,7 +45,7 @@ int main(void)
 
 class ClientLibrary(unittest.TestCase):
     def test_the_manuals_example_builds_outside_the_project_and_sees_an_npc(self):
-        example = re.findall(r"```c\n(.*?)```", (ROOT / "docs/protocol.md").read_text(), re.DOTALL)[0]
+        example = re.findall(r"```c\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL)[0]
         with tempfile.TemporaryDirectory() as name, serving() as server:
             game = Path(name)
             shutil.copytree(ROOT / "proto", game / "proto")
