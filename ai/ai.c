@@ -49,6 +49,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     ai->def = *def;
     table_init(&ai->brains.table, &BRAINS_SCHEMA, world->capacity, memory_bytes);
     init_boards(ai);
+    squads_init(&ai->squad_state, &ai->def, world->capacity);
     senses_init(ai, world);
     plan_queue_init(ai);
     ai->influence = influence_map_create(&def->influence, world);
@@ -75,6 +76,7 @@ void ai_destroy(Ai *ai)
     claims_release(&ai->claims);
     table_release(&ai->brains.table);
     table_release(&ai->squads.table);
+    squads_release(&ai->squad_state);
     table_release(&ai->world.table);
     free(ai->outboxes);
     free(ai);
@@ -88,6 +90,7 @@ void ai_list_tables(Ai *ai, TableSet *tables)
     influence_map_list_tables(ai->influence, tables);
     spots_list_tables(&ai->spots, tables);
     table_set_add(tables, &ai->squads.table);
+    squads_list_tables(&ai->squad_state, tables);
     table_set_add(tables, &ai->world.table);
     claims_list_tables(&ai->claims, tables);
 }
@@ -114,6 +117,7 @@ void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad)
     brains->home[id.slot] = world->entities.position[id.slot];
     brain_init_memory(def, &ai->def.schema, ai_memory(ai, id.slot));
     senses_attach(ai, world, id.slot);
+    squads_join(ai, world, id);
 
     if (ai->journals && ai->journals[id.slot]) {
         free(ai->journals[id.slot]);
@@ -144,6 +148,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .self = entities_id(&world->entities, slot),
         .squad = brains->squad[slot],
         .squads = brains->squad,
+        .squad_state = &ai->squad_state,
         .home = brains->home[slot],
         .now = world_tick(world),
         .poll_tick = regular_turn(def, world, slot, world_tick(world) + 1),
@@ -225,7 +230,16 @@ void ai_think(Ai *ai, const World *world, Executor *executor)
 
 static bool is_about_a_claim(const Request *request)
 {
-    return request->kind == REQUEST_CLAIM || request->kind == REQUEST_GO_OFFSITE || request->kind == REQUEST_GIVE_BACK;
+    return request->kind == REQUEST_CLAIM || request->kind == REQUEST_OF_SQUAD || request->kind == REQUEST_GO_OFFSITE || request->kind == REQUEST_GIVE_BACK;
+}
+
+/* A ticket is of one claim only, so one that is given back is offered to all who might have it. */
+static void apply_claim(Ai *ai, World *world, const Request *request)
+{
+    if (request->kind != REQUEST_OF_SQUAD)
+        claims_apply(&ai->claims, world, request);
+    if (request->kind == REQUEST_OF_SQUAD || request->kind == REQUEST_GIVE_BACK)
+        squads_apply(ai, world, request);
 }
 
 static void apply_request(Ai *ai, World *world, const Request *request, bool may_despawn)
@@ -246,7 +260,7 @@ static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
     influence_map_charge(ai->influence, &outbox->cells);
     for (uint32_t i = 0; i < outbox->request_count; i++) {
         if (is_about_a_claim(&outbox->requests[i]))
-            claims_apply(&ai->claims, world, &outbox->requests[i]);
+            apply_claim(ai, world, &outbox->requests[i]);
     }
     for (uint32_t i = 0; i < outbox->command_count; i++)
         world_apply(world, &outbox->commands[i]);
@@ -277,6 +291,7 @@ void ai_despawn(Ai *ai, World *world, EntityId id)
 {
     ai_halt(ai, world, id);
     claims_drop_all(&ai->claims, world, id);
+    squads_leave(ai, world, id);
     world_despawn(world, id);
 }
 
@@ -299,9 +314,10 @@ void ai_apply_commands(Ai *ai, World *world)
 /* The brain is halted first, since what it does on the way out may read what it last perceived. */
 static void take_in_death(Ai *ai, World *world, EntityId id)
 {
+    ai_halt(ai, world, id);
+    squads_leave(ai, world, id);
     if (!entities_exists(&world->entities, id))
         return;
-    ai_halt(ai, world, id);
     claims_drop_all(&ai->claims, world, id);
     senses_stop(ai, world, id.slot);
     ai->brains.state[id.slot] = 0;
@@ -321,6 +337,7 @@ void ai_perceive(Ai *ai, World *world)
                        &(Request){REQUEST_RAISE, happening->subject, .event = happening->name, .audience = audience});
         }
     }
+    squads_step(ai, world);
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);
 

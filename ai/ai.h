@@ -12,6 +12,7 @@
 #include "ai/sense/perception.h"
 #include "ai/tactics/influence/map.h"
 #include "ai/tactics/spots.h"
+#include "ai/tactics/squads/squads.h"
 
 /* By slot. */
 typedef struct {
@@ -66,6 +67,7 @@ typedef struct Ai {
     Perceptions perceptions;
     Planning planning;
     SquadBoards squads;
+    Squads squad_state;
     WorldBoard world;
     Claims claims;
     Spots spots;

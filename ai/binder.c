@@ -19,6 +19,10 @@ const char *binder_name_at(const Binder *binder, uint32_t kind, uint32_t number)
         return number < binder->venues.count ? binder->venues.items[number].name : NULL;
     if (kind == NAME_OF_LAYER)
         return number < binder->layers.count ? binder->layers.items[number].name : NULL;
+    if (kind == NAME_OF_ROLE)
+        return number < binder->squad_rules->role_count ? binder->squad_rules->roles[number] : NULL;
+    if (kind == NAME_OF_TOKEN)
+        return number < binder->squad_rules->pool_count ? binder->squad_rules->pools[number].name : NULL;
     const CombatRules *combat = binder->combat;
     if (kind == NAME_OF_ITEM)
         return number < combat->item_count ? combat->items[number].name : NULL;

@@ -16,6 +16,8 @@ enum {
     NAME_OF_USABLE,
     NAME_OF_ACTION,
     NAME_OF_LINE,
+    NAME_OF_ROLE,
+    NAME_OF_TOKEN,
     NAME_OF_VENUE,
     NAME_OF_LAYER,
     NAME_KIND_COUNT,
@@ -45,6 +47,7 @@ typedef struct Binder {
 
     /* Warns the user if nobody could get a hand to a point. NULL while the world runs. */
     void (*expect_in_reach)(const struct Binder *binder, Vec3 point);
+    const SquadRules *squad_rules;
 } Binder;
 
 /* NULL past the last one. */

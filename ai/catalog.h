@@ -46,6 +46,10 @@ extern const TaskFamily LOOK_TASKS;
 extern const TaskFamily ALARM_TASKS;
 extern const TaskFamily SPOT_TASKS;
 extern const TaskFamily PEEK_TASKS;
+extern const TaskFamily FOCUS_TASKS;
+extern const TaskFamily FORMATION_TASKS;
+extern const TaskFamily SEARCH_TASKS;
+extern const TaskFamily TOKEN_TASKS;
 extern const TaskFamily VISIT_TASKS;
 
 /* A named part of a brain that is written in YAML. It runs its one child. Content cannot name it. */

@@ -154,12 +154,28 @@ void claim_give_back(Mind *mind, uint32_t ticket)
     outbox->requests[outbox->request_count++] = (Request){REQUEST_GIVE_BACK, mind->self, .ticket = ticket};
 }
 
-static void enqueue(ClaimQueue *queue, EntityId agent, uint32_t ticket)
+bool claim_queue_add(ClaimQueue *queue, EntityId agent, uint32_t ticket)
 {
     uint32_t row = queue->table.rows;
+    if (row == queue->table.capacity)
+        return false;
     table_use_row(&queue->table, row);
     queue->agent[row] = agent;
     queue->ticket[row] = ticket;
+    return true;
+}
+
+void claim_queue_keep(ClaimQueue *queue, uint32_t row, uint32_t *kept)
+{
+    queue->agent[*kept] = queue->agent[row];
+    queue->ticket[(*kept)++] = queue->ticket[row];
+}
+
+void claim_queue_cut(ClaimQueue *queue, uint32_t kept)
+{
+    for (uint32_t row = kept; row < queue->table.rows; row++)
+        table_clear_row(&queue->table, row);
+    queue->table.rows = kept;
 }
 
 void claims_apply(Claims *claims, World *world, const Request *request)
@@ -170,10 +186,8 @@ void claims_apply(Claims *claims, World *world, const Request *request)
 
     if (request->kind == REQUEST_CLAIM) {
         SpotClaim *unused = find_unused(claims, slot);
-        if (unused && claims->queue.table.rows < claims->queue.table.capacity) {
+        if (unused && claim_queue_add(&claims->queue, request->actor, request->ticket))
             *unused = (SpotClaim){CLAIM_WAITING, request->ticket, request->venue};
-            enqueue(&claims->queue, request->actor, request->ticket);
-        }
         return;
     }
 
@@ -240,12 +254,9 @@ void claims_serve(Claims *claims, const World *world, Tick *wake_ticks)
             wake_ticks[agent.slot] = world_tick(world);
             continue;
         }
-        queue->agent[kept] = agent;
-        queue->ticket[kept++] = queue->ticket[row];
+        claim_queue_keep(queue, row, &kept);
     }
-    for (uint32_t row = kept; row < queue->table.rows; row++)
-        table_clear_row(&queue->table, row);
-    queue->table.rows = kept;
+    claim_queue_cut(queue, kept);
 }
 
 void claims_drop_all(Claims *claims, World *world, EntityId id)
@@ -316,5 +327,5 @@ void claims_carry_over(Claims *to, const Claims *from, World *world, Tick *wake_
         }
     }
     for (uint32_t row = 0; has_venues && row < from->queue.table.rows; row++)
-        enqueue(&to->queue, from->queue.agent[row], from->queue.ticket[row]);
+        claim_queue_add(&to->queue, from->queue.agent[row], from->queue.ticket[row]);
 }

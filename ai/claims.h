@@ -40,6 +40,13 @@ typedef struct {
     uint32_t *ticket;
 } ClaimQueue;
 
+/* False if it is full. */
+bool claim_queue_add(ClaimQueue *queue, EntityId agent, uint32_t ticket);
+
+/* To serve a queue, go through its rows in order, keep those that stay, and then cut it to that many. */
+void claim_queue_keep(ClaimQueue *queue, uint32_t row, uint32_t *kept);
+void claim_queue_cut(ClaimQueue *queue, uint32_t kept);
+
 /* For each venue, a row with its total and then a row for each of its spots. */
 typedef struct {
     Table table;

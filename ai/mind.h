@@ -19,7 +19,8 @@ typedef struct Mind {
     EntityId self;
     uint32_t squad;
     const uint32_t *squads; /* everyone's, by slot */
-    Vec3 home;              /* where it spawned */
+    const struct Squads *squad_state;
+    Vec3 home; /* where it spawned */
     Tick now;
 
     Tick poll_tick;        /* the agent's next regular turn */

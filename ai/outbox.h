@@ -5,6 +5,7 @@
 #include "ai/events.h"
 #include "ai/faults.h"
 #include "ai/tactics/influence/notes.h"
+#include "ai/tactics/squads/request.h"
 #include "world/command.h"
 
 enum {
@@ -13,7 +14,9 @@ enum {
     MAX_COMMANDS_PER_THOUGHT = 32,
     MAX_REQUESTS_PER_THOUGHT = 32,
     MAX_CLAIMS = 8, /* of one agent */
-    MAX_GIVEN_BACK_PER_THOUGHT = MAX_CLAIMS + MAX_REQUESTS_PER_THOUGHT,
+    MAX_TOKEN_CLAIMS = 4,
+    MAX_SQUAD_CLAIMS = MAX_TOKEN_CLAIMS + 2, /* with a place in a formation and one in a search */
+    MAX_GIVEN_BACK_PER_THOUGHT = MAX_CLAIMS + MAX_SQUAD_CLAIMS + MAX_REQUESTS_PER_THOUGHT,
     MAX_FAULTS_KEPT = 4,
 };
 
@@ -23,6 +26,7 @@ typedef enum {
     REQUEST_RAISE,
     REQUEST_CALL,
     REQUEST_DESPAWN,
+    REQUEST_OF_SQUAD,
     REQUEST_CLAIM,
     REQUEST_GO_OFFSITE,
     REQUEST_GIVE_BACK,
@@ -36,7 +40,10 @@ typedef struct {
 
     const Key *key; /* a squad's or the world's */
     Value value;    /* already of the key's type; its text is in `text` */
-    char text[MAX_DECLARED_TEXT_BYTES];
+    union {
+        char text[MAX_DECLARED_TEXT_BYTES];
+        SquadRequest to_squad;
+    };
 
     EventId event;
     Scope audience;

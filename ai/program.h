@@ -6,6 +6,7 @@
 #include "ai/routine/venue.h"
 #include "ai/sense/definition.h"
 #include "ai/tactics/influence/layer.h"
+#include "ai/tactics/squads/rules.h"
 
 typedef struct {
     const struct Task *root;
@@ -51,6 +52,7 @@ typedef struct {
     Schema schema;
     SensingDef sensing;
     InfluenceDef influence;
+    SquadRules squad_rules;
     uint32_t plan_budget;  /* GOAP search nodes in each tick; 0 if no brain is one */
     uint32_t query_budget; /* work on position queries in each tick; 0 if no brain runs one */
     NameList archetypes, states, events, squads;

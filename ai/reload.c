@@ -245,6 +245,7 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
     for (uint32_t slot = 0; slot < from->brains.table.rows; slot++)
         carry_row(&carry, slot);
     influence_map_carry_over(to->influence, from->influence, keeps_influence_numbers(&from->def, &to->def));
+    squads_carry_over(to, from, world, numbers->squads);
     move_journals(to, from);
     to->outboxes[0].stats = ai_stats(from);
     to->sense_stats = from->sense_stats;
@@ -266,7 +267,9 @@ void ai_change_squad(Ai *ai, const World *world, EntityId id, uint32_t squad)
     assert(squad < ai->def.squads.count);
     if (ai->brains.squad[id.slot] == squad)
         return;
+    squads_leave(ai, world, id);
     ai->brains.squad[id.slot] = squad;
+    squads_join(ai, world, id);
     if (ai->def.brains[world->entities.archetype[id.slot]].program)
         ai->brains.wake_tick[id.slot] = world_tick(world);
 }

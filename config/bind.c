@@ -29,7 +29,7 @@ static const char *kind_name(uint32_t kind)
 {
     static const char *const OTHERS[NAME_KIND_COUNT] = {[NAME_OF_ARCHETYPE] = "archetype",  [NAME_OF_ITEM] = "item",
                                                         [NAME_OF_WEAPON] = "weapon",        [NAME_OF_USABLE] = "usable",
-                                                        [NAME_OF_ACTION] = "action or cue", [NAME_OF_LINE] = "line",
+                                                        [NAME_OF_ACTION] = "action or cue", [NAME_OF_LINE] = "line", [NAME_OF_ROLE] = "role", [NAME_OF_TOKEN] = "token",
                                                         [NAME_OF_VENUE] = "venue",          [NAME_OF_LAYER] = "layer"};
     return kind < PLACE_KIND_COUNT ? PLACE_KIND_NAMES[kind] : OTHERS[kind];
 }
@@ -116,7 +116,7 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
     archetypes_bind(content, level, diagnostics);
 
     Finder finder = {.binder = {&level->places, content->ai.archetypes, find, expect_ground, &content->combat,
-                                content->ai.venues, content->ai.influence.layers, expect_in_reach},
+                                content->ai.venues, content->ai.influence.layers, expect_in_reach, .squad_rules = &content->ai.squad_rules},
                      .level = level,
                      .diagnostics = diagnostics,
                      .longest_reach = longest_reach(content)};

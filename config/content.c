@@ -6,6 +6,7 @@
 #include "config/lint/lint.h"
 #include "config/replicated.h"
 #include "config/tactics/layers.h"
+#include "config/tactics/squads.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ enum { MAX_TEXT_FILE_MB = 16 };
 static const char *const SECTIONS[] = {
     "level",   "settings",  "constants", "blackboard", "machines",       "utilities", "goap",
     "htn",     "schedules", "venues",    "factions",   "archetypes",     "spawns",    "silence",
-    "weapons", "items",     "pickups",   "usables",    "trigger_events", "influence", "queries"};
+    "weapons", "items",     "pickups",   "usables",    "trigger_events", "influence", "queries", "squads", "tokens"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -98,6 +99,9 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
         content->npc_count += *request->npc_count - content->npc_spawns.items[0].count;
         content->npc_spawns.items[0].count = *request->npc_count;
     }
+    spawns_number_squads(content);
+    squads_read(loader, yaml_find(root, "squads"));
+    tokens_read(loader, yaml_find(root, "tokens"));
 }
 
 static void gather_ai(Content *content)

@@ -30,11 +30,18 @@ typedef struct {
     bool has_yaw;   /* if not, each faces a random way */
     float yaw;
 
-    const char *squad_name; /* NULL if it is a squad of its own */
-    uint32_t squad;
+    const char *squad_name;      /* NULL if it is a squad of its own */
+    uint32_t squad_size;         /* 0 if all its NPCs are in one */
+    uint32_t squad, squad_count; /* the first of those that go by its name, or are its own, and how many there are */
     float respawn_s;
     uint32_t max_respawns; /* of each NPC; 0 if they do not come back */
 } SpawnDef;
+
+/* The squad of the NPC that is `index` among a spawn's own. */
+static inline uint32_t spawn_squad(const SpawnDef *spawn, uint32_t index)
+{
+    return spawn->squad + (spawn->squad_size > 0 ? index / spawn->squad_size : 0);
+}
 
 /* A name for a value, which expressions may use. */
 typedef struct {

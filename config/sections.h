@@ -20,6 +20,9 @@ void factions_read(const Loader *loader, const YamlNode *section);
 void venues_read(const Loader *loader, const YamlNode *section);
 void spawns_read(const Loader *loader, const YamlNode *section);
 
+/* Once the spawns' counts are final. */
+void spawns_number_squads(Content *content);
+
 typedef struct {
     Key *items;
     uint32_t count;

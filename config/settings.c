@@ -43,6 +43,8 @@ static const Field FIELDS[] = {
      .is_live = true},
     {"path_weight", FIELD_REAL, offsetof(Settings, path_weight), "1.02", 1, 4,
      "above 1, searches are quicker and routes may be longer", .is_live = true},
+    {"squad_budget", FIELD_COUNT, offsetof(Settings, squad_budget), "1000", 1, 1e8,
+     "members of squads reviewed in each tick", .is_live = true},
     {"sense_budget", FIELD_COUNT, offsetof(Settings, sense_budget), "20000", 16, 1e8,
      "rays for sight in each tick, and as many for hearing", .is_live = true},
     {"influence_budget", FIELD_COUNT, offsetof(Settings, influence_budget), "40000", 10, 1e8,

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t sense_budget;
     uint32_t influence_budget;
     float influence_rate_hz;
+    uint32_t squad_budget;
     uint32_t plan_budget;
     uint32_t query_budget;
     uint32_t max_dropped_items;

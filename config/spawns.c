@@ -14,6 +14,8 @@ static const Field FIELDS[] = {
     {"count", FIELD_COUNT, offsetof(SpawnDef, count), "1", 0, MAX_NPCS, "how many NPCs"},
     {"squad", FIELD_TEXT, offsetof(SpawnDef, squad_name), NULL, 0, 0,
      "spawns that name the same one share it; if left out, its NPCs are a squad of their own"},
+    {"squad_size", FIELD_COUNT, offsetof(SpawnDef, squad_size), NULL, 1, MAX_NPCS,
+     "makes many squads, with this many of its NPCs in each, who appear together"},
     {"respawn", FIELD_DURATION, offsetof(SpawnDef, respawn_s), NULL, 0, LONGEST_RESPAWN_S,
      "how long after one of its NPCs leaves the world a new one appears; if left out, none does"},
     {"max_respawns", FIELD_COUNT, offsetof(SpawnDef, max_respawns), NULL, 0, 1e9,
@@ -32,7 +34,6 @@ const Fields SPAWN_FIELDS = FIELDS_OF(FIELDS);
 /* The names that have been given so far. */
 typedef struct {
     Names spawns, squads;
-    uint32_t squad_numbers[MAX_NAMES]; /* in the content, of each of `squads`; 0 until it has one */
 } Given;
 
 /* `at` is the last of the fields, so that it can be left out of them when it is a name and not a point. */
@@ -74,31 +75,6 @@ static void check_keys(const YamlNode *node, const SpawnDef *spawn, Given *given
     names_add(&given->spawns, spawn->name, "spawn", at, diagnostics);
 }
 
-static uint32_t add_own_squad(Content *content, const SpawnDef *spawn)
-{
-    char name[2 * MAX_NAME_LENGTH];
-    snprintf(name, sizeof name, "%s#%u", spawn->archetype_name, content->npc_spawns.count + 1);
-    ARRAY_PUSH(&content->squads, spawn->name ? spawn->name : arena_string(&content->arena, name));
-    return content->squads.count - 1;
-}
-
-static uint32_t find_squad(const Loader *loader, const YamlNode *node, const SpawnDef *spawn, Given *given)
-{
-    Content *content = loader->content;
-    if (!spawn->squad_name)
-        return add_own_squad(content, spawn);
-
-    uint16_t named =
-        names_add(&given->squads, spawn->squad_name, "squad", yaml_find(node, "squad")->at, loader->diagnostics);
-    if (named == NAME_UNKNOWN)
-        return 0;
-    if (given->squad_numbers[named] == 0) {
-        given->squad_numbers[named] = content->squads.count;
-        ARRAY_PUSH(&content->squads, spawn->squad_name);
-    }
-    return given->squad_numbers[named];
-}
-
 static void read_spawn(const Loader *loader, const YamlNode *node, Given *given)
 {
     Content *content = loader->content;
@@ -120,11 +96,13 @@ static void read_spawn(const Loader *loader, const YamlNode *node, Given *given)
         refuse_key(node, "count", "players appear as they join; remove this", diagnostics);
         refuse_key(node, "respawn", "players appear as they join; remove this", diagnostics);
         refuse_key(node, "squad", "players are in no squad; remove this", diagnostics);
+        refuse_key(node, "squad_size", "players are in no squad; remove this", diagnostics);
         ARRAY_PUSH(&content->player_spawns, spawn);
     } else if (content->npc_count + spawn.count > MAX_NPCS) {
         diagnostics_error(diagnostics, node->at, "this makes over %d NPCs; spawn fewer", MAX_NPCS);
     } else {
-        spawn.squad = find_squad(loader, node, &spawn, given);
+        if (spawn.squad_name)
+            names_add(&given->squads, spawn.squad_name, "squad", yaml_find(node, "squad")->at, diagnostics);
         content->npc_count += spawn.count;
         ARRAY_PUSH(&content->npc_spawns, spawn);
     }
@@ -139,6 +117,44 @@ void spawns_read(const Loader *loader, const YamlNode *section)
         read_spawn(loader, node, &given);
     free(given.spawns.items);
     free(given.squads.items);
+}
+
+static uint32_t squads_needed(const SpawnDef *spawn)
+{
+    return spawn->squad_size > 0 ? max_u32(divide_round_up(spawn->count, spawn->squad_size), 1) : 1;
+}
+
+/* Numbers a spawn's squads, and gives the same ones to each later spawn that names them. */
+static void add_squads(Content *content, SpawnDef *first)
+{
+    SpawnDef *end = first->squad_name ? content->npc_spawns.items + content->npc_spawns.count : first + 1;
+    uint32_t count = 0;
+    for (const SpawnDef *spawn = first; spawn < end; spawn++) {
+        if (texts_are_equal(spawn->squad_name, first->squad_name))
+            count = max_u32(count, squads_needed(spawn));
+    }
+    for (SpawnDef *spawn = first; spawn < end; spawn++) {
+        if (texts_are_equal(spawn->squad_name, first->squad_name)) {
+            spawn->squad = content->squads.count;
+            spawn->squad_count = count;
+        }
+    }
+
+    char own[2 * MAX_NAME_LENGTH];
+    snprintf(own, sizeof own, "%s#%u", first->archetype_name, (uint32_t)(first - content->npc_spawns.items) + 1);
+    const char *name = first->squad_name ? first->squad_name
+                       : first->name     ? first->name
+                                         : arena_string(&content->arena, own);
+    for (uint32_t i = 0; i < count; i++)
+        ARRAY_PUSH(&content->squads, name);
+}
+
+void spawns_number_squads(Content *content)
+{
+    for (uint32_t i = 0; i < content->npc_spawns.count; i++) {
+        if (content->npc_spawns.items[i].squad_count == 0)
+            add_squads(content, &content->npc_spawns.items[i]);
+    }
 }
 
 /* Of places with the same name, the first of these kinds wins. */

@@ -165,6 +165,9 @@ void world_apply(World *world, const Command *command)
     case COMMAND_STOP:
         move_cancel(world, command);
         break;
+    case COMMAND_PACE:
+        move_set_pace(world, command);
+        break;
     case COMMAND_STEER:
         move_steer(world, command);
         break;

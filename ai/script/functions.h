@@ -21,6 +21,8 @@ typedef enum {
     PARAMETER_ACTION,
     PARAMETER_LINE,
     PARAMETER_LAYER,
+    PARAMETER_ROLE,
+    PARAMETER_TOKEN,
     PARAMETER_EVENT,
     PARAMETER_STATE,
 } ParameterKind;
@@ -57,6 +59,7 @@ extern const FunctionFamily COMBAT_FUNCTIONS;
 extern const FunctionFamily SENSE_FUNCTIONS;
 extern const FunctionFamily INFLUENCE_FUNCTIONS;
 extern const FunctionFamily SPOT_FUNCTIONS;
+extern const FunctionFamily SQUAD_FUNCTIONS;
 extern const FunctionFamily ROUTINE_FUNCTIONS;
 
 /* NULL past the last one. */

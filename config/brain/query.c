@@ -14,11 +14,16 @@ typedef struct {
     Diagnostics *diagnostics;
 } Asker;
 
+static const Program *program_of(const Asker *asker)
+{
+    return asker->archetype == ANY_ARCHETYPE ? NULL : asker->content->brains.items[asker->archetype].program;
+}
+
 /* Offers each key that it passes over. */
 static Key *find_key(const Asker *asker, Suggestion *suggestion)
 {
     const Schema *schema = &asker->content->ai.schema;
-    const Program *program = asker->content->brains.items[asker->archetype].program;
+    const Program *program = program_of(asker);
     uint32_t count = schema->count + (program ? program->root_key_count : 0);
     for (uint32_t i = 0; i < count; i++) {
         Key *key = i < schema->count ? &schema->keys[i] : program->keys[i - schema->count];
@@ -54,6 +59,9 @@ static bool resolve(void *context, const char *name, Expression *expression)
             return true;
         }
     }
+    if (!expression->key && asker->archetype == ANY_ARCHETYPE)
+        return diagnostics_error(asker->diagnostics, expression->at, "there is no declared key or fact '%s'; %s", name,
+                                 suggestion_advice(&suggestion));
     return expression->key ||
            diagnostics_error(asker->diagnostics, expression->at, "'%s' has no key or fact '%s'; %s",
                              asker->content->archetypes.items[asker->archetype], name, suggestion_advice(&suggestion));
@@ -78,7 +86,7 @@ const Script *query_compile(Content *content, uint16_t archetype, const char *te
     if (!script)
         return NULL;
 
-    const Program *program = content->brains.items[archetype].program;
+    const Program *program = program_of(&asker);
     script_visit(script, refuse_effects, diagnostics);
     script_check(script, false, program ? program->root : NULL, diagnostics);
     return diagnostics->error_count == errors_before ? script : NULL;

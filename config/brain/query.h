@@ -3,6 +3,9 @@
 
 #include "config/content.h"
 
+/* In place of an archetype, for a query that may be asked of anyone. It can read only the declared keys. */
+enum { ANY_ARCHETYPE = NAME_UNKNOWN };
+
 /*
  * An expression about an agent of one archetype. It may read the declared keys and those of the main tree, and may not
  * assign or draw a random number. Each of `guests` is a name for an entity, which hides a key or a fact. It lives in

@@ -49,6 +49,8 @@ json_t *schema_of_htn(void);
 json_t *schema_of_query(void);
 json_t *schema_of_world(void);
 json_t *schema_of_spawn(void);
+json_t *schema_of_squad(void);
+json_t *schema_of_token(void);
 json_t *schema_of_schedule(void);
 json_t *schema_of_venue(void);
 

@@ -142,6 +142,8 @@ json_t *schema_of_world(void)
     shape_set(world, "trigger_events", shape_named(shape_mapping(TRIGGER_EVENT_FIELDS)));
     shape_set(world, "archetypes", shape_named(archetype()));
     shape_set(world, "spawns", shape_list(schema_of_spawn()));
+    shape_set(world, "squads", shape_named(schema_of_squad()));
+    shape_set(world, "tokens", shape_named(schema_of_token()));
     shape_set(world, "silence", shape_reference("silence"));
     for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++)
         shape_set(world, PLACE_SYNTAX[kind].section, shape_named(place(kind)));

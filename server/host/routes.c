@@ -106,6 +106,20 @@ static json_t *describe_senses(const Server *server)
                      count(stats->looks_deferred), "cut_short", count(stats->cut_short));
 }
 
+static json_t *describe_squads(const Server *server)
+{
+    const SquadStats *stats = &server->sim->ai->squad_state.stats;
+    return json_pack("{s:o,s:o,s:o,s:o}", "reviews", count(stats->reviews), "reviews_deferred",
+                     count(stats->reviews_deferred), "calls", count(stats->calls), "searches", count(stats->searches));
+}
+
+static json_t *describe_tokens(const Server *server)
+{
+    const TokenStats *stats = &server->sim->ai->squad_state.tokens.stats;
+    return json_pack("{s:o,s:o,s:o,s:o}", "held", count(stats->held), "waiting", count(stats->waiting), "granted",
+                     count(stats->granted), "refused", count(stats->refused));
+}
+
 static json_t *describe_combat(const Server *server)
 {
     const Combat *combat = &server->sim->world->combat;
@@ -181,6 +195,8 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_object_set_new(status, "brains", describe_brains(server));
     json_object_set_new(status, "queries", describe_queries(&server->sim->ai->spots));
     json_object_set_new(status, "senses", describe_senses(server));
+    json_object_set_new(status, "squads", describe_squads(server));
+    json_object_set_new(status, "tokens", describe_tokens(server));
     json_object_set_new(status, "combat", describe_combat(server));
     json_object_set_new(status, "network", describe_network(server));
     json_object_set_new(status, "reloads", describe_reloads(server));

@@ -69,6 +69,16 @@ static void welcome(const Roster *roster, Member *member, EntityId id)
     member->journal = ai_keep_journal(ai, id);
 }
 
+/* A squad may give it a role before its brain has run. */
+static bool has_run_a_task(const Journal *journal)
+{
+    for (uint32_t i = 0; journal_at(journal, i); i++) {
+        if (journal_at(journal, i)->kind != DECISION_CHOSE)
+            return true;
+    }
+    return false;
+}
+
 void roster_refresh(Roster *roster)
 {
     /* Those who have gone come first, since a newcomer may have the slot, and will take over its journal. */
@@ -87,7 +97,7 @@ void roster_refresh(Roster *roster)
             welcome(roster, member, id);
 
         /* Something may wake it before its regular turn. */
-        if (member->journal->count > 0)
+        if (member->first_turn_by != 0 && has_run_a_task(member->journal))
             member->first_turn_by = 0;
     }
 }

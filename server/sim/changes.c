@@ -312,4 +312,6 @@ void changes_find_in_content(Changes *changes, const Content *before, const Cont
     compare_combat(changes, before->root, after->root);
     compare_archetypes(changes, before, after, match);
     compare_spawns(changes, before, after, match);
+    compare_entries(changes, "the squad", yaml_find(before->root, "squads"), yaml_find(after->root, "squads"));
+    compare_entries(changes, "the token", yaml_find(before->root, "tokens"), yaml_find(after->root, "tokens"));
 }

@@ -61,13 +61,18 @@ static void match_spawns(ContentMatch *match, const Content *before, const Conte
     }
 }
 
-static uint32_t find_named_squad(const Content *content, const char *name)
+/* A spawn of the new content that has the old one's squads, or NULL. */
+static const SpawnDef *find_heir(const ContentMatch *match, const Content *after, const SpawnDef *spawn, uint32_t old)
 {
-    for (uint32_t i = 0; i < content->npc_spawns.count; i++) {
-        if (texts_are_equal(content->npc_spawns.items[i].squad_name, name))
-            return content->npc_spawns.items[i].squad;
+    const SpawnDef *spawns = after->npc_spawns.items;
+    if (!spawn->squad_name)
+        return match->spawns[old] != MATCH_NONE && !spawns[match->spawns[old]].squad_name ? &spawns[match->spawns[old]]
+                                                                                          : NULL;
+    for (uint32_t i = 0; i < after->npc_spawns.count; i++) {
+        if (texts_are_equal(spawns[i].squad_name, spawn->squad_name))
+            return &spawns[i];
     }
-    return MATCH_NONE;
+    return NULL;
 }
 
 static void match_squads(ContentMatch *match, const Content *before, const Content *after)
@@ -75,12 +80,9 @@ static void match_squads(ContentMatch *match, const Content *before, const Conte
     match->squads[0] = 0;
     for (uint32_t old = 0; old < before->npc_spawns.count; old++) {
         const SpawnDef *spawn = &before->npc_spawns.items[old];
-        if (match->squads[spawn->squad] != MATCH_NONE)
-            continue;
-        if (spawn->squad_name)
-            match->squads[spawn->squad] = find_named_squad(after, spawn->squad_name);
-        else if (match->spawns[old] != MATCH_NONE && !after->npc_spawns.items[match->spawns[old]].squad_name)
-            match->squads[spawn->squad] = after->npc_spawns.items[match->spawns[old]].squad;
+        const SpawnDef *heir = match->squads[spawn->squad] == MATCH_NONE ? find_heir(match, after, spawn, old) : NULL;
+        for (uint32_t i = 0; heir && i < min_u32(spawn->squad_count, heir->squad_count); i++)
+            match->squads[spawn->squad + i] = heir->squad + i;
     }
 }
 

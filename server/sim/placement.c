@@ -8,6 +8,9 @@
 /* A spawn without a radius still scatters a little, since bodies on one spot would part along one line. */
 #define LEAST_SCATTER_M 0.05f
 
+/* A squad is scattered over a disc with this many times the area of its bodies. */
+#define SQUAD_ROOM 6.0f
+
 enum { SCATTER_TRIES = 32 };
 
 /* One that never walks needs no navmesh under it. */
@@ -109,6 +112,13 @@ NavPoint placement_at(const Placement *placement, const World *world, const Spaw
     if (is_exact(spawn, body))
         return (NavPoint){spawn->centre, centre.poly};
     return scatter(world->meshes[body->size], centre, spawn->radius_m, random);
+}
+
+NavPoint placement_in_squad(const World *world, const SpawnDef *spawn, NavPoint middle, Random *random)
+{
+    const Body *body = &world->def.bodies[spawn->archetype];
+    float radius_m = body->radius_m * sqrtf(SQUAD_ROOM * (float)min_u32(spawn->squad_size, spawn->count));
+    return is_exact(spawn, body) ? middle : scatter(world->meshes[body->size], middle, radius_m, random);
 }
 
 NavPoint placement_among_npcs(const Placement *placement, const World *world, Random *random)

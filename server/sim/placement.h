@@ -17,5 +17,8 @@ void placement_release(Placement *placement);
 
 NavPoint placement_at(const Placement *placement, const World *world, const SpawnDef *spawn, Random *random);
 
+/* Near the place that placement_at gave for a whole squad. */
+NavPoint placement_in_squad(const World *world, const SpawnDef *spawn, NavPoint middle, Random *random);
+
 /* For a player, in a world that has no spawn for them. */
 NavPoint placement_among_npcs(const Placement *placement, const World *world, Random *random);

@@ -3,7 +3,7 @@
 #include "ai/reload.h"
 #include "world/core/angle.h"
 
-enum { PURPOSE_NPC_SPAWN = 1, PURPOSE_PLAYER_SPAWN };
+enum { PURPOSE_NPC_SPAWN = 1, PURPOSE_PLAYER_SPAWN, PURPOSE_SQUAD_SPAWN };
 
 static const Column SEAT_COLUMNS[] = {
     COLUMN(Seats, holder, SCALAR_U32),
@@ -47,13 +47,13 @@ void spawner_list_tables(Spawner *spawner, TableSet *tables)
     table_set_add(tables, &spawner->watch.table);
 }
 
-static EntityId create(Spawner *spawner, const SpawnDef *spawn, NavPoint place, Random *random)
+static EntityId create(Spawner *spawner, const SpawnDef *spawn, uint32_t squad, NavPoint place, Random *random)
 {
     EntityKind kind = spawn->archetype == PLAYER_ARCHETYPE ? ENTITY_PLAYER : ENTITY_NPC;
     float yaw = spawn->has_yaw ? spawn->yaw : random_between(random, -PI, PI);
     EntityId id = world_spawn(spawner->world, kind, spawn->archetype, place, yaw);
     assert(!entity_id_is_nobody(id) && "the world has room for every NPC and player");
-    ai_attach(spawner->ai, spawner->world, id, spawn->squad);
+    ai_attach(spawner->ai, spawner->world, id, squad);
     return id;
 }
 
@@ -63,7 +63,14 @@ static EntityId create_npc(Spawner *spawner, uint32_t spawn_number, uint32_t ind
     const World *world = spawner->world;
     const SpawnDef *spawn = &spawner->content->npc_spawns.items[spawn_number];
     Random random = random_for(world->def.seed, (EntityId){index, spawn_number}, world_tick(world), PURPOSE_NPC_SPAWN);
-    return create(spawner, spawn, placement_at(&spawner->placement, world, spawn, &random), &random);
+    uint32_t squad = spawn_squad(spawn, index);
+    if (spawn->squad_size == 0)
+        return create(spawner, spawn, squad, placement_at(&spawner->placement, world, spawn, &random), &random);
+
+    /* These draws are the same for all of a squad, whichever spawn they are of and whenever they appear. */
+    Random of_squad = random_for(world->def.seed, (EntityId){squad, 0}, 0, PURPOSE_SQUAD_SPAWN);
+    NavPoint middle = placement_at(&spawner->placement, world, spawn, &of_squad);
+    return create(spawner, spawn, squad, placement_in_squad(world, spawn, middle, &random), &random);
 }
 
 void spawner_populate(Spawner *spawner)
@@ -128,12 +135,12 @@ EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted)
     const World *world = spawner->world;
     Random random = random_for(world->def.seed, (EntityId){player, 0}, world_tick(world), PURPOSE_PLAYER_SPAWN);
     if (content->player_spawns.count == 0)
-        return create(spawner, &AMONG_NPCS, placement_among_npcs(&spawner->placement, world, &random), &random);
+        return create(spawner, &AMONG_NPCS, 0, placement_among_npcs(&spawner->placement, world, &random), &random);
 
     assert(wanted <= content->player_spawns.count);
     uint32_t number = wanted > 0 ? wanted - 1 : random_below(&random, content->player_spawns.count);
     const SpawnDef *spawn = &content->player_spawns.items[number];
-    return create(spawner, spawn, placement_at(&spawner->placement, world, spawn, &random), &random);
+    return create(spawner, spawn, 0, placement_at(&spawner->placement, world, spawn, &random), &random);
 }
 
 void spawner_dismiss(Spawner *spawner, const Content *next, const ContentMatch *match)
@@ -186,7 +193,7 @@ void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const Cont
         const SpawnDef *before = old == MATCH_NONE ? NULL : &old_content->npc_spawns.items[old];
         for (uint32_t i = 0; i < spawn->count; i++, seat++) {
             if (before && i < before->count)
-                move_seat(spawner, seat, &old_seats, old_first_seats[old] + i, spawn->squad);
+                move_seat(spawner, seat, &old_seats, old_first_seats[old] + i, spawn_squad(spawn, i));
             else
                 spawner->seats.holder[seat] = create_npc(spawner, s, i);
         }

@@ -6,6 +6,7 @@
 #include "config/level/section.h"
 #include "config/lint/lint.h"
 #include "config/scenario/scenario.h"
+#include "config/tactics/squads.h"
 #include "server/scenario/verbs.h"
 
 #include <stdio.h>
@@ -106,6 +107,10 @@ int main(int argc, char **argv)
         {"usable", USABLE_FIELDS},
         {"trigger_events", TRIGGER_EVENT_FIELDS},
         {"spawn", SPAWN_FIELDS},
+        {"squad", SQUAD_FIELDS},
+        {"sightings", SIGHTINGS_FIELDS},
+        {"role", ROLE_FIELDS},
+        {"token", TOKEN_FIELDS},
         {"key", KEY_FIELDS},
         {"utility", utility_fields(storage)},
         {"option", OPTION_FIELDS},

@@ -73,6 +73,13 @@ void move_drift(World *world, const Command *command)
     movers->steered_velocity[slot] = vec2_scale(vec2_limit(command->steer.direction, 1.0f), movers->speed_m_s[slot]);
 }
 
+void move_set_pace(World *world, const Command *command)
+{
+    uint32_t slot = command->actor.slot;
+    if (world->movers.status[slot] == MOVE_RUNNING && command->pace > 0.0f && command->pace <= 1.0f)
+        world->movers.speed_m_s[slot] = command->pace * world_body(world, slot)->speed_m_s[world->poses.gait[slot]];
+}
+
 void move_face(World *world, const Command *command)
 {
     if (!isfinite(command->steer.yaw))

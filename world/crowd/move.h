@@ -7,6 +7,7 @@
 void move_begin(World *world, const Command *command);
 void move_cancel(World *world, const Command *command);
 void move_drift(World *world, const Command *command);
+void move_set_pace(World *world, const Command *command);
 void move_face(World *world, const Command *command);
 void move_steer(World *world, const Command *command);
 

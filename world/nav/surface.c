@@ -2,6 +2,8 @@
 
 #include "world/nav/locate.h"
 
+enum { MOST_POLYS_ON_A_LINE = 128 };
+
 /* A breadth-first walk over the few polygons around a point. */
 typedef struct {
     uint32_t count;
@@ -80,6 +82,38 @@ NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, const uint8_t *s
     flood_trace(&flood, best_index, crossings);
     PolyId poly = flood.polys[best_index];
     return (NavPoint){vec3_at_height(best, nav_height(mesh, poly, best)), poly};
+}
+
+/* The edge by which a line leaves a polygon, and how far along the line that is. NULL if it misses the polygon. */
+static const NavEdge *find_exit(const NavMesh *mesh, PolyId id, Vec2 from, Vec2 direction, float *distance_m)
+{
+    const NavPoly *poly = nav_poly(mesh, id);
+    const NavEdge *edges = nav_edge(mesh, poly->first_edge);
+    for (const NavEdge *edge = edges; edge < edges + poly->edge_count; edge++) {
+        Vec2 a = vec2_sub(vec3_ground(edge->a), from);
+        Vec2 b = vec2_sub(vec3_ground(edge->b), from);
+        float a_left = vec2_cross(direction, a);
+        float b_left = vec2_cross(direction, b);
+        if (a_left <= 0.0f && b_left >= 0.0f && a_left < b_left) {
+            *distance_m = vec2_dot(vec2_lerp(a, b, a_left / (a_left - b_left)), direction);
+            return edge;
+        }
+    }
+    return NULL;
+}
+
+float nav_clear_distance(const NavMesh *mesh, NavPoint from, Vec2 direction, float max_m, const uint8_t *shut)
+{
+    float distance_m = 0.0f;
+    PolyId poly = from.poly;
+    for (uint32_t i = 0; i < MOST_POLYS_ON_A_LINE; i++) {
+        const NavEdge *way_out = find_exit(mesh, poly, vec3_ground(from.position), direction, &distance_m);
+        if (!way_out || distance_m >= max_m || way_out->neighbour == NAV_NONE ||
+            nav_is_behind(mesh, way_out->neighbour, shut))
+            break;
+        poly = way_out->neighbour;
+    }
+    return clamp_f32(distance_m, 0.0f, max_m);
 }
 
 uint32_t nav_near_walls(const NavMesh *mesh, NavPoint at, float range_m, NavWall walls[NAV_NEAR_WALLS])

@@ -14,6 +14,9 @@ typedef struct {
 /* Moves towards `to`, sliding along walls and along doors whose byte is set in `shut`, which may be NULL. */
 NavPoint nav_slide(const NavMesh *mesh, NavPoint from, Vec2 to, const uint8_t *shut, NavCrossings *crossings);
 
+/* How far one could go straight along a direction of length 1, up to `max_m`, before meeting a wall or such a door. */
+float nav_clear_distance(const NavMesh *mesh, NavPoint from, Vec2 direction, float max_m, const uint8_t *shut);
+
 /* The open side is on the left, going from a to b. */
 typedef struct {
     Vec2 a, b;
