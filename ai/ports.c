@@ -28,7 +28,8 @@ static bool bind_live(const Task *task, Mind *mind, void *ports)
 {
     const char *unknown = NULL;
     LiveBinder live = {{&mind->world->def.level->places, mind->content->archetypes, find_live, accept_any_ground,
-                        &mind->world->def.combat, mind->content->venues, mind->content->influence.layers, .squad_rules = &mind->content->squad_rules},
+                        &mind->world->def.combat, mind->content->venues, mind->content->influence.layers,
+                        .squad_rules = &mind->content->squad_rules},
                        &unknown};
     task->type->bind(ports, &live.binder);
     return !unknown || mind_fault(mind, task->at, "%s: '%s' names nothing that it can use, or more than one thing",

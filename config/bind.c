@@ -27,10 +27,16 @@ typedef struct {
 
 static const char *kind_name(uint32_t kind)
 {
-    static const char *const OTHERS[NAME_KIND_COUNT] = {[NAME_OF_ARCHETYPE] = "archetype",  [NAME_OF_ITEM] = "item",
-                                                        [NAME_OF_WEAPON] = "weapon",        [NAME_OF_USABLE] = "usable",
-                                                        [NAME_OF_ACTION] = "action or cue", [NAME_OF_LINE] = "line", [NAME_OF_ROLE] = "role", [NAME_OF_TOKEN] = "token",
-                                                        [NAME_OF_VENUE] = "venue",          [NAME_OF_LAYER] = "layer"};
+    static const char *const OTHERS[NAME_KIND_COUNT] = {[NAME_OF_ARCHETYPE] = "archetype",
+                                                        [NAME_OF_ITEM] = "item",
+                                                        [NAME_OF_WEAPON] = "weapon",
+                                                        [NAME_OF_USABLE] = "usable",
+                                                        [NAME_OF_ACTION] = "action or cue",
+                                                        [NAME_OF_LINE] = "line",
+                                                        [NAME_OF_ROLE] = "role",
+                                                        [NAME_OF_TOKEN] = "token",
+                                                        [NAME_OF_VENUE] = "venue",
+                                                        [NAME_OF_LAYER] = "layer"};
     return kind < PLACE_KIND_COUNT ? PLACE_KIND_NAMES[kind] : OTHERS[kind];
 }
 
@@ -116,7 +122,8 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
     archetypes_bind(content, level, diagnostics);
 
     Finder finder = {.binder = {&level->places, content->ai.archetypes, find, expect_ground, &content->combat,
-                                content->ai.venues, content->ai.influence.layers, expect_in_reach, .squad_rules = &content->ai.squad_rules},
+                                content->ai.venues, content->ai.influence.layers, expect_in_reach,
+                                .squad_rules = &content->ai.squad_rules},
                      .level = level,
                      .diagnostics = diagnostics,
                      .longest_reach = longest_reach(content)};

@@ -12,6 +12,7 @@ enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
 /* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
 static const char WORLD[] =
     "settings: {max_players: 6, path_budget: 200, tile_budget: 2, sense_budget: 60, ambient_light: 0.6,\n"
+    "           squad_budget: 10,\n"
     "           plan_budget: 1, query_budget: 150, day_length: 12s, start_hour: 19, kernel: %s, seed: %d}\n"
     "markers: {green: [32, 0, 32]}\n"
     "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
@@ -25,7 +26,7 @@ static const char WORLD[] =
     "blackboard:\n"
     "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
     "factions: {watch: {enemies: [player, prowlers]}}\n"
-    "%s%s%s%s"
+    "%s%s%s%s%s"
     "machines:\n"
     "  hunter:\n"
     "    update: \"quarry = nearest('mayfly', 20)\"\n"
@@ -49,6 +50,7 @@ static const char WORLD[] =
     "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
     "  large: {brain: 'builtin:demo/trees/wanderer.xml', think_rate: 3, size: wide, costs: {mud: 3}}\n"
     "  statue: {}\n"
+    "  trooper: {brain: trooper.xml, faction: watch, health: 9, sight: {cone: 360}}\n"
     "  builder: {brain: builder.xml}\n"
     "  watchman: {brain: 'builtin:demo/trees/watchman.xml', speed: {walk: 3}}\n"
     "  dog: {brain: 'builtin:demo/trees/dog.xml'}\n"
@@ -67,7 +69,8 @@ static const char WORLD[] =
     "  - {archetype: brawler, count: 20, at: green, radius: 12, respawn: 1s}\n"
     "  - {archetype: archer, count: 10, at: green, radius: 12, respawn: 1s}\n"
     "  - {archetype: schemer, count: 30}\n"
-    "  - {archetype: small, count: 420}\n"
+    "  - {archetype: trooper, count: 30, squad: band, squad_size: 6, respawn: 1s}\n"
+    "  - {archetype: small, count: 390}\n"
     "  - {archetype: hunter, count: 10, squad: pack}\n"
     "  - {archetype: large, count: 440}\n"
     "  - {archetype: watchman, count: 8}\n"
@@ -126,6 +129,18 @@ static const char ROUTINE[] =
     "    emergencies: {bolt: {when: \"count_near('brawler', 1) > 0\", do: {Wander: {max_distance: 4}}}}\n"
     "    fallback: {Wait: {max: 1s}}\n";
 
+static const char SQUADS[] =
+    "tokens: {blow: {count: 2, cooldown: 1s}, shout: {per: squad, share: 0.3}, duty: {per: world, count: 27}}\n"
+    "squads: {band: {leader: health, roles: {scout: {count: 2, score: x_of(here), when: health > 0}, rest: }}}\n";
+
+static const char TROOPER[] =
+    "<root><BehaviorTree><WithToken token='duty'><Sequence>"
+    "<ForceSuccess><Timeout msec='4s'><InFormation><Wander/></InFormation></Timeout>"
+    "</ForceSuccess><ForceSuccess><Timeout msec='3s'><WithTokenElse token='blow'><Follow target='{focus}'/>"
+    "<WithToken token='shout'><Wait max='1s'/></WithToken></WithTokenElse></Timeout></ForceSuccess>"
+    "<ForceSuccess><Timeout msec='3s'><Search around='{leader}' spacing='3'><Wait max='300ms'/></Search></Timeout>"
+    "</ForceSuccess><Despawn _skipIf=\"!has_role('scout')\"/></Sequence></WithToken></BehaviorTree></root>";
+
 static const char BRAWLER[] =
     "<root><BehaviorTree><RandomFallback><Attack target='brawler'/><Attack target='player'/><Dodge/><PickUp/>"
     "<Sequence><Reload/><Aim target='brawler'/><Attack target='brawler'/></Sequence><Use item='salve'/>"
@@ -168,14 +183,15 @@ static const char LOOKOUT[] =
 
 static Scene *create_with(const char *kernel, int seed, int builders)
 {
-    char world[sizeof WORLD + sizeof ARMS + sizeof PLANNERS + sizeof QUERIES + sizeof ROUTINE + 32];
-    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, PLANNERS, QUERIES, ROUTINE, builders);
+    char world[sizeof WORLD + sizeof ARMS + sizeof PLANNERS + sizeof QUERIES + sizeof ROUTINE + sizeof SQUADS + 32];
+    snprintf(world, sizeof world, WORLD, kernel, seed, ARMS, PLANNERS, QUERIES, ROUTINE, SQUADS, builders);
     char *town = scene_town(TOWN_SIDE);
     Bundle files = {0};
     bundle_add(&files, "tree.xml", bytes_of(TREE));
     bundle_add(&files, "builder.xml", bytes_of(BUILDER));
     bundle_add(&files, "lookout.xml", bytes_of(LOOKOUT));
     bundle_add(&files, "brawler.xml", bytes_of(BRAWLER));
+    bundle_add(&files, "trooper.xml", bytes_of(TROOPER));
     bundle_add(&files, "hunt.xml", bytes_of(HUNT));
     bundle_add(&files, "mayfly.xml", bytes_of(MAYFLY));
     Scene *scene = scene_create_with(town, world, &files);
@@ -224,6 +240,8 @@ static uint64_t final_hash(const char *kernel, int seed, uint32_t threads)
     ck_assert_uint_gt(scene->sim->ai->plan_stats.searches, 30);
     ck_assert_uint_gt(scene->sim->ai->spots.stats.found, 100);
     ck_assert_uint_gt(claims_agent_count(&scene->sim->ai->claims, 0), 0);
+    ck_assert_uint_gt(scene->sim->ai->squad_state.tokens.stats.granted, 5);
+    ck_assert_uint_gt(scene->sim->ai->squad_state.stats.searches, 5);
     thread_pool_destroy(pool);
     scene_destroy(scene);
     return hash;

@@ -7,9 +7,21 @@
 #define WEDGE_STEP 0.7071f
 
 /* Between bodies that go in single file. */
-#define FILE_GAP_M 0.3f
+#define FILE_GAP_M 0.5f
+
+/* The metres of march in which a place moves in or drops back by one, so whoever has it slows and does not stop. */
+#define MARCH_TO_CLOSE_UP 2.0f
+
+/* A follower is about this long in getting to where its place has moved aside, so the place moves that much sooner. */
+#define FOLLOWER_LAG_S 0.7f
 
 #define MOVING_M_S 0.3f
+
+/* One who has been overtaken would have to push through the others, so while any is this far out, places are swapped.
+ */
+#define DISORDER_M 1.5f
+#define SORTING_HZ 3.0f
+#define WORTH_A_SWAP_M2 0.5f
 
 /* Handing out places by distance is quadratic, so a larger formation goes by seniority. */
 enum { MOST_SORTED = 48, SORTING_PASSES = 4 };
@@ -50,26 +62,33 @@ static float file_spacing_m(const World *world, uint32_t leader)
 }
 
 /*
- * Where there is less room than a place needs, it moves in towards the trail. Where there is too little for two
- * abreast, it also drops back towards its turn in a single file.
+ * How far a place has gone over to its turn in a single file, from 0 to 1. On the march it starts well before a gap and
+ * stays until its turn has come. At a halt only the ground that it is on matters.
  */
+static float squeeze_of(const Formation *formation, const World *world, Offset offset, float in_file_m)
+{
+    uint32_t leader = formation->trail_of.slot;
+    float out_m = fabsf(offset.right_m);
+    Stretch stretch = {offset.back_m, offset.back_m, formation->trail.step_m, formation->trail.step_m};
+    if (world->movers.drive[leader] != DRIVE_REST) {
+        stretch.from_m -= FOLLOWER_LAG_S * world_body(world, leader)->speed_m_s[world->poses.gait[leader]];
+        stretch.to_m = in_file_m;
+        stretch.lead_in_m = MARCH_TO_CLOSE_UP * max_f32(in_file_m - offset.back_m, out_m);
+        stretch.lead_out_m = max_f32(out_m, formation->trail.step_m);
+    }
+    return trail_tightness(&formation->trail, world_footing(world, leader).position, stretch, 2.0f * out_m);
+}
+
 FormationPlace formation_place(const Formation *formation, const World *world, uint32_t rank)
 {
     uint32_t leader = formation->trail_of.slot;
     Vec3 head = world_footing(world, leader).position;
     Offset offset = offset_of(formation, rank);
-    TrailPoint point = trail_at(&formation->trail, head, offset.back_m);
+    float in_file_m = max_f32((float)rank * file_spacing_m(world, leader), offset.back_m);
+    float squeeze = fabsf(offset.right_m) > IN_PLACE_M ? squeeze_of(formation, world, offset, in_file_m) : 0.0f;
 
-    float file_m = file_spacing_m(world, leader);
-    float in_file_m = (float)rank * file_m;
-    float needed_m = min_f32(2.0f * fabsf(offset.right_m), formation->trail.reach_m);
-    float room_m = point.room_m[SIDE_LEFT] + point.room_m[SIDE_RIGHT];
-    if (room_m < needed_m && in_file_m > offset.back_m) {
-        float squeeze = 1.0f - room_m / needed_m;
-        point = trail_at(&formation->trail, head, offset.back_m + squeeze * (in_file_m - offset.back_m));
-    }
-
-    float right_m = clamp_f32(offset.right_m, -point.room_m[SIDE_LEFT], point.room_m[SIDE_RIGHT]);
+    TrailPoint point = trail_at(&formation->trail, head, offset.back_m + squeeze * (in_file_m - offset.back_m));
+    float right_m = clamp_f32((1.0f - squeeze) * offset.right_m, -point.room_m[SIDE_LEFT], point.room_m[SIDE_RIGHT]);
     Vec3 position = vec3_add(point.position, vec3_at_height(vec2_scale(vec2_left(point.heading), right_m), 0.0f));
     Vec2 facing = formation->shape == SHAPE_CIRCLE ? vec3_ground(vec3_sub(position, head)) : point.heading;
     return (FormationPlace){position, point.position, point.heading, facing};
@@ -110,8 +129,8 @@ void formation_apply(Ai *ai, const World *world, const Request *request)
     }
 }
 
-/* By seniority. Fills in the first MOST_SORTED of their slots, and returns whether anyone is in the formation. */
-static bool number_followers(Squads *squads, uint32_t squad, uint32_t *slots)
+/* By seniority. False if nobody is in the formation. */
+static bool number_followers(Squads *squads, uint32_t squad)
 {
     Formation *formation = &squads->all.formation[squad];
     bool has_anyone = false;
@@ -122,8 +141,6 @@ static bool number_followers(Squads *squads, uint32_t squad, uint32_t *slots)
         follower->rank = 0;
         if (follower->ticket == 0 || slot == squads->all.leader[squad].slot)
             continue;
-        if (formation->follower_count < MOST_SORTED)
-            slots[formation->follower_count] = slot;
         follower->rank = ++formation->follower_count;
         follower->error_m = INFINITY;
     }
@@ -131,11 +148,19 @@ static bool number_followers(Squads *squads, uint32_t squad, uint32_t *slots)
 }
 
 /* Swaps places while that lowers the sum of the squared distances, which leaves no two ways crossing. */
-static void sort_followers(Squads *squads, const World *world, const Formation *formation, uint32_t *slots)
+static void sort_followers(Squads *squads, const World *world, uint32_t squad)
 {
-    Vec3 places[MOST_SORTED];
+    const Formation *formation = &squads->all.formation[squad];
     const Vec3 *positions = world->entities.position;
     uint32_t count = formation->follower_count;
+    uint32_t slots[MOST_SORTED] = {0};
+    Vec3 places[MOST_SORTED];
+    if (count > MOST_SORTED)
+        return;
+    for (uint32_t slot = squad_first(squads, squad); slot != NO_MEMBER; slot = squad_next(squads, slot)) {
+        if (squads->members.follower[slot].rank != 0)
+            slots[squads->members.follower[slot].rank - 1] = slot;
+    }
     for (uint32_t i = 0; i < count; i++)
         places[i] = formation_place(formation, world, i + 1).position;
 
@@ -144,8 +169,8 @@ static void sort_followers(Squads *squads, const World *world, const Formation *
         has_swapped = false;
         for (uint32_t a = 0; a < count; a++) {
             for (uint32_t b = a + 1; b < count; b++) {
-                if (vec3_dot(vec3_sub(positions[slots[a]], positions[slots[b]]), vec3_sub(places[a], places[b])) >=
-                    0.0f)
+                Vec3 apart = vec3_sub(positions[slots[a]], positions[slots[b]]);
+                if (vec3_dot(apart, vec3_sub(places[a], places[b])) >= -WORTH_A_SWAP_M2)
                     continue;
                 uint32_t slot = slots[a];
                 slots[a] = slots[b];
@@ -174,6 +199,7 @@ static void fit_trail(Formation *formation, const World *world, EntityId leader,
     float depth_m = (float)count * max_f32(formation->spacing_m, file_spacing_m(world, leader.slot));
     float reach_m =
         formation->shape == SHAPE_CIRCLE ? circle_radius_m(formation) : fabsf(offset_of(formation, count).right_m);
+    reach_m *= 2.0f; /* beside a wall, all the width that a row needs may be on one side */
     if (is_broken || reach_m > formation->trail.reach_m || depth_m > formation->trail.step_m * (float)TRAIL_LENGTH)
         trail_begin(&formation->trail, world, leader.slot, first_heading(formation, world, leader.slot), depth_m,
                     reach_m);
@@ -188,15 +214,16 @@ void formation_step(Ai *ai, const World *world, uint32_t squad)
     bool is_broken = entity_id_is_nobody(leader) || !entity_id_equal(leader, formation->trail_of) ||
                      !trail_extend(&formation->trail, world, leader.slot);
     if (is_broken || formation->is_stale) {
-        uint32_t slots[MOST_SORTED];
-        if (!number_followers(squads, squad, slots)) {
+        if (!number_followers(squads, squad)) {
             *formation = (Formation){0};
             return;
         }
         fit_trail(formation, world, leader, is_broken);
-        if (formation->follower_count <= MOST_SORTED)
-            sort_followers(squads, world, formation, slots);
+        sort_followers(squads, world, squad);
         formation->is_stale = false;
+    } else if (formation->worst_error_m > DISORDER_M &&
+               staggered_turn(world, squad, SORTING_HZ, world_tick(world)) == world_tick(world)) {
+        sort_followers(squads, world, squad);
     }
 
     formation->worst_lag_m = 0.0f;

@@ -55,7 +55,7 @@ static const Field PORTS[] = {
     {"shape", FIELD_CHOICE, offsetof(FormationPorts, shape), "wedge", 0, 0, "line, wedge, column or circle",
      SHAPE_NAMES},
     {"spacing", FIELD_REAL, offsetof(FormationPorts, spacing_m), "2", 0.1, 100, "between neighbours, in metres"},
-    {"slowest", FIELD_REAL, offsetof(FormationPorts, slowest), "0.5", 0.1, 1,
+    {"slowest", FIELD_REAL, offsetof(FormationPorts, slowest), "0.3", 0.1, 1,
      "the share of its speed to which the leader slows for stragglers"},
 };
 
@@ -212,8 +212,10 @@ static TaskStatus keep_place(const TaskCall *call, const Formation *formation, F
     }
 
     Vec2 way = vec3_ground(vec3_sub(goal.position, mind_position(mind)));
-    float speed_m_s = vec2_dot(mind->world->entities.velocity[leader], formation->trail.heading);
-    bool is_marching = speed_m_s > MOVING_M_S;
+    float speed_m_s = max_f32(vec2_dot(mind->world->entities.velocity[leader], formation->trail.heading), 0.0f);
+
+    /* A leader who is held up is still on the march, or those beyond a doorway would come back and block it. */
+    bool is_marching = speed_m_s > MOVING_M_S || mind->world->movers.drive[leader] == DRIVE_ROUTE;
     follower->error_m = is_open ? vec2_length(way) : vec3_distance(goal.position, mind_position(mind));
 
     /* One who is ahead lets its place come to it. To go back would be to go against the others, in a doorway too. */
