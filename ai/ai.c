@@ -230,7 +230,8 @@ void ai_think(Ai *ai, const World *world, Executor *executor)
 
 static bool is_about_a_claim(const Request *request)
 {
-    return request->kind == REQUEST_CLAIM || request->kind == REQUEST_OF_SQUAD || request->kind == REQUEST_GO_OFFSITE || request->kind == REQUEST_GIVE_BACK;
+    return request->kind == REQUEST_CLAIM || request->kind == REQUEST_OF_SQUAD || request->kind == REQUEST_GO_OFFSITE ||
+           request->kind == REQUEST_GIVE_BACK;
 }
 
 /* A ticket is of one claim only, so one that is given back is offered to all who might have it. */

@@ -28,6 +28,7 @@
 
 /* Within this a follower makes straight for its place, if nothing is in the way. */
 #define STEERS_WITHIN_M 8.0f
+#define PASSING_ROOM 2.0f /* times the radii of the two who would pass */
 #define RESEND_FRACTION 0.25f
 #define LEAST_RESEND_M 0.75f
 
@@ -197,6 +198,28 @@ static NavPoint ground_of(const Mind *mind, const FormationPlace *place, const F
                : nav_slide(mesh, from, vec3_ground(place->position), mind->world->doors.state.is_shut, &crossings);
 }
 
+/* Whether it is in front of the leader, at a place where the leader could not get past it. */
+static bool blocks_the_way(const Mind *mind, const Formation *formation)
+{
+    const World *world = mind->world;
+    uint32_t leader = formation->trail_of.slot;
+    Vec2 from_leader = vec3_ground(vec3_sub(mind_position(mind), world->entities.position[leader]));
+    if (world->movers.drive[leader] != DRIVE_ROUTE || vec2_dot(from_leader, formation->trail.heading) <= 0.0f)
+        return false;
+
+    float needed_m = PASSING_ROOM * (mind_body(mind)->radius_m + world_body(world, leader)->radius_m);
+    Vec2 aside = vec2_left(formation->trail.heading);
+    return nav_clear_distance(mind_mesh(mind), mind_place(mind), aside, needed_m, NULL) +
+               nav_clear_distance(mind_mesh(mind), mind_place(mind), vec2_scale(aside, -1.0f), needed_m, NULL) <
+           needed_m;
+}
+
+static TaskStatus go_on_ahead(const TaskCall *call, uint32_t leader, Gait gait)
+{
+    NavPoint goal = ground_near(call->mind, call->mind->world->movers.goal[leader]);
+    return goal.poly == NAV_NONE ? task_hold(call) : go_by_route(call, goal, gait);
+}
+
 static TaskStatus keep_place(const TaskCall *call, const Formation *formation, Follower *follower)
 {
     Mind *mind = call->mind;
@@ -222,6 +245,8 @@ static TaskStatus keep_place(const TaskCall *call, const Formation *formation, F
     bool is_ahead = is_marching && vec2_dot(way, place.heading) < 0.0f && follower->error_m <= STEERS_WITHIN_M;
     follower->lag_m = is_ahead ? 0.0f : follower->error_m;
     Gait gait = choose_gait(call, leader, follower->lag_m);
+    if (is_ahead && blocks_the_way(mind, formation))
+        return go_on_ahead(call, leader, gait);
     if (!is_open)
         return is_ahead ? rest(call, place.heading) : go_by_route(call, goal, gait);
     if (!is_marching && follower->error_m <= AT_REST_M)
