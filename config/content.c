@@ -13,9 +13,9 @@
 enum { MAX_TEXT_FILE_MB = 16 };
 
 static const char *const SECTIONS[] = {
-    "level",   "settings",  "constants", "blackboard", "machines",       "utilities", "goap",
-    "htn",     "schedules", "venues",    "factions",   "archetypes",     "spawns",    "silence",
-    "weapons", "items",     "pickups",   "usables",    "trigger_events", "influence", "queries", "squads", "tokens"};
+    "level",     "settings", "constants",      "blackboard", "machines", "utilities", "goap",    "htn",
+    "schedules", "venues",   "factions",       "archetypes", "spawns",   "silence",   "weapons", "items",
+    "pickups",   "usables",  "trigger_events", "influence",  "queries",  "squads",    "tokens"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {

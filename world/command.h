@@ -20,7 +20,7 @@ typedef enum {
     COMMAND_MOVE,   /* find a way to a place and go there. With the running move's ticket, change its goal in stride. */
     COMMAND_DRIFT,  /* go at a velocity, avoiding others and walls: a move that runs until it is stopped or replaced */
     COMMAND_STOP,   /* cancel the move with this ticket, if it is still the current one */
-    COMMAND_PACE,  /* go at a share of the gait's speed, until the move is changed or another begins */
+    COMMAND_PACE,   /* go at a share of the gait's speed, until the move is changed or another begins */
     COMMAND_STEER,  /* go in a direction until told otherwise, giving way to nobody */
     COMMAND_FACE,   /* while standing, turn to a yaw at the body's turn rate, until the next move */
     COMMAND_STANCE, /* while standing, crouch if the gait is GAIT_CROUCH and otherwise rise, until the next move */
