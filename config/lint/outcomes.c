@@ -272,7 +272,18 @@ static Outcomes stay(const Guess *guess)
     return runs_then(guess, node_port(guess->node, "for") == 0 ? FAILS : SUCCEEDS | FAILS);
 }
 
-/* A claim is answered on the next tick. */
+static Outcomes go_to_spot(const Guess *guess)
+{
+    return runs_then(guess, node_port(guess->node, "every") > 0 ? FAILS : SUCCEEDS | FAILS);
+}
+
+/* It may find nowhere to peek from, and otherwise takes a tick to rise. */
+static Outcomes peek(const Guess *guess)
+{
+    return runs_then(guess, child_gives(guess, 0)) | FAILS;
+}
+
+/* A claim or a query is answered on the next tick. */
 static Outcomes with_claim(const Guess *guess)
 {
     return runs_then(guess, child_gives(guess, 0) | FAILS);
@@ -341,6 +352,10 @@ static const struct {
     {"Stay", stay},
     {"Visit", with_claim},
     {"Reserve", with_claim},
+    {"GoToSpot", go_to_spot},
+    {"HoldSpot", with_claim},
+    {"FindSpot", takes_time, SUCCEEDS | FAILS},
+    {"Peek", peek},
 };
 
 static Outcomes without_hooks(Lint *lint, Node *node, Horizon horizon)

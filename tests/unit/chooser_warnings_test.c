@@ -16,6 +16,15 @@ TEST(what_follows_a_schedule_or_a_stay_with_no_end_never_runs)
     expect_no_warning(STEPS("{Fallback: [{Stay: inn}, {Reserve: {venue: inn, do: AlwaysSuccess}}, Wander]}"), NULL);
 }
 
+TEST(what_follows_a_spot_that_is_kept_for_ever_never_runs)
+{
+#define AT_SPOT(task) STEPS(task) "\nqueries: {q: {generator: grid}}"
+    expect_warning(AT_SPOT("[{GoToSpot: {query: q, every: 1s}}, Wander]"), NULL, "never-runs", "never succeeds");
+    expect_warning(AT_SPOT("[{HoldSpot: {query: q, do: {Stay: inn}}}, Wander]"), NULL, "never-runs", "HoldSpot");
+    expect_warning(AT_SPOT("[{Peek: {target: player, do: {Stay: inn}}}, Wander]"), NULL, "never-runs", "Peek");
+    expect_no_warning(AT_SPOT("[{GoToSpot: q}, {FindSpot: {query: q, position: '{p}'}}, {GoTo: '{p}'}]"), NULL);
+}
+
 TEST(a_visit_is_a_move)
 {
     expect_warning(STEPS("{Parallel: [Wander, {Visit: {venue: inn, do: {Sleep: 1s}}}]}"), NULL, "two-moves", "Visit");
