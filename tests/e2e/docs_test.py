@@ -154,6 +154,16 @@ class Docs(unittest.TestCase):
                 done = run("test", folder)
                 self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
 
+    def test_the_example_queries_hold_spots_in_a_server(self):
+        spawns = "level: builtin:demo/town.obj\nspawns: [{archetype: thug, count: 4, at: [40, 0, 19], radius: 3}]\n"
+        with tempfile.TemporaryDirectory() as folder:
+            world = Path(folder, "world.yaml")
+            world.write_text(examples("queries.md", "yaml")[0].replace("enemies: player", "enemies: bandits") + spawns)
+            with serving(world) as server:
+                server.wait_ticks(30)
+                queries = server.get("/v1/status")["queries"]
+                self.assertTrue(queries["work"] > queries["found"] >= queries["spots_held"] > 0, queries)
+
     def test_the_example_schedule_does_what_is_said(self):
         scenario = """
 level: builtin:demo/town.obj
