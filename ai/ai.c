@@ -53,6 +53,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     senses_init(ai, world);
     plan_queue_init(ai);
     ai->influence = influence_map_create(&def->influence, world);
+    ai->detours = detours_create(&def->influence, world);
     spots_init(&ai->spots, def, world);
     claims_init(&ai->claims, def->venues, world->capacity);
 
@@ -71,6 +72,7 @@ void ai_destroy(Ai *ai)
     news_destroy(ai->news);
     senses_release(ai);
     influence_map_destroy(ai->influence);
+    detours_destroy(ai->detours);
     table_release(&ai->planning.table);
     spots_release(&ai->spots);
     claims_release(&ai->claims);
@@ -88,6 +90,7 @@ void ai_list_tables(Ai *ai, TableSet *tables)
     table_set_add(tables, &ai->perceptions.table);
     table_set_add(tables, &ai->planning.table);
     influence_map_list_tables(ai->influence, tables);
+    detours_list_tables(ai->detours, tables);
     spots_list_tables(&ai->spots, tables);
     table_set_add(tables, &ai->squads.table);
     squads_list_tables(&ai->squad_state, tables);
@@ -263,8 +266,10 @@ static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
         if (is_about_a_claim(&outbox->requests[i]))
             apply_claim(ai, world, &outbox->requests[i]);
     }
-    for (uint32_t i = 0; i < outbox->command_count; i++)
+    for (uint32_t i = 0; i < outbox->command_count; i++) {
         world_apply(world, &outbox->commands[i]);
+        detours_take_command(ai->detours, world, &outbox->commands[i]);
+    }
     for (uint32_t i = 0; i < outbox->request_count; i++) {
         if (!is_about_a_claim(&outbox->requests[i]))
             apply_request(ai, world, &outbox->requests[i], may_despawn);
@@ -306,6 +311,7 @@ void ai_apply_commands(Ai *ai, World *world)
     for (uint32_t i = 0; i + 1 < ai->outbox_count; i++)
         empty_outbox(ai, world, &ai->outboxes[i], true);
     plan_queue_serve(ai, world);
+    detours_serve(ai, world);
     query_desk_serve(ai, world);
     claims_serve(&ai->claims, world, ai->brains.wake_tick);
     news_deliver(ai, world);

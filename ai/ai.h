@@ -10,7 +10,7 @@
 #include "ai/journal.h"
 #include "ai/plan/desk.h"
 #include "ai/sense/perception.h"
-#include "ai/tactics/influence/map.h"
+#include "ai/tactics/influence/detours.h"
 #include "ai/tactics/spots.h"
 #include "ai/tactics/squads/squads.h"
 
@@ -72,6 +72,7 @@ typedef struct Ai {
     Claims claims;
     Spots spots;
     InfluenceMap *influence; /* NULL if there are no layers */
+    Detours *detours;        /* the same */
 
     /* Not state: these are empty between ticks, or change no result. */
     Outbox *outboxes;

@@ -244,7 +244,9 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
     carry_shared_boards(&carry);
     for (uint32_t slot = 0; slot < from->brains.table.rows; slot++)
         carry_row(&carry, slot);
-    influence_map_carry_over(to->influence, from->influence, keeps_influence_numbers(&from->def, &to->def));
+    bool has_same_numbers = keeps_influence_numbers(&from->def, &to->def);
+    influence_map_carry_over(to->influence, from->influence, has_same_numbers);
+    detours_carry_over(to, from, has_same_numbers);
     squads_carry_over(to, from, world, numbers->squads);
     move_journals(to, from);
     to->outboxes[0].stats = ai_stats(from);

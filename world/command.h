@@ -45,6 +45,8 @@ typedef struct {
         struct {
             NavPoint goal;
             float arrive_m;
+            float avoid_cost; /* these are for the brains, who choose its vias; 0 avoids nothing */
+            uint8_t avoid_layer;
         } move;
         struct {
             Vec2 direction; /* a length of 1 is the gait's full speed, and more gains nothing */

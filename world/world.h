@@ -107,6 +107,15 @@ void world_set_on_site(World *world, uint32_t slot, bool is_on_site);
 /* A command from someone who is dead or gone does nothing. */
 void world_apply(World *world, const Command *command);
 
+/*
+ * Sends a running move by way of a place on its navmesh, or with NULL straight to its goal. The via is dropped, and the
+ * move goes on, once that is passed or proves to be out of reach. It writes only the slot's own rows.
+ */
+void world_go_via(World *world, uint32_t slot, const NavPoint *via);
+
+/* Keeps a move from being given a route in the next tick, as a via may be coming. */
+void world_hold_route(World *world, uint32_t slot);
+
 /* The world's phases of a tick, in order. */
 void world_begin_tick(World *world, Executor *executor); /* after inputs, before thinking */
 void world_plan_paths(World *world, Executor *executor);

@@ -23,6 +23,7 @@ typedef struct {
     Target target; /* its range is the distance that is far enough */
     Gait gait;
     float arrive_m;
+    Avoidance avoid;
 } FleePorts;
 
 typedef struct {
@@ -38,7 +39,14 @@ static const Field PORTS[] = {
      "how far is far enough, in metres"},
     GAIT_PORT(FleePorts, "run"),
     ARRIVE_PORT(FleePorts, "0.5"),
+    AVOID_PORTS(FleePorts),
 };
+
+static void flee_bind(void *ports, const Binder *binder)
+{
+    target_bind_ports(ports, binder);
+    avoidance_bind(&((FleePorts *)ports)->avoid, binder);
+}
 
 typedef struct {
     Vec3 here, threat;
@@ -146,7 +154,7 @@ static TaskStatus flee_tick(const TaskCall *call)
         return action_end_move(call, MOVE_UNREACHABLE);
     memory->refuge = refuge.position;
     memory->threat = threat.position;
-    bool is_sent = held_move_go(&memory->move, mind, refuge, ports->gait, ports->arrive_m);
+    bool is_sent = held_move_go_round(&memory->move, mind, refuge, ports->gait, ports->arrive_m, &ports->avoid);
     return is_sent ? TASK_RUNNING : action_end_move(call, MOVE_CANCELLED);
 }
 
@@ -161,7 +169,7 @@ static const TaskType TYPES[] = {
         .tick = flee_tick,
         .halt = action_halt_move,
         .check = target_check_ports,
-        .bind = target_bind_ports,
+        .bind = flee_bind,
     },
 };
 

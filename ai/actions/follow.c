@@ -24,6 +24,7 @@ typedef struct {
     Gait gait;
     float arrive_m;
     bool keeps_following;
+    Avoidance avoid;
 } FollowPorts;
 
 typedef struct {
@@ -40,7 +41,14 @@ static const Field PORTS[] = {
      "stay with it, instead of succeeding on reaching it"},
     GAIT_PORT(FollowPorts, "walk"),
     ARRIVE_PORT(FollowPorts, "1.5"),
+    AVOID_PORTS(FollowPorts),
 };
+
+static void follow_bind(void *ports, const Binder *binder)
+{
+    target_bind_ports(ports, binder);
+    avoidance_bind(&((FollowPorts *)ports)->avoid, binder);
+}
 
 static TaskStatus keep_at_heel(const TaskCall *call, const Belief *target, float beyond_m)
 {
@@ -82,7 +90,7 @@ static TaskStatus go_by_route(const TaskCall *call, const Belief *target, float 
 
     memory->routed_to = target->footing;
     memory->is_routed = true;
-    bool is_sent = held_move_go(&memory->move, call->mind, goal, ports->gait, arrive_m);
+    bool is_sent = held_move_go_round(&memory->move, call->mind, goal, ports->gait, arrive_m, &ports->avoid);
     return is_sent ? TASK_RUNNING : action_end_move(call, MOVE_CANCELLED);
 }
 
@@ -123,7 +131,7 @@ static const TaskType TYPES[] = {
         .tick = follow_tick,
         .halt = action_halt_move,
         .check = target_check_ports,
-        .bind = target_bind_ports,
+        .bind = follow_bind,
     },
 };
 

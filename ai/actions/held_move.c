@@ -26,6 +26,16 @@ bool held_move_go(HeldMove *move, Mind *mind, NavPoint goal, Gait gait, float ar
     return send_with_ticket(move, mind, (Command){.kind = COMMAND_MOVE, .gait = gait, .move = {goal, arrive_m}});
 }
 
+bool held_move_go_round(HeldMove *move, Mind *mind, NavPoint goal, Gait gait, float arrive_m, const Avoidance *avoid)
+{
+    Command command = {.kind = COMMAND_MOVE, .gait = gait, .move = {goal, arrive_m}};
+    if (avoid->name) {
+        command.move.avoid_cost = avoid->cost;
+        command.move.avoid_layer = avoid->layer;
+    }
+    return send_with_ticket(move, mind, command);
+}
+
 bool held_move_drift(HeldMove *move, Mind *mind, Vec2 velocity, Gait gait)
 {
     Vec2 direction = vec2_scale(velocity, 1.0f / mind_body(mind)->speed_m_s[gait]);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "ai/tactics/avoidance.h"
 #include "ai/target.h"
 #include "ai/task.h"
 #include "world/nav/access.h"
@@ -26,6 +27,7 @@ MoveStatus held_move_status(const HeldMove *move, const Mind *mind);
 
 /* These begin a move, or change the held one in stride. False if the agent has sent too many commands. */
 bool held_move_go(HeldMove *move, Mind *mind, NavPoint goal, Gait gait, float arrive_m);
+bool held_move_go_round(HeldMove *move, Mind *mind, NavPoint goal, Gait gait, float arrive_m, const Avoidance *avoid);
 bool held_move_drift(HeldMove *move, Mind *mind, Vec2 velocity, Gait gait);
 
 /* Stops the held move if it still runs, and lets go of it. */

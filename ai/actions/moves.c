@@ -12,11 +12,13 @@ typedef struct {
     Gait gait;
     float arrive_m;
     float min_m, max_m;
+    Avoidance avoid;
 } MovePorts;
 
 static void move_bind(void *ports, const Binder *binder)
 {
     target_bind_place(&((MovePorts *)ports)->place, binder);
+    avoidance_bind(&((MovePorts *)ports)->avoid, binder);
 }
 
 static TaskStatus set_off(const TaskCall *call, NavPoint goal)
@@ -27,7 +29,7 @@ static TaskStatus set_off(const TaskCall *call, NavPoint goal)
     /* The world would say so too, but a tick later; and a loop round this would then go round at every tick. */
     if (goal.poly == NAV_NONE || nav_island(mesh, goal.poly) != nav_island(mesh, mind_place(call->mind).poly))
         return action_end_move(call, MOVE_UNREACHABLE);
-    if (!held_move_go(call->memory, call->mind, goal, ports->gait, ports->arrive_m))
+    if (!held_move_go_round(call->memory, call->mind, goal, ports->gait, ports->arrive_m, &ports->avoid))
         return action_end_move(call, MOVE_CANCELLED);
     return TASK_RUNNING;
 }
@@ -45,6 +47,7 @@ static const Field GO_TO_PORTS[] = {
      .role = PORT_TARGET},
     GAIT_PORT(MovePorts, "walk"),
     ARRIVE_PORT(MovePorts, "0.5"),
+    AVOID_PORTS(MovePorts),
 };
 
 static bool go_to_check(const void *ports, Problem *problem)
@@ -68,6 +71,7 @@ static const Field WANDER_PORTS[] = {
     {"max_distance", FIELD_REAL, offsetof(MovePorts, max_m), "20", 0.1, FARTHEST_M, "in metres"},
     GAIT_PORT(MovePorts, "walk"),
     ARRIVE_PORT(MovePorts, "0.5"),
+    AVOID_PORTS(MovePorts),
 };
 
 static bool wander_check(const void *ports, Problem *problem)

@@ -1,6 +1,8 @@
 #include "server/host/routes.h"
 
+#include "config/suggest.h"
 #include "server/host/agents.h"
+#include "server/host/layer_view.h"
 #include "server/host/player_routes.h"
 #include "server/host/server.h"
 #include "world/change/rebuild.h"
@@ -195,6 +197,7 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_object_set_new(status, "brains", describe_brains(server));
     json_object_set_new(status, "queries", describe_queries(&server->sim->ai->spots));
     json_object_set_new(status, "senses", describe_senses(server));
+    json_object_set_new(status, "influence", layer_view_counts(server->sim));
     json_object_set_new(status, "squads", describe_squads(server));
     json_object_set_new(status, "tokens", describe_tokens(server));
     json_object_set_new(status, "combat", describe_combat(server));
@@ -235,6 +238,61 @@ static HttpResponse answer_agents(const Server *server, const HttpRequest *reque
     return (HttpResponse){HTTP_OK, agents_describe(&server->sim->published, query.after, query.limit)};
 }
 
+static const Field LAYER_ARGUMENTS[] = {
+    {"x", FIELD_REAL, offsetof(LayerView, centre.x), NULL, -1e7, 1e7},
+    {"y", FIELD_REAL, offsetof(LayerView, centre.y), NULL, -1e7, 1e7},
+    {"z", FIELD_REAL, offsetof(LayerView, centre.z), NULL, -1e7, 1e7},
+    {"radius", FIELD_REAL, offsetof(LayerView, radius_m), "32", 0, 10000},
+    {"step", FIELD_REAL, offsetof(LayerView, step_m), "1", 0.25, 10000},
+    {"reach", FIELD_REAL, offsetof(LayerView, reach_m), "1.5", 0.1, 10000},
+};
+
+static bool read_name(const HttpRequest *request, const char *argument, const Binder *names, uint32_t kind,
+                      uint32_t *number, Problem *problem)
+{
+    char name[MAX_NAME_LENGTH + 2] = "";
+    http_argument(request, argument, name, sizeof name);
+    Suggestion suggestion = {.unknown = name};
+    for (*number = 0; binder_name_at(names, kind, *number); ++*number) {
+        if (strcmp(binder_name_at(names, kind, *number), name) == 0)
+            return true;
+        suggestion_offer(&suggestion, binder_name_at(names, kind, *number));
+    }
+    return problem_set(problem, "%s must name %s; %s", argument, kind == NAME_OF_LAYER ? "a layer" : "an archetype",
+                       *number > 0 ? suggestion_advice(&suggestion) : "this world has none");
+}
+
+/* Where the first of an archetype is, or else the middle of the level. */
+static Vec3 usual_centre(const World *world, uint32_t archetype)
+{
+    for (uint32_t slot = 0; slot < world->entities.table.rows; slot++) {
+        if (world->entities.is_on_site[slot] && world->entities.archetype[slot] == archetype)
+            return world->entities.position[slot];
+    }
+    const Bounds *bounds = &influence_mesh(world)->bounds;
+    return vec3_at_height(vec3_ground(vec3_lerp(bounds->min, bounds->max, 0.5f)), bounds->min.y);
+}
+
+static HttpResponse answer_influence(const Server *server, const HttpRequest *request)
+{
+    const Sim *sim = server->sim;
+    char text[MAX_NAME_LENGTH + 2];
+    if (!http_argument(request, "layer", text, sizeof text))
+        return (HttpResponse){HTTP_OK, layer_view_list(sim)};
+
+    Binder names = {.archetypes = sim->ai->def.archetypes, .layers = sim->ai->def.influence.layers};
+    LayerView view;
+    Problem problem;
+    if (!read_name(request, "layer", &names, NAME_OF_LAYER, &view.layer, &problem) ||
+        !read_name(request, "as", &names, NAME_OF_ARCHETYPE, &view.archetype, &problem))
+        return http_error(HTTP_BAD_REQUEST, problem.text);
+    view.centre = usual_centre(sim->world, view.archetype);
+    if (!read_arguments(request, (Fields)FIELDS_OF(LAYER_ARGUMENTS), &view, &problem))
+        return http_error(HTTP_BAD_REQUEST, problem.text);
+    view.step_m = max_f32(view.step_m, 2.0f * view.radius_m / (LAYER_VIEW_MAX_SIDE - 1));
+    return (HttpResponse){HTTP_OK, layer_view_describe(sim, &view)};
+}
+
 static HttpResponse answer_reload(const Server *server, const HttpRequest *request)
 {
     if (server->stage != SERVER_RUNNING)
@@ -260,13 +318,10 @@ static const struct {
     const char *path;
     Answerer get, post;
 } ROUTES[] = {
-    {"/healthz", answer_health},
-    {"/readyz", answer_ready},
-    {"/v1/status", answer_status},
-    {"/v1/agents", answer_agents},
-    {"/v1/players", answer_players},
-    {"/v1/kick", NULL, answer_kick},
-    {"/v1/reload", answer_last_reload, answer_reload},
+    {"/healthz", answer_health},         {"/readyz", answer_ready},
+    {"/v1/status", answer_status},       {"/v1/agents", answer_agents},
+    {"/v1/influence", answer_influence}, {"/v1/players", answer_players},
+    {"/v1/kick", NULL, answer_kick},     {"/v1/reload", answer_last_reload, answer_reload},
 };
 
 HttpResponse routes_answer(void *context, const HttpRequest *request)

@@ -85,6 +85,9 @@ static void check_goal(World *world, uint32_t slot, const uint8_t *fates)
 {
     const NavMesh *mesh = world_mesh(world, slot);
     Movers *movers = &world->movers;
+    NavPoint via;
+    if (movers->has_via[slot] && fate_of(mesh, fates, movers->via_poly[slot]) == TILE_NEW_POLYS)
+        world_go_via(world, slot, nav_locate(mesh, movers->via[slot], NAV_SNAP_REACH, &via) ? &via : NULL);
     if (fate_of(mesh, fates, movers->goal_poly[slot]) != TILE_NEW_POLYS)
         return;
 

@@ -11,6 +11,7 @@
 #define CORNER_MARGIN_M 0.3f
 #define LINK_REACH_M 0.3f /* beyond its own radius */
 #define DOOR_REACH_M 1.0f
+#define VIA_REACH_M 0.2f /* beyond its own width */
 
 #define PROGRESS_CHECK_S 2
 #define PROGRESS_M 0.3f
@@ -179,6 +180,18 @@ static bool take_link(World *world, uint32_t slot, float distance_m)
     return true;
 }
 
+/* A via is passed in stride and from a little way off, since someone may be standing on it. */
+static bool is_making_for_via(World *world, uint32_t slot, float distance_m)
+{
+    const Movers *movers = &world->movers;
+    if (!movers->has_via[slot] || vec3_distance_sq(movers->route_end[slot], movers->via[slot]) > 0.0f)
+        return false;
+    bool is_near = movers->sees_goal[slot] && distance_m <= 2.0f * world_body(world, slot)->radius_m + VIA_REACH_M;
+    if (is_near || movers->checks_without_progress[slot] > 0)
+        world_go_via(world, slot, NULL);
+    return true;
+}
+
 static Vec2 follow_route(World *world, uint32_t slot, Vec2 here)
 {
     const Movers *movers = &world->movers;
@@ -192,7 +205,7 @@ static Vec2 follow_route(World *world, uint32_t slot, Vec2 here)
             return (Vec2){0};
         speed_m_s = min_f32(speed_m_s, vec2_length(to_aim) / world->tick_s);
     }
-    if (movers->sees_goal[slot]) {
+    if (!is_making_for_via(world, slot, vec2_length(to_aim)) && movers->sees_goal[slot]) {
         float distance_m = vec2_length(to_aim);
         float rise_m = movers->route_end[slot].y - world->entities.position[slot].y;
         bool is_near = vec2_distance(here, vec3_ground(movers->goal[slot])) <= movers->arrive_m[slot];

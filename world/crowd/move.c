@@ -21,6 +21,10 @@ static void take_ticket(World *world, const Command *command)
         movers->drive[slot] = DRIVE_REST;
         measure_afresh(world, slot);
     }
+    if (!is_same_move || command->kind != COMMAND_MOVE) {
+        movers->has_via[slot] = false;
+        movers->held_until[slot] = 0;
+    }
     movers->status[slot] = MOVE_RUNNING;
     movers->ticket[slot] = command->ticket;
     movers->speed_m_s[slot] = world_body(world, slot)->speed_m_s[command->gait];
@@ -104,13 +108,31 @@ void move_steer(World *world, const Command *command)
     world->entities.yaw[slot] = angle_wrap(command->steer.yaw);
 }
 
+void world_go_via(World *world, uint32_t slot, const NavPoint *via)
+{
+    Movers *movers = &world->movers;
+    if (movers->status[slot] != MOVE_RUNNING || movers->drive[slot] == DRIVE_DRIFT)
+        return;
+    movers->wants_route[slot] |= via || movers->has_via[slot];
+    movers->has_via[slot] = via != NULL;
+    if (via) {
+        movers->via[slot] = via->position;
+        movers->via_poly[slot] = via->poly;
+    }
+}
+
+void world_hold_route(World *world, uint32_t slot)
+{
+    world->movers.held_until[slot] = world_tick(world) + 2;
+}
+
 void move_take_route(World *world, uint32_t slot, const Corridor *corridor, Vec3 end)
 {
     Movers *movers = &world->movers;
     movers->corridor[slot] = *corridor;
     movers->drive[slot] = DRIVE_ROUTE;
     movers->route_end[slot] = end;
-    movers->wants_route[slot] = vec3_distance_sq(end, movers->goal[slot]) > 0.0f;
+    movers->wants_route[slot] = vec3_distance_sq(end, movers_aim(movers, slot).position) > 0.0f;
     movers->outlook[slot].good_within_sq = 0.0f;
     if (vec3_distance_sq(world->entities.position[slot], movers->measured_from[slot]) > square(FRESH_START_M))
         measure_afresh(world, slot);
@@ -121,6 +143,7 @@ void move_end(World *world, uint32_t slot, MoveStatus reason)
     world->movers.status[slot] = (uint8_t)reason;
     world->movers.drive[slot] = DRIVE_REST;
     world->movers.wants_route[slot] = false;
+    world->movers.has_via[slot] = false;
 
     /* Brains have run for this tick already, so it is the next one that must wake them. */
     world->entities.stirred_until[slot] = world_tick(world) + 2;

@@ -33,7 +33,11 @@ typedef struct {
     float *arrive_m;
     Vec3 *goal;
     PolyId *goal_poly;
-    Vec3 *route_end; /* the goal as it was when the corridor was searched for */
+    uint8_t *has_via; /* a place to go by on the way to the goal */
+    Vec3 *via;
+    PolyId *via_poly;
+    Tick *held_until; /* it is given no route before this tick */
+    Vec3 *route_end;  /* the goal or the via, as it was when the corridor was searched for */
     Vec2 *steered_velocity;
     uint8_t *is_turning;
     float *wanted_yaw;
@@ -58,3 +62,10 @@ typedef struct {
 } Movers;
 
 void movers_init(Movers *movers, uint32_t capacity);
+
+/* Where its next route should lead. */
+static inline NavPoint movers_aim(const Movers *movers, uint32_t slot)
+{
+    return movers->has_via[slot] ? (NavPoint){movers->via[slot], movers->via_poly[slot]}
+                                 : (NavPoint){movers->goal[slot], movers->goal_poly[slot]};
+}

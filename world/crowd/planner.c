@@ -27,6 +27,7 @@ typedef struct {
     uint32_t *ticket;
     Vec3 *start, *goal;
     PolyId *start_poly, *goal_poly;
+    uint8_t *is_to_via;
     uint32_t *steps;
     uint32_t *restarts;
 
@@ -41,10 +42,11 @@ static const Column REQUEST_COLUMNS[] = {
 static const TableSchema REQUESTS_SCHEMA = TABLE_SCHEMA(Requests, "path_requests", REQUEST_COLUMNS);
 
 static const Column LANE_COLUMNS[] = {
-    COLUMN(Lanes, head, SCALAR_U32),   COLUMN(Lanes, tail, SCALAR_U32),       COLUMN(Lanes, length, SCALAR_U32),
-    COLUMN(Lanes, entity, SCALAR_U32), COLUMN(Lanes, ticket, SCALAR_U32),     COLUMN(Lanes, start, SCALAR_F32),
-    COLUMN(Lanes, goal, SCALAR_F32),   COLUMN(Lanes, start_poly, SCALAR_U32), COLUMN(Lanes, goal_poly, SCALAR_U32),
-    COLUMN(Lanes, steps, SCALAR_U32),  COLUMN(Lanes, restarts, SCALAR_U32),   COLUMN(Lanes, steps_owed, SCALAR_U32),
+    COLUMN(Lanes, head, SCALAR_U32),     COLUMN(Lanes, tail, SCALAR_U32),       COLUMN(Lanes, length, SCALAR_U32),
+    COLUMN(Lanes, entity, SCALAR_U32),   COLUMN(Lanes, ticket, SCALAR_U32),     COLUMN(Lanes, start, SCALAR_F32),
+    COLUMN(Lanes, goal, SCALAR_F32),     COLUMN(Lanes, start_poly, SCALAR_U32), COLUMN(Lanes, goal_poly, SCALAR_U32),
+    COLUMN(Lanes, steps, SCALAR_U32),    COLUMN(Lanes, restarts, SCALAR_U32),   COLUMN(Lanes, steps_owed, SCALAR_U32),
+    COLUMN(Lanes, is_to_via, SCALAR_U8),
 };
 static const TableSchema LANES_SCHEMA = TABLE_SCHEMA(Lanes, "path_lanes", LANE_COLUMNS);
 
@@ -218,8 +220,9 @@ static void serve_head(World *world, uint32_t lane, uint32_t *budget)
         lanes->ticket[lane] = movers->ticket[slot];
         lanes->start[lane] = world_footing(world, slot).position;
         lanes->start_poly[lane] = world->entities.poly[slot];
-        lanes->goal[lane] = movers->goal[slot];
-        lanes->goal_poly[lane] = movers->goal_poly[slot];
+        lanes->goal[lane] = movers_aim(movers, slot).position;
+        lanes->goal_poly[lane] = movers_aim(movers, slot).poly;
+        lanes->is_to_via[lane] = movers->has_via[slot];
         lanes->steps[lane] = 0;
         begin_search(world, lane);
         *budget -= min_u32(*budget, STEPS_TO_BEGIN);
@@ -238,6 +241,8 @@ static void serve_head(World *world, uint32_t lane, uint32_t *budget)
 
     if (status == SEARCH_FOUND)
         deliver_route(world, lane, slot);
+    else if (lanes->is_to_via[lane])
+        world_go_via(world, slot, NULL);
     else
         move_end(world, slot, MOVE_UNREACHABLE);
     count_search(&planner->stats[lane], world_tick(world) - planner->requests.since[slot]);
@@ -261,7 +266,8 @@ void planner_step(World *world, Executor *executor)
 {
     Planner *planner = world->planner;
     for (uint32_t slot = 0; slot < world->movers.table.rows; slot++) {
-        if (world->movers.wants_route[slot] && !planner->requests.is_waiting[slot])
+        if (world->movers.wants_route[slot] && !planner->requests.is_waiting[slot] &&
+            world->movers.held_until[slot] <= world_tick(world))
             enqueue(planner, slot, world_tick(world));
     }
 

@@ -140,8 +140,8 @@ void influence_map_step(InfluenceMap *map, const Ai *ai, const World *world)
     *clock->obstacles = obstacles;
     *clock->refresh = max_u32(*clock->refresh + 1, 1);
     *clock->due_at = now + period_ticks(ai, world);
-    *clock->steps_owed = 0;
-    sources_gather(&map->sources, ai, world);
+    *clock->steps_owed = sources_gather(&map->sources, ai, world);
+    map->stats.counts.steps += *clock->steps_owed;
     map->stats.refreshes++;
 }
 

@@ -5,6 +5,9 @@
 
 enum { MAX_CELL_NOTES = 1024 };
 
+/* Work is counted in steps. One is about that of taking a flood through a portal. */
+enum { SOURCES_PER_STEP = 4, STEPS_PER_RAY = 6 };
+
 /* A cell is one polygon's part of one square, so no cell lies on both sides of a wall, or on two floors. */
 typedef struct {
     uint32_t refresh; /* in which its value was worked out; 0 is none */

@@ -8,10 +8,12 @@
 
 #define SQUARE_M 16.0f
 #define THING_EYE_HEIGHT_M 1.0f
+#define ITEM_HEIGHT_M 0.3f
 
 enum { SQUARE_BITS = 12, LAST_SQUARE = (1 << SQUARE_BITS) - 1, FEWEST_BUCKETS = 1024 };
 
-static const Column ROW_COLUMNS[] = {COLUMN(SourceRows, source, SCALAR_F32), COLUMN(SourceRows, tag, SCALAR_U32)};
+static const Column ROW_COLUMNS[] = {COLUMN(SourceRows, source, SCALAR_F32), COLUMN(SourceRows, tag, SCALAR_U32),
+                                     COLUMN(SourceRows, witnesses, SCALAR_U64)};
 static const TableSchema ROWS_SCHEMA = TABLE_SCHEMA(SourceRows, "influence_sources", ROW_COLUMNS);
 
 static const Column BUCKET_COLUMNS[] = {COLUMN(SourceBuckets, first, SCALAR_U32)};
@@ -20,10 +22,26 @@ static const TableSchema BUCKETS_SCHEMA = TABLE_SCHEMA(SourceBuckets, "influence
 static const Column ACQUAINTANCE_COLUMNS[] = {COLUMN(Acquaintance, known_to, SCALAR_U64)};
 static const TableSchema ACQUAINTANCE_SCHEMA = TABLE_SCHEMA(Acquaintance, "influence_known", ACQUAINTANCE_COLUMNS);
 
+static bool is_named_by_a_layer(const InfluenceDef *def, uint32_t archetype)
+{
+    for (const Layer *layer = def->layers.items; layer < def->layers.items + def->layers.count; layer++) {
+        if (!layer->expression && layer->has_archetype[archetype])
+            return true;
+    }
+    return false;
+}
+
 static uint32_t most_sources(const InfluenceDef *def, const WorldDef *world)
 {
     uint32_t piles = world->combat.pickup_count + world->combat.max_dropped_items;
-    uint32_t most = (1 + MAX_CONTACTS) * world->capacity;
+    uint64_t factions = 0;
+    bool has_named = false;
+    for (uint32_t archetype = 0; archetype < world->body_count; archetype++) {
+        factions |= world->bodies[archetype].allegiance.member_of;
+        has_named |= is_named_by_a_layer(def, archetype);
+    }
+    uint32_t most_witnesses = has_named ? 1 + (uint32_t)__builtin_popcountll(factions) : 0;
+    uint32_t most = (1 + MAX_CONTACTS + most_witnesses) * world->capacity;
     for (uint32_t i = 0; i < def->layers.count; i++)
         most += def->layers.items[i].thing_count > 0 ? def->layers.items[i].thing_count + piles : 0;
     return most;
@@ -117,6 +135,7 @@ typedef struct {
     Sources *sources;
     const Ai *ai;
     const World *world;
+    uint64_t *steps;
 } Gathering;
 
 /* Until all are gathered, a key holds only its group. */
@@ -192,6 +211,20 @@ static void add_contacts_of(const Gathering *gathering, uint32_t slot)
     }
 }
 
+/* Nobody keeps a contact for someone who is neutral, so they count only while they are in view. */
+static void add_for_witnesses(const Gathering *gathering, uint32_t slot)
+{
+    const World *world = gathering->world;
+    Witnesses witnesses = witnesses_of(gathering->ai, world, world_eyes(world, slot),
+                                       &world_body(world, slot)->allegiance, gathering->steps);
+    Contact seen = {
+        .id = entities_id(&world->entities, slot), .footing = world_footing(world, slot).position, .visibility = 1.0f};
+    for (uint64_t factions = witnesses.factions; factions != 0; factions &= factions - 1)
+        add_contact(gathering, GROUP_CONTACTS + (uint32_t)__builtin_ctzll(factions), &seen);
+    if (witnesses.factionless)
+        add_contact(gathering, GROUP_CONTACTS + NO_FACTION, &seen);
+}
+
 static void locate_contacts(const Gathering *gathering)
 {
     SourceRows *rows = &gathering->sources->rows;
@@ -203,12 +236,22 @@ static void locate_contacts(const Gathering *gathering)
     }
 }
 
-static void add_thing(const Gathering *gathering, uint32_t layer, Vec3 position, float weight)
+static void add_thing(const Gathering *gathering, uint32_t layer, Vec3 position, float weight, Witnesses witnesses)
 {
     NavPoint place = {position, NAV_NONE};
     influence_locate(gathering->world, position, &place);
     Source source = {.position = place.position, .eye_height_m = THING_EYE_HEIGHT_M, .weight = weight};
-    add(gathering, GROUP_THINGS + layer, source, place.poly, 0);
+    uint32_t row = add(gathering, GROUP_THINGS + layer, source, place.poly, 0);
+    gathering->sources->rows.witnesses[row] = witnesses;
+}
+
+static Witnesses witnesses_of_pile(const Gathering *gathering, uint32_t row)
+{
+    const World *world = gathering->world;
+    if (row < world->def.combat.pickup_count && world->def.combat.pickups[row].is_known)
+        return KNOWN_TO_ALL;
+    Vec3 top = vec3_add(world->combat.ground.position[row], (Vec3){0.0f, ITEM_HEIGHT_M, 0.0f});
+    return witnesses_of(gathering->ai, world, top, NULL, gathering->steps);
 }
 
 static void add_things(const Gathering *gathering, uint32_t number)
@@ -217,10 +260,10 @@ static void add_things(const Gathering *gathering, uint32_t number)
     const GroundItems *ground = &gathering->world->combat.ground;
     for (const LayerThing *thing = layer->things; thing < layer->things + layer->thing_count; thing++) {
         if (!thing->is_item)
-            add_thing(gathering, number, thing->position, thing->weight);
+            add_thing(gathering, number, thing->position, thing->weight, KNOWN_TO_ALL);
         for (uint32_t row = 0; thing->is_item && row < ground->table.rows; row++) {
             if (ground->stack[row].item == thing->item + 1)
-                add_thing(gathering, number, ground->position[row], thing->weight);
+                add_thing(gathering, number, ground->position[row], thing->weight, witnesses_of_pile(gathering, row));
         }
     }
 }
@@ -238,9 +281,10 @@ static void sort_into_squares(Sources *sources, const World *world)
     }
 }
 
-void sources_gather(Sources *sources, const Ai *ai, const World *world)
+uint64_t sources_gather(Sources *sources, const Ai *ai, const World *world)
 {
-    Gathering gathering = {sources, ai, world};
+    uint64_t steps = 0;
+    Gathering gathering = {sources, ai, world, &steps};
     const Entities *entities = &world->entities;
     table_reset(&sources->rows.table, 0);
     table_reset(&sources->acquaintance.table, entities->table.rows);
@@ -250,6 +294,8 @@ void sources_gather(Sources *sources, const Ai *ai, const World *world)
         add_member(&gathering, slot);
         if (ai->def.brains[entities->archetype[slot]].senses)
             add_contacts_of(&gathering, slot);
+        if (is_named_by_a_layer(&ai->def.influence, entities->archetype[slot]))
+            add_for_witnesses(&gathering, slot);
     }
     locate_contacts(&gathering);
     for (uint32_t layer = 0; layer < ai->def.influence.layers.count; layer++) {
@@ -257,4 +303,5 @@ void sources_gather(Sources *sources, const Ai *ai, const World *world)
             add_things(&gathering, layer);
     }
     sort_into_squares(sources, world);
+    return steps;
 }

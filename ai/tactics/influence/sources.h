@@ -7,12 +7,9 @@
 #pragma once
 
 #include "ai/tactics/influence/layer.h"
-#include "world/world.h"
-
-struct Ai;
+#include "ai/tactics/influence/witnesses.h"
 
 enum {
-    NO_FACTION = MAX_FACTIONS,
     GROUP_MEMBERS = 0,                               /* plus a faction */
     GROUP_CONTACTS = GROUP_MEMBERS + NO_FACTION + 1, /* plus the faction that knows of them */
     GROUP_THINGS = GROUP_CONTACTS + NO_FACTION + 1,  /* plus a layer */
@@ -37,6 +34,7 @@ typedef struct {
     Table table;
     Source *source;
     SourceTag *tag;
+    Witnesses *witnesses; /* of a thing */
 } SourceRows;
 
 /* By the hash of a key. */
@@ -62,8 +60,8 @@ typedef struct {
 void sources_init(Sources *sources, const InfluenceDef *def, const WorldDef *world);
 void sources_release(Sources *sources);
 
-/* After the senses have looked, and while nobody thinks. */
-void sources_gather(Sources *sources, const struct Ai *ai, const World *world);
+/* After the senses have looked, and while nobody thinks. Returns the steps spent on finding witnesses. */
+uint64_t sources_gather(Sources *sources, const struct Ai *ai, const World *world);
 
 /* Walks over a group's sources in the squares that a circle touches. */
 typedef struct {
@@ -86,8 +84,3 @@ static inline const NavMesh *influence_mesh(const World *world)
 
 /* False if the point is not near that mesh. A point in a shut door is taken to the nearer side. */
 bool influence_locate(const World *world, Vec3 point, NavPoint *place);
-
-static inline uint32_t faction_number(const Allegiance *allegiance)
-{
-    return allegiance->member_of ? (uint32_t)__builtin_ctzll(allegiance->member_of) : NO_FACTION;
-}

@@ -3,8 +3,7 @@
 #include "ai/tactics/influence/flood.h"
 #include "world/core/angle.h"
 
-/* A step is about the work of taking a flood through one portal. */
-enum { STEPS_TO_BEGIN = 4, SOURCES_PER_STEP = 4, STEPS_PER_RAY = 6, MAX_WATCHERS = 8 };
+enum { STEPS_TO_BEGIN = 4, MAX_WATCHERS = 8 };
 
 /* A source that would see the place, unless something is in between. */
 typedef struct {
@@ -131,8 +130,11 @@ static void add_group(Tally *tally, uint32_t group)
         const Source *source = &rows->source[row];
         if (vec3_distance_sq(source->position, tally->place.position) >= square(range_m))
             continue;
-        float weight = group >= GROUP_THINGS ? source->weight : weight_of(question, rows->tag[row].archetype);
-        add_source(tally, source, rows->tag[row].poly, weight);
+        if (group < GROUP_THINGS)
+            add_source(tally, source, rows->tag[row].poly, weight_of(question, rows->tag[row].archetype));
+        else if (!question->viewpoint.has_senses ||
+                 witnesses_include(rows->witnesses[row], faction_number(question->viewpoint.allegiance)))
+            add_source(tally, source, rows->tag[row].poly, source->weight);
     }
     tally->steps += walk.looked_at / SOURCES_PER_STEP;
 }

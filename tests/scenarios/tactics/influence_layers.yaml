@@ -26,6 +26,7 @@ influence:
   trail: {from: enemies, range: 10, fade: 2s}
   dread: {from: enemies, range: 10, strength: -2, combine: strongest, decay: quadratic}
   resources: {from: [salve, gold, our_rear], range: 10, weights: {gold: 4}}
+  game: {from: deer, range: 10}
   safe: friendly - threat
   front_line: min(friendly, threat)
   flank: threat * (1 - influence('watched'))
@@ -36,6 +37,7 @@ archetypes:
   sleeper: {faction: red, sight: {range: 0}}
   raider: {faction: blue, health: 10}
   ogre: {faction: blue}
+  deer: {}
   looter: {brain: looter}
 machines:
   looter: {states: {loot: {do: [{Wait: {min: 1s, max: 1s}}, {PickUp: gold}]}}}
@@ -110,3 +112,20 @@ scenarios:
       - {until: 1s, always: "influence('resources') > 3.6"}
       - {always: "abs(influence('resources', 'our_rear') - 1) < 0.01"}
       - {from: 3s, always: "influence('resources') == 0"}
+
+  with senses, items and neutrals count only if a member can see them or they are known to all:
+    pickups:
+      in_view: {at: their_rear, item: gold}
+      hidden: {at: [25.5, 0, 11.5], item: gold}
+      famous: {at: [5.5, 0, 11.5], item: gold, known: true}
+    actors:
+      scout: {at: [15, 0, 2]}
+      sleeper: {at: [15, 0, 11]}
+      near_deer: {archetype: deer, at: middle}
+      far_deer: {archetype: deer, at: [30.5, 0, 11.5]}
+      knower: {at: [2, 0, 2]}
+    expect:
+      - {who: sleeper, always: "influence('resources', 'their_rear') > 3.9 && influence('game', 'middle') > 0.9"}
+      - {who: sleeper, always: "influence('resources', '25.5;0;11.5') == 0 && influence('game', '30.5;0;11.5') == 0"}
+      - {who: sleeper, always: "influence('resources', '5.5;0;11.5') > 3.9"}
+      - {who: knower, always: "influence('resources', '25.5;0;11.5') > 3.9 && influence('game', '30.5;0;11.5') > 0.9"}
