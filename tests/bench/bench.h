@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 json_t *bench_crowd(void);
+json_t *bench_influence(void);
 json_t *bench_paths(void);
 json_t *bench_queries(void);
 json_t *bench_combat(void);

@@ -138,7 +138,7 @@ class Docs(unittest.TestCase):
             places = "level: builtin:demo/town.obj\nroutes: {beat: {points: [[40, 0, 19], [40, 0, 30]]}}\n"
             tree.write_text(f"<root><BehaviorTree>{examples('trees.md', 'xml')[1]}</BehaviorTree></root>")
             cast = "archetypes: {sentry: {brain: sentry}, stroller: {brain: tree.xml}}\n"
-            pages = ("expressions", "senses", "combat", "utility", "queries")
+            pages = ("expressions", "senses", "combat", "utility", "queries", "influence")
             first = [examples(f"{page}.md", "yaml")[0] for page in pages]
             for sections in (examples("machines.md", "yaml")[0] + cast, *first, *examples("planners.md", "yaml")):
                 world.write_text(places + sections)

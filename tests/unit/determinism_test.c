@@ -12,8 +12,8 @@ enum { TICKS = 1000, PLAYERS = 6, TOWN_SIDE = 96 };
 /* Crowded, over several chunks, and with a budget so small that searches are always left half done. */
 static const char WORLD[] =
     "settings: {max_players: 6, path_budget: 200, tile_budget: 2, sense_budget: 60, ambient_light: 0.6,\n"
-    "           squad_budget: 10,\n"
-    "           plan_budget: 1, query_budget: 150, day_length: 12s, start_hour: 19, kernel: %s, seed: %d}\n"
+    "           plan_budget: 1, query_budget: 150, influence_budget: 150, squad_budget: 10,\n"
+    "           day_length: 12s, start_hour: 19, kernel: %s, seed: %d}\n"
     "markers: {green: [32, 0, 32]}\n"
     "routes: {beat: {points: [[16, 0, 16], {at: [32, 0, 16], wait: 1s}, [32, 0, 32]]}}\n"
     "level: {sizes: {wide: {radius: 0.7}}}\n"
@@ -25,6 +25,10 @@ static const char WORLD[] =
     "obstacles: {cart: {at: [64, 0, 64], size: [2, 2, 2]}}\n"
     "blackboard:\n"
     "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
+    "influence:\n"
+    "  foes: {from: [enemies, dog, bolt], range: 9, fade: 2s}\n"
+    "  eyes: {from: [allies, green], spread: sight, cone: 200}\n"
+    "  risk: foes + eyes / 4\n"
     "factions: {watch: {enemies: [player, prowlers]}}\n"
     "%s%s%s%s%s"
     "machines:\n"
@@ -176,8 +180,9 @@ static const char MAYFLY[] = "<root><BehaviorTree><Sequence><Parallel success_co
 static const char LOOKOUT[] =
     "<root><BehaviorTree><Fallback><Observe if='worried'><Sequence><Call hops='2'/><MakeNoise radius='9'/>"
     "<SetLight light='lamp' on='{sees_target}'/><Parallel success_count='1'><LookAt target='{stimulus}'/>"
-    "<GoTo goal='{stimulus}' gait='run'/></Parallel><Forget what='stimulus'/></Sequence></Observe>"
-    "<RandomFallback><Parallel success_count='1'><Scan/><Wander gait='crouch'/></Parallel><GoToSpot query='post'/>"
+    "<GoTo goal='{stimulus}' gait='run' avoid='risk'/></Parallel><Forget what='stimulus'/></Sequence></Observe>"
+    "<RandomFallback><Parallel success_count='1'><Scan/>"
+    "<Wander gait='crouch' avoid='foes' _skipIf=\"influence('risk') > 2\"/></Parallel><GoToSpot query='post'/>"
     "<Sequence><GoToSpot query='lair' gait='run'/><Peek target='green'><Wait max='1s'/></Peek></Sequence>"
     "</RandomFallback></Fallback></BehaviorTree></root>";
 
@@ -238,8 +243,9 @@ static uint64_t final_hash(const char *kernel, int seed, uint32_t threads)
     ck_assert_uint_gt(scene->sim->world->obstacles.results[OBSTACLE_ADDED], 3);
     ck_assert_uint_gt(scene->sim->world->combat.ground.table.rows, 1); /* an archer has died */
     ck_assert_uint_gt(scene->sim->ai->plan_stats.searches, 30);
-    ck_assert_uint_gt(scene->sim->ai->spots.stats.found, 100);
+    ck_assert_uint_gt(scene->sim->ai->spots.stats.found, 50);
     ck_assert_uint_gt(claims_agent_count(&scene->sim->ai->claims, 0), 0);
+    ck_assert_uint_gt(scene->sim->ai->detours->stats.searches, 15);
     ck_assert_uint_gt(scene->sim->ai->squad_state.tokens.stats.granted, 5);
     ck_assert_uint_gt(scene->sim->ai->squad_state.stats.searches, 5);
     thread_pool_destroy(pool);

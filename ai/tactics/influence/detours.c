@@ -19,6 +19,9 @@
 /* A goal that has moved by this part of its distance needs a new search. */
 #define GOAL_MOVED_FRACTION 0.05f
 
+/* When so many wait, a rough route soon is worth more than a fine one late. */
+enum { WAITING_FOR_HASTE = 16, WAITING_FOR_GREAT_HASTE = 64 };
+
 static const Column ROW_COLUMNS[] = {
     COLUMN(DetourRows, ticket, SCALAR_U32),       COLUMN(DetourRows, generation, SCALAR_U32),
     COLUMN(DetourRows, layer, SCALAR_U8),         COLUMN(DetourRows, cost, SCALAR_F32),
@@ -201,6 +204,7 @@ typedef struct {
     Ai *ai;
     World *world;
     Detours *detours;
+    uint32_t haste;
 } Service;
 
 static GroundCost ground_of(const Service *service, uint32_t slot)
@@ -297,7 +301,7 @@ static void begin_search(const Service *service, uint32_t slot)
     *detours->desk.next_to_search = slot + 1;
     *detours->desk.obstacles = *service->ai->influence->clock.obstacles;
     lattice_begin(&detours->lattice, &ground, world_footing(service->world, slot),
-                  (NavPoint){movers->goal[slot], movers->goal_poly[slot]});
+                  (NavPoint){movers->goal[slot], movers->goal_poly[slot]}, service->haste);
 }
 
 static void continue_search(const Service *service)
@@ -366,12 +370,14 @@ void detours_serve(Ai *ai, World *world)
     DetourRows *rows = &detours->rows;
     uint64_t *owed = detours->desk.steps_owed;
     *owed -= *owed < ai->def.influence.budget ? *owed : ai->def.influence.budget;
+    uint32_t waiting = 0;
     for (uint32_t slot = 0; slot < rows->table.rows; slot++) {
         if (rows->ticket[slot] != 0)
             guide(detours, world, slot);
+        waiting += rows->wants_search[slot];
     }
 
-    Service service = {ai, world, detours};
+    Service service = {ai, world, detours, waiting > WAITING_FOR_GREAT_HASTE ? 2 : waiting > WAITING_FOR_HASTE};
     search_in_turn(&service);
     review_in_turn(&service);
 

@@ -12,15 +12,23 @@
 
 enum { FLOOD_MAX_WAYS = 512, FLOOD_BUCKETS = 256 };
 
-/* A way into a polygon: so far to its last corner, and from there in a straight line between two vertices. */
+/* So far to the last corner, and from there in a straight line between two vertices. */
+typedef struct {
+    Vec3 corner, left, right;
+    float to_corner_m;
+    uint16_t left_way, right_way; /* whose portals have those vertices */
+} Funnel;
+
+/* A way into a polygon. */
 typedef struct {
     PolyId poly;
     EdgeId portal; /* NAV_NONE at the start */
-    Vec3 corner, left, right;
-    float to_corner_m;
+    Funnel funnel;
+    Vec3 portal_left, portal_right;
     float to_middle_m; /* of the portal; of two ways through it, the one with less is kept */
-    uint16_t next;     /* in its polygon's bucket: an index plus 1, or 0 */
-    bool is_open;      /* waiting to be expanded */
+    uint16_t parent;
+    uint16_t next; /* in its polygon's bucket: an index plus 1, or 0 */
+    bool is_open;  /* waiting to be expanded */
 } FloodWay;
 
 /* It needs no setting up, and is meant for the stack. */
@@ -29,7 +37,7 @@ typedef struct {
     uint32_t steps;
     bool is_cut_short; /* it ran out of room, so the farthest places seem out of reach */
     uint16_t buckets[FLOOD_BUCKETS];
-    FloodWay ways[FLOOD_MAX_WAYS];
+    FloodWay ways[FLOOD_MAX_WAYS + 1]; /* with one to draw up the next in */
     uint64_t keys[FLOOD_MAX_WAYS];
 } Flood;
 

@@ -10,20 +10,24 @@
 #define SQUARE_REACH 0.73f
 
 /* Above 1, far fewer nodes are expanded, for routes that cost a little more. */
-#define ESTIMATE_WEIGHT 1.15f
+#define FIRST_WEIGHT 1.15f
+#define LAST_WEIGHT 1e6f
 
 /* A straight line replaces a part of the route unless it costs this many times as much. */
 #define STRAIGHTER_IS_WORTH 1.02f
 
+enum { PATIENT_NODES = 1024, DOUBLINGS_PER_PATIENCE = 4 };
 enum { STEPS_PER_NODE = 6, STEPS_TO_BEGIN = 16, INDEX_SIZE = 2 * LATTICE_MAX_NODES };
 
 static const Column NODE_COLUMNS[] = {COLUMN(LatticeNodes, tag, SCALAR_U32), COLUMN(LatticeNodes, cost, SCALAR_F32)};
 static const TableSchema NODES_SCHEMA = TABLE_SCHEMA(LatticeNodes, "detour_nodes", NODE_COLUMNS);
 
 static const Column HEAD_COLUMNS[] = {
-    COLUMN(LatticeHead, spacing_m, SCALAR_F32), COLUMN(LatticeHead, goal, SCALAR_F32),
-    COLUMN(LatticeHead, goal_poly, SCALAR_U32), COLUMN(LatticeHead, open_count, SCALAR_U32),
-    COLUMN(LatticeHead, open, SCALAR_U64),      COLUMN(LatticeHead, index, SCALAR_U16),
+    COLUMN(LatticeHead, spacing_m, SCALAR_F32),  COLUMN(LatticeHead, estimate_weight, SCALAR_F32),
+    COLUMN(LatticeHead, patience, SCALAR_U32),   COLUMN(LatticeHead, greedier_at, SCALAR_U32),
+    COLUMN(LatticeHead, goal, SCALAR_F32),       COLUMN(LatticeHead, goal_poly, SCALAR_U32),
+    COLUMN(LatticeHead, open_count, SCALAR_U32), COLUMN(LatticeHead, open, SCALAR_U64),
+    COLUMN(LatticeHead, index, SCALAR_U16),
 };
 static const TableSchema HEAD_SCHEMA = TABLE_SCHEMA(LatticeHead, "detour_search", HEAD_COLUMNS);
 
@@ -113,6 +117,30 @@ static Heap open_list(const Lattice *lattice)
     return (Heap){*lattice->head.open, *lattice->head.open_count, LATTICE_MAX_OPEN};
 }
 
+static void add_to_open(Lattice *lattice, uint32_t node)
+{
+    const NodeCost *cost = &lattice->nodes.cost[node];
+    float estimate_m = *lattice->head.estimate_weight * vec3_distance(cost->position, *lattice->head.goal);
+    Heap open = open_list(lattice);
+    heap_push(&open, heap_key(cost->cost_m + estimate_m, node));
+    *lattice->head.open_count = open.count;
+}
+
+/*
+ * Where a layer makes all the ground dear, distance says little of the cost, and the search would flood everything
+ * round it. So one that runs long trusts the distance more and more, and settles for a route that is merely good.
+ */
+static void grow_greedier(Lattice *lattice)
+{
+    *lattice->head.estimate_weight = min_f32(2.0f * *lattice->head.estimate_weight, LAST_WEIGHT);
+    *lattice->head.greedier_at = lattice->nodes.table.rows + *lattice->head.patience / DOUBLINGS_PER_PATIENCE;
+    *lattice->head.open_count = 0;
+    for (uint32_t node = 0; node < lattice->nodes.table.rows; node++) {
+        if (!lattice->nodes.tag[node].is_expanded)
+            add_to_open(lattice, node);
+    }
+}
+
 static void reach(Lattice *lattice, uint32_t node, uint32_t parent, float cost_m)
 {
     NodeCost *cost = &lattice->nodes.cost[node];
@@ -120,9 +148,7 @@ static void reach(Lattice *lattice, uint32_t node, uint32_t parent, float cost_m
         return;
     cost->cost_m = cost_m;
     lattice->nodes.tag[node].parent = parent;
-    Heap open = open_list(lattice);
-    heap_push(&open, heap_key(cost_m + ESTIMATE_WEIGHT * vec3_distance(cost->position, *lattice->head.goal), node));
-    *lattice->head.open_count = open.count;
+    add_to_open(lattice, node);
 }
 
 static void begin_with_spacing(Lattice *lattice, const GroundCost *ground, NavPoint start, float spacing_m)
@@ -131,15 +157,19 @@ static void begin_with_spacing(Lattice *lattice, const GroundCost *ground, NavPo
     memset(lattice->head.index, 0, sizeof *lattice->head.index);
     *lattice->head.open_count = 0;
     *lattice->head.spacing_m = spacing_m;
+    *lattice->head.estimate_weight = FIRST_WEIGHT;
+    *lattice->head.greedier_at = *lattice->head.patience;
     reach(lattice, add_node(lattice, ground, start, square_at(lattice, start.position)), 0, 0.0f);
     ground_cost_count(ground, STEPS_TO_BEGIN);
 }
 
-void lattice_begin(Lattice *lattice, const GroundCost *ground, NavPoint start, NavPoint goal)
+void lattice_begin(Lattice *lattice, const GroundCost *ground, NavPoint start, NavPoint goal, uint32_t haste)
 {
+    *lattice->head.patience = PATIENT_NODES >> 2 * haste;
     *lattice->head.goal = goal.position;
     *lattice->head.goal_poly = goal.poly;
-    begin_with_spacing(lattice, ground, start, lattice_spacing_m(start.position, goal.position));
+    begin_with_spacing(lattice, ground, start,
+                       min_f32(lattice_spacing_m(start.position, goal.position) * (float)(1u << haste), COARSEST_M));
 }
 
 static bool is_full(const Lattice *lattice)
@@ -277,6 +307,8 @@ LatticeStatus lattice_step(Lattice *lattice, const GroundCost *ground, Waypoints
             return LATTICE_FAILED;
         begin_with_spacing(lattice, ground, place_of(lattice, 0), 2.0f * *lattice->head.spacing_m);
     }
+    if (lattice->nodes.table.rows >= *lattice->head.greedier_at && *lattice->head.estimate_weight < LAST_WEIGHT)
+        grow_greedier(lattice);
     Heap open = open_list(lattice);
     if (open.count == 0)
         return LATTICE_FAILED;

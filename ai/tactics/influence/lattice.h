@@ -34,6 +34,9 @@ typedef struct {
 typedef struct {
     Table table;
     float *spacing_m;
+    float *estimate_weight;
+    uint32_t *patience;    /* in nodes */
+    uint32_t *greedier_at; /* the count of nodes at which the weight next doubles */
     Vec3 *goal;
     PolyId *goal_poly;
     uint32_t *open_count;
@@ -52,8 +55,8 @@ void lattice_release(Lattice *lattice);
 /* A power of two, so that searches ask about the same cells. */
 float lattice_spacing_m(Vec3 start, Vec3 goal);
 
-/* The mesh must not change until the search ends. */
-void lattice_begin(Lattice *lattice, const GroundCost *ground, NavPoint start, NavPoint goal);
+/* The mesh must not change until the search ends. Each degree of haste, up to 2, takes about a quarter of the nodes. */
+void lattice_begin(Lattice *lattice, const GroundCost *ground, NavPoint start, NavPoint goal, uint32_t haste);
 
 typedef enum { LATTICE_RUNNING, LATTICE_FOUND, LATTICE_FAILED } LatticeStatus;
 

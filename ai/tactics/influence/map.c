@@ -5,7 +5,7 @@
 /* However far over the budget the readers are, the map is refreshed this long after it was due. */
 #define LONGEST_DELAY_S 2.0
 
-enum { CELLS_PER_ENTITY = 16, FEWEST_CELLS = 1 << 14, MOST_CELLS = 1 << 20 };
+enum { CELLS_PER_ENTITY = 32, FEWEST_CELLS = 1 << 14, MOST_CELLS = 1 << 20 };
 
 static const Column CELL_COLUMNS[] = {COLUMN(Cells, key, SCALAR_U32), COLUMN(Cells, value, SCALAR_F32)};
 static const TableSchema CELLS_SCHEMA = TABLE_SCHEMA(Cells, "influence_cells", CELL_COLUMNS);

@@ -34,13 +34,14 @@ static bool is_named_by_a_layer(const InfluenceDef *def, uint32_t archetype)
 static uint32_t most_sources(const InfluenceDef *def, const WorldDef *world)
 {
     uint32_t piles = world->combat.pickup_count + world->combat.max_dropped_items;
-    uint64_t factions = 0;
+    uint32_t faction_count = 0;
     bool has_named = false;
     for (uint32_t archetype = 0; archetype < world->body_count; archetype++) {
-        factions |= world->bodies[archetype].allegiance.member_of;
+        uint32_t faction = faction_number(&world->bodies[archetype].allegiance);
+        faction_count = max_u32(faction_count, faction == NO_FACTION ? 0 : faction + 1);
         has_named |= is_named_by_a_layer(def, archetype);
     }
-    uint32_t most_witnesses = has_named ? 1 + (uint32_t)__builtin_popcountll(factions) : 0;
+    uint32_t most_witnesses = has_named ? faction_count + 1 : 0;
     uint32_t most = (1 + MAX_CONTACTS + most_witnesses) * world->capacity;
     for (uint32_t i = 0; i < def->layers.count; i++)
         most += def->layers.items[i].thing_count > 0 ? def->layers.items[i].thing_count + piles : 0;

@@ -31,12 +31,12 @@ scenarios:
       - {who: runner, from: 1.5s, until: 9s, always: speed > 5}
 
   at a low cost it cuts closer:
-    machines: {runner: {states: {go: {do: {GoTo: {avoid_cost: 0.1}}}}}}
+    machines: {runner: {states: {go: {do: {GoTo: {goal: far_end, avoid_cost: 0.1}}}}}}
     expect:
       - {who: runner, within: 8s, that: distance(raider) < 6}
 
   a negative value does not attract it:
-    machines: {runner: {states: {go: {do: {GoTo: {avoid: lure}}}}}}
+    machines: {runner: {states: {go: {do: {GoTo: {goal: far_end, avoid: lure}}}}}}
     actors: {raider: {at: [35, 0, 36]}}
     expect:
       - {who: runner, always: abs(z_of(self) - 25) < 3.1}
@@ -54,7 +54,7 @@ scenarios:
       - {who: runner, within: 12s, state: there}
 
   it stops at its arrival radius:
-    machines: {runner: {states: {go: {do: {GoTo: {arrive: 45}}}}}}
+    machines: {runner: {states: {go: {do: {GoTo: {goal: far_end, arrive: 45}}}}}}
     expect:
       - {who: runner, within: 5s, state: there, that: "distance('far_end') > 43"}
 
@@ -101,7 +101,7 @@ scenarios:
 
   with a starved budget a crowd sets off late, and all arrive:
     settings: {influence_budget: 100}
-    machines: {runner: {states: {go: {do: {GoTo: {arrive: 5}}}}}}
+    machines: {runner: {states: {go: {do: {GoTo: {goal: far_end, arrive: 5}}}}}}
     actors: {runner: {count: 15}}
     duration: 25s
     seeds: 3
