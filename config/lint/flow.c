@@ -96,7 +96,7 @@ static bool parent_can_halt(const Node *child)
 /* By anything up to `top`, or up to the root if that is NULL. */
 static bool can_be_cut_short(const Node *node, const Node *top)
 {
-    for (; node != top; node = node->parent) {
+    for (; node && node != top; node = node->parent) {
         if ((node->task->extras && node->task->extras->hooks[HOOK_WHILE]) || (node->parent && parent_can_halt(node)))
             return true;
     }
