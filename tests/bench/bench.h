@@ -11,6 +11,7 @@ json_t *bench_influence(void);
 json_t *bench_paths(void);
 json_t *bench_queries(void);
 json_t *bench_combat(void);
+json_t *bench_planners(void);
 json_t *bench_routine(void);
 json_t *bench_senses(void);
 json_t *bench_surface(void);

@@ -24,6 +24,7 @@ static const struct {
     {"queries", bench_queries,
      "two armies of 1,000 take cover and surround each other, beside testing every candidate"},
     {"influence", bench_influence, "two armies of 1,000 read layers and avoid one, beside the same armies without"},
+    {"planners", bench_planners, "10,000 NPCs do one job under a utility, a GOAP and an HTN, beside a tree"},
     {"routine", bench_routine, "1,000 scheduled NPCs live a day in a 100-storey tower, beside 1,000 who stand still"},
     {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
      true},

@@ -1,8 +1,8 @@
 /*
- * A day in a tower block, beside the same people standing about with no brains. The two take turns, a second at a time.
+ * A day in a tower block, beside the same people standing about with no brains. They take turns, a second at a time.
  *
  * In each five floors, two are flats, one is a canteen and two are offices. The lowest also has a way out.
- * Those who live there work there, as a walk up the whole tower takes longer than a day.
+ * Those who live there work there; or, as commuters, ten floors away, so that they meet others on the one stair.
  */
 #include "tests/bench/bench.h"
 #include "tests/support/scenes.h"
@@ -12,6 +12,8 @@
 
 enum { STOREYS = 100, FLOORS_IN_GROUP = 5, SPOTS_IN_ROW = 5, SPOTS_ON_FLOOR = 25, NPCS = 1000 };
 enum { TICK_RATE = 60, DAY_S = 24 * 60, DAY_TICKS = DAY_S * TICK_RATE };
+
+#define BESIDE_M 2.5f
 
 static const char RULES[] = "settings: {tick_rate: 60, day_length: 24min, start_hour: 4, max_players: 1}\n"
                             "blackboard: {failures: integer, office: text}\n"
@@ -53,14 +55,16 @@ static void write_venues(FILE *file)
                 floor + 4);
 }
 
-static Scene *create(const char *brain)
+/* Commuters swap offices with those who live two groups of floors away. */
+static Scene *create(const char *brain, bool commutes)
 {
     char *world = NULL;
     size_t bytes = 0;
     FILE *file = open_memstream(&world, &bytes);
     fprintf(file, "%sarchetypes:\n", RULES);
     for (int group = 0; group < STOREYS / FLOORS_IN_GROUP; group++)
-        fprintf(file, "  worker_%d: {blackboard: {office: office_%d}, %s}\n", group, group, brain);
+        fprintf(file, "  worker_%d: {blackboard: {office: office_%d}, %s}\n", group, commutes ? group ^ 2 : group,
+                brain);
     fputs("spawns:\n", file);
     for (int floor = 0; floor < STOREYS; floor++) {
         for (int spot = 0; floor % FLOORS_IN_GROUP < 2 && spot < SPOTS_ON_FLOOR; spot++)
@@ -83,13 +87,21 @@ typedef struct {
     uint32_t ticket[NPCS]; /* of the walk that is under way, or 0 */
     int floor[NPCS];       /* where it last arrived */
     uint32_t floor_changes[NPCS];
-    uint32_t walks, arrivals, most_set_off;
+    uint32_t walks, arrivals, settled_beside, most_set_off;
     uint64_t walking_ticks;
 } Tally;
 
 static int floor_of(const World *world, uint32_t slot)
 {
     return (int)lroundf(world->entities.position[slot].y / TOWER_STOREY_M);
+}
+
+/* A Stay ends its own walk when somebody keeps it off its spot. */
+static bool has_settled_beside(const World *world, uint32_t slot)
+{
+    const Movers *movers = &world->movers;
+    return movers->status[slot] == MOVE_CANCELLED && movers->checks_without_progress[slot] > 0 &&
+           vec3_distance(world->entities.position[slot], movers->goal[slot]) <= BESIDE_M;
 }
 
 /* A walk that is cut short by the next block, or is still under way when the day ends, has not arrived. */
@@ -99,8 +111,9 @@ static void take_tally(Tally *tally, const World *world)
     for (uint32_t slot = 0; slot < NPCS; slot++) {
         uint32_t ticket = world->movers.ticket[slot];
         MoveStatus status = world->movers.status[slot];
-        if (status == MOVE_ARRIVED && ticket == tally->ticket[slot]) {
+        if (ticket == tally->ticket[slot] && (status == MOVE_ARRIVED || has_settled_beside(world, slot))) {
             tally->arrivals++;
+            tally->settled_beside += status != MOVE_ARRIVED;
             tally->floor_changes[slot] += floor_of(world, slot) != tally->floor[slot];
             tally->floor[slot] = floor_of(world, slot);
         }
@@ -158,27 +171,37 @@ static void describe_day(const Contender *contender, json_t *result)
     bench_set(result, "walks", tally->walks);
     bench_set(result, "failed_tasks", (double)failure_count);
     bench_set(result, "percent_arrived", 100.0 * tally->arrivals / (double)(tally->walks + failure_count));
+    bench_set(result, "settled_beside", tally->settled_beside);
     bench_set(result, "fewest_floor_changes", fewest_changes);
     bench_set(result, "most_set_off_in_a_tick", tally->most_set_off);
 }
 
 json_t *bench_routine(void)
 {
-    Contender *scheduled = memory_alloc(2, sizeof(Contender));
-    Contender *standing = scheduled + 1;
-    scheduled->scene = create("brain: worker");
-    standing->scene = create("");
-    for (uint32_t slot = 0; slot < NPCS; slot++)
-        scheduled->tally.floor[slot] = floor_of(scheduled->scene->sim->world, slot);
+    static const struct {
+        const char *name, *brain;
+        bool commutes;
+    } KINDS[] = {{"local", "brain: worker"}, {"commuting", "brain: worker", true}, {"standing", ""}};
+
+    Contender *contenders = memory_alloc(COUNT_OF(KINDS), sizeof(Contender));
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        contenders[i].scene = create(KINDS[i].brain, KINDS[i].commutes);
+        for (uint32_t slot = 0; slot < NPCS; slot++)
+            contenders[i].tally.floor[slot] = floor_of(contenders[i].scene->sim->world, slot);
+    }
     for (int second = 0; second < DAY_S; second++) {
-        run_a_second(scheduled);
-        run_a_second(standing);
+        for (size_t i = 0; i < COUNT_OF(KINDS); i++)
+            run_a_second(&contenders[i]);
     }
 
-    json_t *result = json_pack("{so so}", "scheduled", describe_cost(scheduled), "standing", describe_cost(standing));
-    describe_day(scheduled, result);
-    scene_destroy(scheduled->scene);
-    scene_destroy(standing->scene);
-    free(scheduled);
+    json_t *result = json_object();
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        json_t *figures = describe_cost(&contenders[i]);
+        if (contenders[i].tally.walks > 0)
+            describe_day(&contenders[i], figures);
+        json_object_set_new(result, KINDS[i].name, figures);
+        scene_destroy(contenders[i].scene);
+    }
+    free(contenders);
     return result;
 }
