@@ -1,6 +1,7 @@
 #include "ai/claims.h"
 
 #include "world/core/memory.h"
+#include "world/nav/locate.h"
 
 #include <string.h>
 
@@ -200,23 +201,44 @@ void claims_apply(Claims *claims, World *world, const Request *request)
     }
 }
 
-static uint32_t nearest_free_spot(const Claims *claims, uint32_t number, Vec3 from)
+static bool is_on_its_island(const World *world, uint32_t slot, const Spot *spot)
+{
+    const NavMesh *mesh = world_mesh(world, slot);
+    PolyId here = world_footing(world, slot).poly;
+    NavPoint place;
+    return here != NAV_NONE && nav_locate(mesh, spot->position, NAV_SNAP_REACH, &place) &&
+           nav_island(mesh, place.poly) == nav_island(mesh, here);
+}
+
+static uint32_t nearest_free_spot(const Claims *claims, uint32_t number, const World *world, uint32_t slot,
+                                  bool only_on_its_island)
 {
     const Venue *venue = &claims->venues.items[number];
-    if (claims_agent_count(claims, number) >= (uint64_t)venue->capacity * venue->spot_count)
-        return NO_SPOT;
-
     uint32_t nearest = NO_SPOT;
     float least = 0.0f;
     for (uint32_t spot = 0; spot < venue->spot_count; spot++) {
-        Vec3 way = vec3_sub(venue->spots[spot].position, from);
+        Vec3 way = vec3_sub(venue->spots[spot].position, world->entities.position[slot]);
         float distance_sq = vec2_length_sq(vec3_ground(way)) + square(way.y * HEIGHT_WEIGHT);
-        if (*count_at(claims, number, spot) < venue->capacity && (nearest == NO_SPOT || distance_sq < least)) {
+        if (*count_at(claims, number, spot) < venue->capacity && (nearest == NO_SPOT || distance_sq < least) &&
+            (!only_on_its_island || is_on_its_island(world, slot, &venue->spots[spot]))) {
             nearest = spot;
             least = distance_sq;
         }
     }
     return nearest;
+}
+
+/* The nearest is nearly always in reach, and then no other is looked for on the navmesh. Any will do for a Reserve. */
+static uint32_t choose_spot(const Claims *claims, uint32_t number, const World *world, uint32_t slot)
+{
+    const Venue *venue = &claims->venues.items[number];
+    if (claims_agent_count(claims, number) >= (uint64_t)venue->capacity * venue->spot_count)
+        return NO_SPOT;
+    uint32_t nearest = nearest_free_spot(claims, number, world, slot, false);
+    if (nearest == NO_SPOT || is_on_its_island(world, slot, &venue->spots[nearest]))
+        return nearest;
+    uint32_t in_reach = nearest_free_spot(claims, number, world, slot, true);
+    return in_reach != NO_SPOT ? in_reach : nearest;
 }
 
 /* False if it must go on waiting. */
@@ -225,7 +247,7 @@ static bool settle(Claims *claims, const World *world, uint32_t slot, SpotClaim 
     uint32_t venue = claim->venue;
     uint32_t spot = spot_held(claims, slot, venue);
     if (spot == NO_SPOT)
-        spot = nearest_free_spot(claims, venue, world->entities.position[slot]);
+        spot = choose_spot(claims, venue, world, slot);
     if (spot == NO_SPOT)
         return false;
 
