@@ -4,8 +4,6 @@
 #include "config/brain/brain.h"
 #include "config/suggest.h"
 
-#include <ctype.h>
-
 enum { MAX_KEYS_OF_A_PART = 32 };
 
 static const BrainKind *const KINDS[] = {&MACHINE_KIND, &UTILITY_KIND, &GOAP_KIND, &HTN_KIND, &SCHEDULE_KIND};
@@ -108,7 +106,8 @@ const Program *brain_of_yaml_file(const Loader *loader, const char *path)
 static void report_unknown(Builder *builder, const Excerpt *name)
 {
     char *capitalised = arena_string(&builder->content->arena, name->text);
-    capitalised[0] = (char)toupper((unsigned char)capitalised[0]);
+    if (capitalised[0] >= 'a' && capitalised[0] <= 'z')
+        capitalised[0] = (char)(capitalised[0] - 'a' + 'A');
     if (catalog_find(capitalised)) {
         diagnostics_error(builder->diagnostics, name->at, "there is no brain '%s'; did you mean the node '%s'?",
                           name->text, capitalised);
