@@ -83,6 +83,5 @@ static inline bool spot_test_is_arithmetic(const SpotTest *test)
     return test->kind <= TEST_ANGLE && test->subject.kind != SUBJECT_RESERVED;
 }
 
-/* How many places a grid or a ring lays out, before they are put on the navmesh. Any number above the limit is as good.
- */
+/* How many places a grid or a ring lays out. Above the limit, it may not be exact. */
 uint32_t query_pattern_size(const SpotQuery *query);

@@ -199,20 +199,22 @@ void queries_read_tests(const QueryReader *reader, const YamlNode *list, SpotQue
     struct {
         const YamlNode *entry, *kind;
     } sorted[MAX_SPOT_TESTS];
+    uint32_t count = 0;
     for (const YamlNode *entry = list->children; entry; entry = entry->next) {
         const YamlNode *kind = find_kind(entry, diagnostics);
         if (!kind)
             continue;
-        uint32_t i = query->test_count++;
+        uint32_t i = count++;
         for (; i > 0 && cost_rank(kind) < cost_rank(sorted[i - 1].kind); i--)
             sorted[i] = sorted[i - 1];
         sorted[i].entry = entry;
         sorted[i].kind = kind;
     }
 
-    SpotTest *tests = arena_alloc(&reader->builder->content->arena, query->test_count, sizeof *tests);
-    for (uint32_t i = 0; i < query->test_count; i++)
+    SpotTest *tests = arena_alloc(&reader->builder->content->arena, count, sizeof *tests);
+    for (uint32_t i = 0; i < count; i++)
         read_test(reader, sorted[i].entry, sorted[i].kind, &tests[i]);
-    share_out_weights(tests, query->test_count);
+    share_out_weights(tests, count);
     query->tests = tests;
+    query->test_count = count;
 }

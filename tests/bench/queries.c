@@ -1,5 +1,4 @@
-/* What position queries cost two armies, and one query beside testing every candidate; and what cover adds to a bake.
- */
+/* What position queries cost, beside testing every candidate; and what cover adds to a bake. */
 #include "tests/bench/bench.h"
 #include "tests/support/plain_query.h"
 #include "tests/support/scenes.h"

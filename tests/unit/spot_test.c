@@ -1,5 +1,4 @@
-/* Position queries: their search, budget, reservations, reloading and errors. Behaviour is in tests/scenarios/tactics.
- */
+/* Position queries: search, budget, reservations, reloading and errors. Behaviour is in the scenarios. */
 #include "tests/unit/edit.h"
 
 #include "tests/support/plain_query.h"
