@@ -88,8 +88,19 @@ NpcdSession *npcd_client_session(NpcdClient *client)
     return client->session;
 }
 
+/* ENet's clock is the time of day, which can be set back. */
+static void read_clock(NpcdClient *client)
+{
+    uint32_t enet_ms = enet_time_get();
+    int32_t elapsed_ms = (int32_t)(enet_ms - client->enet_ms);
+    client->enet_ms = enet_ms;
+    client->now_s += elapsed_ms > 0 ? elapsed_ms / 1000.0 : 0.0;
+    npcd_session_set_time(client->session, client->now_s);
+}
+
 void npcd_client_reconnect(NpcdClient *client)
 {
+    read_clock(client); /* a game that has been asleep has not been polling */
     NpcdStatus status = npcd_session_status(client->session);
     double grace_s = (double)npcd_session_reconnect(client->session);
     if (status == NPCD_PLAYING)
@@ -138,16 +149,6 @@ static bool is_overdue(const NpcdClient *client)
     return client->now_s - client->opened_s > (is_retry ? RETRY_S : LONGEST_HANDSHAKE_S);
 }
 
-/* ENet's clock is the time of day, which can be set back. */
-static void read_clock(NpcdClient *client)
-{
-    uint32_t enet_ms = enet_time_get();
-    int32_t elapsed_ms = (int32_t)(enet_ms - client->enet_ms);
-    client->enet_ms = enet_ms;
-    client->now_s += elapsed_ms > 0 ? elapsed_ms / 1000.0 : 0.0;
-    npcd_session_set_time(client->session, client->now_s);
-}
-
 NpcdStatus npcd_client_poll(NpcdClient *client)
 {
     if (!client->peer)
@@ -174,6 +175,11 @@ void npcd_client_send_input(NpcdClient *client, const NpcdInput *input)
         return;
     npcd_enet_send(client->peer, NPCD_CHANNEL_UNRELIABLE, packet, size);
     enet_host_flush(client->host);
+}
+
+int64_t npcd_client_socket(const NpcdClient *client)
+{
+    return client->host ? (int64_t)client->host->socket : -1;
 }
 
 uint64_t npcd_client_bytes_received(const NpcdClient *client)

@@ -34,6 +34,9 @@ void npcd_client_send_input(NpcdClient *client, const NpcdInput *input);
 /* Drops the connection without a word and makes another, as when the device has changed networks. */
 void npcd_client_reconnect(NpcdClient *client);
 
+/* To wait on until it can be read, and for nothing else; or -1. It may change whenever the client is not playing. */
+int64_t npcd_client_socket(const NpcdClient *client);
+
 /* Including UDP and IP headers. */
 uint64_t npcd_client_bytes_received(const NpcdClient *client);
 

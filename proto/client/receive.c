@@ -66,6 +66,8 @@ static void note_timing(NpcdSession *session, const Npcd__Snapshot *snapshot, ui
 
     float response_s = (float)(session->now_s - connection->timed_since_s);
     stats->response_s += (response_s - stats->response_s) * (stats->response_s > 0.0f ? RESPONSE_WEIGHT : 1.0f);
+    stats->last_response_s = response_s;
+    stats->responses++;
     connection->timed_input = 0;
 }
 

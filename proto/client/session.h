@@ -50,6 +50,8 @@ typedef struct {
     float jitter_s;     /* how much later than the quickest most snapshots come */
     float delay_s;      /* how far the picture is behind the quickest */
     float correction_m; /* how far the newest snapshot moved the predicted avatar */
+    uint64_t responses; /* inputs that were timed, which is one at a time */
+    float last_response_s;
 } NpcdSessionStats;
 
 /* Playing. */
