@@ -1,30 +1,83 @@
+#include "proto/seal.h"
+#include "server/cli/bots_progress.h"
+#include "server/cli/bots_report.h"
+#include "server/cli/bots_verdict.h"
 #include "server/cli/command.h"
+#include "server/host/credentials.h"
 #include "server/host/log.h"
-#include "server/host/swarm.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_SHARE = 10000, COLUMN_WIDTH = 10 };
+#define NOT_GIVEN NAN
+
+/* Just within the key exchanges that a server makes at 30 Hz. */
+#define USUAL_JOINS_PER_S 400.0f
+
+enum { MAX_SHARE = 10000 };
 
 typedef struct {
     SwarmDef swarm;
     const char *connect;
     const char *mix;
     bool json;
+    CredentialFiles files;
+    Thresholds thresholds;
 } BotsFlags;
 
 static const Field FLAGS[] = {
     {"connect", FIELD_TEXT, offsetof(BotsFlags, connect), "127.0.0.1:7777", 0, 0, "the server's UDP address",
      .placeholder = "HOST:PORT"},
     {"players", FIELD_COUNT, offsetof(BotsFlags, swarm.players), "10", 1, 10000, "how many bots"},
-    {"seconds", FIELD_DURATION, offsetof(BotsFlags, swarm.seconds), "10", 0.5, 1e6, "how long they play",
+    {"ramp", FIELD_DURATION, offsetof(BotsFlags, swarm.ramp_s), NULL, 0, 86400,
+     "they join evenly over this time; without it, 400 a second", .placeholder = "TIME"},
+    {"seconds", FIELD_DURATION, offsetof(BotsFlags, swarm.seconds), "10", 0.5, 1e6, "how long they play after the ramp",
      .placeholder = "S"},
+    {"seed", FIELD_U64, offsetof(BotsFlags, swarm.seed), "1", 0, 0, "decides what they and the link leave to chance"},
+    {"progress", FIELD_DURATION, offsetof(BotsFlags, swarm.progress_interval_s), NULL, 0, 86400,
+     "between lines of progress, or 0 for none; without it, 1s on a terminal and 5s elsewhere", .placeholder = "TIME"},
+    {"json", FIELD_BOOL, offsetof(BotsFlags, json), "false", 0, 0, "print the report as one JSON object"},
+};
+
+static const Field BEHAVIOUR_FLAGS[] = {
     {"mix", FIELD_TEXT, offsetof(BotsFlags, mix), "walk,sneak,fight,idle", 0, 0,
      "the kinds of bot, each with its share if that is not 1", .placeholder = "KIND[=N],..."},
-    {"seed", FIELD_U64, offsetof(BotsFlags, swarm.seed), "1", 0, 0, "decides what they leave to chance"},
-    {"json", FIELD_BOOL, offsetof(BotsFlags, json), "false", 0, 0, "print the report as one JSON object"},
+    {"gather", FIELD_BOOL, offsetof(BotsFlags, swarm.gathers), "false", 0, 0,
+     "they all run to where the first appears, and stay near"},
+    {"gather_at", FIELD_POINT, offsetof(BotsFlags, swarm.meeting.place), NULL, 0, 0, "the same, at this place",
+     .placeholder = "'X;Y;Z'"},
+    {"leave_after", FIELD_DURATION, offsetof(BotsFlags, swarm.leave_after_s), NULL, 0.1, 1e6,
+     "on average, each player quits after this long, and a new one joins", .placeholder = "TIME"},
+    {"disconnect_after", FIELD_DURATION, offsetof(BotsFlags, swarm.disconnect_after_s), NULL, 0.1, 1e6,
+     "on average, each loses its connection after this long, and resumes", .placeholder = "TIME"},
+    {"outage", FIELD_DURATION, offsetof(BotsFlags, swarm.outage_s), "1s", 0, 3600,
+     "how long it is silent before it resumes", .placeholder = "TIME"},
+};
+
+static const Field LINK_FLAGS[] = {
+    {"loss_percent", FIELD_REAL, offsetof(LossyLinkDef, loss_percent), NULL, 0, 100, "of datagrams are lost"},
+    {"delay", FIELD_DURATION, offsetof(LossyLinkDef, delay_s), NULL, 0, 1, "such as 50ms, for a round trip of 100",
+     .placeholder = "TIME"},
+    {"jitter", FIELD_DURATION, offsetof(LossyLinkDef, jitter_s), NULL, 0, 1,
+     "up to this much more delay, which keeps their order", .placeholder = "TIME"},
+    {"reorder_percent", FIELD_REAL, offsetof(LossyLinkDef, reorder_percent), NULL, 0, 100,
+     "of datagrams are held back for 50 ms, while others pass"},
+    {"surge", FIELD_DURATION, offsetof(LossyLinkDef, surge_s), NULL, 0, 1,
+     "this much more delay in the second half of each period", .placeholder = "TIME"},
+    {"surge_period", FIELD_DURATION, offsetof(LossyLinkDef, surge_period_s), "20s", 0.1, 86400, "that period",
+     .placeholder = "TIME"},
+};
+
+static const Field TERMS_FLAGS[] = {
+    {"audience", FIELD_TEXT, offsetof(SwarmDef, audience), "npcd", 0, 0, "of their tokens", .placeholder = "TEXT"},
+    {"game_version", FIELD_TEXT, offsetof(SwarmDef, game_version), NULL, 0, 0, "the one that they give",
+     .placeholder = "TEXT"},
+};
+
+/* It has no variable, since NPCD_SERVER_KEY is the secret one. */
+static const Field KEY_FLAGS[] = {
+    {"server_key", FIELD_TEXT, offsetof(SwarmDef, server_key), NULL, 0, 0,
+     "the server's public key, as `npcd key` prints it", .placeholder = "HEX"},
 };
 
 /* One KIND or KIND=N, which is not terminated. */
@@ -60,122 +113,96 @@ static bool parse_mix(const char *text, uint32_t shares[BOT_KIND_COUNT])
     return total > 0;
 }
 
-static json_t *tenths(double value)
+/* Checks what the table of flags cannot, and fills in the defaults that depend on others. */
+static ExitStatus settle(BotsFlags *flags)
 {
-    return json_real(round(value * 10.0) / 10.0);
+    SwarmDef *swarm = &flags->swarm;
+    uint8_t key[NPCD_KEY_BYTES];
+    if (!parse_mix(flags->mix, swarm->shares))
+        return command_misused(&BOTS_COMMAND,
+                               "--mix must list walk, sneak, fight or idle, as in sneak=3,fight with whole shares that "
+                               "are not all 0, not '%.60s'",
+                               flags->mix);
+    if (swarm->server_key && !npcd_key_parse(swarm->server_key, key))
+        return command_misused(&BOTS_COMMAND, "--server-key must be the public key, which is 64 hexadecimal digits; "
+                                              "`npcd key FILE` prints it");
+    if (swarm->game_version && strlen(swarm->game_version) > NPCD_MAX_GAME_VERSION_BYTES)
+        return command_misused(&BOTS_COMMAND, "--game-version must be at most %d bytes", NPCD_MAX_GAME_VERSION_BYTES);
+
+    if (isnan(swarm->ramp_s))
+        swarm->ramp_s = (float)swarm->players / USUAL_JOINS_PER_S;
+    swarm->meeting.is_known = !isnan(swarm->meeting.place.x);
+    swarm->gathers |= swarm->meeting.is_known;
+    return EXIT_DONE;
 }
 
-static json_t *add_tallies(json_t *object, const BotRecord *record)
+static bool play(const BotsFlags *flags, SwarmReport *report, Problem *problem)
 {
-    for (Tally tally = 0; tally < TALLY_COUNT; tally++)
-        json_object_set_new(object, TALLY_NAMES[tally], json_integer((json_int_t)record->tallies[tally]));
-    return object;
+    SwarmDef def = flags->swarm;
+    TokenSecrets secrets;
+    if (!address_parse(flags->connect, &def.server, problem) ||
+        !credentials_read_secrets(flags->files.token_secret_file, &secrets, problem))
+        return false;
+    def.secret = secrets.count > 0 ? &secrets.items[0] : NULL;
+
+    BotsProgress progress;
+    bots_progress_init(&progress, &def);
+    bool has_run = swarm_run(&def, report, problem);
+    bots_progress_release(&progress);
+    return has_run;
 }
 
-static json_t *describe_kinds(const SwarmReport *report)
+static ExitStatus conclude(const BotsFlags *flags, const SwarmReport *report)
 {
-    json_t *kinds = json_object();
-    for (BotKind kind = 0; kind < BOT_KIND_COUNT; kind++) {
-        const BotRecord *record = &report->records[kind];
-        json_t *described = json_pack("{s:I,s:o,s:o}", "bots", (json_int_t)report->bots[kind], "metres",
-                                      tenths(record->metres), "metres_crouched", tenths(record->metres_crouched));
-        json_object_set_new(kinds, BOT_KIND_NAMES[kind], add_tallies(described, record));
+    if (flags->json) {
+        json_t *described = bots_describe(&flags->swarm, report);
+        json_object_set_new(described, "thresholds", thresholds_describe(&flags->thresholds, report));
+        command_print_json(described);
+    } else {
+        bots_print(&flags->swarm, report);
     }
-    return kinds;
-}
-
-static void print_json(const SwarmReport *report)
-{
-    json_t *object = json_object();
-    json_object_set_new(object, "connected", json_integer(report->connected));
-    json_object_set_new(object, "dropped", json_integer(report->dropped));
-    json_object_set_new(object, "checks_made", json_integer((json_int_t)report->checks_made));
-    json_object_set_new(object, "desyncs", json_integer((json_int_t)report->desyncs));
-    json_object_set_new(object, "entities_in_view", tenths(report->entities_in_view));
-    json_object_set_new(object, "kbit_per_player", tenths(report->kbit_per_player));
-    json_object_set_new(object, "metres_per_player", tenths(report->metres_per_player));
-    json_object_set_new(object, "events_missed", json_integer((json_int_t)report->events_missed));
-    add_tallies(object, &report->total);
-    json_object_set_new(object, "kinds", describe_kinds(report));
-    command_print_json(object);
-}
-
-static void print_play(const SwarmReport *report)
-{
-    printf("\n%*s", COLUMN_WIDTH, "");
-    for (BotKind kind = 0; kind < BOT_KIND_COUNT; kind++)
-        printf("%*s", COLUMN_WIDTH, BOT_KIND_NAMES[kind]);
-    printf("\n%-*s", COLUMN_WIDTH, "bots");
-    for (BotKind kind = 0; kind < BOT_KIND_COUNT; kind++)
-        printf("%*u", COLUMN_WIDTH, report->bots[kind]);
-    for (Tally tally = 0; tally < TALLY_COUNT; tally++) {
-        printf("\n%-*s", COLUMN_WIDTH, TALLY_NAMES[tally]);
-        for (BotKind kind = 0; kind < BOT_KIND_COUNT; kind++)
-            printf("%*" PRIu64, COLUMN_WIDTH, report->records[kind].tallies[tally]);
-    }
-    putchar('\n');
-}
-
-static void print_text(const SwarmReport *report, uint32_t players)
-{
-    printf("Connected    %u of %u, and %u dropped\n", report->connected, players, report->dropped);
-    printf("Replicas     %" PRIu64 " checks, %" PRIu64 " desyncs\n", report->checks_made, report->desyncs);
-    printf("Each player  saw %.0f others, received %.1f kbit/s and walked %.0f m\n", report->entities_in_view,
-           report->kbit_per_player, report->metres_per_player);
-    if (report->connected > 0)
-        print_play(report);
-}
-
-static ExitStatus judge(const SwarmReport *report, const BotsFlags *flags)
-{
-    uint32_t unconnected = flags->swarm.players - report->connected;
-    const char *reason = report->first_failure[0] ? report->first_failure : "the run ended first";
-    if (unconnected > 0)
-        log_failure("%u of %u bots did not get in at %s: %s", unconnected, flags->swarm.players, flags->connect,
-                    reason);
-    else if (report->dropped > 0)
-        log_failure("%u of %u bots were dropped: %s", report->dropped, flags->swarm.players, reason);
-    if (report->desyncs > 0)
-        log_failure("replicas differed from the server's state %" PRIu64 " times", report->desyncs);
-    if (report->connected > 0 && report->checks_made == 0)
-        log_failure("no replica was checked; play for longer");
-    return report->checks_made == 0 || unconnected > 0 || report->dropped > 0 || report->desyncs > 0 ? EXIT_BAD_INPUT
-                                                                                                     : EXIT_DONE;
+    ExitStatus status = command_finish_output();
+    return bots_judge(&flags->swarm, &flags->thresholds, report, flags->connect) ? status : EXIT_BAD_INPUT;
 }
 
 static ExitStatus run(const CommandLine *line)
 {
-    BotsFlags flags = {0};
+    BotsFlags flags = {.swarm = {.ramp_s = NOT_GIVEN, .meeting.place.x = NOT_GIVEN, .progress_interval_s = NOT_GIVEN}};
+    const FlagGroup groups[] = {
+        {"Options", FIELDS_OF(FLAGS), &flags},
+        {"What they do", FIELDS_OF(BEHAVIOUR_FLAGS), &flags},
+        {"A simulated link, in each direction", FIELDS_OF(LINK_FLAGS), &flags.swarm.link},
+        {"Thresholds, over which it exits with 1", THRESHOLD_FIELDS, &flags.thresholds},
+        {"As the server has them (also NPCD_AUDIENCE and NPCD_GAME_VERSION)", FIELDS_OF(TERMS_FLAGS), &flags.swarm,
+         .has_variables = true},
+        {SECRETS_TITLE, {CREDENTIAL_FIELDS.items, 1}, &flags.files, .has_variables = true},
+        {"Encryption", FIELDS_OF(KEY_FLAGS), &flags.swarm},
+    };
     ParsedLine parsed;
     ExitStatus status;
-    if (!command_parse(&BOTS_COMMAND, line, &(FlagGroup){"Options", FIELDS_OF(FLAGS), &flags, false}, 1, &parsed,
-                       &status))
+    if (!command_parse(&BOTS_COMMAND, line, groups, COUNT_OF(groups), &parsed, &status))
         return status;
     free(parsed.settings.items);
-    if (!parse_mix(flags.mix, flags.swarm.shares))
-        return command_misused(&BOTS_COMMAND,
-                               "--mix must list walk, sneak, fight or idle, as in sneak=3,fight with whole shares that "
-                               "are not all 0, not '%.60s'",
-                               flags.mix);
+    status = settle(&flags);
+    if (status != EXIT_DONE)
+        return status;
 
+    SwarmReport *report = memory_alloc(1, sizeof *report);
     Problem problem;
-    if (!address_parse(flags.connect, &flags.swarm.server, &problem)) {
+    if (play(&flags, report, &problem)) {
+        status = conclude(&flags, report);
+    } else {
         log_failure("%s", problem.text);
-        return EXIT_BAD_INPUT;
+        status = EXIT_BAD_INPUT;
     }
-    SwarmReport report = swarm_run(&flags.swarm);
-    if (flags.json)
-        print_json(&report);
-    else
-        print_text(&report, flags.swarm.players);
-    fflush(stdout);
-    return judge(&report, &flags);
+    free(report);
+    return status;
 }
 
 const CliCommand BOTS_COMMAND = {
     .name = "bots",
     .operands = "",
-    .summary = "Plays on a server with simulated players, and checks what they are sent.",
-    .example = "npcd bots --connect 127.0.0.1:7777 --players 100 --seconds 30 --mix sneak=3,fight",
+    .summary = "Loads a server with simulated players, and checks and times what they are sent.",
+    .example = "npcd bots --players 100 --ramp 10s --seconds 60 --loss-percent 2 --delay 40ms --max-response 250ms",
     .run = run,
 };

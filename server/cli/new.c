@@ -1,9 +1,9 @@
 #include "config/builtin_files.h"
 #include "server/cli/command.h"
 #include "server/cli/editor_files.h"
-#include "server/cli/shell.h"
 #include "server/host/folders.h"
 #include "server/host/log.h"
+#include "server/host/shell.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define WIPE_LINE "\r\033[K"
 #define TERMINAL_INTERVAL_NS 100000000ull
 #define FIRST_LOG_LINE_NS 1000000000ull
 #define LOG_INTERVAL_NS 10000000000ull
@@ -43,10 +42,15 @@ static bool on_tile_done(void *context, uint32_t tile_count)
     return true;
 }
 
-void progress_init(ProgressMeter *meter, const char *path)
+bool progress_can_be_live(void)
 {
     const char *terminal = getenv("TERM");
-    bool is_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+void progress_init(ProgressMeter *meter, const char *path)
+{
+    bool is_terminal = progress_can_be_live();
     *meter = (ProgressMeter){
         .hook = {on_tile_done, meter},
         .path = path,

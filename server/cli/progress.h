@@ -5,6 +5,11 @@
 
 #include <uv.h>
 
+#define WIPE_LINE "\r\033[K"
+
+/* Whether standard error is a terminal that can wipe a line. */
+bool progress_can_be_live(void);
+
 typedef struct {
     BakeProgress hook; /* to give to the bake */
     const char *path;

@@ -1,8 +1,8 @@
 #include "server/cli/test_runner.h"
 
 #include "server/cli/progress.h"
-#include "server/cli/shell.h"
 #include "server/cli/test_failure.h"
+#include "server/host/shell.h"
 #include "server/scenario/verbs.h"
 #include "server/store/level_file.h"
 

@@ -37,10 +37,17 @@ typedef struct {
     double metres, metres_crouched;
 } BotRecord;
 
-/* Set its kind and its generator; the rest starts as zero. Times are in frames. */
+/* Where bots gather. All zero is nowhere yet, and then it is wherever the first of them finds itself. */
+typedef struct {
+    bool is_known;
+    Vec3 place;
+} Meeting;
+
+/* Set its kind, its generator and any meeting; the rest starts as zero. Times are in frames. */
 typedef struct {
     BotKind kind;
     Random random;
+    Meeting *meeting; /* NULL if it goes where it likes */
     BotRecord record;
     NpcdInput input; /* to send after each frame */
 
@@ -53,6 +60,10 @@ typedef struct {
     uint64_t next_deed_at; /* it gives the server time to answer */
     uint32_t frames_stalled;
     uint32_t empty_weapon;
+
+    bool has_gathered; /* it is at the meeting */
+    uint32_t stalls;   /* on the way there */
+    uint64_t casts_until;
 
     NpcdId quarry;
     uint32_t detours; /* on the way to it */

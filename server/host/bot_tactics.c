@@ -20,6 +20,8 @@
 #define DOOR_DETOUR_M 25.0f
 #define ARRIVED_M 0.6f
 #define RANGED_FROM_M 4.0f
+#define GATHERS_WITHIN_M 10.0f
+#define STRAYS_BEYOND_M 20.0f
 
 /* Of a weapon's range. The rest allows for the target's moving while the deed travels. */
 #define SAFE_RANGE 0.85f
@@ -28,6 +30,7 @@ enum {
     FRAMES_TO_GET_GOING = 15,
     MAX_FRAMES_ON_HEADING = 6 * BOT_FRAME_RATE,
     MAX_DETOURS = 4,
+    MAX_STALLS_REMEMBERED = 12,
     MAX_FRAMES_ON_DETOUR = 8 * BOT_FRAME_RATE,
     FRAMES_BETWEEN_DEEDS = 8,
     FRAMES_BETWEEN_SEARCHES = 15,
@@ -128,6 +131,21 @@ static Vec3 choose_detour(const BotTurn *turn)
     return step_from(turn->here, bot->input.yaw + (is_one_in(bot, 2) ? PI : -PI) / 2.0f, SIDESTEP_M);
 }
 
+static bool is_on_way_to_meeting(const Bot *bot)
+{
+    return bot->meeting && !bot->has_gathered;
+}
+
+/* It runs off to the side or back, and may go further each time, so that no dead end holds it for good. */
+static void cast_about(Bot *bot)
+{
+    float yaw = angle_wrap(bot->input.yaw + random_between(&bot->random, PI / 2.0f, 3.0f * PI / 2.0f));
+    Vec2 direction = yaw_direction(yaw);
+    bot->input = (NpcdInput){direction.x, direction.z, yaw, NPCD_RUN};
+    bot->stalls = min_u32(bot->stalls + 1, MAX_STALLS_REMEMBERED);
+    bot->casts_until = bot->frame + FRAMES_TO_GET_GOING + random_below(&bot->random, bot->stalls * BOT_FRAME_RATE);
+}
+
 /* When it is getting nowhere, it opens the door that is in the way or tries something else. */
 static void get_unstuck(const BotTurn *turn)
 {
@@ -142,6 +160,8 @@ static void get_unstuck(const BotTurn *turn)
     uint32_t door;
     if (find_fixture(turn, NPCD_DOORS, NPCD_DOOR_OPEN, DOOR_REACH_M, &door) && !is_one_in(bot, 4)) {
         ask(turn, (NpcdDeed){NPCD_USE_DOOR, .number = door});
+    } else if (is_on_way_to_meeting(bot)) {
+        cast_about(bot);
     } else if (bot->quarry.generation != 0 && bot->detours++ < MAX_DETOURS) {
         bot->detour = choose_detour(turn);
         bot->detours_until = bot->frame + MAX_FRAMES_ON_DETOUR;
@@ -320,12 +340,33 @@ static bool is_on_detour(const BotTurn *turn, const NpcdEntity *quarry)
     return bot->frame < bot->detours_until;
 }
 
+static void mind_meeting(const BotTurn *turn)
+{
+    Bot *bot = turn->bot;
+    Meeting *meeting = bot->meeting;
+    if (!meeting->is_known)
+        *meeting = (Meeting){true, turn->here};
+
+    float distance_m = vec2_length(vec3_ground(vec3_sub(meeting->place, turn->here)));
+    bot->has_gathered = distance_m < (bot->has_gathered ? STRAYS_BEYOND_M : GATHERS_WITHIN_M);
+    if (bot->has_gathered)
+        bot->stalls = 0;
+    else if (bot->frame >= bot->casts_until)
+        head_for(turn, meeting->place, NPCD_RUN);
+}
+
 void bot_take_turn(const BotTurn *turn)
 {
     Bot *bot = turn->bot;
-    if (bot->kind == BOT_IDLE)
+    if (bot->meeting)
+        mind_meeting(turn);
+    if (bot->kind == BOT_IDLE && !is_on_way_to_meeting(bot)) {
+        bot->input = (NpcdInput){.yaw = bot->input.yaw};
         return;
+    }
     get_unstuck(turn);
+    if (is_on_way_to_meeting(bot))
+        return;
 
     const NpcdStack *weapon = bot->kind == BOT_FIGHT ? choose_weapon(turn) : NULL;
     const NpcdEntity *quarry = weapon || bot->kind == BOT_SNEAK ? find_quarry(turn) : NULL;

@@ -1,29 +1,169 @@
+/*
+ * The swarm's loop. The bots take their frames in turn, spread evenly over a frame's time, as real players' would be.
+ * Between turns it reads whichever sockets have something, so that arrivals are timed far more finely than a frame.
+ * It naps, and is not woken by each datagram: on one machine those wakings would be charged to the server.
+ */
 #include "server/host/swarm.h"
 
-#include "proto/client/client.h"
-#include "server/host/pacer.h"
-#include "world/core/memory.h"
+#include "server/host/relay.h"
+#include "server/host/swarm_member.h"
+#include "server/net/net.h"
 
+#include <errno.h>
 #include <signal.h>
-#include <stdio.h>
+#include <sodium.h>
+#include <string.h>
+#include <sys/epoll.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #include <uv.h>
 
+#define NS_PER_S 1e9
+#define NAP_S 0.002
+#define FRAME_S (1.0 / BOT_FRAME_RATE)
+#define LAG_PERCENTILE 99.0
+
 enum {
-    JOINS_PER_FRAME = 50,
-    FRAMES_PER_CHECK = 15,
-    MAX_SILENT_FRAMES = 2 * BOT_FRAME_RATE, /* ENet would take much longer to notice that the server has gone */
+    MOST_TURNS = 128, /* between readings; the smallest socket buffer holds their inputs */
+    MOST_READY = 256,
+    SPARE_FILES = 16,
 };
 
-/* A bot and its connection. */
 typedef struct {
-    NpcdClient *client;
-    Bot bot;
-    uint64_t snapshots;
-    uint32_t frames_since_snapshot;
-    double seconds_played;
-    uint64_t entities_seen; /* summed over frames */
-} Member;
+    SwarmCommons commons;
+    Member *members;
+    Relay *relay; /* NULL if the link is perfect */
+    sigset_t signals;
+    uint64_t origin_ns;
+    uint64_t next_turn;
+    double next_progress_s;
+} Swarm;
+
+bool swarm_has_kept_up(const Histogram *lag_ms)
+{
+    return histogram_percentile(lag_ms, LAG_PERCENTILE) <= SWARM_TOLERABLE_LAG_MS;
+}
+
+bool swarm_report_is_sound(const SwarmReport *report)
+{
+    return swarm_has_kept_up(&report->measures[MEASURE_LAG_MS]) && report->link_mishaps == 0;
+}
+
+const char *swarm_close_name(uint32_t code)
+{
+    static const char *const OWN_NAMES[SWARM_CLOSE_CODES] = {
+        [NPCD_CLOSE_NO_ANSWER] = "no_answer",
+        [NPCD_CLOSE_LOST] = "lost",
+        [NPCD_CLOSE_NOT_AUTHENTIC] = "not_authentic",
+        [NPCD_CLOSE_LOCAL] = "local",
+    };
+    const char *name = code < NPCD_GOODBYE_REASONS ? GOODBYE_NAMES[code] : OWN_NAMES[code];
+    return name ? name : "unknown";
+}
+
+static double elapsed_s(const Swarm *swarm)
+{
+    return (double)(uv_hrtime() - swarm->origin_ns) / NS_PER_S;
+}
+
+static double processor_s(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / NS_PER_S;
+}
+
+/* False if a signal to stop came first. */
+static bool nap(const Swarm *swarm, double seconds)
+{
+    struct timespec wait = {.tv_nsec = (long)(fmax(seconds, 0.0) * NS_PER_S)};
+    return sigtimedwait(&swarm->signals, NULL, &wait) < 0;
+}
+
+static void pump_relay(Swarm *swarm)
+{
+    if (swarm->relay)
+        relay_pump(swarm->relay, uv_hrtime() - swarm->origin_ns);
+}
+
+/* False if there may be more. */
+static bool read_sockets(Swarm *swarm)
+{
+    struct epoll_event ready[MOST_READY];
+    int count = epoll_wait(swarm->commons.poller, ready, MOST_READY, 0);
+    for (int i = 0; i < count; i++)
+        member_receive(ready[i].data.ptr, &swarm->commons, elapsed_s(swarm));
+    return count < MOST_READY;
+}
+
+static double next_turn_s(const Swarm *swarm)
+{
+    return (double)swarm->next_turn * FRAME_S / swarm->commons.def->players;
+}
+
+/* False if more are due. Frames that are skipped count as late, or a long stall would weigh no more than a short. */
+static bool take_turns(Swarm *swarm)
+{
+    SwarmCommons *commons = &swarm->commons;
+    uint32_t players = commons->def->players;
+    for (uint32_t taken = 0; taken < MOST_TURNS; taken++) {
+        double now_s = elapsed_s(swarm);
+        for (; now_s - next_turn_s(swarm) > FRAME_S; swarm->next_turn += players)
+            swarm_measure(commons, MEASURE_LAG_MS, (now_s - next_turn_s(swarm)) * 1000.0, players);
+        if (now_s < next_turn_s(swarm))
+            return true;
+        swarm_measure(commons, MEASURE_LAG_MS, (now_s - next_turn_s(swarm)) * 1000.0, 1);
+        member_play_frame(&swarm->members[swarm->next_turn++ % players], commons, now_s);
+    }
+    return false;
+}
+
+static uint32_t count_failed(const SwarmReport *report)
+{
+    return report->turned_away.count + report->dropped.count;
+}
+
+static void show_progress(Swarm *swarm, double now_s)
+{
+    SwarmCommons *commons = &swarm->commons;
+    const SwarmDef *def = commons->def;
+    if (def->progress_interval_s == 0.0f || now_s < swarm->next_progress_s)
+        return;
+
+    SwarmProgress progress = {
+        .elapsed_s = now_s,
+        .failed = count_failed(commons->report),
+        .desyncs = commons->report->desyncs,
+        .kbit_per_player = swarm_kbit(commons->recent_bytes, commons->recent_seconds_played),
+        .measures = commons->recent,
+    };
+    for (uint32_t i = 0; i < def->players; i++)
+        progress.playing += swarm->members[i].stage == MEMBER_PLAYING;
+    def->on_progress(def->context, &progress);
+
+    memset(commons->recent, 0, sizeof commons->recent);
+    commons->recent_bytes = 0;
+    commons->recent_seconds_played = 0.0;
+    double interval_s = (double)def->progress_interval_s;
+    swarm->next_progress_s = (floor(now_s / interval_s) + 1.0) * interval_s;
+}
+
+static void play(Swarm *swarm)
+{
+    const SwarmDef *def = swarm->commons.def;
+    double end_s = (double)def->ramp_s + (double)def->seconds;
+    for (;;) {
+        double began_s = elapsed_s(swarm);
+        pump_relay(swarm);
+        bool is_idle = read_sockets(swarm);
+        is_idle &= take_turns(swarm);
+        pump_relay(swarm);
+        show_progress(swarm, began_s);
+        if (began_s >= end_s || count_failed(swarm->commons.report) == def->players ||
+            !nap(swarm, is_idle ? began_s + NAP_S - elapsed_s(swarm) : 0.0))
+            return;
+    }
+}
 
 /* The kind that is furthest below its share, as seats are given out by the Sainte-Lague method. */
 static BotKind next_kind(const uint32_t shares[BOT_KIND_COUNT], uint32_t counts[BOT_KIND_COUNT])
@@ -37,130 +177,98 @@ static BotKind next_kind(const uint32_t shares[BOT_KIND_COUNT], uint32_t counts[
     return best;
 }
 
-/* False once its connection has closed. */
-static bool play_frame(Member *member, double frame_s)
-{
-    NpcdStatus status = npcd_client_poll(member->client);
-    if (status != NPCD_PLAYING)
-        return status != NPCD_CLOSED;
-
-    NpcdSession *session = npcd_client_session(member->client);
-    uint64_t snapshots = npcd_session_stats(session)->snapshots;
-    member->frames_since_snapshot = snapshots == member->snapshots ? member->frames_since_snapshot + 1 : 0;
-    member->snapshots = snapshots;
-    if (member->frames_since_snapshot > MAX_SILENT_FRAMES)
-        npcd_session_close(session, NPCD_CLOSE_LOST, "no snapshot came for 2 s");
-
-    uint32_t in_view;
-    npcd_session_entities(session, &in_view);
-    member->entities_seen += in_view - (npcd_session_avatar(session) != NULL);
-    member->seconds_played += frame_s;
-
-    if (member->bot.frame % FRAMES_PER_CHECK == 0)
-        npcd_session_request_check(session);
-    bot_play_frame(&member->bot, session);
-    npcd_client_send_input(member->client, &member->bot.input);
-    return true;
-}
-
-static void add_record(BotRecord *sum, const BotRecord *record)
-{
-    for (Tally tally = 0; tally < TALLY_COUNT; tally++)
-        sum->tallies[tally] += record->tallies[tally];
-    sum->metres += record->metres;
-    sum->metres_crouched += record->metres_crouched;
-}
-
-static void add_to_report(SwarmReport *report, Member *member)
-{
-    const Bot *bot = &member->bot;
-    const NpcdSession *session = npcd_client_session(member->client);
-    NpcdStatus status = npcd_session_status(session);
-    if (status != NPCD_PLAYING && !report->first_failure[0])
-        snprintf(report->first_failure, sizeof report->first_failure, "%s",
-                 status == NPCD_CLOSED ? npcd_session_close_reason(session) : "the server did not answer");
-    if (bot->frame == 0)
-        return;
-
-    NpcdSessionStats stats = *npcd_session_stats(session);
-    double kbit = (double)npcd_client_bytes_received(member->client) * 8.0 / 1000.0;
-    report->connected++;
-    report->dropped += status == NPCD_CLOSED;
-    report->checks_made += stats.checks_made;
-    report->desyncs += stats.desyncs + stats.malformed;
-    report->events_missed += stats.events_missed;
-    report->entities_in_view += (double)member->entities_seen / (double)bot->frame;
-    report->kbit_per_player += kbit / member->seconds_played;
-    report->bots[bot->kind]++;
-    add_record(&report->records[bot->kind], &bot->record);
-    add_record(&report->total, &bot->record);
-}
-
-static SwarmReport make_report(Member *members, uint32_t count)
-{
-    SwarmReport report = {0};
-    for (uint32_t i = 0; i < count; i++)
-        add_to_report(&report, &members[i]);
-    report.entities_in_view /= max_u32(report.connected, 1);
-    report.kbit_per_player /= max_u32(report.connected, 1);
-    report.metres_per_player = report.total.metres / max_u32(report.connected, 1);
-    return report;
-}
-
-static void allow_many_sockets(void)
+static bool allow_sockets(const SwarmDef *def, Problem *problem)
 {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return true;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    uint32_t needed = def->players * (lossy_link_is_perfect(&def->link) ? 1 : 2) + SPARE_FILES;
+    return needed <= limit.rlim_max ||
+           problem_set(problem, "%u bots need %u open files, and the limit is %u; raise it, or run several swarms",
+                       def->players, needed, (uint32_t)limit.rlim_max);
+}
+
+static bool open_sockets(Swarm *swarm, Problem *problem)
+{
+    SwarmCommons *commons = &swarm->commons;
+    const SwarmDef *def = commons->def;
+    if (!allow_sockets(def, problem))
+        return false;
+    if (!lossy_link_is_perfect(&def->link)) {
+        swarm->relay = relay_open(&def->server, &def->link, def->seed, problem);
+        if (!swarm->relay)
+            return false;
     }
+    commons->target = swarm->relay ? *relay_address(swarm->relay) : def->server;
+    commons->poller = epoll_create1(EPOLL_CLOEXEC);
+    return commons->poller >= 0 || problem_set(problem, "cannot watch the bots' sockets: %s", strerror(errno));
 }
 
-/* False if one of the signals came first. */
-static bool sleep_until(uint64_t deadline_ns, const sigset_t *signals)
+static void begin(Swarm *swarm)
 {
-    uint64_t now_ns = uv_hrtime();
-    struct timespec wait = {.tv_nsec = deadline_ns > now_ns ? (long)(deadline_ns - now_ns) : 0};
-    return sigtimedwait(signals, NULL, &wait) < 0;
-}
+    SwarmCommons *commons = &swarm->commons;
+    const SwarmDef *def = commons->def;
+    sigemptyset(&swarm->signals);
+    sigaddset(&swarm->signals, SIGINT);
+    sigaddset(&swarm->signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &swarm->signals, NULL);
 
-SwarmReport swarm_run(const SwarmDef *def)
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    allow_many_sockets();
-
-    Member *members = memory_alloc(def->players, sizeof *members);
+    commons->name = randombytes_random();
+    commons->meeting = def->meeting;
+    swarm->members = memory_alloc(def->players, sizeof(Member));
     uint32_t counts[BOT_KIND_COUNT] = {0};
-    uint32_t started = 0;
-    Pacer pacer;
-    pacer_init(&pacer, BOT_FRAME_RATE, uv_hrtime());
-    uint64_t end_ns = pacer.origin_ns + (uint64_t)((double)def->seconds * 1e9);
-    uint64_t last_frame_ns = pacer.origin_ns;
-    bool is_anyone_left = true;
+    for (uint32_t i = 0; i < def->players; i++)
+        member_init(&swarm->members[i], commons, i, next_kind(def->shares, counts));
+    swarm->next_progress_s = (double)def->progress_interval_s;
+    swarm->origin_ns = uv_hrtime();
+}
 
-    while (is_anyone_left && last_frame_ns < end_ns && sleep_until(pacer_deadline_ns(&pacer), &signals)) {
-        for (uint32_t last = min_u32(started + JOINS_PER_FRAME, def->players); started < last; started++) {
-            members[started].bot =
-                (Bot){next_kind(def->shares, counts), random_for(def->seed, (EntityId){started, 0}, 0, 0)};
-            members[started].client = npcd_client_connect(def->server.host, def->server.port, NULL);
-            assert(members[started].client && "out of memory");
-        }
+/* Their goodbyes must cross the link, or the server would keep their avatars for them. */
+static void empty_relay(Swarm *swarm)
+{
+    double end_s = elapsed_s(swarm) + (double)lossy_link_longest_delay_s(&swarm->commons.def->link);
+    while (elapsed_s(swarm) < end_s && nap(swarm, NAP_S))
+        pump_relay(swarm);
+    pump_relay(swarm);
+}
 
-        uint64_t now_ns = uv_hrtime();
-        is_anyone_left = started < def->players;
-        for (uint32_t i = 0; i < started; i++)
-            is_anyone_left |= play_frame(&members[i], (double)(now_ns - last_frame_ns) / 1e9);
-        last_frame_ns = now_ns;
-        pacer_finish_tick(&pacer, uv_hrtime(), 0);
+static void finish(Swarm *swarm)
+{
+    SwarmReport *report = swarm->commons.report;
+    if (swarm->relay) {
+        report->link = relay_stats(swarm->relay);
+        report->link_mishaps = relay_mishaps(swarm->relay);
     }
+    for (uint32_t i = 0; i < swarm->commons.def->players; i++) {
+        member_finish(&swarm->members[i], &swarm->commons);
+        pump_relay(swarm);
+    }
+    report->entities_in_view /= max_u32(report->connected, 1);
+    report->kbit_per_player /= max_u32(report->connected, 1);
+    report->metres_per_player = report->total.metres / max_u32(report->connected, 1);
+    if (swarm->relay)
+        empty_relay(swarm);
+    close(swarm->commons.poller);
+    free(swarm->members);
+}
 
-    SwarmReport report = make_report(members, started);
-    for (uint32_t i = 0; i < started; i++)
-        npcd_client_destroy(members[i].client);
-    free(members);
-    return report;
+bool swarm_run(const SwarmDef *def, SwarmReport *report, Problem *problem)
+{
+    Swarm *swarm = memory_alloc(1, sizeof *swarm);
+    swarm->commons.def = def;
+    swarm->commons.report = report;
+    bool is_open = open_sockets(swarm, problem);
+    if (is_open) {
+        begin(swarm);
+        double used_before_s = processor_s();
+        play(swarm);
+        report->seconds = elapsed_s(swarm);
+        report->cores_used = (processor_s() - used_before_s) / report->seconds;
+        finish(swarm);
+    }
+    relay_close(swarm->relay);
+    free(swarm);
+    return is_open;
 }

@@ -1,4 +1,4 @@
-#include "server/cli/shell.h"
+#include "server/host/shell.h"
 
 #include <string.h>
 
