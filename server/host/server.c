@@ -4,11 +4,13 @@
 #include "server/host/log.h"
 #include "server/host/reload_report.h"
 #include "server/host/routes.h"
+#include "server/host/shell.h"
 #include "server/host/thread_pool.h"
 #include "server/store/level_file.h"
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/timerfd.h>
 #include <time.h>
 #include <unistd.h>
@@ -175,6 +177,35 @@ static void load(void *argument)
     uv_async_send(&server->loaded);
 }
 
+static void print_option(const char *flag, const char *value, Arena *arena)
+{
+    if (value)
+        printf(" %s %s", flag, shell_quote(value, arena));
+}
+
+/* With all that this server asks of a player, but never the secret itself. */
+static void suggest_bots(const Server *server, const char *host, const char *key)
+{
+    const Settings *settings = &server->edition->content->settings;
+    const char *secret_file = server->def.secrets.token_secret_file;
+    char *whole_path = secret_file ? realpath(secret_file, NULL) : NULL;
+    bool has_secret = server->credentials.secrets.count > 0;
+    bool has_own_audience = strcmp(settings->audience, fields_find(SETTINGS_FIELDS, "audience")->initial) != 0;
+
+    Arena arena = {0};
+    if (has_secret && !secret_file)
+        printf("  # with " TOKEN_SECRET_VARIABLE " set as it is here:\n");
+    printf("  %s bots --connect %s:%u --players 20 --seconds 10", shell_quote(server->def.program, &arena), host,
+           server->game_address.port);
+    print_option("--token-secret-file", whole_path ? whole_path : secret_file, &arena);
+    print_option("--audience", has_secret && has_own_audience ? settings->audience : NULL, &arena);
+    print_option("--game-version", settings->game_version, &arena);
+    print_option("--server-key", server->credentials.has_key ? key : NULL, &arena);
+    putchar('\n');
+    arena_release(&arena);
+    free(whole_path);
+}
+
 static void announce(const Server *server)
 {
     const Address *game = &server->game_address;
@@ -194,7 +225,7 @@ static void announce(const Server *server)
         printf("  Key      %s\n", key);
     printf("  Admin    http://%s:%u\n", admin->host, admin->port);
     printf("Try these in another terminal, and press Ctrl-C here to stop:\n");
-    printf("  %s bots --connect %s:%u --players 20 --seconds 10\n", server->def.program, game_host, game->port);
+    suggest_bots(server, game_host, key);
     printf("  curl http://%s:%u/v1/status\n", admin_host, admin->port);
     printf("  curl 'http://%s:%u/v1/agents?limit=3'\n", admin_host, admin->port);
     fflush(stdout);
