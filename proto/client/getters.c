@@ -97,7 +97,7 @@ const NpcdKeys *npcd_session_keys(const NpcdSession *session, const NpcdEntity *
     if (!entity)
         return &session->world_keys;
     const NpcdEntity *held = npcd_session_find(session, entity->slot, entity->generation);
-    return held ? &session->replica.keys[held - session->replica.entities] : &NONE;
+    return held ? &npcd_replica_cell(&session->replica, held)->keys : &NONE;
 }
 
 bool npcd_session_key(const NpcdSession *session, const NpcdEntity *entity, const char *name, NpcdKey *key)

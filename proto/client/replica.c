@@ -9,7 +9,7 @@ static uint32_t place_of(const NpcdReplica *replica, uint32_t slot)
     uint32_t high = replica->count;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        if (replica->entities[middle].slot < slot)
+        if (replica->slots[middle] < slot)
             low = middle + 1;
         else
             high = middle;
@@ -20,7 +20,7 @@ static uint32_t place_of(const NpcdReplica *replica, uint32_t slot)
 const NpcdEntity *npcd_replica_find(const NpcdReplica *replica, uint32_t slot)
 {
     uint32_t place = place_of(replica, slot);
-    return place < replica->count && replica->entities[place].slot == slot ? &replica->entities[place] : NULL;
+    return place < replica->count && replica->slots[place] == slot ? &replica->entities[place] : NULL;
 }
 
 static bool has_group(uint32_t groups, NpcdGroup group)
@@ -72,30 +72,46 @@ static void shift(NpcdReplica *replica, uint32_t from, uint32_t to)
 {
     uint32_t moved = replica->count - from;
     memmove(&replica->entities[to], &replica->entities[from], moved * sizeof(NpcdEntity));
-    memmove(&replica->keys[to], &replica->keys[from], moved * sizeof(NpcdKeys));
-    memmove(&replica->tracks[to], &replica->tracks[from], moved * sizeof(NpcdTrack));
+    memmove(&replica->slots[to], &replica->slots[from], moved * sizeof *replica->slots);
+    memmove(&replica->cell_of[to], &replica->cell_of[from], moved * sizeof *replica->cell_of);
     replica->count = to + moved;
+}
+
+static void forget(NpcdReplica *replica, uint32_t place)
+{
+    uint16_t cell = replica->cell_of[place];
+    shift(replica, place + 1, place);
+    replica->cell_of[replica->count] = cell;
+}
+
+static void make_room(NpcdReplica *replica, uint32_t place, uint32_t slot)
+{
+    bool has_free_cell = replica->count < replica->cells_used;
+    uint16_t cell = has_free_cell ? replica->cell_of[replica->count] : (uint16_t)replica->cells_used++;
+    shift(replica, place, place + 1);
+    replica->slots[place] = slot;
+    replica->cell_of[place] = cell;
 }
 
 static void apply_entry(NpcdReplica *replica, const Npcd__Snapshot *snapshot, uint32_t slot, uint32_t groups,
                         const NpcdMoment *shown, size_t used[NPCD_GROUP_COUNT])
 {
     uint32_t place = place_of(replica, slot);
-    bool is_held = place < replica->count && replica->entities[place].slot == slot;
+    bool is_held = place < replica->count && replica->slots[place] == slot;
     if (groups == 0) {
         if (is_held)
-            shift(replica, place + 1, place);
+            forget(replica, place);
         return;
     }
     if (!is_held)
-        shift(replica, place, place + 1);
+        make_room(replica, place, slot);
 
     NpcdEntity *entity = &replica->entities[place];
-    NpcdKeys *keys = &replica->keys[place];
+    NpcdCell *cell = &replica->cells[replica->cell_of[place]];
     uint32_t generation = entity->generation;
     if (has_group(groups, NPCD_GROUP_IDENTITY)) {
         *entity = (NpcdEntity){.slot = slot};
-        keys->count = 0;
+        cell->keys.count = 0;
     }
     for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
         if (!has_group(groups, group))
@@ -106,14 +122,14 @@ static void apply_entry(NpcdReplica *replica, const Npcd__Snapshot *snapshot, ui
         if (group == NPCD_GROUP_MOTION)
             entity->motion = npcd_motion_read(snapshot, first);
         else
-            npcd_group_store(group, values, entity, keys);
+            npcd_group_store(group, values, entity, &cell->keys);
     }
 
     /* An identity is repeated until the server knows that it has arrived, and is then no reason to jump. */
     if (is_held && entity->generation == generation)
-        npcd_track_update(&replica->tracks[place], entity, shown);
+        npcd_track_update(&cell->track, entity, shown);
     else
-        npcd_track_begin(&replica->tracks[place], entity, shown);
+        npcd_track_begin(&cell->track, entity, shown);
 }
 
 bool npcd_replica_apply(NpcdReplica *replica, const Npcd__Snapshot *snapshot, const NpcdMoment *shown)
@@ -141,7 +157,7 @@ bool npcd_replica_passes(const NpcdReplica *replica, const Npcd__Check *check)
         while (skipped < check->n_skipped_slots && check->skipped_slots[skipped] < entity->slot)
             skipped++;
         if (skipped == check->n_skipped_slots || check->skipped_slots[skipped] != entity->slot)
-            sum += npcd_entity_hash(entity, &replica->keys[i]);
+            sum += npcd_entity_hash(entity, &npcd_replica_cell(replica, entity)->keys);
     }
     return sum == check->sum;
 }

@@ -33,7 +33,7 @@ uint32_t npcd_session_sample(const NpcdSession *session, NpcdSample *samples, ui
     uint32_t count = replica->count < capacity ? replica->count : capacity;
     for (uint32_t i = 0; i < count; i++) {
         const NpcdEntity *entity = &replica->entities[i];
-        const NpcdTrack *track = &replica->tracks[i];
+        const NpcdTrack *track = &npcd_replica_cell(replica, entity)->track;
         samples[i] = (NpcdSample){
             .entity = *entity,
             .yaw = npcd_turn_sample(&track->yaw, &moment),
