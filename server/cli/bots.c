@@ -22,6 +22,7 @@ typedef struct {
     const char *mix;
     bool json;
     CredentialFiles files;
+    TokenSecrets secrets;
     Thresholds thresholds;
 } BotsFlags;
 
@@ -136,18 +137,17 @@ static ExitStatus settle(BotsFlags *flags)
     return EXIT_DONE;
 }
 
-static bool play(const BotsFlags *flags, SwarmReport *report, Problem *problem)
+static bool play(BotsFlags *flags, SwarmReport *report, Problem *problem)
 {
-    SwarmDef def = flags->swarm;
-    TokenSecrets secrets;
-    if (!address_parse(flags->connect, &def.server, problem) ||
-        !credentials_read_secrets(flags->files.token_secret_file, &secrets, problem))
+    SwarmDef *def = &flags->swarm;
+    if (!address_parse(flags->connect, &def->server, problem) ||
+        !credentials_read_secrets(flags->files.token_secret_file, &flags->secrets, problem))
         return false;
-    def.secret = secrets.count > 0 ? &secrets.items[0] : NULL;
+    def->secret = flags->secrets.count > 0 ? &flags->secrets.items[0] : NULL;
 
     BotsProgress progress;
-    bots_progress_init(&progress, &def);
-    bool has_run = swarm_run(&def, report, problem);
+    bots_progress_init(&progress, def);
+    bool has_run = swarm_run(def, report, problem);
     bots_progress_release(&progress);
     return has_run;
 }

@@ -3,43 +3,12 @@
 import itertools
 import json
 import random
-import select
 import socket
-import threading
 import unittest
-from contextlib import contextmanager
 
-from product import run, serving, wait_for
+from product import relay, run, serving, wait_for
 
 ENET_SEND_UNRELIABLE = 7
-
-
-@contextmanager
-def relay(server_port, tamper):
-    """Forwards one client's datagrams. Those from the server go through `tamper`, which may return None to drop one."""
-    stopping = threading.Event()
-
-    def forward():
-        client = None
-        while not stopping.is_set():
-            for source in select.select([front, back], [], [], 0.01)[0]:
-                data, sender = source.recvfrom(65536)
-                if source is front:
-                    client = sender
-                    back.sendto(data, ("127.0.0.1", server_port))
-                elif (data := tamper(data)) is not None:
-                    front.sendto(data, client)
-
-    with socket.socket(type=socket.SOCK_DGRAM) as front, socket.socket(type=socket.SOCK_DGRAM) as back:
-        front.bind(("127.0.0.1", 0))
-        back.bind(("127.0.0.1", 0))
-        thread = threading.Thread(target=forward)
-        thread.start()
-        try:
-            yield front.getsockname()[1]
-        finally:
-            stopping.set()
-            thread.join()
 
 
 def play(port, players, seconds):

@@ -3,8 +3,11 @@
 import json
 import os
 import re
+import select
 import signal
+import socket
 import subprocess
+import threading
 import time
 import urllib.error
 import urllib.request
@@ -114,3 +117,31 @@ def serving(*args: object, env: Optional[dict[str, str]] = None) -> Iterator[Ser
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def relay(server_port: int, tamper: Callable[[bytes], Optional[bytes]]) -> Iterator[int]:
+    """Forwards one client's datagrams. Those from the server go through `tamper`, which may return None to drop one."""
+    stopping = threading.Event()
+
+    def forward() -> None:
+        client: Any = None
+        while not stopping.is_set():
+            for source in select.select([front, back], [], [], 0.01)[0]:
+                data, sender = source.recvfrom(65536)
+                if source is front:
+                    client = sender
+                    back.sendto(data, ("127.0.0.1", server_port))
+                elif (passed := tamper(data)) is not None:
+                    front.sendto(passed, client)
+
+    with socket.socket(type=socket.SOCK_DGRAM) as front, socket.socket(type=socket.SOCK_DGRAM) as back:
+        front.bind(("127.0.0.1", 0))
+        back.bind(("127.0.0.1", 0))
+        thread = threading.Thread(target=forward)
+        thread.start()
+        try:
+            yield front.getsockname()[1]
+        finally:
+            stopping.set()
+            thread.join()
