@@ -165,8 +165,10 @@ void net_receive_hello(Net *net, uint32_t peer, const Npcd__Hello *hello)
         return;
 
     uint32_t number = find_seat(net, token.player);
-    if (number == NO_PLAYER)
+    if (number == NO_PLAYER) {
         net_refuse(net, peer, NPCD_CLOSE_FULL, "the server is full");
-    else if (spend_token(net, peer, &token))
+    } else if (spend_token(net, peer, &token)) {
         net_seat(net, peer, number, token.player);
+        randombytes_buf(net->players[number].resume, NPCD_RESUME_BYTES);
+    }
 }

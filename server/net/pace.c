@@ -6,16 +6,15 @@
 #define QUEUE_S 0.1f
 #define HEAVY_LOSS (1.0f / 3.0f)
 #define FEWEST_TO_JUDGE_LOSS 8.0f
-#define BACK_OFF 0.7f
+#define BACK_OFF 0.75f
 #define LEAST_KBIT_FOR_LOSS 96.0f /* a link that loses this little traffic without queueing it is bad, and not full */
-#define CAREFUL_GROWTH 1.1f
+#define CAREFUL_GROWTH 1.05f
+#define CAREFUL_SHARE 1.4f /* of the rate that the link was carrying */
 #define GROWTH 1.5f
-#define GROWTH_BYTES_S 500.0f
 
 enum {
     JUDGEMENTS_PER_S = 2,
     JUDGEMENTS_PER_SPAN = 20,
-    CAREFUL_JUDGEMENTS = 8, /* after backing off */
     HEADER_BYTES = 28 + 10, /* IP and UDP, and ENet */
 };
 
@@ -36,10 +35,10 @@ float pace_loss(const Pace *pace)
 
 static void back_off(Pace *pace, float least_kbit)
 {
-    float sent_bytes_s = pace->sent_bytes * (float)pace->tick_rate / (float)pace->ticks;
-    pace->bytes_s =
-        min_f32(pace->bytes_s, max_f32(BACK_OFF * min_f32(pace->bytes_s, sent_bytes_s), least_kbit * BYTES_S_PER_KBIT));
-    pace->careful_until = pace->judgements + CAREFUL_JUDGEMENTS;
+    float arrived_bytes_s = pace->arrived_bytes * (float)pace->tick_rate / (float)pace->ticks;
+    float backed_off = max_f32(BACK_OFF * arrived_bytes_s, least_kbit * BYTES_S_PER_KBIT);
+    pace->bytes_s = min_f32(pace->bytes_s, backed_off);
+    pace->careful_below = CAREFUL_SHARE * backed_off / BACK_OFF;
 
     /* If sending next to nothing does not help, the route has changed. */
     if (pace->bytes_s <= LEAST_KBIT * BYTES_S_PER_KBIT) {
@@ -65,8 +64,7 @@ static void judge(Pace *pace)
     else if (is_lossy)
         back_off(pace, LEAST_KBIT_FOR_LOSS);
     else if (!is_queued)
-        pace->bytes_s =
-            pace->bytes_s * (pace->judgements < pace->careful_until ? CAREFUL_GROWTH : GROWTH) + GROWTH_BYTES_S;
+        pace->bytes_s *= pace->bytes_s < pace->careful_below ? CAREFUL_GROWTH : GROWTH;
     pace->trip_ticks = pace->least_trip_ticks;
     pace->arrived /= 2.0f;
     pace->lost /= 2.0f;
@@ -78,7 +76,7 @@ void pace_tick(Pace *pace, float most_kbit, float burst_bytes)
         if (pace->least_trip_ticks < INFINITY)
             judge(pace);
         pace->ticks = 0;
-        pace->sent_bytes = 0.0f;
+        pace->arrived_bytes = 0.0f;
         pace->least_trip_ticks = INFINITY;
     }
     pace->bytes_s = clamp_f32(pace->bytes_s, LEAST_KBIT * BYTES_S_PER_KBIT, most_kbit * BYTES_S_PER_KBIT);
@@ -88,13 +86,14 @@ void pace_tick(Pace *pace, float most_kbit, float burst_bytes)
 /* The debt is kept under a quarter of a second's worth, so that a long list of names does not stop the snapshots. */
 void pace_charge(Pace *pace, size_t bytes)
 {
-    pace->sent_bytes += (float)(bytes + HEADER_BYTES);
+    pace->bytes_with[pace->newest_sent % PACE_HISTORY] += (float)(bytes + HEADER_BYTES);
     pace->credit_bytes = max_f32(pace->credit_bytes - (float)(bytes + HEADER_BYTES), -pace->bytes_s / 4.0f);
 }
 
 void pace_note_sent(Pace *pace, uint64_t sequence, Tick now)
 {
     pace->sent_at[sequence % PACE_HISTORY] = now;
+    pace->bytes_with[sequence % PACE_HISTORY] = 0.0f;
     pace->newest_sent = sequence;
 }
 
@@ -105,9 +104,14 @@ void pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick no
 
     /* A gap that the bits do not cover is an outage, which says nothing of the rate. */
     uint64_t between = sequence - pace->newest_ack - 1;
-    for (uint64_t i = 0; i < between && between <= NPCD_ACK_BITS; i++)
-        *(earlier_bits >> i & 1 ? &pace->arrived : &pace->lost) += 1.0f;
-    pace->arrived += 1.0f;
+    for (uint64_t age = 0; age <= between && (age == 0 || between <= NPCD_ACK_BITS); age++) {
+        if (age == 0 || earlier_bits >> (age - 1) & 1) {
+            pace->arrived += 1.0f;
+            pace->arrived_bytes += pace->bytes_with[(sequence - age) % PACE_HISTORY];
+        } else {
+            pace->lost += 1.0f;
+        }
+    }
     pace->newest_ack = sequence;
     Tick sent_at =
         pace->sent_at[(pace->newest_sent - sequence < PACE_HISTORY ? sequence : pace->newest_sent + 1) % PACE_HISTORY];

@@ -3,7 +3,7 @@
  *
  * Twice a second it judges the snapshots that were acknowledged. A link is congested if even the quickest round trip
  * was well over the best of late, which means a queue; or if a third were lost, which chance seldom does. Then the
- * budget falls below what was being sent, and otherwise it grows back. Loss alone is no sign, as wireless links lose
+ * budget falls below what was arriving, and otherwise it grows back. Loss alone is no sign, as wireless links lose
  * packets at any rate.
  */
 #pragma once
@@ -17,18 +17,21 @@ typedef struct {
     float bytes_s;      /* the budget */
     float credit_bytes; /* below 0 after a snapshot that overran */
 
-    Tick sent_at[PACE_HISTORY]; /* by sequence */
+    /* By sequence. */
+    Tick sent_at[PACE_HISTORY];
+    float bytes_with[PACE_HISTORY]; /* its own, and those of the reliable packets up to the next */
     uint64_t newest_sent, newest_ack;
 
     /* Since it last judged. */
     uint32_t ticks;
-    float sent_bytes;
+    float arrived_bytes;
     float least_trip_ticks;
 
     float arrived, lost; /* halved at each judgement */
     float trip_ticks;    /* the least, in the last period that had any */
     float best_trips[2]; /* of this span and the one before */
-    uint32_t judgements, careful_until;
+    float careful_below; /* the budget grows slowly until it is well past where it last backed off */
+    uint32_t judgements;
 } Pace;
 
 void pace_init(Pace *pace, uint32_t tick_rate, float most_kbit);

@@ -67,7 +67,7 @@ void net_say_goodbye(Net *net, uint32_t peer, NpcdCloseCode reason, const char *
     net->stats.goodbyes[reason]++;
     net->stats.refusals += to->stage != PEER_PLAYING;
     if (to->stage == PEER_PLAYING && reason != NPCD_CLOSE_REPLACED)
-        net_part_with(net, to->player, reason == NPCD_CLOSE_BAD_MESSAGE);
+        net_part_with(net, to->player, false);
     to->stage = PEER_CLOSING;
     net->transport.close(net->transport.context, peer);
 }

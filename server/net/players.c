@@ -1,7 +1,6 @@
 /* Players: coming, going and coming back, and their inputs to the simulation. */
 #include "server/net/internal.h"
 
-#include <sodium.h>
 #include <stdio.h>
 
 /* An avatar whose player has gone quiet stops, rather than walking on until the connection times out. */
@@ -22,7 +21,6 @@ static void begin_player(Net *net, uint32_t number, const char *id)
     }
     *player = (Player){.stage = PLAYER_JOINING, .view = player->view, .packet = player->packet};
     snprintf(player->id, sizeof player->id, "%s", id);
-    randombytes_buf(player->resume, sizeof player->resume);
     net->stats.joins++;
 }
 

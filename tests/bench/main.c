@@ -19,6 +19,8 @@ static const struct {
     {"surface", bench_surface, "short moves over the navmesh, beside Detour's moveAlongSurface"},
     {"trees", bench_trees, "a tick of a 25-node guard, beside plain scripts and BehaviorTree.CPP's recorded count"},
     {"waiting", bench_waiting, "10,000 brains that wait for a key to change, beside ones that keep asking"},
+    {"bandwidth", bench_bandwidth,
+     "one player with 100 NPCs walking in view, encrypted; what per-tick deltas would cost"},
     {"combat", bench_combat, "5,000 archers shoot each other; the same strolling, with health and without"},
     {"senses", bench_senses, "two factions of 2,500 look out for each other in a town; rays beside brute force"},
     {"queries", bench_queries,
