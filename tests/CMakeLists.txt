@@ -20,6 +20,9 @@ target_link_libraries(npcd-test PRIVATE npcd_test_support PkgConfig::CHECK)
 target_link_options(npcd-test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 target_compile_options(npcd-test PRIVATE -Wno-double-promotion) # check's own macros promote
 
+set_source_files_properties(unit/golden_test.c PROPERTIES
+    COMPILE_DEFINITIONS GOLDEN_WIRE="${CMAKE_CURRENT_SOURCE_DIR}/golden/wire_v1.txt")
+
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*_test.c)
 list(TRANSFORM suites REPLACE "_test\\.c$" "")
 foreach(suite IN LISTS suites)
