@@ -73,7 +73,7 @@ scenarios:
       - {who: knower, always: "influence('threat', 'middle') > 0.9"}
       - {who: scout, always: "influence('threat', 'middle') == 0 && influence('watched', 'middle') == 0"}
 
-  what one member sees they all know, once, and at once:
+  what one member sees they all know, and count once:
     actors:
       sleeper: {at: [2, 0, 11]}
       scout: {at: [5, 0, 4], radius: 2, count: 3, yaw: 90}
@@ -129,3 +129,17 @@ scenarios:
       - {who: sleeper, always: "influence('resources', '25.5;0;11.5') == 0 && influence('game', '30.5;0;11.5') == 0"}
       - {who: sleeper, always: "influence('resources', '5.5;0;11.5') > 3.9"}
       - {who: knower, always: "influence('resources', '25.5;0;11.5') > 3.9 && influence('game', '30.5;0;11.5') > 0.9"}
+
+  an enemy is on the map in the very turn in which they are first seen:
+    settings: {influence_rate: 0.2}
+    archetypes: {scout: {brain: quick}}
+    machines:
+      quick:
+        states:
+          watch: {to: [{warned: "target && influence('threat', target) > 0.8"}, {surprised: target}]}
+          warned:
+          surprised:
+    actors: {scout: {at: [5, 0, 4], yaw: 90}}
+    players: {thief: {at: middle, script: [{wait: 500ms}, join]}}
+    expect:
+      - {who: scout, within: 1s, state: warned}
