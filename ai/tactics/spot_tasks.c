@@ -19,6 +19,7 @@ typedef struct {
     float arrive_m;
     float every_s;
     Target face;
+    Avoidance avoid;
 } SpotPorts;
 
 typedef struct {
@@ -130,7 +131,8 @@ static MoveStatus make_for_spot(const TaskCall *call, MoveStatus status)
     memory->goal = spot;
     if (goal.poly == NAV_NONE)
         return MOVE_UNREACHABLE;
-    return held_move_go(&memory->move, mind, goal, ports->gait, ports->arrive_m) ? MOVE_RUNNING : MOVE_CANCELLED;
+    bool is_sent = held_move_go_round(&memory->move, mind, goal, ports->gait, ports->arrive_m, &ports->avoid);
+    return is_sent ? MOVE_RUNNING : MOVE_CANCELLED;
 }
 
 static TaskStatus go_tick(const TaskCall *call)
@@ -170,9 +172,10 @@ static bool go_check(const void *ports, Problem *problem)
 
 static void go_bind(void *ports, const Binder *binder)
 {
-    Target *face = &((SpotPorts *)ports)->face;
-    face->range_m = FACE_RANGE_M;
-    target_bind(face, binder);
+    SpotPorts *go = ports;
+    go->face.range_m = FACE_RANGE_M;
+    target_bind(&go->face, binder);
+    avoidance_bind(&go->avoid, binder);
 }
 
 /* clang-format off */
@@ -187,6 +190,7 @@ static const Field GO_PORTS[] = {
      "above 0, it does not end on arriving, and runs the query again this often"},
     {"face", FIELD_TEXT, offsetof(SpotPorts, face.text), NULL, 0, 0,
      "what to turn to once there: x;y;z, a marker, an archetype or a {key}", .role = PORT_TARGET},
+    AVOID_PORTS(SpotPorts),
 };
 
 static const Field HOLD_PORTS[] = {QUERY_PORT};

@@ -266,6 +266,6 @@ void queries_check_unused(const Loader *loader, const YamlNode *section)
         Task task = {&SPOT_TASKS.types[0], .source = &(TaskSource){0}};
         read_query(&builder, &task, node);
         builder_check_scripts(&builder, &task);
-        free(builder.scopes.keys.items);
+        scopes_release(&builder.scopes);
     }
 }

@@ -1,0 +1,46 @@
+# The short way to the far side passes in front of the player. The long ways are behind the wall, and behind the player.
+level:
+  rows: |
+    ..............................
+    ..............................
+    ..............................
+    ......##################......
+    ..............................
+    ..............................
+    ..............................
+    ..............................
+    ..............................
+    ..............................
+    ..............................
+    ..............................
+    ..............................
+    ..............................
+factions:
+  bandits: {enemies: player}
+influence:
+  watched: {from: enemies, spread: sight, cone: 120, range: 20, decay: none}
+queries:
+  flank:
+    generator: ring
+    around: threats
+    radius: 13
+    tests: [{angle: threats, min: 100}, {sees: threats}]
+archetypes:
+  flanker: {faction: bandits, brain: flanker}
+actors:
+  flanker: {at: [2, 0, 6], radius: 0.5}
+players:
+  hero: {at: [15, 0, 12], yaw: 180}
+seeds: 5
+duration: 15s
+expect:
+  - {who: flanker, within: 15s, that: x_of(spot) > 24 && distance(spot) < 0.4}
+
+scenarios:
+  it goes to its spot by the shortest way:
+    machines: {flanker: {states: {go: {do: {GoToSpot: {query: flank, gait: run}}, to: there}, there: {}}}}
+    expect: [{who: flanker, always: 3 < z_of(here) < 7}]
+
+  or by one that avoids a layer:
+    machines: {flanker: {states: {go: {do: {GoToSpot: {query: flank, gait: run, avoid: watched}}, to: there}, there: {}}}}
+    expect: [{who: flanker, within: 10s, that: z_of(here) < 3 || z_of(here) > 10}]
