@@ -148,7 +148,11 @@ bool npcd_session_receive_welcome(NpcdSession *session, const Npcd__Welcome *wel
     }
 
     double tick_s = 1.0 / welcome->tick_rate;
-    session->clock = (NpcdClock){tick_s, welcome->send_interval * tick_s, session->clock.max_delay_s};
+    session->clock = (NpcdClock){
+        .tick_s = tick_s,
+        .send_interval_s = welcome->send_interval * tick_s,
+        .max_delay_s = session->clock.max_delay_s,
+    };
     session->prediction.tick_s = (float)tick_s;
     session->connection.next_input_s = session->now_s + tick_s;
     session->connection.heard_s = session->now_s;
