@@ -9,7 +9,7 @@
 void npcd_session_set_time(NpcdSession *session, double now_s)
 {
     double elapsed_s = now_s - session->now_s;
-    if (!(elapsed_s > 0.0 && isfinite(now_s)))
+    if (!(elapsed_s > 0.0 && now_s < HUGE_VAL))
         return;
     session->now_s = now_s;
     npcd_clock_advance(&session->clock, now_s, elapsed_s);
