@@ -1,4 +1,18 @@
-# This folder stands alone: a game can add_subdirectory() it, under the name proto, and link npcd_client.
+# The client library. This folder stands alone: build and install it, or add_subdirectory() it to a game.
+# Either way, link npcd::client, which is static, or npcd::client_shared.
+cmake_minimum_required(VERSION 3.21)
+project(npcd_client VERSION 0.1.0 LANGUAGES C)
+
+option(NPCD_INSTALL_CLIENT "Install the client library" ${PROJECT_IS_TOP_LEVEL})
+
+cmake_path(GET PROJECT_SOURCE_DIR FILENAME folder_name)
+if(NOT folder_name STREQUAL "proto")
+    message(FATAL_ERROR "This folder must be named proto, as its files include each other by that name")
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_program(PROTOC_C protoc-c REQUIRED)
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c)
@@ -16,17 +30,37 @@ function(npcd_add_proto target stem)
         WORKING_DIRECTORY "${root}"
         DEPENDS "${root}/${stem}.proto" VERBATIM)
     target_sources(${target} PRIVATE ${generated})
-    target_include_directories(${target} PUBLIC "${root}")
-    target_include_directories(${target} SYSTEM PUBLIC "${folder}")
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${root}>")
+    target_include_directories(${target} SYSTEM PUBLIC "$<BUILD_INTERFACE:${folder}>")
     target_link_libraries(${target} PUBLIC PkgConfig::PROTOBUF_C)
 endfunction()
 
-add_library(npcd_proto STATIC avatar.c codec.c groups.c keys.c protocol.c seal.c)
+if(WIN32)
+    set(system_libraries ws2_32 winmm) # ENet's pkg-config file leaves these out
+else()
+    set(system_libraries m)
+endif()
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-ffp-contract=off) # so that a predicted step rounds as the server's does
+endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    add_compile_options(-fno-semantic-interposition) # so that being position-independent costs no inlining
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(npcd_proto STATIC ${sources})
 npcd_add_proto(npcd_proto proto/npcd)
-target_link_libraries(npcd_proto PUBLIC m PkgConfig::SODIUM)
+target_link_libraries(npcd_proto PUBLIC PkgConfig::SODIUM ${system_libraries})
 
 file(GLOB sources CONFIGURE_DEPENDS client/*.c)
 add_library(npcd_client STATIC ${sources})
-target_link_libraries(npcd_client PUBLIC npcd_proto PRIVATE PkgConfig::ENET)
+add_library(npcd::client ALIAS npcd_client)
+target_link_libraries(npcd_client PUBLIC npcd_proto PRIVATE PkgConfig::ENET ${system_libraries})
 
-set_target_properties(npcd_proto npcd_client PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+set_target_properties(npcd_proto npcd_client PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+
+set(public_headers avatar.h keys.h protocol.h client/client.h client/session.h)
+include(cmake/shared.cmake)
+if(NPCD_INSTALL_CLIENT)
+    include(cmake/install.cmake)
+endif()
