@@ -18,12 +18,13 @@ static void measure_offsets(NpcdClock *clock)
         worst[rank] = INFINITY;
     for (size_t i = 0; i < count; i++) {
         double offset = clock->offsets[i];
-        best = fmax(best, offset);
-        for (size_t rank = 0; rank <= OUTLIERS; rank++) {
-            double greater = fmax(worst[rank], offset);
-            worst[rank] = fmin(worst[rank], offset);
-            offset = greater;
-        }
+        best = offset > best ? offset : best;
+        if (offset >= worst[OUTLIERS])
+            continue;
+        size_t rank = OUTLIERS;
+        for (; rank > 0 && offset < worst[rank - 1]; rank--)
+            worst[rank] = worst[rank - 1];
+        worst[rank] = offset;
     }
     clock->best_offset = best;
     clock->jitter_s = best - worst[count * OUTLIERS / NPCD_CLOCK_SAMPLES];
