@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+/* GCC throws away a function that only prefetches, so this is used in place. */
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
+enum { CACHE_LINE_BYTES = 64 };
+
 /* Where the slot is, or would go. */
 static uint32_t place_of(const NpcdReplica *replica, uint32_t slot)
 {
@@ -17,10 +26,23 @@ static uint32_t place_of(const NpcdReplica *replica, uint32_t slot)
     return low;
 }
 
+/* The same, from an earlier place on. A snapshot's slots rise too, so one pass serves them all. */
+static uint32_t advance_to(const NpcdReplica *replica, uint32_t place, uint32_t slot)
+{
+    while (place < replica->count && replica->slots[place] < slot)
+        place++;
+    return place;
+}
+
+static bool holds(const NpcdReplica *replica, uint32_t place, uint32_t slot)
+{
+    return place < replica->count && replica->slots[place] == slot;
+}
+
 const NpcdEntity *npcd_replica_find(const NpcdReplica *replica, uint32_t slot)
 {
     uint32_t place = place_of(replica, slot);
-    return place < replica->count && replica->slots[place] == slot ? &replica->entities[place] : NULL;
+    return holds(replica, place, slot) ? &replica->entities[place] : NULL;
 }
 
 static bool has_group(uint32_t groups, NpcdGroup group)
@@ -46,13 +68,25 @@ static bool can_apply(const NpcdReplica *replica, const Npcd__Snapshot *snapshot
     size_t used[NPCD_GROUP_COUNT] = {0};
     size_t held = replica->count;
     uint64_t slot = 0;
+    uint32_t place = 0;
     for (size_t i = 0; i < snapshot->n_groups; i++) {
         slot += snapshot->slot_steps[i];
         if (slot > UINT32_MAX || (i > 0 && snapshot->slot_steps[i] == 0))
             return false;
 
         uint32_t groups = snapshot->groups[i];
-        bool is_added = groups != 0 && !npcd_replica_find(replica, (uint32_t)slot);
+        place = advance_to(replica, place, (uint32_t)slot);
+        bool is_held = holds(replica, place, (uint32_t)slot);
+        if (is_held) {
+            /* A game has done much else since the last snapshot, so each entity would be a wait for memory. */
+            const char *entity = (const char *)&replica->entities[place];
+            const char *track = (const char *)&replica->cells[replica->cell_of[place]].track;
+            for (size_t offset = 0; offset < sizeof(NpcdEntity); offset += CACHE_LINE_BYTES)
+                PREFETCH(entity + offset);
+            for (size_t offset = 0; offset < sizeof(NpcdTrack); offset += CACHE_LINE_BYTES)
+                PREFETCH(track + offset);
+        }
+        bool is_added = groups != 0 && !is_held;
         if (is_added && (!has_group(groups, NPCD_GROUP_IDENTITY) || ++held > NPCD_MAX_IN_VIEW))
             return false;
         for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
@@ -93,11 +127,10 @@ static void make_room(NpcdReplica *replica, uint32_t place, uint32_t slot)
     replica->cell_of[place] = cell;
 }
 
-static void apply_entry(NpcdReplica *replica, const Npcd__Snapshot *snapshot, uint32_t slot, uint32_t groups,
-                        const NpcdMoment *shown, size_t used[NPCD_GROUP_COUNT])
+static void apply_entry(NpcdReplica *replica, const Npcd__Snapshot *snapshot, uint32_t place, uint32_t slot,
+                        uint32_t groups, const NpcdMoment *shown, size_t used[NPCD_GROUP_COUNT])
 {
-    uint32_t place = place_of(replica, slot);
-    bool is_held = place < replica->count && replica->slots[place] == slot;
+    bool is_held = holds(replica, place, slot);
     if (groups == 0) {
         if (is_held)
             forget(replica, place);
@@ -139,9 +172,11 @@ bool npcd_replica_apply(NpcdReplica *replica, const Npcd__Snapshot *snapshot, co
 
     size_t used[NPCD_GROUP_COUNT] = {0};
     uint32_t slot = 0;
+    uint32_t place = 0;
     for (size_t i = 0; i < snapshot->n_groups; i++) {
         slot += snapshot->slot_steps[i];
-        apply_entry(replica, snapshot, slot, snapshot->groups[i], shown, used);
+        place = advance_to(replica, place, slot);
+        apply_entry(replica, snapshot, place, slot, snapshot->groups[i], shown, used);
     }
     return true;
 }
