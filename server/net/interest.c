@@ -74,24 +74,28 @@ static void keep_old_before(Merge *merge, uint32_t slot)
     }
 }
 
+/* Most of those who are near are in view already, and their generations are not worth a trip to memory. */
+static EntityId id_in(const Merge *merge, uint32_t slot)
+{
+    return (EntityId){slot, merge->published->entities[slot].generation};
+}
+
 static void admit(Merge *merge, uint32_t slot)
 {
     if (vec3_distance_sq(merge->published->position[slot], merge->eye) > merge->enter_sq)
         return;
     keep_old_before(merge, slot);
 
-    EntityId id = {slot, merge->published->entities[slot].generation};
-    bool is_avatar = entity_id_equal(id, merge->avatar);
     if (merge->old < merge->old_end && merge->old->id.slot == slot) {
         ViewEntry *entry = &merge->merged[merge->count++];
         *entry = *merge->old++;
         if (entry->is_leaving)
-            view_entry_enter(entry, id);
-    } else if (merge->room > (is_avatar ? 0 : 1)) {
+            view_entry_enter(entry, id_in(merge, slot));
+    } else if (merge->room > (entity_id_equal(id_in(merge, slot), merge->avatar) ? 0 : 1)) {
         merge->room--;
         ViewEntry *entry = &merge->merged[merge->count++];
         entry->may_be_held = false;
-        view_entry_enter(entry, id);
+        view_entry_enter(entry, id_in(merge, slot));
     }
 }
 
