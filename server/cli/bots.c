@@ -14,6 +14,10 @@
 /* Just within the key exchanges that a server makes at 30 Hz. */
 #define USUAL_JOINS_PER_S 400.0f
 
+/* Real players ask for none, so checks must not be much of the load. */
+#define USUAL_CHECK_INTERVAL_S 0.5f
+#define MOST_USUAL_CHECKS_PER_S 400.0f
+
 enum { MAX_SHARE = 10000 };
 
 typedef struct {
@@ -34,6 +38,8 @@ static const Field FLAGS[] = {
      "they join evenly over this time; without it, 400 a second", .placeholder = "TIME"},
     {"seconds", FIELD_DURATION, offsetof(BotsFlags, swarm.seconds), "10", 0.5, 1e6, "how long they play after the ramp",
      .placeholder = "S"},
+    {"check_every", FIELD_DURATION, offsetof(BotsFlags, swarm.check_interval_s), NULL, 0.01, 3600,
+     "each checks its replica this often; without it, twice a second up to 400 a second in all", .placeholder = "TIME"},
     {"seed", FIELD_U64, offsetof(BotsFlags, swarm.seed), "1", 0, 0, "decides what they and the link leave to chance"},
     {"progress", FIELD_DURATION, offsetof(BotsFlags, swarm.progress_interval_s), NULL, 0, 86400,
      "between lines of progress, or 0 for none; without it, 1s on a terminal and 5s elsewhere", .placeholder = "TIME"},
@@ -132,6 +138,8 @@ static ExitStatus settle(BotsFlags *flags)
 
     if (isnan(swarm->ramp_s))
         swarm->ramp_s = (float)swarm->players / USUAL_JOINS_PER_S;
+    if (swarm->check_interval_s == 0.0f)
+        swarm->check_interval_s = max_f32(USUAL_CHECK_INTERVAL_S, (float)swarm->players / MOST_USUAL_CHECKS_PER_S);
     swarm->meeting.is_known = !isnan(swarm->meeting.place.x);
     swarm->gathers |= swarm->meeting.is_known;
     return EXIT_DONE;

@@ -71,6 +71,7 @@ typedef struct {
     uint32_t players;
     float ramp_s;  /* over which they begin to join */
     float seconds; /* after that */
+    float check_interval_s;
     uint64_t seed;
     uint32_t shares[BOT_KIND_COUNT]; /* of each kind among them; not all 0 */
     bool gathers;

@@ -11,7 +11,6 @@
 #define VACANT_S 0.5
 
 enum {
-    FRAMES_PER_CHECK = 15,
     MAX_SILENT_FRAMES = 2 * BOT_FRAME_RATE, /* ENet would take much longer to notice that the server has gone */
     TOKEN_LASTS_S = 120,
 };
@@ -205,8 +204,11 @@ void member_play_frame(Member *member, SwarmCommons *commons, double now_s)
     uint32_t in_view;
     npcd_session_entities(session, &in_view);
     member->entities_seen += in_view - (npcd_session_avatar(session) != NULL);
-    if (member->frames++ % FRAMES_PER_CHECK == 0)
+    member->frames++;
+    if (now_s >= member->next_check_s) {
         npcd_session_request_check(session);
+        member->next_check_s = now_s + (double)commons->def->check_interval_s;
+    }
     bot_play_frame(&member->bot, session);
     npcd_client_send_input(member->client, &member->bot.input);
 }

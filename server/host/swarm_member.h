@@ -40,7 +40,7 @@ typedef struct {
     NpcdClient *client;
     NpcdSessionStats counted; /* what of the client's is in the report */
     uint64_t bytes_counted;
-    double polled_s;
+    double polled_s, next_check_s;
     double snapshot_s; /* when the last one of this connection came; 0 before the first */
     uint32_t frames_since_snapshot;
 

@@ -175,6 +175,11 @@ class Load(unittest.TestCase):
             self.assertRegex(done.stderr, r"input response: [\d.]+ ms at p100 is over the limit of 70\n")
             self.assertIn("time to resume: it has a limit, and was never measured", done.stderr)
 
+    def test_checks_can_be_made_rare(self):
+        with serving("--npcs", 10) as server:
+            done, report = play(server, "--players", 3, "--seconds", 2, "--check-every", "10min")
+            self.assertEqual((done.returncode, report["checks_made"]), (0, 3))
+
     def test_bots_that_were_held_up_own_up_to_it(self):
         with serving("--npcs", 10) as server:
             bots = self.begin(server, "--players", 2)
