@@ -15,6 +15,7 @@ json_t *bench_combat(void);
 json_t *bench_planners(void);
 json_t *bench_routine(void);
 json_t *bench_senses(void);
+json_t *bench_squads(void);
 json_t *bench_surface(void);
 json_t *bench_terrain(void);
 json_t *bench_trees(void);

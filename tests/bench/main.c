@@ -23,6 +23,7 @@ static const struct {
      "one player with 100 NPCs walking in view, encrypted; what per-tick deltas would cost"},
     {"combat", bench_combat, "5,000 archers shoot each other; the same strolling, with health and without"},
     {"senses", bench_senses, "two factions of 2,500 look out for each other in a town; rays beside brute force"},
+    {"squads", bench_squads, "2,000 NPCs in squads of 8: reviews, formations and tokens"},
     {"queries", bench_queries,
      "two armies of 1,000 take cover and surround each other, beside testing every candidate"},
     {"influence", bench_influence, "two armies of 1,000 read layers and avoid one, beside the same armies without"},

@@ -138,7 +138,7 @@ class Docs(unittest.TestCase):
             places = "level: builtin:demo/town.obj\nroutes: {beat: {points: [[40, 0, 19], [40, 0, 30]]}}\n"
             tree.write_text(f"<root><BehaviorTree>{examples('trees.md', 'xml')[1]}</BehaviorTree></root>")
             cast = "archetypes: {sentry: {brain: sentry}, stroller: {brain: tree.xml}}\n"
-            pages = ("expressions", "senses", "combat", "utility", "queries", "influence")
+            pages = ("expressions", "senses", "combat", "utility", "queries", "influence", "squads")
             first = [examples(f"{page}.md", "yaml")[0] for page in pages]
             for sections in (examples("machines.md", "yaml")[0] + cast, *first, *examples("planners.md", "yaml")):
                 world.write_text(places + sections)
@@ -153,6 +153,32 @@ class Docs(unittest.TestCase):
                 Path(folder, "play.yaml").write_text("world: world.yaml\nlevel: {field: 60}" + scenario)
                 done = run("test", folder)
                 self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
+
+    def test_the_example_squads_do_what_is_said(self):
+        scenario = """
+level: {field: 60}
+routes: {beat: {points: [[15, 0, 30], [45, 0, 30]]}}
+seeds: 3
+players: {thief: {at: [30, 0, 34], script: [{wait: 40s}, join, {wait: 6s}, leave]}}
+expect:
+  - {all: soldier, within: 1s, that: "squad_size == 7 && is_a(leader, 'sergeant')"}
+  - {any: soldier, within: 40s, that: formed}
+  - {count: soldier, at_most: 2, for: 50s, always: has_token('melee')}
+  - {any: soldier, within: 46s, that: has_token('melee')}
+  - {count: soldier, at_least: 2, at_most: 2, within: 1s, that: has_role('lookout')}
+  - {all: soldier, from: 46s, within: 15s, state: march}
+"""
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "squads.yaml")
+            file.write_text(examples("squads.md", "yaml")[0] + scenario)
+            done = run("test", file)
+            self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
+            places = "level: builtin:demo/town.obj\nroutes: {beat: {points: [[40, 0, 19], [40, 0, 30]]}}\n"
+            file.write_text(examples("squads.md", "yaml")[0] + places)
+            with serving(file) as server:
+                server.wait_ticks(5)
+                status = server.get("/v1/status")
+                self.assertTrue(status["squads"]["reviews"] >= 2 and status["tokens"]["granted"] == 0, status)
 
     def test_the_example_queries_hold_spots_in_a_server(self):
         spawns = "level: builtin:demo/town.obj\nspawns: [{archetype: thug, count: 4, at: [40, 0, 19], radius: 3}]\n"

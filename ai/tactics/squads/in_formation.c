@@ -88,6 +88,7 @@ static void stand_down(const TaskCall *call)
     if (memory->is_leading)
         set_pace(call->mind, 1.0f);
     memory->is_routed = false;
+    memory->has_ended = false;
     memory->waits_until = 0;
 }
 
@@ -278,13 +279,14 @@ static TaskStatus play_part(const TaskCall *call)
     const Squads *squads = mind->squad_state;
     Follower *follower = &squads->members.follower[mind->self.slot];
     bool is_in = follower->ticket == memory->ticket;
-    if (!is_in && mind->now > memory->asked_at)
+    bool has_been_dropped = !is_in && mind->now > memory->asked_at;
+    if (has_been_dropped && follower->ticket != 0)
         return task_fail(call, "another InFormation of this NPC has taken its place; run one at a time");
     if (is_in && follower->status != TASK_RUNNING)
         return follower->status;
 
     bool is_leading = entity_id_equal(squads->all.leader[mind->squad], mind->self);
-    bool has_changed = is_leading != memory->is_leading;
+    bool has_changed = is_leading != memory->is_leading || has_been_dropped; /* as by a change of squad */
     if (has_changed)
         stand_down(call);
     memory->is_leading = is_leading;

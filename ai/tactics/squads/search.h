@@ -2,7 +2,7 @@
  * A squad's search of an area: a set of places, each of which is given to one searcher, once.
  *
  * A squad has one at a time. It outlasts the tasks that take part, so one who is interrupted and comes back does not
- * start again from the middle.
+ * start again from the middle. News of the quarry begins another, less the places that have been checked since then.
  */
 #pragma once
 
@@ -22,6 +22,7 @@ typedef struct {
     Vec3 centre;
     float radius_m;
     Vec3 places[MAX_SEARCH_PLACES];
+    Tick checked_at[MAX_SEARCH_PLACES]; /* 0 until it has been */
 } SquadSearch;
 
 /* Of one agent. */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(SquadSearch) == 56 + MAX_SEARCH_PLACES * sizeof(Vec3), "no padding");
+_Static_assert(sizeof(SquadSearch) == 56 + MAX_SEARCH_PLACES * (sizeof(Vec3) + sizeof(Tick)), "no padding");
 
 static const Column MEMBER_COLUMNS[] = {
     COLUMN(SquadMembers, is_member, SCALAR_U8),    COLUMN(SquadMembers, senior, SCALAR_U32),
@@ -226,6 +226,11 @@ static uint32_t carry_role(const SquadDef *def, const SquadRules *rules, const c
     return 0;
 }
 
+static const char *leader_rule(const SquadDef *def)
+{
+    return def && def->leader ? def->leader->text : NULL;
+}
+
 /* Those whose squad is gone are left in none, until ai_change_squad puts them in their new one. */
 void squads_carry_over(Ai *to, const Ai *from, const World *world, const uint32_t *numbers)
 {
@@ -236,6 +241,8 @@ void squads_carry_over(Ai *to, const Ai *from, const World *world, const uint32_
         if (numbers[squad] == SQUAD_GONE)
             continue;
         copy_row(&squads->all.table, numbers[squad], &old->all.table, squad);
+        if (!texts_are_equal(leader_rule(def_of(&from->def, squad)), leader_rule(def_of(&to->def, numbers[squad]))))
+            squads->all.wants_leader[numbers[squad]] = true;
         if (!def_of(&to->def, numbers[squad]) && old->all.focus_set_until[squad] == 0)
             squads->all.focus[numbers[squad]] = NOBODY;
     }

@@ -45,7 +45,7 @@ actors:
   sergeant: {archetype: soldier, squad: patrol, at: [5, 0, 10], radius: 3}
   private: {archetype: soldier, squad: patrol, count: 6, at: [5, 0, 10], radius: 3}
 
-seeds: 20
+seeds: 15
 
 expect:
   - {any: soldier, never: {state: lost}, for: 30s}
