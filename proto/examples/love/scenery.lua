@@ -15,8 +15,9 @@ local LEAVES = {0.15, 0.33, 0.25}
 -- By a word in the name of the level's object. The rest are houses.
 local MATERIALS = {
     {"table", paint.WOOD}, {"crates", paint.WOOD}, {"trunks", paint.WOOD}, {"sheds", {0.46, 0.29, 0.27}},
-    {"stairs", FLAGSTONE}, {"floor", FLAGSTONE}, {"keep", STONE}, {"treasury", STONE}, {"wall", STONE}, {"well", STONE},
+    {"stairs", paint.WOOD}, {"floor", FLAGSTONE}, {"keep", STONE}, {"treasury", STONE}, {"wall", STONE}, {"well", STONE},
 }
+local NOSING_M = 0.1
 local TILE_M, TILE_PIXELS, STONES_ACROSS = 8, 512, 12
 
 -- Rows of stones, each a little lighter or darker, that repeat every TILE_M.
@@ -92,6 +93,10 @@ function scenery.draw_box(box, avatar)
     love.graphics.rectangle("fill", box.west, eaves, width, (box.top - box.bottom) * camera.RISE)
     paint.colour(colour, alpha)
     pave(box.west, box.north, box.east, box.south, box.top)
+    if box.object:find("stairs") then
+        paint.colour(paint.INK, 0.5)
+        love.graphics.rectangle("fill", box.east - NOSING_M, eaves, NOSING_M, box.north - box.south)
+    end
 end
 
 -- Two leaves that meet in the middle, and draw back to the posts.
