@@ -148,6 +148,8 @@ namespace Npcd
         public ulong Snapshots, SnapshotsMissed, SnapshotsLate, Malformed, Forged;
         public ulong ChecksMade, Desyncs, EventsMissed, Reconnections;
         public float ResponseS, JitterS, DelayS, CorrectionM;
+        public ulong Responses;
+        public float LastResponseS;
     }
 
     internal struct Options
