@@ -225,9 +225,12 @@ static void think_chunk(void *context, Chunk slots)
 void ai_think(Ai *ai, const World *world, Executor *executor)
 {
     assert(ai->brains.table.rows == world->entities.table.rows);
+    phase_begin(&world->phases, TICK_SIGHT);
     news_forget_departed(ai, world, executor);
     senses_look(ai, world, executor);
+    phase_begin(&world->phases, TICK_INFLUENCE);
     influence_map_step(ai->influence, ai, world);
+    phase_begin(&world->phases, TICK_THINKING);
     parallel_for(executor, ai->brains.table.rows, AGENTS_PER_OUTBOX, think_chunk, &(Thinking){ai, world});
 }
 
@@ -310,9 +313,13 @@ void ai_apply_commands(Ai *ai, World *world)
 {
     for (uint32_t i = 0; i + 1 < ai->outbox_count; i++)
         empty_outbox(ai, world, &ai->outboxes[i], true);
+    phase_begin(&world->phases, TICK_PLANS);
     plan_queue_serve(ai, world);
+    phase_begin(&world->phases, TICK_DETOURS);
     detours_serve(ai, world);
+    phase_begin(&world->phases, TICK_QUERIES);
     query_desk_serve(ai, world);
+    phase_begin(&world->phases, TICK_COMMANDS);
     claims_serve(&ai->claims, world, ai->brains.wake_tick);
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);
@@ -344,6 +351,7 @@ void ai_perceive(Ai *ai, World *world)
                        &(Request){REQUEST_RAISE, happening->subject, .event = happening->name, .audience = audience});
         }
     }
+    phase_begin(&world->phases, TICK_SQUADS);
     squads_step(ai, world);
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);

@@ -18,6 +18,7 @@
 #include "world/grid.h"
 #include "world/happenings.h"
 #include "world/level.h"
+#include "world/phase.h"
 #include "world/pose.h"
 
 #define CROUCHED_HEIGHT 0.55f /* of a body's eyes, against standing */
@@ -85,6 +86,8 @@ typedef struct World {
     Grid grid; /* of everyone on site, as they stood when the tick began */
     struct Planner *planner;
     struct Crowd *crowd;
+
+    PhaseWatch phases; /* not state */
 } World;
 
 bool kernel_is_available(Kernel kernel);

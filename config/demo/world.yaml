@@ -100,6 +100,45 @@ factions:
   garrison: {enemies: player}
   poachers: {enemies: player}
 
+influence:
+  friendly: {from: allies}
+  threat: {from: enemies, range: 20}
+  watched: {from: enemies, spread: sight, range: 20, cone: 120, decay: none, combine: strongest}
+  safe: friendly - threat
+
+queries:
+  firing_point:
+    generator: cover
+    radius: 15
+    tests: [{can_shoot: target}, {distance: threats, min: 4}, {path_length: self, from: 25, to: 0}]
+  hiding_place:
+    generator: cover
+    radius: 20
+    tests: [{hidden_from: threats}, {influence: safe, from: -1, to: 2}, {path_length: self, from: 25, to: 0}]
+  flank:
+    generator: ring
+    around: target
+    radius: 6
+    tests: [{angle: target, min: 70, max: 130}, {distance: self, from: 30, to: 0}]
+  ring:
+    generator: ring
+    around: target
+    radius: 4.5
+    spacing: 2
+    tests: [{sees: target}, {distance: reserved, from: 0, to: 5, weight: 3}, {distance: self, from: 10, to: 0}]
+
+tokens:
+  melee: {count: 2, cooldown: 1s}  # at most two of the company strike at one player
+
+squads:
+  company:
+    leader: is_a(self, 'captain')
+    sightings: {range: 20, bark: ["There!", "To arms!"]}
+    roles:
+      suppress: {when: has('bow')}
+      flank: {count: 1, when: "!is_leader"}
+      hold:
+
 blackboard:
   intruder: {type: entity, scope: squad}  # whom the geese mob
   beat: text            # the route that it patrols
@@ -115,6 +154,7 @@ blackboard:
 machines:
   sentry: brains/sentry.yaml
   guard: brains/guard.yaml
+  soldier: brains/soldier.yaml
   goose: brains/goose.yaml
 utilities:
   cat: brains/cat.yaml
@@ -175,8 +215,10 @@ archetypes:
     health: 120
     body_lasts: 40s
     weapon: sword
-    sight: {range: 16, cone: 110, night_vision: 0.6}
+    sight: {range: 18, cone: 110, night_vision: 0.7}
     awareness: {reaction_time: 400ms, leash: 30}
+  soldier: {extends: captain, brain: soldier, health: 60, regeneration: {rate: 3, delay: 5s}}
+  bowman: {extends: soldier, weapon: bow, first_shots_miss: 1}
   hunter:
     brain: trees/hunter.xml
     blackboard: {beat: trail}
@@ -264,7 +306,9 @@ spawns:
   - {archetype: sentry, at: [54, 0, 53.5], yaw: 90, respawn: 20s}
   - {archetype: rampart_sentry, at: [62, 4, 68], respawn: 20s}
   - {archetype: guard, at: [72, 0, 67], respawn: 20s}
-  - {archetype: captain, at: outpost, respawn: 30s}
+  - {archetype: captain, at: outpost, squad: company, respawn: 30s}
+  - {archetype: soldier, count: 4, at: outpost, radius: 3, squad: company, respawn: 30s}
+  - {archetype: bowman, count: 2, at: outpost, radius: 3, squad: company, respawn: 30s}
   - {archetype: hunter, at: camp, respawn: 30s}
   - {archetype: archer, at: camp, radius: 4, respawn: 30s}
   - {archetype: player, at: square}

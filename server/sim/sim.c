@@ -177,6 +177,7 @@ void sim_apply(Sim *sim, const Input *input)
 
 void sim_step(Sim *sim, Inputs inputs, Executor *executor)
 {
+    phase_begin(&sim->world->phases, TICK_INPUTS);
     for (uint32_t i = 0; i < inputs.count; i++)
         sim_apply(sim, &inputs.items[i]);
     for (uint32_t player = 0; player < sim->players.table.rows; player++)
@@ -186,11 +187,16 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     ai_think(sim->ai, sim->world, executor);
     for (uint32_t player = 0; player < sim->players.table.rows; player++)
         ai_mark_unwary(sim->ai, sim->world, sim->players.avatar[player]);
+    phase_begin(&sim->world->phases, TICK_PATHS);
     world_plan_paths(sim->world, executor);
+    phase_begin(&sim->world->phases, TICK_MOVEMENT);
     world_move(sim->world, executor);
+    phase_begin(&sim->world->phases, TICK_COMMANDS);
     ai_apply_commands(sim->ai, sim->world);
+    phase_begin(&sim->world->phases, TICK_COMBAT);
     world_resolve(sim->world);
     ai_perceive(sim->ai, sim->world);
+    phase_begin(&sim->world->phases, TICK_PUBLISHING);
     respawn_players(sim);
     world_finish_tick(sim->world);
     publish(sim, executor);

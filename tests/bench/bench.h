@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 json_t *bench_bandwidth(void);
+json_t *bench_battle(void);
 json_t *bench_crowd(void);
 json_t *bench_influence(void);
 json_t *bench_paths(void);

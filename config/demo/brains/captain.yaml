@@ -20,11 +20,14 @@ tasks:
     from_stores: fetch_bandage
 
 actions:
-  march: {do: {Patrol: {route: {beat}}}}
+  march: {do: {InFormation: {shape: wedge, do: {Patrol: {route: {beat}}}}}}
   rally: {do: [{Say: Close up!|On me!}, Call]}
   engage:
-    do: {Repeat: {num_cycles: -1, do: {Sequence: [{Follow: {target: {target}, gait: run}}, {Attack: {target}}]}}}
-  search: {do: [{ForceSuccess: [{GoTo: {goal: {last_known}, gait: run}}]}, {Scan: {arc: 240, time: 4s}}, Forget]}
+    do:
+      Repeat:
+        num_cycles: -1
+        do: {WithToken: {token: melee, do: {Sequence: [{Follow: {target: {target}, gait: run}}, {Attack: {target}}]}}}
+  search: {do: [{ForceSuccess: [{Search: {around: {last_known}, radius: 8, do: {Scan: 2s}}}]}, Forget]}
   fall_back: {gives: clear, do: {FleeFrom: {target: {target}, distance: 12}}}
   fetch_bandage:
     when: nearest_item('bandage', 40) || has('bandage')
