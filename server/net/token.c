@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define BASE64 sodium_base64_VARIANT_URLSAFE_NO_PADDING
+#define ALPHABET "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_."
 #define HEADER "{\"alg\":\"HS256\",\"typ\":\"JWT\"}"
 
 enum {
@@ -137,7 +138,9 @@ bool token_verify(const char *text, const TokenSecrets *secrets, const char *aud
                   Problem *problem)
 {
     const char *first_dot = strchr(text, '.'), *last_dot = strrchr(text, '.');
-    if (strlen(text) > NPCD_MAX_TOKEN_BYTES || first_dot == last_dot)
+
+    /* libsodium 1.0.18 reads any byte over 127 as a digit. */
+    if (strlen(text) > NPCD_MAX_TOKEN_BYTES || first_dot == last_dot || text[strspn(text, ALPHABET)] != '\0')
         return problem_set(problem, "the token is not a JWT of at most %d bytes", NPCD_MAX_TOKEN_BYTES);
     if (!is_signed(text, last_dot, secrets, &token->mark))
         return problem_set(problem, "the token is not signed with HS256 and this server's secret");

@@ -122,6 +122,8 @@ TEST(a_token_with_any_bit_altered_is_refused)
     Token token;
     Problem problem;
     ck_assert(sodium_init() >= 0 && token_make(secrets.items, "zoë", "npcd", NOW + 1, text, &problem));
+    while (!strchr(strrchr(text, '.'), '_'))
+        token_make(secrets.items, "zoë", "npcd", NOW + 1, text, &problem);
     for (size_t bit = 0, bits = 8 * strlen(text); bit < bits; bit++) {
         text[bit / 8] = (char)(text[bit / 8] ^ 1 << bit % 8);
         EXPECT(!token_verify(text, &secrets, "npcd", NOW, &token, &problem), "bit %zu does not matter", bit);

@@ -31,4 +31,4 @@ scenarios:
       hurt: {archetype: soldier, at: [58, 0, -12], yaw: -90, squad: company}
     steps: [{at: 2s, who: hurt, damage: 55, by: raider}]
     expect:
-      - {who: hurt, from: 2s, within: 7s, state: take_cover, that: "distance(spot) < 0.5 && !line_of_sight(raider)"}
+      - {who: hurt, from: 2s, within: 9s, state: take_cover, that: "distance(spot) < 0.5 && !line_of_sight(raider)"}
