@@ -53,7 +53,8 @@ def includes(folder):
 
 
 def foreign_symbols(libraries):
-    archives = [path for name in libraries for path in BUILD.glob(f"*/libnpcd_{name}.a")]
+    folders = [BUILD / top for top in ("world", "ai", "config", "proto", "server")]
+    archives = [path for name in libraries for folder in folders for path in folder.glob(f"libnpcd_{name}.a")]
     assert len(archives) == len(libraries)
 
     def symbols(flag):
