@@ -16,7 +16,9 @@ enum {
     MAX_CLAIMS = 8, /* of one agent */
     MAX_TOKEN_CLAIMS = 4,
     MAX_SQUAD_CLAIMS = MAX_TOKEN_CLAIMS + 2, /* with a place in a formation and one in a search */
-    MAX_GIVEN_BACK_PER_THOUGHT = MAX_CLAIMS + MAX_SQUAD_CLAIMS + MAX_REQUESTS_PER_THOUGHT,
+
+    /* Those that it holds, those of its last turn that were refused, and those of this one. */
+    MAX_GIVEN_BACK_PER_THOUGHT = MAX_CLAIMS + MAX_SQUAD_CLAIMS + 2 * MAX_REQUESTS_PER_THOUGHT,
     MAX_FAULTS_KEPT = 4,
 };
 

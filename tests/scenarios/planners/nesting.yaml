@@ -106,6 +106,10 @@ scenarios:
   death halts all six:
     steps: [{at: 2s, kill: nest}]
     expect: [{who: heir, from: 3s, for: 1s, always: freed == 123456 && halts == 6}]
+  so does a death that leaves no body:
+    archetypes: {nest: {body_lasts: 0s}}
+    steps: [{at: 2s, kill: nest}]
+    expect: [{who: heir, from: 3s, for: 1s, always: freed == 123456 && halts == 6}]
   so does being removed:
     steps: [{at: 2s, remove: nest}]
     expect: [{who: heir, from: 3s, for: 1s, always: freed == 123456 && halts == 6}]
