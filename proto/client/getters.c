@@ -94,21 +94,33 @@ const NpcdStack *npcd_session_inventory(const NpcdSession *session, uint32_t *co
 const NpcdKeys *npcd_session_keys(const NpcdSession *session, const NpcdEntity *entity)
 {
     static const NpcdKeys NONE;
-    if (!entity)
-        return &session->world_keys;
-    const NpcdEntity *held = npcd_session_find(session, entity->slot, entity->generation);
+    const NpcdEntity *held = entity ? npcd_session_find(session, entity->slot, entity->generation) : NULL;
     return held ? &npcd_replica_cell(&session->replica, held)->keys : &NONE;
 }
 
-bool npcd_session_key(const NpcdSession *session, const NpcdEntity *entity, const char *name, NpcdKey *key)
+const NpcdKeys *npcd_session_world_keys(const NpcdSession *session)
 {
-    const NpcdKeys *keys = npcd_session_keys(session, entity);
+    return &session->world_keys;
+}
+
+static bool find_key(const NpcdSession *session, const NpcdKeys *keys, const char *name, NpcdKey *key)
+{
     for (uint32_t cursor = 0; npcd_keys_next(keys, &cursor, key);) {
         if (strcmp(npcd_session_name(session, NPCD_KEY_NAMES, key->name), name) == 0)
             return true;
     }
     *key = (NpcdKey){0};
     return false;
+}
+
+bool npcd_session_key(const NpcdSession *session, const NpcdEntity *entity, const char *name, NpcdKey *key)
+{
+    return find_key(session, npcd_session_keys(session, entity), name, key);
+}
+
+bool npcd_session_world_key(const NpcdSession *session, const char *name, NpcdKey *key)
+{
+    return find_key(session, &session->world_keys, name, key);
 }
 
 double npcd_session_number(const NpcdSession *session, const NpcdEntity *entity, const char *name)
@@ -137,4 +149,14 @@ const char *npcd_session_name(const NpcdSession *session, NpcdNameList list, uin
 {
     const Npcd__Names *names = (uint32_t)list < NPCD_NAME_LISTS ? session->names[list] : NULL;
     return names && number < names->n_names ? names->names[number] : "";
+}
+
+const char *npcd_session_item_name(const NpcdSession *session, uint32_t item)
+{
+    return item > 0 ? npcd_session_name(session, NPCD_ITEM_NAMES, item - 1) : "";
+}
+
+uint32_t npcd_protocol_version(void)
+{
+    return NPCD_PROTOCOL_VERSION;
 }

@@ -54,6 +54,9 @@ typedef struct {
     float last_response_s;
 } NpcdSessionStats;
 
+/* NPCD_PROTOCOL_VERSION, as the library was built with it. */
+uint32_t npcd_protocol_version(void);
+
 /* Playing. */
 
 NpcdStatus npcd_session_status(const NpcdSession *session);
@@ -88,6 +91,7 @@ bool npcd_session_next_event(NpcdSession *session, NpcdEvent *event);
 
 /* Empty for a number that the server has not named. */
 const char *npcd_session_name(const NpcdSession *session, NpcdNameList list, uint32_t number);
+const char *npcd_session_item_name(const NpcdSession *session, uint32_t item);
 
 /* Who the player is, which changes after a death. The entity is NULL until a snapshot has had it. */
 const NpcdId *npcd_session_avatar_id(const NpcdSession *session);
@@ -97,7 +101,7 @@ const NpcdStack *npcd_session_inventory(const NpcdSession *session, uint32_t *co
 /* All of one kind, by number. */
 const NpcdFixture *npcd_session_fixtures(const NpcdSession *session, NpcdFixtureKind kind, uint32_t *count);
 
-/* An entity's keys and meters, or with NULL the world's keys, for npcd_keys_next. The entity may be a sample's. */
+/* An entity's keys and meters, for npcd_keys_next. It may be a sample's; and NULL, or one that has gone, has none. */
 const NpcdKeys *npcd_session_keys(const NpcdSession *session, const NpcdEntity *entity);
 
 /* One of those by name. False, and all zero, if it is absent, which is to say false, 0, empty, nobody or nowhere. */
@@ -105,6 +109,10 @@ bool npcd_session_key(const NpcdSession *session, const NpcdEntity *entity, cons
 
 /* The same, for a meter, a number or a bool. */
 double npcd_session_number(const NpcdSession *session, const NpcdEntity *entity, const char *name);
+
+/* The world's keys, likewise. */
+const NpcdKeys *npcd_session_world_keys(const NpcdSession *session);
+bool npcd_session_world_key(const NpcdSession *session, const char *name, NpcdKey *key);
 
 /* The newest snapshot, as it came. */
 

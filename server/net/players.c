@@ -3,9 +3,6 @@
 
 #include <stdio.h>
 
-/* An avatar whose player has gone quiet stops, rather than walking on until the connection times out. */
-#define INPUT_LASTS_S 0.5f
-
 static bool has_peer(const Player *player)
 {
     return player->stage == PLAYER_JOINING || player->stage == PLAYER_SPAWNING || player->stage == PLAYER_PLAYING;

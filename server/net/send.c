@@ -81,7 +81,7 @@ static void write_snapshot(const Net *net, uint32_t number, WorkerScratch *scrat
 
     SnapshotRequest request = {
         .eye = link->eye,
-        .input_sequence = link->steering.applied,
+        .input_sequence = steering_reflected(&link->steering),
         .deeds_taken = link->deeds.is_answer_owed ? link->deeds.taken : 0,
         .pose_of = link->wants_pose ? &published->players[number] : NULL,
         .with_check = link->wants_check,

@@ -37,8 +37,25 @@ void steering_receive(SteeringQueue *queue, const Npcd__Input *input)
     queue->newest = input->sequence;
 }
 
+static void skip_those_stood_in_for(SteeringQueue *queue)
+{
+    for (; queue->ticks_held > 0 && queue->newest - queue->applied > 1; queue->ticks_held--) {
+        if (memcmp(&queue->items[(queue->applied + 1) % STEERING_ROOM], &queue->held, sizeof queue->held) != 0)
+            break;
+        queue->applied++;
+    }
+    queue->ticks_held = 0;
+}
+
 const NpcdSteering *steering_take(SteeringQueue *queue, uint32_t tick_rate)
 {
+    if (queue->applied == queue->newest) {
+        queue->ticks_held += queue->applied > 0 && (float)queue->ticks_held < INPUT_LASTS_S * (float)tick_rate;
+        queue->ticks_with_spare = 0;
+        return NULL;
+    }
+    skip_those_stood_in_for(queue);
+
     uint32_t most_waiting = min_u32(1 + (uint32_t)(LONGEST_WAIT_S * (float)tick_rate), STEERING_ROOM);
     if (queue->newest - queue->applied > most_waiting)
         queue->applied = queue->newest - most_waiting;
@@ -48,5 +65,6 @@ const NpcdSteering *steering_take(SteeringQueue *queue, uint32_t tick_rate)
         queue->applied++;
         queue->ticks_with_spare = 0;
     }
-    return queue->applied < queue->newest ? &queue->items[++queue->applied % STEERING_ROOM] : NULL;
+    queue->held = queue->items[++queue->applied % STEERING_ROOM];
+    return &queue->held;
 }

@@ -2,12 +2,16 @@
  * One player's steering, from its arrival to its tick. Private to net/.
  *
  * A client makes an input for each tick, and the server applies them in order, one in a tick, which is what lets the
- * client predict the result. When none has come the last is held, so jitter builds up a few that wait, and is then
- * absorbed by them. Those that prove to be spare are skipped, so they cost no latency for long.
+ * client predict the result. When none has come the last is held, and stands in for the next. If that turns out to be
+ * the same, it has been applied already, and nothing is amiss. If not it is applied late, so jitter builds up a few
+ * that wait, and is then absorbed by them. Those that prove to be spare are skipped, so they cost no latency for long.
  */
 #pragma once
 
 #include "proto/codec.h"
+
+/* An avatar whose player has gone quiet stops, rather than walking on until the connection times out. */
+#define INPUT_LASTS_S 0.5f
 
 enum { STEERING_ROOM = 32 };
 
@@ -15,6 +19,8 @@ enum { STEERING_ROOM = 32 };
 typedef struct {
     NpcdSteering items[STEERING_ROOM]; /* by sequence */
     uint64_t newest, applied;
+    NpcdSteering held;
+    uint32_t ticks_held;       /* since the last was applied, for want of another */
     uint32_t ticks_with_spare; /* in a row */
 } SteeringQueue;
 
@@ -25,3 +31,9 @@ void steering_receive(SteeringQueue *queue, const Npcd__Input *input);
 
 /* Once a tick. NULL if there is nothing new. */
 const NpcdSteering *steering_take(SteeringQueue *queue, uint32_t tick_rate);
+
+/* The last input that the avatar's place reflects, if those that have not come are like the one that is held. */
+static inline uint64_t steering_reflected(const SteeringQueue *queue)
+{
+    return queue->applied + queue->ticks_held;
+}

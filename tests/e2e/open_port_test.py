@@ -153,7 +153,8 @@ class Stranger:
 
     def send_fragments(self, first):
         """Each claims to be one of a million, for which ENet would keep 128 KB."""
-        commands = (struct.pack(">BBHHHIIII", 0x88, 0, n, n, 1, 1 << 20, 0, 1, 0) + b"x" for n in range(first, first + 30))
+        numbers = range(first, first + 30)
+        commands = (struct.pack(">BBHHHIIII", 0x88, 0, n, n, 1, 1 << 20, 0, 1, 0) + b"x" for n in numbers)
         self.socket.send(self.header + b"".join(commands))
 
     def send_out_of_turn(self, first):

@@ -91,7 +91,9 @@ static void expect_the_golden_world(NpcdSession *session)
     ck_assert(session->prediction.pose.position[2] == -10.0f && session->prediction.is_held);
     ck_assert_double_eq(npcd_session_number(session, npcd_session_find(session, 300, 7), "alert"), 75);
     ck_assert_double_eq(npcd_session_number(session, npcd_session_find(session, 300, 7), "coins"), -9);
-    ck_assert_double_eq(npcd_session_number(session, NULL, "coins"), 3);
+    NpcdKey key;
+    ck_assert(npcd_session_world_key(session, "coins", &key) && key.number == 3);
+    ck_assert(!npcd_session_key(session, NULL, "coins", &key) && npcd_protocol_version() == 1);
 
     NpcdEvent event;
     ck_assert(npcd_session_next_event(session, &event) && event.kind == NPCD_HIT && event.tick == 1000);

@@ -35,7 +35,7 @@ static NpcdStack carried(const NpcdSession *session, const char *name)
     uint32_t count;
     const NpcdStack *stacks = npcd_session_inventory(session, &count);
     for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(npcd_session_name(session, NPCD_ITEM_NAMES, stacks[i].item - 1), name) == 0)
+        if (strcmp(npcd_session_item_name(session, stacks[i].item), name) == 0)
             return stacks[i];
     }
     return (NpcdStack){0};
@@ -151,7 +151,7 @@ TEST(an_item_that_a_client_names_is_the_same_item_after_a_reload_has_numbered_th
     uint32_t count;
     const NpcdFixture *ground = npcd_session_fixtures(session, NPCD_GROUND_ITEMS, &count);
     ck_assert(carried(session, "coin").count == 893 && count == 2 && ground[1].state == 7);
-    ck_assert_str_eq(npcd_session_name(session, NPCD_ITEM_NAMES, ground[1].item - 1), "coin");
+    ck_assert_str_eq(npcd_session_item_name(session, ground[1].item), "coin");
     wire_destroy(wire);
 }
 

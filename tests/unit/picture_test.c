@@ -152,6 +152,22 @@ TEST(inputs_that_are_lost_come_with_later_ones_so_the_avatar_ends_where_it_was_p
     wire_destroy(wire);
 }
 
+TEST(a_hitch_in_the_game_does_not_make_a_running_avatar_lurch)
+{
+    Wire *wire = wire_create(scene_field(200), "spawns: [{archetype: player, at: [5, 0, 100]}]", 1);
+    NpcdSession *session = wire_join(wire, 0, WIRE_MTU);
+    npcd_session_predict(session, NULL, NULL);
+    wire->min_delay_ticks = wire->max_delay_ticks = 1;
+    wire->clients[0].input = (NpcdInput){.move_x = 1.0f, .gait = NPCD_RUN};
+    wire_run(wire, 60);
+    for (int tick = 0; tick < 300; tick++) {
+        wire->clients[0].is_mute = tick % 20 < 5;
+        wire_run(wire, 1);
+        EXPECT(npcd_session_stats(session)->correction_m < 0.002f, "it lurched at tick %d", tick);
+    }
+    wire_destroy(wire);
+}
+
 TEST(a_stunned_avatar_is_put_back_smoothly)
 {
     Wire *wire = wire_create(scene_field(60),

@@ -10,10 +10,14 @@ enum { MTU = 1372, LEAST_MTU = 548 };
 #define PLAYER_AT(x, z) "{archetype: player, at: [" #x ", 0, " #z "], radius: 0, yaw: 0}"
 #define NPC_AT(name, x, z) "{archetype: " #name ", at: [" #x ", 0, " #z "], radius: 0, yaw: 0}"
 
+/* With no entity, the world's. */
 static NpcdKey key_of(const NpcdSession *session, const NpcdEntity *entity, const char *name)
 {
     NpcdKey key;
-    npcd_session_key(session, entity, name, &key);
+    if (entity)
+        npcd_session_key(session, entity, name, &key);
+    else
+        npcd_session_world_key(session, name, &key);
     return key;
 }
 

@@ -141,10 +141,17 @@ namespace Npcd
         public KeyValue Key(Id id, string name)
         {
             IntPtr entity = Native.npcd_session_find(Session, id.Slot, id.Generation);
-            return entity == IntPtr.Zero ? new KeyValue() : ReadKey(entity, name);
+            KeyValue key;
+            Native.npcd_session_key(Session, entity, Utf8.Encode(name), out key);
+            return InEngineAxes(key);
         }
 
-        public KeyValue WorldKey(string name) => ReadKey(IntPtr.Zero, name);
+        public KeyValue WorldKey(string name)
+        {
+            KeyValue key;
+            Native.npcd_session_world_key(Session, Utf8.Encode(name), out key);
+            return InEngineAxes(key);
+        }
 
         public ItemStack[] Inventory()
         {
@@ -173,10 +180,8 @@ namespace Npcd
         /// <summary>Asks the server for a checksum of what is in view. The result shows in Stats.</summary>
         public void RequestCheck() => Native.npcd_session_request_check(Session);
 
-        KeyValue ReadKey(IntPtr entity, string name)
+        KeyValue InEngineAxes(KeyValue key)
         {
-            KeyValue key;
-            Native.npcd_session_key(Session, entity, Utf8.Encode(name), out key);
             key.Position = axes.Convert(key.Position);
             return key;
         }

@@ -79,6 +79,10 @@ namespace Npcd
         public static extern bool npcd_session_key(IntPtr session, IntPtr entity, byte[] name, out KeyValue key);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool npcd_session_world_key(IntPtr session, byte[] name, out KeyValue key);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern uint npcd_session_tick_rate(IntPtr session);
 
         [DllImport(Library, CallingConvention = Cdecl)]
