@@ -15,7 +15,8 @@ local LEAVES = {0.15, 0.33, 0.25}
 -- By a word in the name of the level's object. The rest are houses.
 local MATERIALS = {
     {"table", paint.WOOD}, {"crates", paint.WOOD}, {"trunks", paint.WOOD}, {"sheds", {0.46, 0.29, 0.27}},
-    {"stairs", paint.WOOD}, {"floor", FLAGSTONE}, {"keep", STONE}, {"treasury", STONE}, {"wall", STONE}, {"well", STONE},
+    {"stairs", paint.WOOD}, {"floor", FLAGSTONE},
+    {"keep", STONE}, {"treasury", STONE}, {"wall", STONE}, {"well", STONE},
 }
 local NOSING_M = 0.1
 local TILE_M, TILE_PIXELS, STONES_ACROSS = 8, 512, 12
