@@ -4,13 +4,15 @@
  * The agent is led by a goal that stays a little ahead of it on the route's spline, and that moves on before the
  * agent would begin to brake for it. So it keeps its pace through the points, and since this is an ordinary move it
  * still opens doors, gives way and can be stuck. Where a wall, a door or a change of floor cuts the spline, the
- * goal jumps to the route's next point, and the agent finds its own way there.
+ * goal jumps to the route's next point, and the agent finds its own way there. So it does where the
+ * spline runs into a layer that it is to avoid.
  *
  * A route that is not a loop is unfolded into one: the points 0 1 2 3 make the round 0 1 2 3 2 1.
  */
 #include "ai/actions/held_move.h"
 #include "ai/catalog.h"
 #include "ai/spline.h"
+#include "ai/tactics/influence.h"
 
 #define SAMPLE_M 0.25f
 #define GRAZE_M 0.5f /* the spline may stray this far off the navmesh and still be followed, along the wall */
@@ -21,12 +23,16 @@
 
 enum { MAX_SAMPLES_PER_TURN = 64 };
 
+/* A layer is looked for every 2 m, over the next 16 m. */
+enum { SAMPLES_PER_LOOK = 8, LOOKS_AHEAD = 8 };
+
 typedef struct {
     const char *route_name;
     uint16_t route;
     uint32_t laps;
     Gait gait;
     float arrive_m;
+    Avoidance avoid;
 } PatrolPorts;
 
 /* A place on the spline. */
@@ -50,12 +56,14 @@ static const Field PORTS[] = {
      "times round, or there and back, before it succeeds; 0 is for ever"},
     GAIT_PORT(PatrolPorts, "walk"),
     ARRIVE_PORT(PatrolPorts, "0.5"),
+    AVOID_PORTS(PatrolPorts),
 };
 
 static void patrol_bind(void *ports, const Binder *binder)
 {
     PatrolPorts *patrol = ports;
     patrol->route = binder_find_place(binder, PLACE_ROUTE, patrol->route_name);
+    avoidance_bind(&patrol->avoid, binder);
 }
 
 static const Place *route_of(const TaskCall *call)
@@ -139,12 +147,12 @@ static TaskStatus walk_on(const TaskCall *call)
     return TASK_RUNNING;
 }
 
-static TaskStatus lead_to(const TaskCall *call, NavPoint goal)
+static TaskStatus lead_to(const TaskCall *call, NavPoint goal, const Avoidance *avoid)
 {
     const PatrolPorts *ports = call->ports;
     PatrolMemory *memory = call->memory;
     memory->goal = goal.position;
-    bool is_sent = held_move_go(&memory->move, call->mind, goal, ports->gait, ports->arrive_m);
+    bool is_sent = held_move_go_round(&memory->move, call->mind, goal, ports->gait, ports->arrive_m, avoid);
     return is_sent ? walk_on(call) : action_end_move(call, MOVE_CANCELLED);
 }
 
@@ -152,7 +160,22 @@ static TaskStatus lead_to_stop(const TaskCall *call)
 {
     PatrolMemory *memory = call->memory;
     memory->lead.fraction = 1.0f;
-    return lead_to(call, ground_near(call->mind, point_at(route_of(call), memory->lead.stop)->position));
+    NavPoint stop = ground_near(call->mind, point_at(route_of(call), memory->lead.stop)->position);
+    return lead_to(call, stop, &((const PatrolPorts *)call->ports)->avoid);
+}
+
+/* Only as far as the end of the leg, since every point of the route is visited whatever lies on it. */
+static bool runs_into_layer(const TaskCall *call, Progress at)
+{
+    const Avoidance *avoid = &((const PatrolPorts *)call->ports)->avoid;
+    if (!avoid->name || avoid->cost == 0.0f)
+        return false;
+    for (int i = 0; i < LOOKS_AHEAD * SAMPLES_PER_LOOK && at.fraction < 1.0f; i++) {
+        Vec3 point = step_along(route_of(call), &at);
+        if (i % SAMPLES_PER_LOOK == 0 && influence_at(call->mind, avoid->layer, point) > 0.0f)
+            return true;
+    }
+    return false;
 }
 
 static TaskStatus lead_further(const TaskCall *call)
@@ -168,7 +191,9 @@ static TaskStatus lead_further(const TaskCall *call)
         if (vec3_distance(mind_position(mind), point) >= wanted_m)
             break;
     }
-    return lead_to(call, ground_towards(mind, vec3_ground(point)));
+    if (runs_into_layer(call, memory->lead))
+        return lead_to_stop(call);
+    return lead_to(call, ground_towards(mind, vec3_ground(point)), &(Avoidance){0});
 }
 
 static TaskStatus stand_at_stop(const TaskCall *call)

@@ -12,6 +12,7 @@ typedef struct {
     float radius_m, spacing_m, memory_s;
     Gait gait;
     float arrive_m;
+    Avoidance avoid;
 } SearchPorts;
 
 typedef enum { PHASE_ASKING, PHASE_WALKING, PHASE_CHECKING } Phase;
@@ -33,6 +34,7 @@ static const Field PORTS[] = {
      "how long the squad remembers what it has checked"},
     GAIT_PORT(SearchPorts, "walk"),
     ARRIVE_PORT(SearchPorts, "0.5"),
+    AVOID_PORTS(SearchPorts),
 };
 
 static bool search_check(const void *ports, Problem *problem)
@@ -43,6 +45,7 @@ static bool search_check(const void *ports, Problem *problem)
 static void search_bind(void *ports, const Binder *binder)
 {
     target_bind_place(&((SearchPorts *)ports)->around, binder);
+    avoidance_bind(&((SearchPorts *)ports)->avoid, binder);
 }
 
 /* Being told again of an old sighting is no news. */
@@ -92,7 +95,7 @@ static TaskStatus set_off(const TaskCall *call, Vec3 place)
     if (goal.poly == NAV_NONE)
         return ask_for_next(call);
     memory->phase = PHASE_WALKING;
-    return held_move_go(&memory->move, call->mind, goal, ports->gait, ports->arrive_m)
+    return held_move_go_round(&memory->move, call->mind, goal, ports->gait, ports->arrive_m, &ports->avoid)
                ? task_hold(call)
                : action_end_move(call, MOVE_CANCELLED);
 }
@@ -158,6 +161,7 @@ static const TaskType TYPES[] = {
         .help = "Goes to places in an area that none of its squad has checked, and runs its child at each. It succeeds "
                 "when none is left.",
         .shape = TASK_DECORATOR,
+        .is_move = true,
         .ports = FIELDS_OF(PORTS),
         .ports_bytes = sizeof(SearchPorts),
         .memory_bytes = sizeof(SearchMemory),

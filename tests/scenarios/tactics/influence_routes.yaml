@@ -108,3 +108,37 @@ scenarios:
     expect:
       - {all: runner, within: 2s, that: speed > 1}
       - {all: runner, within: 24s, state: there}
+
+  a searcher avoids it on the way to its places:
+    machines:
+      searcher:
+        states:
+          go:
+            do: {Search: {around: far_end, radius: 2, gait: run, avoid: threat, avoid_cost: 20, do: AlwaysSuccess}}
+            to: [{there: {on: success}}]
+          there:
+    archetypes: {runner: {brain: searcher}}
+    seeds: 5
+    expect:
+      - {who: runner, always: distance(raider) > 7.5}
+      - {who: runner, within: 14s, state: there, that: "distance('far_end') < 3"}
+
+  a patrol leaves its curve to skirt it, and keeps to the curve elsewhere:
+    routes: {beat: {points: [[5, 0, 25], [62, 0, 25], [62, 0, 44], [5, 0, 44]]}}
+    machines:
+      patroller:
+        states:
+          go: {do: {Patrol: {route: beat, laps: 1, gait: run, avoid: threat, avoid_cost: 20}}, to: [{there: {on: success}}]}
+          there:
+    archetypes: {runner: {brain: patroller}}
+    duration: 35s
+    seeds: 5
+    expect:
+      - {who: runner, always: distance(raider) > 7.5}
+      - {who: runner, from: 3s, until: 24s, always: speed > 2}
+      - who: runner
+        within: 14s
+        that: distance(point(62, 0, 25)) < 3.5
+        then:
+          - {within: 12s, that: 30 < x_of(here) < 37 && z_of(here) > 46}
+          - {within: 12s, state: there}
