@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#define DEFINITIONS "#/definitions/"
 #define DURATION_PATTERN "^[+]?[0-9.]+ ?(s|ms|min|h)?$"
 
 json_t *shape_scalar(void)
@@ -91,7 +92,7 @@ json_t *shape_either(json_t *one, json_t *other)
 
 json_t *shape_reference(const char *definition)
 {
-    return json_pack("{so}", "$ref", json_sprintf("#/definitions/%s", definition));
+    return json_pack("{so}", "$ref", json_sprintf(DEFINITIONS "%s", definition));
 }
 
 json_t *shape_mapping(Fields fields)
@@ -165,20 +166,43 @@ static void allow_blank(json_t *shape)
         json_array_append_new(json_object_get(shape, "enum"), json_null());
 }
 
+/* The definition that is referred to stays as it is, for those who need it strict. A loose copy is added beside it. */
+static void refer_to_overlay(json_t *shape, json_t *definitions)
+{
+    const char *name = json_string_value(json_object_get(shape, "$ref")) + strlen(DEFINITIONS);
+    json_t *loose_name = json_sprintf("%s_overlay", name);
+    const char *loose = json_string_value(loose_name);
+    if (!json_object_get(definitions, loose)) {
+        json_t *copy = json_deep_copy(json_object_get(definitions, name));
+        json_object_set_new(definitions, loose, copy);
+        shape_loosen(copy, definitions);
+    }
+    json_object_update_new(shape, shape_reference(loose));
+    json_decref(loose_name);
+}
+
+static void loosen_each(json_t *shapes, json_t *definitions)
+{
+    for (size_t i = 0; i < json_array_size(shapes); i++)
+        shape_loosen(json_array_get(shapes, i), definitions);
+}
+
 /* A list replaces the one under it, so its items stay as strict as they were. */
-json_t *shape_loosen(json_t *shape)
+json_t *shape_loosen(json_t *shape, json_t *definitions)
 {
     if (!json_is_object(shape))
         return shape;
+    const char *reference = json_string_value(json_object_get(shape, "$ref"));
+    if (definitions && reference && strncmp(reference, DEFINITIONS, strlen(DEFINITIONS)) == 0)
+        refer_to_overlay(shape, definitions);
     json_object_del(shape, "required");
-    shape_loosen(json_object_get(shape, "additionalProperties"));
+    shape_loosen(json_object_get(shape, "additionalProperties"), definitions);
     json_t *properties = json_object_get(shape, "properties");
     for (void *entry = json_object_iter(properties); entry; entry = json_object_iter_next(properties, entry))
-        shape_loosen(json_object_iter_value(entry));
+        shape_loosen(json_object_iter_value(entry), definitions);
 
-    json_t *choices = json_object_get(shape, "anyOf");
-    for (size_t i = 0; i < json_array_size(choices); i++)
-        shape_loosen(json_array_get(choices, i));
+    loosen_each(json_object_get(shape, "anyOf"), definitions);
+    loosen_each(json_object_get(shape, "allOf"), definitions);
     allow_blank(shape);
     return shape;
 }

@@ -34,8 +34,11 @@ void shape_add_keys(json_t *mapping, const char *const *keys);
 /* Adds a key, or gives one another form and keeps its help. */
 void shape_set(json_t *mapping, const char *key, json_t *value);
 
-/* For what is laid over another definition: at every depth no key is required, and any may be blank. Returns it. */
-json_t *shape_loosen(json_t *shape);
+/*
+ * For what is laid over another definition: at every depth no key is required, and any may be blank. Returns it.
+ * Loose copies of what it refers to are added to `definitions`, which may be NULL if it refers to nothing.
+ */
+json_t *shape_loosen(json_t *shape, json_t *definitions);
 
 /* Adds "task", "state", "transition" and "silence" to the definitions, which the rest refer to. */
 void schema_define_brains(json_t *definitions);

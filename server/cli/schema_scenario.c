@@ -105,5 +105,5 @@ json_t *schema_of_scenario(json_t *definitions)
     shape_set(scenario, "steps", acts(&STEP_VERBS));
     shape_set(scenario, "expect", shape_list(shape_reference("expectation")));
     shape_set(scenario, "scenarios", shape_named(json_pack("{ss}", "$ref", "#")));
-    return shape_loosen(scenario);
+    return shape_loosen(scenario, definitions);
 }

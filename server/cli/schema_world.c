@@ -95,7 +95,7 @@ static json_t *archetype(void)
     shape_set(mapping, "hearing", shape_mapping(HEARING_FIELDS));
     shape_set(mapping, "awareness", shape_mapping(AWARENESS_FIELDS));
     shape_set(mapping, "meters", shape_named(meter()));
-    return shape_loosen(mapping);
+    return shape_loosen(mapping, NULL);
 }
 
 static json_t *with_place(Fields fields)

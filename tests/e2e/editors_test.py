@@ -131,6 +131,14 @@ class Editors(unittest.TestCase):
         self.assertTrue(self.faults("brain", "options: {a: {do: Wander, weight: heavy}}"))
         self.assertTrue(self.faults("brain", "states: {a: {does: Wander}}"))
 
+    def test_a_scenario_may_change_one_port_of_a_node_but_a_list_is_written_whole(self):
+        overlay = "machines: {guard: {states: {walk: {do: %s}}}}"
+        self.assertEqual(self.faults("scenario", overlay % "{GoTo: {gait: run}}"), [])
+        self.assertEqual(self.faults("scenario", overlay % "{Timeout: {do: {GoTo: {gait: run}}}}"), [])
+        self.assertTrue(self.faults("scenario", overlay % "{GoTo: {gait: fly}}"))
+        self.assertTrue(self.faults("scenario", overlay % "[{GoTo: {gait: run}}]"))
+        self.assertTrue(self.faults("world", overlay % "{GoTo: {gait: run}}"))
+
     def test_the_palette_has_our_own_nodes_and_passes_a_check(self):
         palette = self.folder / "nodes.xml"
         palette.write_text(run("palette").stdout)
