@@ -33,10 +33,16 @@ static const Field KINDS[WARNING_COUNT] = {
     [WARN_STATIONARY_MOVE] = {"stationary-move", .help = "The brain of a stationary archetype has a move."},
     [WARN_IDLE_OBSERVER] = {"idle-observer", .help = "An Observe is told to abort lower priorities, but does not head "
                                                      "a branch of a Fallback."},
-    [WARN_NO_ENEMIES] = {"no-enemies", .help = "A brain reads `target` or `sees_target`, but no factions are enemies; "
-                                               "or its own has none, and it has no `health` to be attacked for."},
+    [WARN_NO_ENEMIES] =
+        {"no-enemies",
+         .help =
+             "A brain reads `target` or `sees_target`, or a query of its tests `threats`, but no factions are enemies; "
+             "or its own has none, and it has no `health` to be attacked for."},
     [WARN_HARMLESS_ATTACK] = {"harmless-attack", .help = "A brain has an Attack, but its archetype has no weapon and "
                                                          "takes none, or none of its enemies has `health`."},
+    [WARN_EMPTY_LAYER] =
+        {"empty-layer",
+         .help = "A brain uses a layer whose only sources are `allies` or `enemies`, and its archetype has none."},
 };
 const Fields WARNINGS = FIELDS_OF(KINDS);
 
@@ -128,8 +134,10 @@ void lint_program(const Content *content, const Program *program, LintScope scop
         lint_names(&lint, node);
         lint_conflicts(&lint, node);
     }
-    if (scope == LINT_WORLD)
+    if (scope == LINT_WORLD) {
         lint_fights(&lint);
+        lint_layers(&lint);
+    }
     free(lint.nodes.items);
     arena_release(&lint.arena);
 }

@@ -24,6 +24,7 @@ typedef enum {
     WARN_IDLE_OBSERVER,
     WARN_NO_ENEMIES,
     WARN_HARMLESS_ATTACK,
+    WARN_EMPTY_LAYER,
     WARNING_COUNT,
 } Warning;
 

@@ -104,3 +104,19 @@ const Script *node_port_script(const Node *node, const char *name)
 {
     return *(const Script *const *)((const uint8_t *)node->task->ports + find_port(node, name)->offset);
 }
+
+const char *node_port_text(const Node *node, const char *name)
+{
+    const Field *port = fields_find(node->task->type->ports, name);
+    if (!port || node_port_is_live(node, name))
+        return NULL;
+    return *(const char *const *)((const uint8_t *)node->task->ports + port->offset);
+}
+
+const struct SpotQuery *node_query(const Node *node)
+{
+    const Field *port = fields_find(node->task->type->ports, "query");
+    if (!port || port->role != PORT_QUERY)
+        return NULL;
+    return *(const struct SpotQuery *const *)((const uint8_t *)node->task->ports + port->offset);
+}

@@ -74,6 +74,10 @@ double node_port(const Node *node, const char *name);
 bool node_port_is_live(const Node *node, const char *name);
 const Script *node_port_script(const Node *node, const char *name);
 
+/* These are NULL if the node has no such port, or it is left out or live. */
+const char *node_port_text(const Node *node, const char *name);
+const struct SpotQuery *node_query(const Node *node);
+
 /* These set `gives`, and the children's `why_never`, once the children's `gives` are known. */
 void outcomes_of_node(Lint *lint, Node *node);
 void outcomes_of_machine(Lint *lint, Node *machine);
@@ -94,3 +98,4 @@ void lint_conflicts(Lint *lint, const Node *node);
 
 /* Once for a brain whose world is whole. */
 void lint_fights(Lint *lint);
+void lint_layers(Lint *lint);

@@ -173,12 +173,14 @@ static void read_sourced(const Loader *loader, const YamlNode *node, Layer *laye
         diagnostics_error(loader->diagnostics, node->at, "a layer needs 'from'; add it: %s", FIELDS[0].help);
     Draft *draft = draft_create(loader, layer, count);
     for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(names[i], "allies") == 0)
+        if (strcmp(names[i], "allies") == 0) {
             layer->has_allies = true;
-        else if (strcmp(names[i], "enemies") == 0)
+        } else if (strcmp(names[i], "enemies") == 0) {
             layer->has_enemies = true;
-        else
+        } else {
+            layer->has_named = true;
             bind_later(loader->content, bind_source, (Mention){draft, names[i], .at = from->at});
+        }
     }
     read_weights(loader, yaml_find(node, "weights"), draft);
 }

@@ -133,6 +133,9 @@ class Check(unittest.TestCase):
         self.write("guard.xml", tree('<GoTo goal="well"/>'))
         world = self.write("world.yaml", WORLD.replace("{brain", "{stationary: true, brain"))
         self.assert_problems(self.problems(world), "guard.xml:2: stationary-move")
+        for node in ('<Search around="well"><Scan/></Search>', "<InFormation><Scan/></InFormation>"):
+            self.write("guard.xml", tree(node))
+            self.assert_problems(self.problems(world), "guard.xml:2: stationary-move")
         self.write("guard.xml", tree('<Face target="well"/>'))
         self.assert_problems(self.problems(world))
 
@@ -148,6 +151,29 @@ class Check(unittest.TestCase):
         for left_out, kind in slips.items():
             world = self.write("world.yaml", sound.replace(left_out, ""))
             self.assert_problems(self.problems(world), f"guard.xml:2: {kind}")
+
+    def test_tactics_for_an_archetype_with_no_enemies_are_warned_of(self):
+        self.write("field.map", "type octile\nheight 8\nwidth 8\nmap\n" + "........\n" * 8)
+        sound = (
+            "level: field.map\nfactions: {watch: {enemies: player}, town: {}}\n"
+            "influence: {threat: {from: enemies}, safe: -threat, near: {from: allies}, any: {from: [enemies, guard]}}\n"
+            "queries: {hide: {generator: grid, tests: [{hidden_from: threats}]}, wall: {generator: cover},\n"
+            "  calm: {generator: grid, tests: [{influence: safe, min: 0}]}}\n"
+            "archetypes: {a: {faction: watch}, b: {faction: town}, guard: {brain: guard.xml, health: 9%s}}\n"
+        )
+        for node, with_no_enemies, with_no_faction in [
+            ('<GoToSpot query="hide"/>', ["guard.xml:2: no-enemies"], ["guard.xml:2: no-enemies"]),
+            ('<GoToSpot query="wall"/>', [], []),
+            ('<GoToSpot query="calm"/>', ["world.yaml:5: empty-layer"], ["world.yaml:5: empty-layer"]),
+            ('<Wander avoid="threat"/>', ["guard.xml:2: empty-layer"], ["guard.xml:2: empty-layer"]),
+            ('<Wander avoid="any"/>', [], []),
+            ("<Wander _skipIf=\"influence('near') > 2\"/>", [], ["guard.xml:2: empty-layer"]),
+        ]:
+            self.write("guard.xml", tree(node))
+            for faction, expected in [("watch", []), ("town", with_no_enemies), (None, with_no_faction)]:
+                with self.subTest(node=node, faction=faction):
+                    world = self.write("world.yaml", sound % (f", faction: {faction}" if faction else ""))
+                    self.assert_problems(self.problems(world), *expected)
 
     def test_a_pickup_or_a_usable_that_nobody_can_reach_is_warned_of(self):
         self.write("field.map", "type octile\nheight 8\nwidth 8\nmap\n" + "........\n" * 8)

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t inputs; /* a bit for each layer that it needs, directly or not */
 
     bool has_allies, has_enemies;
+    bool has_named;            /* any other source; unlike the rest, this is known before names are bound */
     const bool *has_archetype; /* by archetype */
     const float *weights;      /* by archetype */
     const LayerThing *things;

@@ -322,6 +322,7 @@ static const TaskType TYPES[] = {
         .name = "InFormation",
         .help = "The squad's leader runs the child, and the others keep their places round it. All end together.",
         .shape = TASK_DECORATOR,
+        .is_move = true,
         .ports = FIELDS_OF(PORTS),
         .ports_bytes = sizeof(FormationPorts),
         .memory_bytes = sizeof(FormationMemory),
