@@ -1,15 +1,29 @@
 /*
  * Tells each player of the tick's events in their view, and of any that their avatar had a part in.
  *
- * Events are never held over to a later tick, as they would be stale by then. Of too many, the most important are sent;
- * a client that is behind with its reliable messages gets none. Either way it is told later how many it missed.
+ * Events are never held over to a later tick, as they would be stale by then. Of more than a tick or the budget has
+ * room for, the most important are sent; a client that is behind with its reliable messages gets none. Either way it is
+ * told later how many it missed.
  */
 #include "server/net/internal.h"
 
-/* So that a message fits one datagram. */
-enum { EVENTS_PER_MESSAGE = 24 };
+enum {
+    EVENTS_PER_MESSAGE = 24, /* so that it fits one datagram */
+    USUAL_EVENT_BYTES = 32,
+};
 
 typedef enum { RANK_OWN, RANK_DEATH, RANK_OTHER, RANK_NOISE, RANK_UNTOLD } Rank;
+
+/* How many seconds' credit each must leave, so that a din does not use up what the next blow will need. */
+static const float RESERVES_S[RANK_UNTOLD] = {
+    [RANK_OWN] = -1.0f, [RANK_DEATH] = -0.5f, [RANK_OTHER] = 0.0f, [RANK_NOISE] = 0.2f};
+
+/* With those of the ranks above it. */
+static uint32_t count_affordable(const Pace *pace, Rank rank)
+{
+    float bytes = pace->credit_bytes[TRAFFIC_EVENTS] - RESERVES_S[rank] * pace_share_bytes(pace, TRAFFIC_EVENTS);
+    return (uint32_t)clamp_f32(bytes / USUAL_EVENT_BYTES, 0.0f, MAX_EVENTS_PER_TICK);
+}
 
 static bool is_avatar(const Player *player, NpcdId id)
 {
@@ -42,13 +56,13 @@ void net_choose_events(const Published *published, uint32_t number, Player *play
         chosen->items[chosen->count++] = refusal;
     chosen->wanted = chosen->count + events->count - quotas[RANK_UNTOLD];
     quotas[RANK_UNTOLD] = 0;
-    uint32_t room = MAX_EVENTS_PER_TICK - chosen->count;
+    uint32_t total = chosen->count;
     for (Rank rank = 0; rank < RANK_UNTOLD; rank++) {
-        quotas[rank] = min_u32(quotas[rank], room);
-        room -= quotas[rank];
+        quotas[rank] = min_u32(quotas[rank], max_u32(count_affordable(&player->link.pace, rank), total) - total);
+        total += quotas[rank];
     }
 
-    for (uint32_t i = 0; chosen->count < MAX_EVENTS_PER_TICK - room; i++) {
+    for (uint32_t i = 0; chosen->count < total; i++) {
         uint32_t *quota = &quotas[rank_for(player, &events->items[i])];
         if (*quota > 0) {
             (*quota)--;
@@ -103,6 +117,6 @@ void net_send_events(Net *net, Player *player, bool is_behind)
 
     for (uint32_t first = 0; first < count; first += EVENTS_PER_MESSAGE)
         send_batch(net, player, &chosen->items[first], min_u32(count - first, EVENTS_PER_MESSAGE));
-    if (!is_behind && chosen->missed > 0)
+    if (!is_behind && chosen->missed > 0 && count_affordable(&player->link.pace, RANK_NOISE) > 0)
         send_batch(net, player, NULL, 0);
 }

@@ -11,12 +11,16 @@
 #define CAREFUL_GROWTH 1.05f
 #define CAREFUL_SHARE 1.4f /* of the rate that the link was carrying */
 #define GROWTH 1.5f
+#define LONGEST_DEBT_S 2.0f /* so that one long list of names or fixtures does not hold up the rest for long */
 
 enum {
     JUDGEMENTS_PER_S = 2,
     JUDGEMENTS_PER_SPAN = 20,
     HEADER_BYTES = 28 + 10, /* IP and UDP, and ENet */
 };
+
+static const float SHARES[TRAFFIC_KINDS] = {
+    [TRAFFIC_SNAPSHOTS] = 0.5f, [TRAFFIC_EVENTS] = 0.35f, [TRAFFIC_CHANGES] = 0.15f};
 
 void pace_init(Pace *pace, uint32_t tick_rate, float most_kbit)
 {
@@ -70,6 +74,41 @@ static void judge(Pace *pace)
     pace->lost /= 2.0f;
 }
 
+float pace_share_bytes(const Pace *pace, Traffic traffic)
+{
+    return SHARES[traffic] * pace->bytes_s;
+}
+
+static float most_credit(const Pace *pace, Traffic traffic, float burst_bytes)
+{
+    return traffic == TRAFFIC_SNAPSHOTS ? burst_bytes : pace_share_bytes(pace, traffic);
+}
+
+void pace_grant(Pace *pace, float burst_bytes)
+{
+    for (Traffic traffic = 0; traffic < TRAFFIC_KINDS; traffic++)
+        pace->credit_bytes[traffic] = most_credit(pace, traffic, burst_bytes);
+}
+
+/* Returns what there was no room for. */
+static float top_up(Pace *pace, Traffic traffic, float burst_bytes, float offered)
+{
+    float most = most_credit(pace, traffic, burst_bytes);
+    float credit = clamp_f32(pace->credit_bytes[traffic], -LONGEST_DEBT_S * pace_share_bytes(pace, traffic), most);
+    float taken = min_f32(most - credit, offered);
+    pace->credit_bytes[traffic] = credit + taken;
+    return offered - taken;
+}
+
+static void earn(Pace *pace, float burst_bytes)
+{
+    float spare = 0.0f;
+    for (Traffic traffic = 0; traffic < TRAFFIC_KINDS; traffic++)
+        spare += top_up(pace, traffic, burst_bytes, pace_share_bytes(pace, traffic) / (float)pace->tick_rate);
+    for (Traffic traffic = 0; traffic < TRAFFIC_KINDS; traffic++)
+        spare = top_up(pace, traffic, burst_bytes, spare);
+}
+
 void pace_tick(Pace *pace, float most_kbit, float burst_bytes)
 {
     if (++pace->ticks * JUDGEMENTS_PER_S >= pace->tick_rate) {
@@ -80,14 +119,13 @@ void pace_tick(Pace *pace, float most_kbit, float burst_bytes)
         pace->least_trip_ticks = INFINITY;
     }
     pace->bytes_s = clamp_f32(pace->bytes_s, LEAST_KBIT * BYTES_S_PER_KBIT, most_kbit * BYTES_S_PER_KBIT);
-    pace->credit_bytes = min_f32(pace->credit_bytes + pace->bytes_s / (float)pace->tick_rate, burst_bytes);
+    earn(pace, burst_bytes);
 }
 
-/* The debt is kept under a quarter of a second's worth, so that a long list of names does not stop the snapshots. */
-void pace_charge(Pace *pace, size_t bytes)
+void pace_charge(Pace *pace, Traffic traffic, size_t bytes)
 {
     pace->bytes_with[pace->newest_sent % PACE_HISTORY] += (float)(bytes + HEADER_BYTES);
-    pace->credit_bytes = max_f32(pace->credit_bytes - (float)(bytes + HEADER_BYTES), -pace->bytes_s / 4.0f);
+    pace->credit_bytes[traffic] -= (float)(bytes + HEADER_BYTES);
 }
 
 void pace_note_sent(Pace *pace, uint64_t sequence, Tick now)
@@ -102,8 +140,11 @@ void pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick no
     if (sequence <= pace->newest_ack)
         return;
 
-    /* A gap that the bits do not cover is an outage, which says nothing of the rate. */
-    uint64_t between = sequence - pace->newest_ack - 1;
+    /*
+     * A gap that the bits do not cover is an outage, which says nothing of the rate. Nor do those before the first that
+     * is acknowledged, as a client drops them until it has its welcome.
+     */
+    uint64_t between = pace->newest_ack > 0 ? sequence - pace->newest_ack - 1 : 0;
     for (uint64_t age = 0; age <= between && (age == 0 || between <= NPCD_ACK_BITS); age++) {
         if (age == 0 || earlier_bits >> (age - 1) & 1) {
             pace->arrived += 1.0f;

@@ -5,6 +5,9 @@
  * was well over the best of late, which means a queue; or if a third were lost, which chance seldom does. Then the
  * budget falls below what was arriving, and otherwise it grows back. Loss alone is no sign, as wireless links lose
  * packets at any rate.
+ *
+ * Each kind of traffic has a share of the budget, so that a flood of one cannot shut out another. Above all, snapshots
+ * must go on: only their acknowledgements make the budget grow again. What one kind leaves goes to the others.
  */
 #pragma once
 
@@ -12,10 +15,13 @@
 
 enum { PACE_HISTORY = 256, LEAST_KBIT = 24 };
 
+/* Changes are all that is reliable but events. */
+typedef enum { TRAFFIC_SNAPSHOTS, TRAFFIC_EVENTS, TRAFFIC_CHANGES, TRAFFIC_KINDS } Traffic;
+
 typedef struct {
     uint32_t tick_rate;
-    float bytes_s;      /* the budget */
-    float credit_bytes; /* below 0 after a snapshot that overran */
+    float bytes_s;                     /* the budget */
+    float credit_bytes[TRAFFIC_KINDS]; /* below 0 after a packet that overran */
 
     /* By sequence. */
     Tick sent_at[PACE_HISTORY];
@@ -36,11 +42,16 @@ typedef struct {
 
 void pace_init(Pace *pace, uint32_t tick_rate, float most_kbit);
 
-/* Once a tick. `burst_bytes` is the most credit that may be saved up. */
+/* Gives each kind the credit that it starts with. */
+void pace_grant(Pace *pace, float burst_bytes);
+
+/* Once a tick. `burst_bytes` is the most credit that snapshots may save up. */
 void pace_tick(Pace *pace, float most_kbit, float burst_bytes);
 
-/* Reliable packets are charged too, but are never held back for it. */
-void pace_charge(Pace *pace, size_t bytes);
+/* What a kind earns in a second. Those that are reliable may save up as much. */
+float pace_share_bytes(const Pace *pace, Traffic traffic);
+
+void pace_charge(Pace *pace, Traffic traffic, size_t bytes);
 void pace_note_sent(Pace *pace, uint64_t sequence, Tick now);
 void pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick now);
 

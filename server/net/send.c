@@ -5,7 +5,13 @@
 /* A client that has gone quiet is sent only enough to find out when it is back. */
 #define SILENT_AFTER_S 1.0f
 
-enum { PLAYERS_PER_CHUNK = 16, INTEREST_RATE_HZ = 5, SILENT_RATE_HZ = 4, SNAPSHOT_OVERHEAD_BYTES = 90 };
+enum {
+    PLAYERS_PER_CHUNK = 16,
+    INTEREST_RATE_HZ = 5,
+    SILENT_RATE_HZ = 4,
+    SNAPSHOT_OVERHEAD_BYTES = 90,
+    BURST_BYTES = NPCD_MAX_UNRELIABLE_BYTES + SNAPSHOT_OVERHEAD_BYTES,
+};
 
 static uint32_t send_interval(const Settings *settings)
 {
@@ -47,7 +53,7 @@ static void welcome(Net *net, uint32_t number)
     message.welcome = &body;
     net_send_reliably(net, player->peer, &message);
     player->stage = PLAYER_PLAYING;
-    player->link.pace.credit_bytes = NPCD_MAX_UNRELIABLE_BYTES;
+    pace_grant(&player->link.pace, BURST_BYTES);
 }
 
 /* True if the avatar is a new one. */
@@ -86,7 +92,7 @@ static void write_snapshot(const Net *net, uint32_t number, WorkerScratch *scrat
         .pose_of = link->wants_pose ? &published->players[number] : NULL,
         .with_check = link->wants_check,
         .max_bytes = net->peers[player->peer].max_snapshot_bytes,
-        .entry_bytes = (uint32_t)max_f32(link->pace.credit_bytes - SNAPSHOT_OVERHEAD_BYTES, 0.0f),
+        .entry_bytes = (uint32_t)max_f32(link->pace.credit_bytes[TRAFFIC_SNAPSHOTS] - SNAPSHOT_OVERHEAD_BYTES, 0.0f),
     };
     pace_note_sent(&link->pace, player->view.next_sequence, published->tick);
     player->packet_size = snapshot_write(&player->view, published, &request, scratch->snapshot, player->packet);
@@ -101,7 +107,8 @@ static bool can_afford_snapshot(const Net *net, const Player *player)
         return true;
     Tick since_last = net->published->tick - pace->sent_at[pace->newest_sent % PACE_HISTORY];
     bool is_silent = net_silence_s(net, player) > SILENT_AFTER_S;
-    return pace->credit_bytes > 0.0f && (!is_silent || since_last >= pace->tick_rate / SILENT_RATE_HZ);
+    return pace->credit_bytes[TRAFFIC_SNAPSHOTS] > 0.0f &&
+           (!is_silent || since_last >= pace->tick_rate / SILENT_RATE_HZ);
 }
 
 /* Writes only the player, so it can run in parallel. */
@@ -111,7 +118,7 @@ static void prepare_player(const Net *net, uint32_t number, WorkerScratch *scrat
     Player *player = &net->players[number];
     if (follow_avatar(player, published, published->players[number].avatar))
         player->link.interest_due = 0;
-    pace_tick(&player->link.pace, net->content->settings.max_kbit, NPCD_MAX_UNRELIABLE_BYTES + SNAPSHOT_OVERHEAD_BYTES);
+    pace_tick(&player->link.pace, net->content->settings.max_kbit, BURST_BYTES);
 
     bool is_due = published->tick >= player->link.snapshot_due;
     player->was_withheld = is_due && !can_afford_snapshot(net, player);
@@ -134,7 +141,7 @@ static void send_to_player(Net *net, uint32_t number)
 {
     Player *player = &net->players[number];
     bool is_behind = net->transport.backlog(net->transport.context, player->peer) >= NET_MAX_BACKLOG;
-    if (!is_behind)
+    if (!is_behind && player->link.pace.credit_bytes[TRAFFIC_CHANGES] > 0.0f)
         send_changes(net, number);
     net_send_events(net, player, is_behind);
 

@@ -95,6 +95,76 @@ TEST(a_client_that_says_nothing_is_sent_little)
     wire_destroy(wire);
 }
 
+TEST(snapshots_that_a_client_drops_before_its_welcome_are_not_taken_for_congestion)
+{
+    Wire *wire = wire_create(scene_field(64), CROWD(""), 1);
+    wire_join(wire, 0, WIRE_MTU);
+    wire->loss = 1.0f;
+    wire_run(wire, 20);
+    wire->loss = 0.0f;
+    wire_run(wire, 20);
+    PlayerReport report;
+    ck_assert(net_report_player(wire->net, 0, &report));
+    ck_assert_float_eq(report.budget_kbit, 512.0f);
+    wire_destroy(wire);
+}
+
+static void count_all_bytes(void *bytes, uint32_t peer, bool is_for_server, uint8_t channel, uint8_t *data, size_t size)
+{
+    (void)peer, (void)channel, (void)data;
+    *(double *)bytes += is_for_server ? 0.0 : (double)size + 38;
+}
+
+enum { LAMPS = 8, DIN_SECONDS = 30 };
+
+/* Every lamp is switched and 80 noises are made in each tick, and the player is shot at in every tenth. */
+static void make_a_din(Wire *wire, uint32_t tick)
+{
+    World *world = wire->scene->sim->world;
+    for (uint16_t lamp = 0; lamp < LAMPS; lamp++)
+        lights_set(world, lamp, tick % 2);
+    for (int i = 0; i < 80; i++)
+        happenings_add(&world->happenings, (Happening){HAPPENED_NOISE, .position = {30, 1, 30}, .amount = 5});
+    if (tick % 10 == 0)
+        happenings_add(&world->happenings, (Happening){HAPPENED_MISS, .subject = wire->scene->sim->players.avatar[0]});
+}
+
+TEST(a_din_of_events_and_fixtures_keeps_to_the_budget_and_leaves_room_for_snapshots_and_what_matters)
+{
+    static const int BUDGETS_KBIT[] = {24, 128, 512};
+    for (size_t i = 0; i < COUNT_OF(BUDGETS_KBIT); i++) {
+        char world[1024];
+        snprintf(world, sizeof world,
+                 CROWD("max_kbit: %d") "lights: {a: &l {at: [1, 2, 3], range: 7}, b: *l, c: *l, d: *l, e: *l, f: *l, "
+                                       "g: *l, h: *l}",
+                 BUDGETS_KBIT[i]);
+        Wire *wire = wire_create(scene_field(64), world, 1);
+        NpcdSession *session = wire_join(wire, 0, WIRE_MTU);
+        wire_run(wire, 30);
+        double bytes = 0.0;
+        wire->tap = count_all_bytes;
+        wire->tap_context = &bytes;
+
+        uint32_t told[NPCD_REFUSAL] = {0}, count;
+        for (uint32_t tick = 0; tick < 30 * DIN_SECONDS; tick++) {
+            make_a_din(wire, tick);
+            wire_run(wire, 1);
+            EXPECT(npcd_session_silence_s(session) < 0.25, "no snapshots at %d kbit/s", BUDGETS_KBIT[i]);
+            for (NpcdEvent event; npcd_session_next_event(session, &event);)
+                told[event.kind]++;
+        }
+        ck_assert_double_eq_tol(bytes * 8 / 1000 / DIN_SECONDS / BUDGETS_KBIT[i], 1.0, 0.05);
+        ck_assert(told[NPCD_MISS] == 3 * DIN_SECONDS && told[NPCD_NOISE] > 100);
+
+        wire_run(wire, 60);
+        const NpcdFixture *lamps = npcd_session_fixtures(session, NPCD_LIGHTS, &count);
+        ck_assert(count == LAMPS && lamps[0].state == 1 && lamps[LAMPS - 1].state == 1);
+        ck_assert_uint_eq(npcd_session_stats(session)->events_missed + told[NPCD_NOISE], 80 * 30 * DIN_SECONDS);
+        wire_expect_clean(session);
+        wire_destroy(wire);
+    }
+}
+
 enum { FLOCK = 60, NEAR_BEHIND = 0, FAR_BEHIND, FAR_AHEAD, FAR_BEHIND_HUNTING, FLOCKS };
 
 TEST(on_a_tight_budget_the_near_those_in_front_and_those_who_hunt_the_player_are_told_of_more_often)
