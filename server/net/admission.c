@@ -102,6 +102,17 @@ static bool is_seated(const Player *player)
     return player->stage != PLAYER_ABSENT && player->stage != PLAYER_LEAVING;
 }
 
+/* Those who are away count, or one address could take every place by joining and falling silent. */
+static bool check_address(Net *net, uint32_t peer, uint32_t seat)
+{
+    uint32_t address = net->peers[peer].address;
+    uint32_t others = 0;
+    for (uint32_t number = 0; number < net->players_used && address != 0; number++)
+        others += number != seat && is_seated(&net->players[number]) && net->players[number].address == address;
+    return others < net->content->settings.max_per_address ||
+           refuse(net, peer, NPCD_CLOSE_TOO_MANY_CONNECTIONS, "there are too many players from this address");
+}
+
 /* One who played under encryption cannot be resumed in clear. */
 static void resume(Net *net, uint32_t peer, ProtobufCBinaryData secret)
 {
@@ -109,7 +120,8 @@ static void resume(Net *net, uint32_t peer, ProtobufCBinaryData secret)
         const Player *player = &net->players[number];
         if (is_seated(player) && sodium_memcmp(player->resume, secret.data, NPCD_RESUME_BYTES) == 0 &&
             (net->peers[peer].seal.is_ready || !player->is_encrypted)) {
-            net_seat(net, peer, number, player->id);
+            if (check_address(net, peer, number))
+                net_seat(net, peer, number, player->id);
             return;
         }
     }
@@ -167,7 +179,7 @@ void net_receive_hello(Net *net, uint32_t peer, const Npcd__Hello *hello)
     uint32_t number = find_seat(net, token.player);
     if (number == NO_PLAYER) {
         net_refuse(net, peer, NPCD_CLOSE_FULL, "the server is full");
-    } else if (spend_token(net, peer, &token)) {
+    } else if (check_address(net, peer, number) && spend_token(net, peer, &token)) {
         net_seat(net, peer, number, token.player);
         randombytes_buf(net->players[number].resume, NPCD_RESUME_BYTES);
     }

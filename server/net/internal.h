@@ -74,6 +74,7 @@ typedef struct {
     char id[MAX_PLAYER_ID_BYTES + 1];
     uint8_t resume[NPCD_RESUME_BYTES];
     uint32_t peer;
+    uint32_t address; /* of the last peer */
     bool is_encrypted;
     Tick heard_tick, away_tick;
     Input wanted, applied;

@@ -92,25 +92,37 @@ static bool is_open(const Peer *peer)
     return peer->stage != PEER_ABSENT && peer->stage != PEER_CLOSING;
 }
 
+static bool is_greeter(const Peer *peer)
+{
+    return peer->stage == PEER_GREETING || peer->stage == PEER_OFFERING;
+}
+
 static void say_shutting_down(Net *net, uint32_t peer)
 {
     net_refuse(net, peer, NPCD_CLOSE_SHUTTING_DOWN, "the server is shutting down");
+}
+
+/* A client with the key follows no redirect that is not sealed, so it is told when it says hello. */
+static bool can_be_told_now(const Net *net, const Peer *peer)
+{
+    return !is_greeter(peer) || peer->seal.is_ready || !net->credentials.has_key || !net->content->settings.redirect;
 }
 
 void net_shut_down(Net *net)
 {
     net->is_shutting_down = true;
     for (uint32_t peer = 0; peer < net->peer_capacity; peer++) {
-        if (is_open(&net->peers[peer]))
+        if (is_open(&net->peers[peer]) && can_be_told_now(net, &net->peers[peer]))
             say_shutting_down(net, peer);
     }
 }
 
-static uint32_t count_from(const Net *net, uint32_t address)
+/* Players are counted apart, at the hello: until then nobody knows whether this is one of them coming back. */
+static uint32_t count_greeters_from(const Net *net, uint32_t address)
 {
     uint32_t count = 0;
     for (uint32_t peer = 0; peer < net->peer_capacity; peer++)
-        count += is_open(&net->peers[peer]) && net->peers[peer].address == address;
+        count += is_greeter(&net->peers[peer]) && net->peers[peer].address == address;
     return count;
 }
 
@@ -124,9 +136,9 @@ void net_connect(Net *net, uint32_t peer, size_t max_unreliable_bytes, uint32_t 
         .connected_tick = net->published->tick,
         .max_snapshot_bytes = min_u32((uint32_t)max_unreliable_bytes, NPCD_MAX_UNRELIABLE_BYTES),
     };
-    if (net->is_shutting_down)
+    if (net->is_shutting_down && can_be_told_now(net, &net->peers[peer]))
         say_shutting_down(net, peer);
-    else if (address != 0 && count_from(net, address) > net->content->settings.max_per_address)
+    else if (address != 0 && count_greeters_from(net, address) > net->content->settings.max_per_address)
         net_refuse(net, peer, NPCD_CLOSE_TOO_MANY_CONNECTIONS, "there are too many connections from this address");
 }
 
@@ -153,7 +165,9 @@ static bool receive_message(Net *net, uint32_t peer, Bytes packet)
     if (from->stage == PEER_PLAYING)
         return kind == NPCD__CLIENT_MESSAGE__BODY_INPUT && net_receive_input(net, from->player, message->input);
 
-    if (kind == NPCD__CLIENT_MESSAGE__BODY_HELLO && from->stage == PEER_GREETING) {
+    if (kind == NPCD__CLIENT_MESSAGE__BODY_HELLO && net->is_shutting_down) {
+        say_shutting_down(net, peer);
+    } else if (kind == NPCD__CLIENT_MESSAGE__BODY_HELLO && from->stage == PEER_GREETING) {
         net_receive_hello(net, peer, message->hello);
     } else if (kind == NPCD__CLIENT_MESSAGE__BODY_OFFER && from->stage == PEER_GREETING && !from->seal.is_ready) {
         net_receive_offer(net, peer, message->offer);

@@ -35,6 +35,7 @@ void net_seat(Net *net, uint32_t peer, uint32_t number, const char *id)
 
     const Settings *settings = &net->content->settings;
     player->peer = peer;
+    player->address = net->peers[peer].address;
     player->is_encrypted = net->peers[peer].seal.is_ready;
     player->heard_tick = net->published->tick;
     player->wanted.direction = (Vec2){0};

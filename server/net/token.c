@@ -117,6 +117,9 @@ static bool read_player(const json_t *claim, char player[MAX_PLAYER_ID_BYTES + 1
 static bool read_claims(const json_t *claims, const char *audience, int64_t now, Token *token, Problem *problem)
 {
     const json_t *expires = json_object_get(claims, "exp"), *begins = json_object_get(claims, "nbf");
+    if (!json_is_object(claims))
+        return problem_set(problem, "the token's claims are not a JSON object, or have a key twice, a NUL, or an "
+                                    "integer of over 63 bits");
     if (!json_is_number(expires))
         return problem_set(problem, "the token has no 'exp', in seconds");
     if (json_number_value(expires) <= (double)now)

@@ -84,13 +84,14 @@ TEST(tokens_are_taken_or_refused_for_the_right_reason)
         {HS256, "{\"sub\":\"a\",\"aud\":\"npcd\",\"exp\":1000060000}", SECRET, "more than a day away"},
         {HS256, "{\"sub\":\"a\",\"aud\":\"npcd\",\"exp\":\"1000060\"}", SECRET, "has no 'exp'"},
         {HS256, "{\"sub\":\"a\",\"aud\":\"npcd\"}", SECRET, "has no 'exp'"},
-        {HS256, CLAIMS("a", ",\"exp\":1000061"), SECRET, "has no 'exp'"},
+        {HS256, CLAIMS("a", ",\"exp\":1000061"), SECRET, "not a JSON object"},
         {HS256, CLAIMS("a", ",\"nbf\":1000040"), SECRET, "not valid yet"},
         {HS256, "{\"sub\":\"a\",\"aud\":\"npcd2\",\"exp\":1000060}", SECRET, "for another server"},
         {HS256, "{\"sub\":\"a\",\"aud\":[],\"exp\":1000060}", SECRET, "for another server"},
         {HS256, "{\"sub\":\"a\",\"exp\":1000060}", SECRET, "for another server"},
         {HS256, CLAIMS("", ""), SECRET, "needs a 'sub'"},
-        {HS256, CLAIMS("ann\\u0000x", ""), SECRET, "has no 'exp'"},
+        {HS256, CLAIMS("ann\\u0000x", ""), SECRET, "not a JSON object"},
+        {HS256, CLAIMS("a", ",\"guild\":18446744073709551615"), SECRET, "not a JSON object"},
         {HS256, CLAIMS("a", ""), "some other secret, of a good length", "not signed"},
         {HS256, CLAIMS("a", ""), "", "not signed"},
         {"{\"alg\":\"none\"}", CLAIMS("a", ""), NULL, "not signed"},
@@ -202,6 +203,44 @@ TEST(connections_from_one_address_are_limited)
     wire_run(wire, 1);
     wire_expect_closed(wire->clients[6].session, NPCD_CLOSE_TOO_MANY_CONNECTIONS, "from this address");
     ck_assert_uint_eq(count_players(wire), 6);
+    wire_destroy(wire);
+}
+
+/* With a session it resumes, and otherwise it is a new player. */
+static NpcdSession *connect_from(Wire *wire, uint32_t peer, uint32_t address, NpcdSession *session)
+{
+    if (session)
+        npcd_session_reconnect(session);
+    wire->clients[peer] = (WireClient){session ? session : npcd_session_create(NULL)};
+    net_connect(wire->net, peer, WIRE_MTU, address);
+    wire_run(wire, 2);
+    return wire->clients[peer].session;
+}
+
+TEST(a_player_at_the_limit_of_their_address_can_come_back_before_the_old_connection_is_missed)
+{
+    Wire *wire = open_field("max_per_address: 1");
+    NpcdSession *session = connect_from(wire, 0, 7, NULL);
+    wire->clients[0] = (WireClient){npcd_session_create(NULL), .is_mute = true};
+    connect_from(wire, 1, 7, session);
+    EXPECT(npcd_session_status(session) == NPCD_PLAYING, "%s", npcd_session_close_reason(session));
+    wire_expect_closed(connect_from(wire, 2, 7, NULL), NPCD_CLOSE_TOO_MANY_CONNECTIONS, "from this address");
+    ck_assert_uint_eq(count_players(wire), 1);
+    wire_destroy(wire);
+}
+
+TEST(one_address_cannot_fill_the_server_with_avatars_that_wait_for_their_players)
+{
+    Wire *wire = open_field("max_per_address: 2, reconnect_grace: 2s");
+    for (uint32_t peer = 0; peer < 2; peer++) {
+        connect_from(wire, peer, 7, NULL);
+        npcd_session_destroy(wire_cut(wire, peer));
+    }
+    wire_expect_closed(connect_from(wire, 2, 7, NULL), NPCD_CLOSE_TOO_MANY_CONNECTIONS, "from this address");
+    connect_from(wire, 3, 8, NULL);
+    wire_expect_closed(connect_from(wire, 4, 7, wire_cut(wire, 3)), NPCD_CLOSE_TOO_MANY_CONNECTIONS, "address");
+    wire_run(wire, 60);
+    ck_assert_int_eq(npcd_session_status(connect_from(wire, 5, 7, NULL)), NPCD_PLAYING);
     wire_destroy(wire);
 }
 

@@ -93,6 +93,24 @@ TEST(a_client_sends_its_token_to_no_server_but_the_one_with_the_key)
     free(tape);
 }
 
+TEST(a_server_that_is_stopping_agrees_keys_first_so_that_its_redirect_is_believed)
+{
+    Wire *wire = wire_create(scene_field(20), "settings: {redirect: 'b.example:7777'}", 1);
+    NpcdOptions options = {.server_key = wire_encrypt(wire)};
+    wire_join_with(wire, 0, &options);
+    wire_run(wire, 3);
+    wire_join_with(wire, 1, &options);
+    net_shut_down(wire->net);
+    wire_join_with(wire, 2, &options);
+    wire_run(wire, 3);
+    for (uint32_t peer = 0; peer < 3; peer++) {
+        wire_expect_closed(wire->clients[peer].session, NPCD_CLOSE_SHUTTING_DOWN, "shutting down");
+        ck_assert_str_eq(npcd_session_redirect(wire->clients[peer].session), "b.example:7777");
+    }
+    ck_assert_uint_eq(net_stats(wire->net).joins, 1);
+    wire_destroy(wire);
+}
+
 TEST(a_server_with_a_key_takes_nobody_in_clear_unless_told_to)
 {
     for (int allows = 0; allows < 2; allows++) {
