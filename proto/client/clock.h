@@ -4,7 +4,7 @@
  * The quickest recent snapshot tells the server's time as it looks from here. What is shown is that, less a delay which
  * covers the gap between snapshots, how late the others have been, and the resending of what is lost. When the right
  * moment changes, the one shown runs a little fast or slow until it is there, so nothing jumps and time never goes
- * back.
+ * back. It slows more if it has got ahead of the snapshots, as it is then showing guesses.
  */
 #pragma once
 
@@ -18,9 +18,10 @@ typedef struct {
 
     double offsets[NPCD_CLOCK_SAMPLES]; /* for each recent snapshot: its time, less ours when it came */
     uint64_t sample_count;
-    double loss;        /* a running mean, from 0 to 1 */
-    double newest_s;    /* the server's time in the newest snapshot */
-    double best_offset; /* the greatest of the offsets */
+    double loss;          /* a running mean, from 0 to 1 */
+    double newest_s;      /* the server's time in the newest snapshot */
+    double best_offset;   /* the greatest of the offsets */
+    double latest_offset; /* and of the last few */
     double wanted_offset, shown_offset;
     double jitter_s;
     double shown_s; /* the server's time that is shown now */

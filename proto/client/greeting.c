@@ -171,16 +171,13 @@ void npcd_session_receive_goodbye(NpcdSession *session, const Npcd__Goodbye *goo
                        goodbye->text[0] ? goodbye->text : "the server gave no reason");
 }
 
-/* The entities stay as they were last seen until the server is back. */
+/* The world stays as it was last seen until the server is back. */
 float npcd_session_reconnect(NpcdSession *session)
 {
     if (session->status == NPCD_CLOSED || session->grace_s == 0.0f)
         return 0.0f;
     session->status = NPCD_RECONNECTING;
     begin_connection(session);
-    npcd_scenery_release(&session->scenery);
-    session->scenery = (NpcdScenery){0};
-    session->world_keys.count = 0;
     session->prediction.newest = 0;
     session->prediction.applied = 0;
     return session->grace_s;

@@ -17,6 +17,7 @@ typedef struct {
     NpcdGreeting greeting;
     NpcdKeyPair offered;
     NpcdSeal seal;
+    bool has_news; /* a reliable message has come since the hello */
 
     uint64_t newest_snapshot;
     uint32_t ack_bits;

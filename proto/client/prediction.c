@@ -36,7 +36,9 @@ void npcd_prediction_reconcile(NpcdPrediction *prediction, const Npcd__Snapshot 
     if (snapshot->input_sequence > prediction->newest)
         return;
     prediction->applied = snapshot->input_sequence;
-    if (!prediction->is_wanted || !has_pose(snapshot) || prediction->newest - prediction->applied >= NPCD_INPUT_HISTORY)
+    uint64_t reflected = prediction->applied + snapshot->inputs_assumed;
+    if (!prediction->is_wanted || !has_pose(snapshot) || reflected > prediction->newest ||
+        prediction->newest - reflected >= NPCD_INPUT_HISTORY)
         return;
 
     NpcdPose old = prediction->pose;
@@ -45,7 +47,7 @@ void npcd_prediction_reconcile(NpcdPrediction *prediction, const Npcd__Snapshot 
     const float *pose = snapshot->pose;
     prediction->pose = (NpcdPose){{pose[0], pose[1], pose[2]}, pose[3], pose[4]};
     prediction->is_held = snapshot->is_held;
-    for (uint64_t sequence = prediction->applied + 1; sequence <= prediction->newest; sequence++)
+    for (uint64_t sequence = reflected + 1; sequence <= prediction->newest; sequence++)
         step(prediction, sequence);
 
     float moved[3];

@@ -2,9 +2,13 @@
 #include "proto/client/internal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define RESPONSE_WEIGHT 0.25f
 #define FASTEST_M_S 1e4f
+
+/* After this the avatar is drawn like anyone else, as in a menu that sends no input. */
+#define PREDICTS_WITHOUT_INPUT_S 0.5
 
 /* Beyond this a tick would not be exact as a double. */
 #define LAST_TICK ((uint64_t)1 << 52)
@@ -88,9 +92,11 @@ static bool receive_snapshot(NpcdSession *session, const Npcd__Snapshot *snapsho
 
     uint64_t missed = connection->newest_snapshot > 0 ? snapshot->sequence - connection->newest_snapshot - 1 : 0;
     note_applied(connection, snapshot->sequence);
-    note_timing(session, snapshot, missed);
     npcd_deeds_acknowledge(&connection->deeds, snapshot->deeds_taken);
     npcd_prediction_reconcile(&session->prediction, snapshot);
+    if (session->now_s - connection->next_input_s > PREDICTS_WITHOUT_INPUT_S)
+        session->prediction.is_known = false;
+    note_timing(session, snapshot, missed);
     session->tick = snapshot->tick;
     stats->correction_m = session->prediction.last_error_m;
     stats->snapshots++;
@@ -125,6 +131,14 @@ static bool receive_names(NpcdSession *session, const uint8_t *packet, size_t si
     return true;
 }
 
+/* The server says nothing of what there is none of. */
+static void forget_last_connection(NpcdSession *session)
+{
+    memset(session->scenery.counts, 0, sizeof session->scenery.counts);
+    session->world_keys.count = 0;
+    session->connection.has_news = true;
+}
+
 static bool receive_message(NpcdSession *session, const uint8_t *packet, size_t size)
 {
     max_align_t memory[SMALL_MESSAGE_MEMORY / sizeof(max_align_t)];
@@ -140,6 +154,8 @@ static bool receive_message(NpcdSession *session, const uint8_t *packet, size_t 
     /* With a server key, this also keeps out all that is not sealed. */
     if (session->connection.greeting != NPCD_HAS_GREETED)
         return false;
+    if (!session->connection.has_news && !(message && message->body_case == NPCD__SERVER_MESSAGE__BODY_SNAPSHOT))
+        forget_last_connection(session);
     if (!message)
         return receive_names(session, packet, size);
 

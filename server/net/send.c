@@ -87,9 +87,10 @@ static void write_snapshot(const Net *net, uint32_t number, WorkerScratch *scrat
 
     SnapshotRequest request = {
         .eye = link->eye,
-        .input_sequence = steering_reflected(&link->steering),
+        .input_sequence = link->steering.applied,
         .deeds_taken = link->deeds.is_answer_owed ? link->deeds.taken : 0,
         .pose_of = link->wants_pose ? &published->players[number] : NULL,
+        .inputs_assumed = link->steering.ticks_held,
         .with_check = link->wants_check,
         .max_bytes = net->peers[player->peer].max_snapshot_bytes,
         .entry_bytes = (uint32_t)max_f32(link->pace.credit_bytes[TRAFFIC_SNAPSHOTS] - SNAPSHOT_OVERHEAD_BYTES, 0.0f),

@@ -10,7 +10,7 @@
 #define THREAT_PRIORITY 8.0f
 
 enum {
-    POSE_BYTES = 26,
+    POSE_BYTES = 29,
     HEADER_BYTES = 72 + 4 * NPCD_GROUP_COUNT, /* the most that the counters, the origin, the tags and lengths take */
     MAX_SKIPPED = 48,
     CHECK_BYTES = 32, /* without the slots that it skips */
@@ -194,6 +194,7 @@ size_t snapshot_write(View *view, const Published *published, const SnapshotRequ
     if (request->pose_of && request->max_bytes >= SNAPSHOT_LEAST_BYTES + POSE_BYTES) {
         snapshot.n_pose = NPCD_POSE_VALUES;
         snapshot.pose = (float *)request->pose_of->pose;
+        snapshot.inputs_assumed = request->inputs_assumed;
         snapshot.is_held = request->pose_of->is_held;
         budget -= POSE_BYTES;
     }

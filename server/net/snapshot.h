@@ -8,6 +8,7 @@ typedef struct {
     uint64_t input_sequence;
     uint64_t deeds_taken;
     const PublishedPlayer *pose_of; /* or NULL */
+    uint32_t inputs_assumed;        /* in that pose; under 128 */
     bool with_check;
     uint32_t entry_bytes; /* what the client's budget allows for; the most urgent entry goes even if it is larger */
     size_t max_bytes;     /* from SNAPSHOT_LEAST_BYTES to NPCD_MAX_UNRELIABLE_BYTES */

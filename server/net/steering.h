@@ -31,9 +31,3 @@ void steering_receive(SteeringQueue *queue, const Npcd__Input *input);
 
 /* Once a tick. NULL if there is nothing new. */
 const NpcdSteering *steering_take(SteeringQueue *queue, uint32_t tick_rate);
-
-/* The last input that the avatar's place reflects, if those that have not come are like the one that is held. */
-static inline uint64_t steering_reflected(const SteeringQueue *queue)
-{
-    return queue->applied + queue->ticks_held;
-}

@@ -121,6 +121,8 @@ TEST(the_client_writes_and_reads_the_golden_packets)
     expect_the_golden_world(session);
     input = write_input(session, 3, (NpcdInput){0});
     expect_golden("ack", &input);
+    receive(session, "held");
+    ck_assert(session->prediction.applied == 2 && session->prediction.pose.position[0] == 7.0f);
 
     ck_assert_float_eq(npcd_session_reconnect(session), 15.0f);
     expect_greeting(session, "resume");

@@ -1,4 +1,5 @@
 /* What the client library gives a game to draw: its clock, smooth entities, and the predicted avatar. */
+#include "tests/unit/edit.h"
 #include "tests/unit/wire.h"
 
 #include "proto/codec.h"
@@ -90,6 +91,69 @@ TEST(with_no_news_the_picture_soon_freezes_and_then_catches_up)
     wire_destroy(wire);
 }
 
+/* How far the picture is ahead of the newest snapshot. */
+static double guessed_ticks(const NpcdSession *session)
+{
+    return npcd_session_shown_tick(session) - (double)npcd_session_tick(session);
+}
+
+TEST(after_the_server_stalls_or_the_route_lengthens_the_picture_is_soon_behind_the_news_again)
+{
+    static const uint32_t LOST_TICKS[] = {4, 7, 12, 30};
+    for (size_t i = 0; i < COUNT_OF(LOST_TICKS); i++) {
+        Wire *wire = wire_create(scene_field(30), WALKERS, 1);
+        NpcdSession *session = wire_join(wire, 0, WIRE_MTU);
+        wire_run(wire, 90);
+        wire->steps += LOST_TICKS[i];
+        wire_run(wire, 45);
+        for (int tick = 0; tick < 150; tick++) {
+            double shown = npcd_session_shown_tick(session);
+            wire_run(wire, 1);
+            EXPECT(guessed_ticks(session) <= 0.0 && npcd_session_shown_tick(session) > shown + 0.94,
+                   "%g ticks ahead, %d after losing %u", guessed_ticks(session), 45 + tick, LOST_TICKS[i]);
+        }
+        wire_destroy(wire);
+    }
+}
+
+TEST(the_picture_slows_down_with_a_server_that_cannot_keep_up)
+{
+    Wire *wire = wire_create(scene_field(30), WALKERS, 1);
+    NpcdSession *session = wire_join(wire, 0, WIRE_MTU);
+    wire_run(wire, 90);
+    for (int tick = 0; tick < 600; tick++) {
+        wire->steps += tick % 4 == 0;
+        wire_run(wire, 1);
+        EXPECT(guessed_ticks(session) < 4.0, "%g ticks ahead at tick %d", guessed_ticks(session), tick);
+    }
+    wire_destroy(wire);
+}
+
+TEST(fixtures_and_the_worlds_keys_stay_as_they_were_until_the_server_is_back)
+{
+    Wire *wire = wire_create(scene_field(30),
+                             "lights: {lamp: {at: [5, 2, 5], range: 7}}\n"
+                             "blackboard: {coins: {type: integer, scope: world, replicated: true, initial: 7}}",
+                             1);
+    NpcdSession *session = wire_join(wire, 0, WIRE_MTU);
+    wire_run(wire, 5);
+    wire_cut(wire, 0);
+    npcd_session_reconnect(session);
+    uint32_t count;
+    NpcdKey key;
+    const NpcdFixture *lights = npcd_session_fixtures(session, NPCD_LIGHTS, &count);
+    ck_assert(count == 1 && strcmp(lights->name, "lamp") == 0);
+    ck_assert(npcd_session_world_key(session, "coins", &key) && key.number == 7);
+
+    edit_apply(wire->scene, "spawns: []", NULL);
+    net_reload(wire->net, wire->scene->content);
+    wire_resume(wire, 0, session);
+    wire_run(wire, 2);
+    ck_assert_int_eq(npcd_session_status(session), NPCD_PLAYING);
+    ck_assert(!npcd_session_fixtures(session, NPCD_LIGHTS, &count) && !npcd_session_world_key(session, "coins", &key));
+    wire_destroy(wire);
+}
+
 /* The navmesh of the field stops this far from its edge. */
 static void keep_on_field(void *context, const float from[3], float to[3])
 {
@@ -164,6 +228,44 @@ TEST(a_hitch_in_the_game_does_not_make_a_running_avatar_lurch)
         wire->clients[0].is_mute = tick % 20 < 5;
         wire_run(wire, 1);
         EXPECT(npcd_session_stats(session)->correction_m < 0.002f, "it lurched at tick %d", tick);
+    }
+    wire_destroy(wire);
+}
+
+TEST(an_input_that_the_server_only_stood_in_for_is_not_timed_as_answered)
+{
+    Wire *wire = wire_create(scene_field(30), "spawns: []", 1);
+    NpcdSession *session = wire_join(wire, 0, WIRE_MTU);
+    const NpcdSessionStats *stats = npcd_session_stats(session);
+    wire->min_delay_ticks = wire->max_delay_ticks = 1;
+    wire_run(wire, 60);
+    float slowest_s = 0.0f;
+    for (int tick = 0; tick < 30; tick++) {
+        wire->loses_input = tick < 12;
+        wire_run(wire, 1);
+        slowest_s = max_f32(slowest_s, stats->last_response_s);
+    }
+    ck_assert_float_eq_tol(slowest_s, 13 / 30.0f, 0.05f);
+    wire_destroy(wire);
+}
+
+TEST(a_game_that_stops_sending_input_is_shown_its_avatar_where_the_server_has_it)
+{
+    Wire *wire = wire_create(scene_field(60), "spawns: [{archetype: player, at: [5, 0, 5]}]", 1);
+    NpcdSession *session = wire_join(wire, 0, WIRE_MTU);
+    npcd_session_predict(session, NULL, NULL);
+    wire->clients[0].input = (NpcdInput){.move_x = 1.0f, .gait = NPCD_RUN};
+    wire_run(wire, 30);
+    wire->clients[0].is_mute = true;
+    wire_run(wire, 90);
+    NpcdSample avatar = avatar_of(session);
+    ck_assert_float_eq_tol(avatar.position[0], wire->scene->sim->published.position[0].x, 0.01f);
+    ck_assert_float_eq(avatar.velocity[0], 0.0f);
+
+    wire->clients[0].is_mute = false;
+    for (int tick = 0; tick < 30; tick++) {
+        wire_run(wire, 1);
+        ck_assert_float_eq_tol(avatar_of(session).position[0], wire->scene->sim->published.position[0].x, 0.3f);
     }
     wire_destroy(wire);
 }
