@@ -28,3 +28,43 @@ static inline void npcd_enet_send(ENetPeer *peer, uint8_t channel, const uint8_t
     if (packet && enet_peer_send(peer, channel, packet) != 0)
         enet_packet_destroy(packet);
 }
+
+static inline uint16_t npcd_enet_read_u16(const uint8_t *bytes)
+{
+    return (uint16_t)(bytes[0] << 8 | bytes[1]);
+}
+
+/* Where a datagram's first command is. It must have two bytes. */
+static inline size_t npcd_enet_header_bytes(const uint8_t *datagram)
+{
+    bool has_time = (npcd_enet_read_u16(datagram) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME) != 0;
+    return has_time ? sizeof(ENetProtocolHeader) : sizeof(uint16_t);
+}
+
+/* With its data. 0 if it is no command, or runs past the `left` bytes that there are, of which there must be one. */
+static inline size_t npcd_enet_command_bytes(const uint8_t *command, size_t left)
+{
+    /* In the order of ENetProtocolCommand. */
+    static const struct {
+        size_t bytes, length_at;
+    } LAYOUTS[ENET_PROTOCOL_COMMAND_MASK + 1] = {
+        {0, 0},
+        {sizeof(ENetProtocolAcknowledge), 0},
+        {sizeof(ENetProtocolConnect), 0},
+        {sizeof(ENetProtocolVerifyConnect), 0},
+        {sizeof(ENetProtocolDisconnect), 0},
+        {sizeof(ENetProtocolPing), 0},
+        {sizeof(ENetProtocolSendReliable), offsetof(ENetProtocolSendReliable, dataLength)},
+        {sizeof(ENetProtocolSendUnreliable), offsetof(ENetProtocolSendUnreliable, dataLength)},
+        {sizeof(ENetProtocolSendFragment), offsetof(ENetProtocolSendFragment, dataLength)},
+        {sizeof(ENetProtocolSendUnsequenced), offsetof(ENetProtocolSendUnsequenced, dataLength)},
+        {sizeof(ENetProtocolBandwidthLimit), 0},
+        {sizeof(ENetProtocolThrottleConfigure), 0},
+        {sizeof(ENetProtocolSendFragment), offsetof(ENetProtocolSendFragment, dataLength)},
+    };
+    uint8_t kind = command[0] & ENET_PROTOCOL_COMMAND_MASK;
+    size_t bytes = LAYOUTS[kind].bytes;
+    if (bytes <= left && LAYOUTS[kind].length_at > 0)
+        bytes += npcd_enet_read_u16(command + LAYOUTS[kind].length_at);
+    return bytes <= left ? bytes : 0;
+}

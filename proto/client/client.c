@@ -1,12 +1,18 @@
 #include "proto/client/client.h"
 
-#include "proto/enet_link.h"
+#include "proto/client/internal.h"
+#include "proto/client/screen.h"
+#include "proto/client/timer.h"
 
 #include <stdlib.h>
 
 #define LONGEST_SILENCE_S 3.0
 #define LONGEST_HANDSHAKE_S 10.0
 #define RETRY_S 2.5
+#define SERVERS_PATIENCE_S (NPCD_TIMEOUT_MS / 1000.0)
+
+/* A game that has not polled for longer has been loading, or asleep. That is not held against the server. */
+#define LONGEST_FRAME_S 3.0
 
 enum { IP_AND_UDP_HEADER_BYTES = 28, MAX_EVENTS_PER_POLL = 4096 };
 
@@ -19,10 +25,12 @@ struct NpcdClient {
     bool was_connected;
     uint64_t bytes_received;
 
-    uint32_t enet_ms; /* which wraps, and so is only added up */
-    double now_s;
+    double polled_s; /* by the timer */
+
+    /* By a clock in which no frame is over LONGEST_FRAME_S. */
+    double awake_s;
     double opened_s;  /* when this connection was begun */
-    double give_up_s; /* while reconnecting */
+    double give_up_s; /* unless it is playing */
 };
 
 static void close_connection(NpcdClient *client)
@@ -33,17 +41,26 @@ static void close_connection(NpcdClient *client)
     client->peer = NULL;
 }
 
+static void quit(NpcdClient *client)
+{
+    if (client->peer)
+        enet_peer_disconnect_now(client->peer, NPCD_QUIT);
+    close_connection(client);
+}
+
 static void open_connection(NpcdClient *client)
 {
     close_connection(client);
+    npcd_session_begin_connection(client->session);
     client->was_connected = false;
-    client->opened_s = client->now_s;
+    client->opened_s = client->awake_s;
     client->host = enet_host_create(NULL, 1, NPCD_CHANNEL_COUNT, 0, 0);
     client->peer = client->host ? enet_host_connect(client->host, &client->address, NPCD_CHANNEL_COUNT, 0) : NULL;
     if (!client->peer) {
         npcd_session_close(client->session, NPCD_CLOSE_LOCAL, "no socket could be opened");
         return;
     }
+    client->host->intercept = npcd_screen_datagram;
     client->host->maximumPacketSize = NPCD_MAX_SERVER_MESSAGE_BYTES;
     client->host->maximumWaitingData = (size_t)4 * NPCD_MAX_SERVER_MESSAGE_BYTES;
 }
@@ -66,7 +83,8 @@ NpcdClient *npcd_client_connect(const char *host, uint16_t port, const NpcdOptio
                            "the server's name was not found, or has no IPv4 address");
     if (npcd_session_status(client->session) != NPCD_CLOSED)
         open_connection(client);
-    client->enet_ms = enet_time_get();
+    client->give_up_s = LONGEST_HANDSHAKE_S;
+    client->polled_s = npcd_timer_s();
     return client;
 }
 
@@ -74,9 +92,7 @@ void npcd_client_destroy(NpcdClient *client)
 {
     if (!client)
         return;
-    if (client->peer)
-        enet_peer_disconnect_now(client->peer, NPCD_QUIT);
-    close_connection(client);
+    quit(client);
     if (client->has_enet)
         enet_deinitialize();
     npcd_session_destroy(client->session);
@@ -88,29 +104,24 @@ NpcdSession *npcd_client_session(NpcdClient *client)
     return client->session;
 }
 
-/* ENet's clock is the time of day, which can be set back. */
-static void read_clock(NpcdClient *client)
+static void give_up(NpcdClient *client)
 {
-    uint32_t enet_ms = enet_time_get();
-    int32_t elapsed_ms = (int32_t)(enet_ms - client->enet_ms);
-    client->enet_ms = enet_ms;
-    client->now_s += elapsed_ms > 0 ? elapsed_ms / 1000.0 : 0.0;
-    npcd_session_set_time(client->session, client->now_s);
+    if (npcd_session_status(client->session) == NPCD_CONNECTING && !client->was_connected)
+        npcd_session_close(client->session, NPCD_CLOSE_NO_ANSWER, "the server did not answer");
+    else
+        npcd_session_close(client->session, NPCD_CLOSE_LOST, "the connection was lost");
 }
 
 void npcd_client_reconnect(NpcdClient *client)
 {
-    read_clock(client); /* a game that has been asleep has not been polling */
     NpcdStatus status = npcd_session_status(client->session);
     double grace_s = (double)npcd_session_reconnect(client->session);
     if (status == NPCD_PLAYING)
-        client->give_up_s = client->now_s + grace_s + NPCD_TIMEOUT_MS / 1000.0;
-    if (grace_s > 0.0 && client->now_s < client->give_up_s)
+        client->give_up_s = client->awake_s + grace_s + SERVERS_PATIENCE_S;
+    if ((status == NPCD_CONNECTING || grace_s > 0.0) && client->awake_s < client->give_up_s)
         open_connection(client);
-    else if (status == NPCD_CONNECTING && !client->was_connected)
-        npcd_session_close(client->session, NPCD_CLOSE_NO_ANSWER, "the server did not answer");
     else
-        npcd_session_close(client->session, NPCD_CLOSE_LOST, "the connection was lost");
+        give_up(client);
 }
 
 static void greet(NpcdClient *client)
@@ -140,31 +151,62 @@ static bool take_events(NpcdClient *client)
     return true;
 }
 
-static bool is_overdue(const NpcdClient *client)
+static bool is_overdue(const NpcdClient *client, double elapsed_s)
 {
-    NpcdStatus status = npcd_session_status(client->session);
-    if (status == NPCD_PLAYING)
-        return npcd_session_silence_s(client->session) > LONGEST_SILENCE_S;
-    bool is_retry = status == NPCD_RECONNECTING && !client->was_connected;
-    return client->now_s - client->opened_s > (is_retry ? RETRY_S : LONGEST_HANDSHAKE_S);
+    const NpcdSession *session = client->session;
+    if (session->status == NPCD_CONNECTING)
+        return client->awake_s > client->give_up_s;
+    if (session->status == NPCD_RECONNECTING)
+        return client->awake_s - client->opened_s > (client->was_connected ? LONGEST_HANDSHAKE_S : RETRY_S);
+
+    /* After so long away, the snapshots that were waiting do not show that the server still knows this connection. */
+    bool was_missed = elapsed_s > SERVERS_PATIENCE_S && session->grace_s > 0.0f;
+    return was_missed || npcd_session_silence_s(session) > LONGEST_SILENCE_S;
 }
 
-NpcdStatus npcd_client_poll(NpcdClient *client)
+/* ENet's own counters have 32 bits, and are ours to reset. */
+static void count_bytes(NpcdClient *client)
 {
-    if (!client->peer)
-        return NPCD_CLOSED;
-    read_clock(client);
-    bool is_up = take_events(client);
-
-    /* ENet's own counters have 32 bits, and are ours to reset. */
     ENetHost *host = client->host;
     client->bytes_received += host->totalReceivedData + (uint64_t)host->totalReceivedPackets * IP_AND_UDP_HEADER_BYTES;
     host->totalReceivedData = 0;
     host->totalReceivedPackets = 0;
+}
 
-    if (!is_up || is_overdue(client))
+static void serve_connection(NpcdClient *client, double elapsed_s)
+{
+    bool is_up = take_events(client);
+    count_bytes(client);
+
+    /* A busy server drops a newcomer without a word, which is worth another try. One that hangs up is not. */
+    bool has_hung_up = !is_up && client->awake_s - client->opened_s < RETRY_S;
+    if (has_hung_up && npcd_session_status(client->session) == NPCD_CONNECTING)
+        give_up(client);
+    else if (!is_up || is_overdue(client, elapsed_s))
         npcd_client_reconnect(client);
-    return npcd_session_status(client->session);
+}
+
+NpcdStatus npcd_client_poll_after(NpcdClient *client, double elapsed_s)
+{
+    NpcdSession *session = client->session;
+    client->awake_s += fmin(elapsed_s, LONGEST_FRAME_S);
+    npcd_session_set_time(session, session->now_s + elapsed_s);
+
+    /* The server may have stopped waiting for the hello, and until that is sent no token has been spent. */
+    if (elapsed_s > LONGEST_FRAME_S && session->connection.greeting != NPCD_HAS_GREETED)
+        npcd_client_reconnect(client);
+    if (session->status != NPCD_CLOSED)
+        serve_connection(client, elapsed_s);
+    if (session->status == NPCD_CLOSED)
+        quit(client);
+    return session->status;
+}
+
+NpcdStatus npcd_client_poll(NpcdClient *client)
+{
+    double last_s = client->polled_s;
+    client->polled_s = npcd_timer_s();
+    return npcd_client_poll_after(client, client->polled_s - last_s);
 }
 
 void npcd_client_send_input(NpcdClient *client, const NpcdInput *input)

@@ -22,7 +22,10 @@ void npcd_client_destroy(NpcdClient *client);
 
 NpcdSession *npcd_client_session(NpcdClient *client);
 
-/* Takes in whatever has arrived, and moves the session's time on to now. */
+/*
+ * Takes in whatever has arrived, and moves the session's time on to now. Nothing is sent until the first call. A game
+ * that goes 5 s without one is taken to have lost its connection, and comes back at the next.
+ */
 NpcdStatus npcd_client_poll(NpcdClient *client);
 
 /*

@@ -35,7 +35,7 @@ static const char *take_options(NpcdSession *session, const NpcdOptions *options
     return NULL;
 }
 
-static void begin_connection(NpcdSession *session)
+void npcd_session_begin_connection(NpcdSession *session)
 {
     sodium_memzero(&session->connection, sizeof session->connection);
     session->connection.greeting = session->has_server_key ? NPCD_OWES_OFFER : NPCD_OWES_HELLO;
@@ -49,7 +49,7 @@ NpcdSession *npcd_session_create(const NpcdOptions *options)
     const char *failure = take_options(session, options ? options : &(NpcdOptions){0});
     if (failure)
         npcd_session_close(session, NPCD_CLOSE_LOCAL, failure);
-    begin_connection(session);
+    npcd_session_begin_connection(session);
     return session;
 }
 
@@ -177,7 +177,7 @@ float npcd_session_reconnect(NpcdSession *session)
     if (session->status == NPCD_CLOSED || session->grace_s == 0.0f)
         return 0.0f;
     session->status = NPCD_RECONNECTING;
-    begin_connection(session);
+    npcd_session_begin_connection(session);
     session->prediction.newest = 0;
     session->prediction.applied = 0;
     return session->grace_s;

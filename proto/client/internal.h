@@ -1,13 +1,13 @@
 /* What the files of a session share. Private to the client library. */
 #pragma once
 
+#include "proto/client/client.h"
 #include "proto/client/clock.h"
 #include "proto/client/deeds.h"
 #include "proto/client/events.h"
 #include "proto/client/prediction.h"
 #include "proto/client/replica.h"
 #include "proto/client/scenery.h"
-#include "proto/client/session.h"
 #include "proto/seal.h"
 
 typedef enum { NPCD_OWES_OFFER, NPCD_AWAITS_ANSWER, NPCD_OWES_HELLO, NPCD_HAS_GREETED } NpcdGreeting;
@@ -63,6 +63,12 @@ struct NpcdSession {
     NpcdScenery scenery;
     NpcdReplica replica;
 };
+
+/* npcd_client_poll, with the time since the last as an argument. */
+NpcdStatus npcd_client_poll_after(NpcdClient *client, double elapsed_s);
+
+/* Makes ready to greet the server over a new connection. */
+void npcd_session_begin_connection(NpcdSession *session);
 
 /* Packs a message, seals it if the connection is encrypted, and returns its size. */
 size_t npcd_session_pack(NpcdSession *session, const Npcd__ClientMessage *message, uint8_t channel,

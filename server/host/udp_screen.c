@@ -3,11 +3,6 @@
 /* A client has one or two reliable packets on their way at most. */
 enum { MOST_AHEAD = 4 };
 
-static uint16_t read_u16(const uint8_t *bytes)
-{
-    return (uint16_t)(bytes[0] << 8 | bytes[1]);
-}
-
 /* `delivered` is each channel's latest reliable packet, counting those earlier in this datagram. */
 static bool is_in_turn(const uint8_t *command, uint16_t delivered[NPCD_CHANNEL_COUNT])
 {
@@ -15,7 +10,8 @@ static bool is_in_turn(const uint8_t *command, uint16_t delivered[NPCD_CHANNEL_C
     if (channel >= NPCD_CHANNEL_COUNT)
         return false;
     int16_t ahead =
-        (int16_t)(read_u16(command + offsetof(ENetProtocolCommandHeader, reliableSequenceNumber)) - delivered[channel]);
+        (int16_t)(npcd_enet_read_u16(command + offsetof(ENetProtocolCommandHeader, reliableSequenceNumber)) -
+                  delivered[channel]);
     if ((command[0] & ENET_PROTOCOL_COMMAND_MASK) == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE)
         return ahead <= 0;
     delivered[channel] = (uint16_t)(delivered[channel] + (ahead == 1));
@@ -25,17 +21,11 @@ static bool is_in_turn(const uint8_t *command, uint16_t delivered[NPCD_CHANNEL_C
 /* Its size with its data, or 0 if it will not do. */
 static size_t measure_command(const uint8_t *command, size_t left, uint16_t delivered[NPCD_CHANNEL_COUNT])
 {
-    uint8_t kind = command[0] & ENET_PROTOCOL_COMMAND_MASK;
-    size_t size = kind < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(kind) : 0;
-    if (size == 0 || size > left)
-        return 0;
-
-    switch (kind) {
+    size_t size = npcd_enet_command_bytes(command, left);
+    switch (command[0] & ENET_PROTOCOL_COMMAND_MASK) {
     case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
     case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
-        /* Each ends with the length of its data. */
-        size += read_u16(command + size - sizeof(uint16_t));
-        return size <= left && is_in_turn(command, delivered) ? size : 0;
+        return size > 0 && is_in_turn(command, delivered) ? size : 0;
     case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
     case ENET_PROTOCOL_COMMAND_DISCONNECT:
     case ENET_PROTOCOL_COMMAND_PING:
@@ -67,12 +57,15 @@ DatagramKind udp_screen(const ENetHost *host)
 {
     const uint8_t *data = host->receivedData;
     size_t size = host->receivedDataLength;
-    if (size < LEAST_DATAGRAM_BYTES || read_u16(data) & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED)
+    if (size < LEAST_DATAGRAM_BYTES || npcd_enet_read_u16(data) & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED)
         return DATAGRAM_BAD;
-    size_t header =
-        read_u16(data) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? sizeof(ENetProtocolHeader) : sizeof(uint16_t);
+    size_t header = npcd_enet_header_bytes(data);
 
-    uint32_t number = read_u16(data) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    /* Nothing can be sent there, and at a send that fails ENet stops serving the other peers. */
+    if (host->receivedAddress.port == 0)
+        return DATAGRAM_BAD;
+
+    uint32_t number = npcd_enet_read_u16(data) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
     if (number == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
         bool connects = size == header + sizeof(ENetProtocolConnect) &&
                         (data[header] & ENET_PROTOCOL_COMMAND_MASK) == ENET_PROTOCOL_COMMAND_CONNECT;
