@@ -19,6 +19,9 @@
 /* A goal that has moved by this part of its distance needs a new search. */
 #define GOAL_MOVED_FRACTION 0.05f
 
+/* Nearer than this to where a search began, a later leg could be the nearest only by lying beyond a wall. */
+#define LEFT_THE_START_M 4.0f
+
 /* When so many wait, a rough route soon is worth more than a fine one late. */
 enum { WAITING_FOR_HASTE = 16, WAITING_FOR_GREAT_HASTE = 64 };
 
@@ -29,6 +32,7 @@ static const Column ROW_COLUMNS[] = {
     COLUMN(DetourRows, review_at, SCALAR_U64),    COLUMN(DetourRows, layer_cost_m, SCALAR_F32),
     COLUMN(DetourRows, waypoints, SCALAR_F32),    COLUMN(DetourRows, waypoint_count, SCALAR_U8),
     COLUMN(DetourRows, next_waypoint, SCALAR_U8), COLUMN(DetourRows, is_partial, SCALAR_U8),
+    COLUMN(DetourRows, leg, SCALAR_F32),
 };
 static const TableSchema ROWS_SCHEMA = TABLE_SCHEMA(DetourRows, "detours", ROW_COLUMNS);
 
@@ -154,6 +158,7 @@ static void go_to_next_waypoint(DetourRows *rows, World *world, uint32_t slot)
                        &via)) {
             rows->wants_search[slot] |=
                 rows->is_partial[slot] && rows->next_waypoint[slot] == rows->waypoint_count[slot];
+            rows->leg[slot] = vec3_ground(vec3_sub(via.position, world->entities.position[slot]));
             world_go_via(world, slot, &via);
             return;
         }
@@ -161,15 +166,29 @@ static void go_to_next_waypoint(DetourRows *rows, World *world, uint32_t slot)
     world_go_via(world, slot, NULL);
 }
 
+static bool is_open_to(const World *world, uint32_t slot, Vec3 point, PolyId poly)
+{
+    NavCrossings crossings;
+    return nav_slide(world_mesh(world, slot), world_footing(world, slot), vec3_ground(point), NULL, &crossings).poly ==
+           poly;
+}
+
 /* Within its arrival radius, and not merely on the other side of a wall. */
 static bool is_as_good_as_there(const World *world, uint32_t slot)
 {
     const Movers *movers = &world->movers;
-    NavPoint here = world_footing(world, slot);
-    NavCrossings crossings;
-    return vec3_distance_sq(here.position, movers->goal[slot]) <= square(movers->arrive_m[slot]) &&
-           nav_slide(world_mesh(world, slot), here, vec3_ground(movers->goal[slot]), NULL, &crossings).poly ==
-               movers->goal_poly[slot];
+    return vec3_distance_sq(world_footing(world, slot).position, movers->goal[slot]) <=
+               square(movers->arrive_m[slot]) &&
+           is_open_to(world, slot, movers->goal[slot], movers->goal_poly[slot]);
+}
+
+/* One who is fast, or is carried along by others, goes wide of a waypoint. It must not turn back for that. */
+static bool has_gone_past_via(const DetourRows *rows, const World *world, uint32_t slot)
+{
+    const Movers *movers = &world->movers;
+    Vec2 beyond = vec3_ground(vec3_sub(world->entities.position[slot], movers->via[slot]));
+    return vec2_dot(beyond, rows->leg[slot]) > 0.0f && movers->link[slot] == 0 &&
+           is_open_to(world, slot, movers->via[slot], movers->via_poly[slot]);
 }
 
 static void guide(Detours *detours, World *world, uint32_t slot)
@@ -185,7 +204,8 @@ static void guide(Detours *detours, World *world, uint32_t slot)
         world_go_via(world, slot, NULL);
         return;
     }
-    if (!movers->has_via[slot] && rows->next_waypoint[slot] < rows->waypoint_count[slot])
+    if (movers->has_via[slot] ? has_gone_past_via(rows, world, slot)
+                              : rows->next_waypoint[slot] < rows->waypoint_count[slot])
         go_to_next_waypoint(rows, world, slot);
 }
 
@@ -267,6 +287,27 @@ static void note_choice(const Service *service, uint32_t slot, const Waypoints *
                             layer->name);
 }
 
+/* One who set off while it was being searched for joins the route at the nearest leg, and is not called back. */
+static uint32_t first_waypoint_ahead(const Lattice *lattice, const Waypoints *found, Vec3 here)
+{
+    Vec3 from = lattice_start(lattice);
+    if (vec3_distance(here, from) <= LEFT_THE_START_M)
+        return 0;
+    uint32_t first = 0;
+    float least_sq = INFINITY;
+    for (uint32_t i = 0; i < found->count + !found->is_partial; i++) {
+        Vec3 to = i < found->count ? found->points[i] : *lattice->head.goal;
+        float along = segment_fraction_nearest(vec3_ground(from), vec3_ground(to), vec3_ground(here));
+        float distance_sq = vec3_distance_sq(vec3_lerp(from, to, along), here);
+        if (distance_sq < least_sq) {
+            least_sq = distance_sq;
+            first = i;
+        }
+        from = to;
+    }
+    return first;
+}
+
 /* `found` is NULL if the search failed. */
 static void deliver(const Service *service, uint32_t slot, const Waypoints *found)
 {
@@ -278,7 +319,8 @@ static void deliver(const Service *service, uint32_t slot, const Waypoints *foun
     rows->wants_search[slot] = moved_m > GOAL_MOVED_FRACTION * vec3_distance(goal, world->entities.position[slot]);
     rows->stands_until[slot] = 0;
     rows->waypoint_count[slot] = (uint8_t)(found ? found->count : 0);
-    rows->next_waypoint[slot] = 0;
+    rows->next_waypoint[slot] =
+        (uint8_t)(found ? first_waypoint_ahead(&detours->lattice, found, world->entities.position[slot]) : 0);
     rows->is_partial[slot] = found && found->is_partial;
     if (found)
         memcpy(rows->waypoints[slot], found->points, sizeof found->points);

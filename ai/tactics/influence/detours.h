@@ -29,6 +29,7 @@ typedef struct {
     uint8_t *waypoint_count;
     uint8_t *next_waypoint; /* the one after that which it is making for */
     uint8_t *is_partial;
+    Vec2 *leg; /* the way to the one that it is making for, from where it was given that */
 } DetourRows;
 
 /* One row. */

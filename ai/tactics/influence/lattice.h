@@ -58,6 +58,12 @@ float lattice_spacing_m(Vec3 start, Vec3 goal);
 /* The mesh must not change until the search ends. Each degree of haste, up to 2, takes about a quarter of the nodes. */
 void lattice_begin(Lattice *lattice, const GroundCost *ground, NavPoint start, NavPoint goal, uint32_t haste);
 
+/* Where the latest search began. */
+static inline Vec3 lattice_start(const Lattice *lattice)
+{
+    return lattice->nodes.cost[0].position;
+}
+
 typedef enum { LATTICE_RUNNING, LATTICE_FOUND, LATTICE_FAILED } LatticeStatus;
 
 /* The corners of a route, without its ends. */

@@ -142,3 +142,21 @@ scenarios:
         then:
           - {within: 12s, that: 30 < x_of(here) < 37 && z_of(here) > 46}
           - {within: 12s, state: there}
+
+  one who is too fast to touch a waypoint does not turn back for it:
+    blackboard: {furthest: number}
+    machines: {runner: {update: "furthest = max(furthest, x_of(here))"}}
+    actors: {raider: {at: [14, 0, 25], radius: 0}, runner: {at: [3, 0, 25], radius: 1}}
+    archetypes: {runner: {speed: {run: 12}}}
+    expect:
+      - {who: runner, always: "furthest < 8 || x_of(here) > min(furthest, 60) - 1"}
+      - {who: runner, within: 12s, state: there}
+
+  a route that comes late does not call it back to its first waypoint:
+    settings: {influence_budget: 10}
+    blackboard: {furthest: number}
+    machines: {runner: {update: "furthest = max(furthest, x_of(here))"}}
+    actors: {raider: {at: [16, 0, 27], radius: 0}, runner: {at: [3, 0, 25], radius: 1}}
+    expect:
+      - {who: runner, always: x_of(here) > furthest - 1}
+      - {who: runner, within: 14s, state: there}
