@@ -1,7 +1,12 @@
 #include "ai/actions/held_move.h"
 
+#include "world/crowd/avoid.h"
+#include "world/crowd/crowd.h"
 #include "world/nav/locate.h"
 #include "world/nav/surface.h"
+
+/* The crowd keeps about this much between two bodies. */
+#define BODY_GAP_M 0.15f
 
 const char *const GAIT_NAMES[] = {[GAIT_WALK] = "walk", [GAIT_RUN] = "run", [GAIT_CROUCH] = "crouch", NULL};
 
@@ -87,4 +92,31 @@ bool ground_is_open_to(const Mind *mind, Vec3 point, float slack_m)
     Vec3 reached = ground_towards(mind, vec3_ground(point)).position;
     return vec2_distance(vec3_ground(reached), vec3_ground(point)) <= slack_m &&
            fabsf(reached.y - point.y) <= NAV_SNAP_REACH.y;
+}
+
+static bool stands_on(const Mind *mind, uint32_t slot, Vec3 point, float arrive_m)
+{
+    const World *world = mind->world;
+    Belief other;
+    if (slot == mind->self.slot || world->entities.kind[slot] == ENTITY_NONE ||
+        (world->entities.kind[slot] == ENTITY_NPC && !world_body(world, slot)->is_stationary) ||
+        !beliefs_about(mind, entities_id(&world->entities, slot), &other))
+        return false;
+    float nearest_m = mind_body(mind)->radius_m + other.radius_m + BODY_GAP_M;
+    return fabsf(other.position.y - point.y) < AVOID_SAME_FLOOR_M &&
+           vec2_distance(vec3_ground(other.position), vec3_ground(point)) + arrive_m < nearest_m;
+}
+
+bool ground_is_stood_on(const Mind *mind, Vec3 point, float arrive_m)
+{
+    const Grid *grid = &mind->world->grid;
+    GridWindow window = grid_window(grid, vec3_ground(point), crowd_notice_m(mind->world->crowd));
+    for (uint32_t row = window.min_row; row <= window.max_row; row++) {
+        RankRun run = grid_row_run(grid, &window, row);
+        for (uint32_t rank = run.begin; rank < run.end; rank++) {
+            if (stands_on(mind, grid->slots[rank], point, arrive_m))
+                return true;
+        }
+    }
+    return false;
 }

@@ -46,5 +46,13 @@ NavPoint ground_towards(const Mind *mind, Vec2 point);
 /* Whether that would bring it to the point, give or take `slack_m`, and on the point's floor. */
 bool ground_is_open_to(const Mind *mind, Vec3 point, float slack_m);
 
+/*
+ * Whether someone who makes way for nobody, a player or a stationary NPC, stands so near a point that the agent could
+ * not come within `arrive_m` of it. Only those whom it knows to be there count.
+ *
+ * A move that is held up in sight of its goal stirs the agent every few seconds, which is the time to ask.
+ */
+bool ground_is_stood_on(const Mind *mind, Vec3 point, float arrive_m);
+
 /* For drawing places that no door or one-way link keeps it from. */
 void ground_access(const Mind *mind, NavAccess *access);

@@ -17,6 +17,8 @@ typedef struct {
     uint32_t stage;
     uint32_t result; /* the child's */
     CoverPoint spot;
+    SpotPin pin;
+    Vec3 goal; /* of the step that it is taking */
 } PeekMemory;
 
 /* MOVE_ARRIVED if it is there already. */
@@ -26,16 +28,25 @@ static MoveStatus step_to(const TaskCall *call, Vec3 place)
     if (vec3_distance(mind_position(mind), place) <= ARRIVE_M)
         return MOVE_ARRIVED;
     NavPoint goal = ground_near(mind, place);
-    if (goal.poly == NAV_NONE)
+    ((PeekMemory *)call->memory)->goal = place;
+    if (goal.poly == NAV_NONE || ground_is_stood_on(mind, place, ARRIVE_M))
         return MOVE_UNREACHABLE;
     return held_move_go(call->memory, mind, goal, ((const PeekPorts *)call->ports)->gait, ARRIVE_M) ? MOVE_RUNNING
                                                                                                     : MOVE_CANCELLED;
+}
+
+static MoveStatus step_status(const TaskCall *call)
+{
+    const PeekMemory *memory = call->memory;
+    MoveStatus status = held_move_status(&memory->move, call->mind);
+    return status == MOVE_RUNNING && ground_is_stood_on(call->mind, memory->goal, ARRIVE_M) ? MOVE_STUCK : status;
 }
 
 static void duck(const TaskCall *call)
 {
     const PeekMemory *memory = call->memory;
     held_move_stop(call->memory, call->mind);
+    spot_unpin(call->mind, memory->pin);
     if (memory->spot.flags & SPOT_CROUCHES)
         mind_send(call->mind, (Command){.kind = COMMAND_STANCE, .gait = GAIT_CROUCH});
 }
@@ -53,9 +64,12 @@ static TaskStatus go_out(const TaskCall *call, MoveStatus status)
     PeekMemory *memory = call->memory;
     if (status == MOVE_RUNNING)
         return task_hold(call);
-    held_move_stop(&memory->move, call->mind);
-    if (status != MOVE_ARRIVED)
+    if (status != MOVE_ARRIVED) {
+        duck(call);
         return TASK_FAILURE;
+    }
+
+    held_move_stop(&memory->move, call->mind);
 
     /* The child starts a tick later, when the world has seen it rise. */
     memory->stage = PEEK_OUT;
@@ -75,6 +89,7 @@ static TaskStatus peek_start(const TaskCall *call)
     Vec3 place;
     if (!spot_find_firing_place(call->mind, &memory->spot, &target, &place, &(uint64_t){0}))
         return TASK_FAILURE;
+    memory->pin = spot_pin(call->mind);
     return go_out(call, step_to(call, place));
 }
 
@@ -82,9 +97,9 @@ static TaskStatus peek_tick(const TaskCall *call)
 {
     PeekMemory *memory = call->memory;
     if (memory->stage == PEEK_GOING_OUT)
-        return go_out(call, held_move_status(&memory->move, call->mind));
+        return go_out(call, step_status(call));
     if (memory->stage == PEEK_GOING_BACK)
-        return go_back(call, held_move_status(&memory->move, call->mind));
+        return go_back(call, step_status(call));
 
     memory->result = task_tick_child(call, 0);
     if (memory->result == TASK_RUNNING)

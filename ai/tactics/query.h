@@ -72,6 +72,7 @@ typedef struct SpotQuery {
 
     float spacing_m;
     bool crouches;
+    bool is_to_stand; /* if not, a candidate need be neither free nor in reach */
 
     const SpotTest *tests; /* in the order in which they are tried; their weights add up to 1, or are all 0 */
     uint32_t test_count;

@@ -69,7 +69,7 @@ static void serve(Sitting *sitting, uint32_t slot)
         spots_index(&ai->spots, sitting->world);
     sitting->is_indexed = true;
 
-    Inquiry inquiry = {asker.query, &desk->search, &mind, &ai->spots, sitting->work};
+    Inquiry inquiry = {asker.query, &desk->search, &mind, &ai->spots, sitting->work, asker.arrive_m};
     QueryStatus status = ticket == 0 ? spot_search_begin(&inquiry) : QUERY_RUNNING;
     if (status == QUERY_RUNNING)
         status = spot_search_continue(&inquiry, ai->def.query_budget);

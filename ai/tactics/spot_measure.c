@@ -1,4 +1,5 @@
 /* What each kind of test measures at a candidate. */
+#include "ai/actions/held_move.h"
 #include "ai/tactics/influence.h"
 #include "ai/tactics/spot_search.h"
 #include "world/combat/inventory.h"
@@ -149,10 +150,12 @@ static bool has_found_own_way(const SpotQuery *query)
     return false;
 }
 
-/* Within an island, only a locked door or a one-way link can stand in the way. */
+/* Within an island, only a locked door, a one-way link or someone on the very place can stand in the way. */
 bool spot_is_reachable(Inquiry *inquiry, Vec3 position)
 {
     const Mind *mind = inquiry->mind;
+    if (ground_is_stood_on(mind, position, inquiry->arrive_m))
+        return false;
     const uint8_t *barred = world_search_rules(mind->world, mind->self.slot).barred_doors;
     bool may_be_cut_off = mind_mesh(mind)->link_count > 0;
     for (uint32_t door = 0; barred && door < mind->world->doors.state.table.rows; door++)

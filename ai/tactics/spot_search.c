@@ -181,18 +181,19 @@ static void vet(Inquiry *inquiry, Candidate *candidate)
 QueryStatus spot_search_continue(Inquiry *inquiry, uint64_t work_limit)
 {
     SpotSearch *search = inquiry->search;
+    bool is_to_stand = inquiry->query->is_to_stand;
     while (search->open_count > 0) {
         if (inquiry->work >= work_limit)
             return QUERY_RUNNING;
         inquiry->work++;
         uint32_t index = take_best(search);
         Candidate *candidate = &search->candidates[index];
-        if (!candidate->is_vetted) {
+        if (is_to_stand && !candidate->is_vetted) {
             vet(inquiry, candidate);
         } else if (candidate->tests_passed < inquiry->query->test_count) {
             if (!run_next_test(inquiry, candidate))
                 return QUERY_FAULT;
-        } else if (spot_is_reachable(inquiry, candidate->point.position)) {
+        } else if (!is_to_stand || spot_is_reachable(inquiry, candidate->point.position)) {
             search->winner = index;
             return QUERY_FOUND;
         } else {

@@ -52,7 +52,8 @@ typedef struct {
     SpotSearch *search;
     Mind *mind;
     const Spots *spots;
-    uint64_t work; /* done so far */
+    uint64_t work;  /* done so far */
+    float arrive_m; /* how near to its spot the agent must be able to come */
 } Inquiry;
 
 typedef enum { QUERY_RUNNING, QUERY_FOUND, QUERY_NOT_FOUND, QUERY_FAULT } QueryStatus;
@@ -72,7 +73,7 @@ void spot_generate(Inquiry *inquiry, Vec3 centre, const Sightings *against);
 /* What a test measures at a point. NAN if there is nothing to measure, as with no route. False after a fault. */
 bool spot_measure(Inquiry *inquiry, uint32_t test, const CoverPoint *point, float *value);
 
-/* Whether the agent could walk there, through the doors that it can pass. */
+/* Whether the agent could walk there, through the doors that it can pass, and would find room to stand. */
 bool spot_is_reachable(Inquiry *inquiry, Vec3 position);
 
 /*

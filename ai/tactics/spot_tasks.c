@@ -11,6 +11,7 @@
 #define LEEWAY_M (COVER_PEEK_M + 0.75f)
 
 #define FACE_RANGE_M 30.0f
+#define SHORTEST_SLEEP_S 0.5f
 
 typedef struct {
     const SpotQuery *query;
@@ -27,12 +28,14 @@ typedef struct {
     Vec3 goal; /* of the move */
     Ask ask;
     Timer next_ask;
+    float arrive_m; /* as the port read when it last asked */
 } SpotMemory;
 
 /* Asks for no waking, as the desk sees to that. */
 static TaskStatus wait_for_desk(const TaskCall *call)
 {
     Ask *ask = &((SpotMemory *)call->memory)->ask;
+    ((SpotMemory *)call->memory)->arrive_m = ((const SpotPorts *)call->ports)->arrive_m;
     if (ask->state != ASK_WAITING)
         ask->since = call->mind->now;
     ask->state = ASK_WAITING;
@@ -135,6 +138,19 @@ static MoveStatus make_for_spot(const TaskCall *call, MoveStatus status)
     return is_sent ? MOVE_RUNNING : MOVE_CANCELLED;
 }
 
+/* Someone may step onto the spot, so it looks again by the time that it could be there. */
+static TaskStatus watch_spot(const TaskCall *call)
+{
+    const SpotPorts *ports = call->ports;
+    Vec3 goal = ((const SpotMemory *)call->memory)->goal;
+    Mind *mind = call->mind;
+    if (ground_is_stood_on(mind, goal, ports->arrive_m))
+        return wait_for_desk(call);
+    float soonest_s = vec3_distance(mind_position(mind), goal) / mind_body(mind)->speed_m_s[ports->gait];
+    mind_wake_after(mind, max_f32(soonest_s, SHORTEST_SLEEP_S));
+    return TASK_RUNNING;
+}
+
 static TaskStatus go_tick(const TaskCall *call)
 {
     const SpotPorts *ports = call->ports;
@@ -162,7 +178,7 @@ static TaskStatus go_tick(const TaskCall *call)
     }
     if (memory->ask.state == ASK_WAITING || (ports->every_s > 0.0f && timer_has_run_out(&memory->next_ask, call->mind)))
         return wait_for_desk(call);
-    return TASK_RUNNING;
+    return status == MOVE_RUNNING ? watch_spot(call) : TASK_RUNNING;
 }
 
 static bool go_check(const void *ports, Problem *problem)
@@ -253,10 +269,11 @@ static void find_asker(const Task *task, const Mind *mind, uint32_t ticket, Aske
     if (task->type != &TYPES[GO_TO_SPOT] && task->type != &TYPES[HOLD_SPOT] && task->type != &TYPES[FIND_SPOT])
         return;
 
-    Ask *ask = &((SpotMemory *)(mind->memory + task->memory_offset))->ask;
-    bool is_wanted = ticket != 0 ? ask->ticket == ticket : !best->task || ask->since < best->ask->since;
-    if (ask->state == ASK_WAITING && is_wanted)
-        *best = (Asker){task, ((const SpotPorts *)task->ports)->query, ask, task->type != &TYPES[FIND_SPOT]};
+    SpotMemory *memory = (SpotMemory *)(mind->memory + task->memory_offset);
+    bool is_wanted = ticket != 0 ? memory->ask.ticket == ticket : !best->task || memory->ask.since < best->ask->since;
+    const SpotQuery *query = ((const SpotPorts *)task->ports)->query;
+    if (memory->ask.state == ASK_WAITING && is_wanted)
+        *best = (Asker){task, query, &memory->ask, task->type != &TYPES[FIND_SPOT], memory->arrive_m};
 }
 
 bool spot_tasks_find_asker(const Mind *mind, uint32_t ticket, Asker *out)

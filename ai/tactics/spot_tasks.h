@@ -20,6 +20,7 @@ typedef struct {
     const SpotQuery *query;
     Ask *ask;
     bool reserves;
+    float arrive_m; /* 0 unless the task goes there */
 } Asker;
 
 /* The running task that waits under this ticket; or given 0, the one that has waited longest. False if there is none.

@@ -91,6 +91,20 @@ void spot_let_linger(Mind *mind, uint32_t ticket, float within_m)
         mind->held_spots->lingers_within_m[mind->self.slot] = within_m;
 }
 
+SpotPin spot_pin(Mind *mind)
+{
+    const HeldSpots *held = mind->held_spots;
+    SpotPin pin = {held->ticket[mind->self.slot], held->lingers_within_m[mind->self.slot]};
+    held->lingers_within_m[mind->self.slot] = 0.0f;
+    return pin;
+}
+
+void spot_unpin(Mind *mind, SpotPin pin)
+{
+    if (pin.lingered_within_m > 0.0f)
+        spot_let_linger(mind, pin.ticket, pin.lingered_within_m);
+}
+
 void spots_drop(Spots *spots, uint32_t slot)
 {
     if (slot < spots->held.table.rows)

@@ -69,6 +69,15 @@ bool spot_held(const Mind *mind, CoverPoint *out);
 void spot_give_back(Mind *mind, uint32_t ticket);
 void spot_let_linger(Mind *mind, uint32_t ticket, float within_m);
 
+/* Keeps a spot that lingers, however far its holder goes, until it is unpinned. */
+typedef struct {
+    uint32_t ticket;
+    float lingered_within_m; /* 0 if a task holds it anyway */
+} SpotPin;
+
+SpotPin spot_pin(Mind *mind);
+void spot_unpin(Mind *mind, SpotPin pin);
+
 /* Whatever it is held under. */
 void spots_drop(Spots *spots, uint32_t slot);
 void spots_drop_those_left(Spots *spots, const World *world);

@@ -9,7 +9,7 @@
 #define USUAL_RADIUS_M 10.0f
 #define USUAL_STEPS_IN_RADIUS 5.0f
 
-enum { PARSED_FIELD_COUNT = 8 };
+enum { PARSED_FIELD_COUNT = 9 };
 
 static const char *const GENERATOR_NAMES[] = {"grid", "ring", "navmesh", "cover", "markers", NULL};
 static const char *const HEIGHT_NAMES[] = {"any", "low", "high", NULL};
@@ -29,6 +29,8 @@ static const Field FIELDS[] = {
      "how far its spot must be from any that another holds, in metres"},
     {"crouch", FIELD_BOOL, offsetof(SpotQuery, crouches), "false", 0, 0,
      "the NPC crouches at its spot, as it always does at low cover"},
+    {"to_stand", FIELD_BOOL, offsetof(SpotQuery, is_to_stand), "true", 0, 0,
+     "if false, a place need be neither free nor in reach, as for where to throw; only for FindSpot"},
     {"around", FIELD_TEXT, .initial = "self", .help = "the centre", .placeholder = "a subject"},
     {"against", FIELD_TEXT, .initial = "threats",
      .help = "cover: only what faces one of these, within 60 degrees; with nobody, all of it",
@@ -236,7 +238,13 @@ const SpotQuery *queries_build(Builder *builder, Task *task, const Excerpt *name
     if (node) {
         if (names_find(&content->used_queries, node->key) == NAME_UNKNOWN)
             ARRAY_PUSH(&content->used_queries, node->key);
-        return read_query(builder, task, node);
+        const SpotQuery *query = read_query(builder, task, node);
+        if (yaml_find(node, "to_stand") && !query->is_to_stand && strcmp(task->type->name, "FindSpot") != 0)
+            diagnostics_error(builder->diagnostics, name->at,
+                              "'%s' finds no place to stand, so %s cannot reserve one; use FindSpot, or remove its "
+                              "to_stand",
+                              query->name, task->type->name);
+        return query;
     }
 
     /* A tree that is checked on its own has no world to look in. */

@@ -322,4 +322,8 @@ TEST(a_mistake_in_a_query_is_refused_with_advice_even_if_nothing_runs_it)
         &(LoadedLevel){0},
         "level: a.obj\nqueries: {hide: {generator: cover}}\nmachines: {m: {states: {s: {do: {GoToSpot: hid}}}}}",
         "3:44: there is no query 'hid'; did you mean 'hide'?");
+    loaded_level_expect_refused(&(LoadedLevel){0},
+                                "level: a.obj\nqueries: {q: {generator: grid, to_stand: false}}\nmachines: {m: "
+                                "{states: {s: {do: {GoToSpot: q}}}}}",
+                                "3:44: 'q' finds no place to stand, so GoToSpot cannot reserve one; use FindSpot");
 }

@@ -7,6 +7,9 @@
 #include "ai/sense/perception.h"
 #include "ai/tactics/squads/squads.h"
 
+/* A place that someone stands on is checked from this near. */
+#define BESIDE_M 2.0f
+
 typedef struct {
     Target around;
     float radius_m, spacing_m, memory_s;
@@ -22,6 +25,7 @@ typedef struct {
     uint32_t ticket;
     Tick asked_at;
     uint32_t phase;
+    Vec3 place;
 } SearchMemory;
 
 static const Field PORTS[] = {
@@ -95,9 +99,17 @@ static TaskStatus set_off(const TaskCall *call, Vec3 place)
     if (goal.poly == NAV_NONE)
         return ask_for_next(call);
     memory->phase = PHASE_WALKING;
+    memory->place = goal.position;
     return held_move_go_round(&memory->move, call->mind, goal, ports->gait, ports->arrive_m, &ports->avoid)
                ? task_hold(call)
                : action_end_move(call, MOVE_CANCELLED);
+}
+
+static bool is_as_near_as_it_can_get(const TaskCall *call)
+{
+    Vec3 place = ((const SearchMemory *)call->memory)->place;
+    return vec3_distance(mind_position(call->mind), place) <= BESIDE_M &&
+           ground_is_stood_on(call->mind, place, ((const SearchPorts *)call->ports)->arrive_m);
 }
 
 /* A place that cannot be reached is passed over for good. */
@@ -106,6 +118,8 @@ static TaskStatus check_place(const TaskCall *call)
     SearchMemory *memory = call->memory;
     if (memory->phase == PHASE_WALKING) {
         MoveStatus status = held_move_status(&memory->move, call->mind);
+        if (status == MOVE_RUNNING && is_as_near_as_it_can_get(call))
+            status = MOVE_ARRIVED;
         if (status == MOVE_RUNNING)
             return task_hold(call);
         if (action_end_move(call, status) == TASK_FAILURE)

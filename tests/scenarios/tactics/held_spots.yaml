@@ -60,3 +60,18 @@ scenarios:
   FindSpot reserves nothing:
     machines: {first: {states: {go: {do: [{FindSpot: {query: throne, position: {there}}}, {Sleep: 1min}]}}}}
     expect: [{who: second, within: 1s, that: spot}]
+
+  a Peek keeps it however far its child goes, and afterwards it is freed as ever:
+    machines:
+      first:
+        states:
+          sit:
+            do: [{Peek: {target: [10, 0, 18], do: {GoTo: {goal: [10, 0, 2], gait: run}}}}]
+            to: [{leave: {on: success}}]
+    expect:
+      - who: first
+        within: 10s
+        that: "distance('throne') > 7"
+        then:
+          - {within: 4s, state: leave, that: "spot && distance('throne') < 0.5"}
+          - {who: second, not_before: 1s, within: 4s, that: spot}
