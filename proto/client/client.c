@@ -4,6 +4,7 @@
 #include "proto/client/screen.h"
 #include "proto/client/timer.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 
 #define LONGEST_SILENCE_S 3.0
@@ -14,6 +15,9 @@
 /* A game that has not polled for longer has been loading, or asleep. That is not held against the server. */
 #define LONGEST_FRAME_S 3.0
 
+/* Until it has measured one ENet assumes 500, and then three losses are enough to miss the server's handshake time. */
+enum { ASSUMED_ROUND_TRIP_MS = 150 };
+
 enum { IP_AND_UDP_HEADER_BYTES = 28, MAX_EVENTS_PER_POLL = 4096 };
 
 struct NpcdClient {
@@ -22,6 +26,7 @@ struct NpcdClient {
     ENetAddress address;
     ENetHost *host;
     ENetPeer *peer;
+    uint32_t next_tag; /* see screen.h */
     bool was_connected;
     uint64_t bytes_received;
 
@@ -30,6 +35,7 @@ struct NpcdClient {
     /* By a clock in which no frame is over LONGEST_FRAME_S. */
     double awake_s;
     double opened_s;  /* when this connection was begun */
+    double heard_s;   /* that, or its latest datagram */
     double give_up_s; /* unless it is playing */
 };
 
@@ -54,13 +60,16 @@ static void open_connection(NpcdClient *client)
     npcd_session_begin_connection(client->session);
     client->was_connected = false;
     client->opened_s = client->awake_s;
+    client->heard_s = client->awake_s;
     client->host = enet_host_create(NULL, 1, NPCD_CHANNEL_COUNT, 0, 0);
+    if (client->host)
+        npcd_screen_install(client->host, client->next_tag++);
     client->peer = client->host ? enet_host_connect(client->host, &client->address, NPCD_CHANNEL_COUNT, 0) : NULL;
     if (!client->peer) {
         npcd_session_close(client->session, NPCD_CLOSE_LOCAL, "no socket could be opened");
         return;
     }
-    client->host->intercept = npcd_screen_datagram;
+    client->peer->roundTripTime = ASSUMED_ROUND_TRIP_MS;
     client->host->maximumPacketSize = NPCD_MAX_SERVER_MESSAGE_BYTES;
     client->host->maximumWaitingData = (size_t)4 * NPCD_MAX_SERVER_MESSAGE_BYTES;
 }
@@ -81,8 +90,10 @@ NpcdClient *npcd_client_connect(const char *host, uint16_t port, const NpcdOptio
     if (!client->has_enet || !host || enet_address_set_host(&client->address, host) != 0)
         npcd_session_close(client->session, NPCD_CLOSE_LOCAL,
                            "the server's name was not found, or has no IPv4 address");
-    if (npcd_session_status(client->session) != NPCD_CLOSED)
+    if (npcd_session_status(client->session) != NPCD_CLOSED) {
+        client->next_tag = randombytes_random();
         open_connection(client);
+    }
     client->give_up_s = LONGEST_HANDSHAKE_S;
     client->polled_s = npcd_timer_s();
     return client;
@@ -154,10 +165,11 @@ static bool take_events(NpcdClient *client)
 static bool is_overdue(const NpcdClient *client, double elapsed_s)
 {
     const NpcdSession *session = client->session;
+    double silence_s = client->awake_s - client->heard_s;
     if (session->status == NPCD_CONNECTING)
-        return client->awake_s > client->give_up_s;
+        return client->awake_s > client->give_up_s || (client->was_connected && silence_s > SERVERS_PATIENCE_S);
     if (session->status == NPCD_RECONNECTING)
-        return client->awake_s - client->opened_s > (client->was_connected ? LONGEST_HANDSHAKE_S : RETRY_S);
+        return silence_s > RETRY_S || client->awake_s - client->opened_s > LONGEST_HANDSHAKE_S;
 
     /* After so long away, the snapshots that were waiting do not show that the server still knows this connection. */
     bool was_missed = elapsed_s > SERVERS_PATIENCE_S && session->grace_s > 0.0f;
@@ -165,10 +177,11 @@ static bool is_overdue(const NpcdClient *client, double elapsed_s)
 }
 
 /* ENet's own counters have 32 bits, and are ours to reset. */
-static void count_bytes(NpcdClient *client)
+static void count_datagrams(NpcdClient *client)
 {
     ENetHost *host = client->host;
     client->bytes_received += host->totalReceivedData + (uint64_t)host->totalReceivedPackets * IP_AND_UDP_HEADER_BYTES;
+    client->heard_s = host->totalReceivedPackets > 0 ? client->awake_s : client->heard_s;
     host->totalReceivedData = 0;
     host->totalReceivedPackets = 0;
 }
@@ -176,7 +189,7 @@ static void count_bytes(NpcdClient *client)
 static void serve_connection(NpcdClient *client, double elapsed_s)
 {
     bool is_up = take_events(client);
-    count_bytes(client);
+    count_datagrams(client);
 
     /* A busy server drops a newcomer without a word, which is worth another try. One that hangs up is not. */
     bool has_hung_up = !is_up && client->awake_s - client->opened_s < RETRY_S;

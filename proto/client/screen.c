@@ -50,9 +50,30 @@ static bool is_sound(const uint8_t *data, size_t size)
     return true;
 }
 
+/* False if it is not this connection's. Otherwise it is addressed to peer 0 for ENet, which has no other. */
+static bool take_tag(ENetHost *host)
+{
+    uint8_t *header = host->receivedData;
+    if ((npcd_enet_read_u16(header) & ENET_PROTOCOL_MAXIMUM_PEER_ID) != host->peers->incomingPeerID)
+        return false;
+    header[0] &= (uint8_t) ~(ENET_PROTOCOL_MAXIMUM_PEER_ID >> 8);
+    header[1] = 0;
+    return true;
+}
+
 /* With too many waiting nothing more is heard, and the connection ends as any silent one does. */
-int ENET_CALLBACK npcd_screen_datagram(ENetHost *host, ENetEvent *event)
+static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event)
 {
     (void)event;
-    return !is_sound(host->receivedData, host->receivedDataLength) || count_waiting(host->peers) > MOST_WAITING;
+    return !is_sound(host->receivedData, host->receivedDataLength) || !take_tag(host) ||
+           count_waiting(host->peers) > MOST_WAITING;
+}
+
+void npcd_screen_install(ENetHost *host, uint32_t tag)
+{
+    host->intercept = intercept;
+    host->peers->incomingPeerID = (uint16_t)(tag % ENET_PROTOCOL_MAXIMUM_PEER_ID);
+
+    /* ENet's own seed can be the same within a second, and the server would then take the request for a repeat. */
+    host->randomSeed = tag;
 }

@@ -21,6 +21,8 @@ static void write_times(const Histogram *measures, char text[MAX_LINE_BYTES])
         snprintf(text, MAX_LINE_BYTES, "the bots lag by %.0f ms", histogram_percentile(lag_ms, SHOWN_PERCENTILE));
     else if (measures[MEASURE_GAP_MS].count == 0)
         snprintf(text, MAX_LINE_BYTES, "no snapshots");
+    else if (measures[MEASURE_RESPONSE_MS].count == 0)
+        snprintf(text, MAX_LINE_BYTES, "no input was answered");
     else
         snprintf(text, MAX_LINE_BYTES, "p99 response %.0f, gap %.0f ms",
                  histogram_percentile(&measures[MEASURE_RESPONSE_MS], SHOWN_PERCENTILE),

@@ -107,7 +107,7 @@ static void play(Bench *bench, uint32_t ticks)
 static void expect_playing(const Bench *bench)
 {
     EXPECT(npcd_session_status(bench->session) == NPCD_PLAYING && npcd_session_silence_s(bench->session) < 0.1,
-           "it is not playing: %s", npcd_session_close_reason(bench->session));
+           "it is not playing at tick %d: %s", (int)bench->ticks, npcd_session_close_reason(bench->session));
     ck_assert_uint_eq(bench->scene->sim->published.player_count, 1);
 }
 
@@ -145,6 +145,43 @@ TEST(a_newcomer_whom_the_server_drops_without_a_word_tries_again)
     play(&bench, 9 * TICK_RATE);
     expect_playing(&bench);
     end(&bench);
+}
+
+TEST(a_connection_that_gets_the_port_of_an_old_one_takes_nothing_that_was_meant_for_that)
+{
+    Bench bench = begin();
+    play(&bench, 30);
+    ENetAddress own;
+    ck_assert_int_eq(enet_socket_get_address((int)npcd_client_socket(bench.client), &own), 0);
+    npcd_client_reconnect(bench.client);
+    own.host = htonl(INADDR_LOOPBACK);
+    ck_assert_int_eq(enet_socket_bind((int)npcd_client_socket(bench.client), &own), 0);
+    play(&bench, 10);
+    for (int tick = 0; tick < 10 * TICK_RATE; tick++) {
+        play(&bench, 1);
+        expect_playing(&bench);
+    }
+    const NpcdSessionStats *stats = npcd_session_stats(bench.session);
+    ck_assert(stats->reconnections == 1 && stats->forged == 0 && stats->malformed == 0);
+    end(&bench);
+}
+
+TEST(a_newcomer_asks_five_times_in_under_three_seconds)
+{
+    ENetAddress address = {htonl(INADDR_LOOPBACK)};
+    ENetSocket deaf = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    ck_assert(enet_socket_bind(deaf, &address) == 0 && enet_socket_get_address(deaf, &address) == 0);
+    Bench bench = {.client = npcd_client_connect("127.0.0.1", address.port, NULL)};
+    while (bench.ticks < 3 * TICK_RATE) {
+        pass_a_tick(&bench);
+        play_a_frame(&bench);
+    }
+    int requests = 0;
+    for (uint8_t byte; poll(&(struct pollfd){deaf, POLLIN}, 1, 100) > 0; requests++)
+        ck_assert_int_eq(recv(deaf, &byte, 1, 0), 1);
+    ck_assert_int_eq(requests, 5);
+    npcd_client_destroy(bench.client);
+    enet_socket_destroy(deaf);
 }
 
 TEST(with_no_answer_it_gives_up_after_ten_seconds)
@@ -204,7 +241,8 @@ static void *ENET_CALLBACK take_bytes(size_t size)
 /* Thirty commands that are never to be delivered: each is the first of a million fragments, or is ahead of its turn. */
 static void send_hoard(ENetPeer *peer, bool as_fragments, uint16_t first)
 {
-    uint8_t datagram[1024] = {(uint8_t)(peer->outgoingSessionID << 4)};
+    uint8_t datagram[1024] = {(uint8_t)(peer->outgoingSessionID << 4 | peer->outgoingPeerID >> 8),
+                              (uint8_t)peer->outgoingPeerID};
     size_t size = sizeof(uint16_t);
     for (uint16_t number = first; number < first + 30; number++) {
         ENetProtocolSendFragment fragment = {{ENET_PROTOCOL_COMMAND_SEND_FRAGMENT, 0, htons(number)},
@@ -234,6 +272,7 @@ TEST(a_server_cannot_make_a_client_hoard_memory)
             npcd_client_poll_after(client, 0.0);
         }
         ck_assert_uint_lt(enet_bytes_taken, 2 << 20);
+        ck_assert(as_fragments || enet_bytes_taken > 100000); /* so the datagrams were ones that ENet takes */
         npcd_client_destroy(client);
         enet_host_destroy(server);
     }
