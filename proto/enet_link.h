@@ -5,14 +5,42 @@
 
 #include <enet/enet.h>
 
-/* A peer that has acknowledged nothing for this long is gone. */
-enum { NPCD_TIMEOUT_MS = 5000 };
+enum {
+    NPCD_TIMEOUT_MS = 5000, /* a peer that has sent nothing for this long is gone */
+
+    /* Until it has measured one ENet assumes 500, and then three losses are enough to miss the handshake time. */
+    NPCD_ASSUMED_ROUND_TRIP_MS = 150,
+    NPCD_RESEND_MARGIN_MS = 200,
+};
 
 /* ENet's throttle would drop unreliable packets whenever the round trip grows, though the network lost none. */
 static inline void npcd_enet_configure(ENetPeer *peer)
 {
     enet_peer_timeout(peer, 0, NPCD_TIMEOUT_MS, NPCD_TIMEOUT_MS);
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
+}
+
+/*
+ * ENet takes only acknowledgements as signs of life, and doubles its wait for each that is missing. So four lost pings
+ * in a row would end a connection that is carrying thirty packets a second. Call the first of these for each packet
+ * that comes, and the second in each frame or tick.
+ */
+static inline void npcd_enet_note_alive(ENetPeer *peer)
+{
+    peer->earliestTimeout = 0;
+}
+
+static inline void npcd_enet_limit_backoff(ENetPeer *peer)
+{
+    uint32_t longest_ms = NPCD_RESEND_MARGIN_MS + peer->roundTripTime + peer->roundTripTime / 2;
+    ENetList *sent = &peer->sentReliableCommands;
+    for (ENetListIterator node = enet_list_begin(sent); node != enet_list_end(sent); node = enet_list_next(node)) {
+        ENetOutgoingCommand *command = (ENetOutgoingCommand *)node;
+        if (command->roundTripTimeout > longest_ms) {
+            command->roundTripTimeout = longest_ms;
+            peer->nextTimeout = peer->host->serviceTime;
+        }
+    }
 }
 
 /* ENet silently makes an unreliable packet that is any larger into reliable fragments. */

@@ -15,9 +15,6 @@
 /* A game that has not polled for longer has been loading, or asleep. That is not held against the server. */
 #define LONGEST_FRAME_S 3.0
 
-/* Until it has measured one ENet assumes 500, and then three losses are enough to miss the server's handshake time. */
-enum { ASSUMED_ROUND_TRIP_MS = 150 };
-
 enum { IP_AND_UDP_HEADER_BYTES = 28, MAX_EVENTS_PER_POLL = 4096 };
 
 struct NpcdClient {
@@ -69,7 +66,7 @@ static void open_connection(NpcdClient *client)
         npcd_session_close(client->session, NPCD_CLOSE_LOCAL, "no socket could be opened");
         return;
     }
-    client->peer->roundTripTime = ASSUMED_ROUND_TRIP_MS;
+    client->peer->roundTripTime = NPCD_ASSUMED_ROUND_TRIP_MS;
     client->host->maximumPacketSize = NPCD_MAX_SERVER_MESSAGE_BYTES;
     client->host->maximumWaitingData = (size_t)4 * NPCD_MAX_SERVER_MESSAGE_BYTES;
 }
@@ -154,6 +151,7 @@ static bool take_events(NpcdClient *client)
             client->was_connected = true;
             npcd_enet_configure(client->peer);
         } else {
+            npcd_enet_note_alive(client->peer);
             npcd_session_receive(client->session, event.packet->data, event.packet->dataLength);
             enet_packet_destroy(event.packet);
         }
@@ -190,6 +188,8 @@ static void serve_connection(NpcdClient *client, double elapsed_s)
 {
     bool is_up = take_events(client);
     count_datagrams(client);
+    if (client->was_connected)
+        npcd_enet_limit_backoff(client->peer);
 
     /* A busy server drops a newcomer without a word, which is worth another try. One that hangs up is not. */
     bool has_hung_up = !is_up && client->awake_s - client->opened_s < RETRY_S;

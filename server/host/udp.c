@@ -104,14 +104,29 @@ static bool make_room(Udp *udp)
     return true;
 }
 
+/* ENet gives a newcomer its first free peer, and has no event for that. */
+static void prepare_free_peer(ENetHost *host)
+{
+    for (ENetPeer *link = host->peers; link < host->peers + host->peerCount; link++) {
+        if (link->state == ENET_PEER_STATE_DISCONNECTED) {
+            link->roundTripTime = NPCD_ASSUMED_ROUND_TRIP_MS;
+            return;
+        }
+    }
+}
+
 /* A host has no place for user data, so its first peer holds ours. */
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event)
 {
     (void)event;
     Udp *udp = host->peers[0].data;
     DatagramKind kind = udp_screen(host);
-    if (kind == DATAGRAM_FROM_PEER || (kind == DATAGRAM_CONNECTS && udp->connects++ < MAX_CONNECTS && make_room(udp)))
+    if (kind == DATAGRAM_FROM_PEER)
         return 0;
+    if (kind == DATAGRAM_CONNECTS && udp->connects++ < MAX_CONNECTS && make_room(udp)) {
+        prepare_free_peer(host);
+        return 0;
+    }
     udp->bad_datagrams++;
     return 1;
 }
@@ -205,6 +220,7 @@ static void handle_event(Udp *udp, Net *net, const ENetEvent *event)
         net_connect(net, peer, npcd_enet_max_unreliable_bytes(event->peer), limited_address(event->peer->address));
         break;
     case ENET_EVENT_TYPE_RECEIVE:
+        npcd_enet_note_alive(event->peer);
         net_receive(net, peer, (Bytes){event->packet->data, event->packet->dataLength});
         enet_packet_destroy(event->packet);
         break;
@@ -243,6 +259,12 @@ void udp_receive(Udp *udp, Net *net)
 void udp_flush(Udp *udp)
 {
     enet_host_flush(udp->host);
+
+    /* One that is half open may be a forged address, and is not sent more than it need be. */
+    for (uint32_t number = 0; number < udp->host->peerCount; number++) {
+        if (udp->peers[number].is_connected)
+            npcd_enet_limit_backoff(&udp->host->peers[number]);
+    }
 }
 
 uint32_t udp_peer_count(const Udp *udp)

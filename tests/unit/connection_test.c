@@ -3,6 +3,7 @@
 
 #include "proto/client/internal.h"
 #include "server/host/credentials.h"
+#include "server/host/relay.h"
 #include "server/host/udp.h"
 #include "server/host/udp_screen.h"
 
@@ -40,7 +41,7 @@ static void close_port(Bench *bench)
 static Bench begin(void)
 {
     char *level = scene_field(20);
-    Bench bench = {scene_create(level, "settings: {max_players: 2}", NULL), .credentials.has_key = true};
+    Bench bench = {scene_create(level, "settings: {max_players: 8}", NULL), .credentials.has_key = true};
     free(level);
     Problem problem;
     ck_assert(address_parse("127.0.0.1:0", &bench.address, &problem) && sodium_init() >= 0);
@@ -203,6 +204,66 @@ TEST(a_session_that_has_closed_gives_up_its_socket_and_its_place)
     play(&bench, 3);
     ck_assert_int_eq(npcd_client_socket(bench.client), -1);
     ck_assert_uint_eq(bench.scene->sim->published.player_count, 0);
+    end(&bench);
+}
+
+/* In place of its client. */
+static void join_over(Bench *bench, const Relay *relay)
+{
+    char key[NPCD_KEY_TEXT_BYTES];
+    credentials_public_key(&bench->credentials, key);
+    npcd_client_destroy(bench->client);
+    bench->client = npcd_client_connect("127.0.0.1", relay_address(relay)->port, &(NpcdOptions){.server_key = key});
+    bench->session = npcd_client_session(bench->client);
+}
+
+/* It loses a fifth of the datagrams, and has a round trip of 200 ms. */
+static Relay *open_bad_link(const Bench *bench)
+{
+    Problem problem;
+    Relay *relay = relay_open(&bench->address, &(LossyLinkDef){.loss_percent = 20, .delay_s = 0.1f}, 1, &problem);
+    EXPECT(relay, "%s", problem.text);
+    return relay;
+}
+
+static NpcdStatus play_over(Bench *bench, Relay *relay)
+{
+    serve(bench, 1);
+    relay_pump(relay, bench->ticks * 1000000000 / TICK_RATE);
+    NpcdStatus status = play_a_frame(bench);
+    relay_pump(relay, bench->ticks * 1000000000 / TICK_RATE);
+    return status;
+}
+
+TEST(a_connection_is_not_lost_to_a_run_of_lost_pings_while_inputs_and_snapshots_get_through)
+{
+    Bench bench = begin();
+    Relay *relay = open_bad_link(&bench);
+    join_over(&bench, relay);
+    while (play_over(&bench, relay) == NPCD_CONNECTING)
+        continue;
+    for (uint32_t tick = 0; tick < 600 * TICK_RATE; tick++)
+        EXPECT(play_over(&bench, relay) == NPCD_PLAYING, "it was lost after %u s", tick / TICK_RATE);
+    ck_assert_uint_gt(npcd_session_stats(bench.session)->snapshots_missed, 100 * TICK_RATE);
+    relay_close(relay);
+    end(&bench);
+}
+
+TEST(nearly_every_newcomer_gets_in_over_a_bad_link)
+{
+    Bench bench = begin();
+    Relay *relay = open_bad_link(&bench);
+    int failures = 0;
+    for (int newcomer = 0; newcomer < 300; newcomer++) {
+        join_over(&bench, relay);
+        while (play_over(&bench, relay) == NPCD_CONNECTING)
+            continue;
+        failures += npcd_session_status(bench.session) != NPCD_PLAYING;
+        for (uint32_t number = 0; number < bench.scene->content->settings.max_players; number++)
+            net_kick(bench.net, number, "", "");
+    }
+    ck_assert_int_le(failures, 3);
+    relay_close(relay);
     end(&bench);
 }
 
