@@ -151,7 +151,7 @@ static bool take_events(NpcdClient *client)
             client->was_connected = true;
             npcd_enet_configure(client->peer);
         } else {
-            npcd_enet_note_alive(client->peer);
+            npcd_enet_note_alive(event.peer);
             npcd_session_receive(client->session, event.packet->data, event.packet->dataLength);
             enet_packet_destroy(event.packet);
         }
@@ -208,7 +208,7 @@ NpcdStatus npcd_client_poll_after(NpcdClient *client, double elapsed_s)
     /* The server may have stopped waiting for the hello, and until that is sent no token has been spent. */
     if (elapsed_s > LONGEST_FRAME_S && session->connection.greeting != NPCD_HAS_GREETED)
         npcd_client_reconnect(client);
-    if (session->status != NPCD_CLOSED)
+    if (session->status != NPCD_CLOSED && client->peer)
         serve_connection(client, elapsed_s);
     if (session->status == NPCD_CLOSED)
         quit(client);

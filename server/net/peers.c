@@ -52,7 +52,7 @@ void net_send_reliably(Net *net, uint32_t peer, const Npcd__ServerMessage *messa
 /* A message that is cut in the middle of a character is not UTF-8, and other languages' parsers refuse it whole. */
 static char *cut_to_fit(const char *text, char copy[MAX_GOODBYE_TEXT_BYTES + 1])
 {
-    int length = snprintf(copy, MAX_GOODBYE_TEXT_BYTES + 1, "%s", text ? text : "");
+    int length = snprintf(copy, MAX_GOODBYE_TEXT_BYTES + 1, "%s", text);
     for (int end = MAX_GOODBYE_TEXT_BYTES; length > MAX_GOODBYE_TEXT_BYTES && end > 0 && (text[end] & 0xC0) == 0x80;)
         copy[--end] = '\0';
     return copy;
@@ -63,8 +63,8 @@ void net_say_goodbye(Net *net, uint32_t peer, NpcdCloseCode reason, const char *
     char text_copy[MAX_GOODBYE_TEXT_BYTES + 1], redirect_copy[MAX_GOODBYE_TEXT_BYTES + 1];
     Npcd__Goodbye goodbye = NPCD__GOODBYE__INIT;
     goodbye.reason = (Npcd__Goodbye__Reason)reason;
-    goodbye.text = cut_to_fit(text, text_copy);
-    goodbye.redirect = cut_to_fit(redirect, redirect_copy);
+    goodbye.text = cut_to_fit(text ? text : "", text_copy);
+    goodbye.redirect = cut_to_fit(redirect ? redirect : "", redirect_copy);
     Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
     message.body_case = NPCD__SERVER_MESSAGE__BODY_GOODBYE;
     message.goodbye = &goodbye;

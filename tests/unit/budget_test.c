@@ -109,6 +109,7 @@ TEST(snapshots_that_a_client_drops_before_its_welcome_are_not_taken_for_congesti
     wire_destroy(wire);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a tap may change the packet. */
 static void count_all_bytes(void *bytes, uint32_t peer, bool is_for_server, uint8_t channel, uint8_t *data, size_t size)
 {
     (void)peer, (void)channel, (void)data;
@@ -121,8 +122,8 @@ enum { LAMPS = 8, DIN_SECONDS = 30 };
 static void make_a_din(Wire *wire, uint32_t tick)
 {
     World *world = wire->scene->sim->world;
-    for (uint16_t lamp = 0; lamp < LAMPS; lamp++)
-        lights_set(world, lamp, tick % 2);
+    for (uint32_t lamp = 0; lamp < LAMPS; lamp++)
+        lights_set(world, (uint16_t)lamp, tick % 2);
     for (int i = 0; i < 80; i++)
         happenings_add(&world->happenings, (Happening){HAPPENED_NOISE, .position = {30, 1, 30}, .amount = 5});
     if (tick % 10 == 0)

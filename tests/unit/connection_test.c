@@ -328,7 +328,8 @@ TEST(a_server_cannot_make_a_client_hoard_memory)
             npcd_client_poll_after(client, 0.0);
 
         enet_bytes_taken = 0;
-        for (uint16_t first = 1; first < (as_fragments ? 300 : 60000); first += 30) {
+        uint16_t last = as_fragments ? 300 : 60000;
+        for (uint16_t first = 1; first < last; first += 30) {
             send_hoard(server->peers, as_fragments, first);
             npcd_client_poll_after(client, 0.0);
         }
