@@ -75,7 +75,7 @@ static void expect_the_golden_entity(const NpcdSession *session)
         .wielded = 1,
     };
     ck_assert_ptr_nonnull(npcd_session_find(session, 300, 7));
-    ck_assert_mem_eq(npcd_session_find(session, 300, 7), &wanted, sizeof wanted);
+    ck_assert(memcmp(npcd_session_find(session, 300, 7), &wanted, sizeof wanted) == 0);
     ck_assert(npcd_session_stats(session)->checks_made == 1 && npcd_session_stats(session)->desyncs == 0);
 }
 
