@@ -194,6 +194,9 @@ static inline HalfPlanes neighbour_plane(const Discs *self, const Discs *other, 
 
     Vecs normal = vecs_select(is_at_tip, tip_normal, side_normal);
     Floats escape = floats_select(is_at_tip, tip_escape, side_escape);
+
+    /* One who does little of the avoiding must not get as little of the room to spare, or it could hardly turn. */
+    share = floats_select(floats_less(escape, zero), floats_max(share, floats_all(1.0f) - share), share);
     return (HalfPlanes){normal, vecs_dot(normal, self->course) + share * escape};
 }
 
