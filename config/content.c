@@ -59,6 +59,19 @@ static void check_sections(const YamlNode *root, Diagnostics *diagnostics)
     yaml_read_fields(root, "a world", (Fields){0}, known, NULL, diagnostics);
 }
 
+/* A client sends an input for every tick, and they can arrive bunched. */
+static void check_message_rate(const Loader *loader, const YamlNode *section)
+{
+    const Settings *settings = &loader->content->settings;
+    const YamlNode *given = yaml_find(section, "max_message_rate");
+    uint32_t least = settings->tick_rate + settings->tick_rate / 2;
+    if (settings->max_message_rate < least)
+        diagnostics_error(
+            loader->diagnostics, given ? given->at : (Location){.file = "npcd"},
+            "a max_message_rate of %u would kick honest players at a tick_rate of %u; make it at least %u",
+            settings->max_message_rate, settings->tick_rate, least);
+}
+
 static void read_world(const Loader *loader, const ContentRequest *request, const YamlNode *root)
 {
     Content *content = loader->content;
@@ -73,6 +86,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     if (settings)
         yaml_read_fields(settings, "settings", SETTINGS_FIELDS, NULL, &content->settings, loader->diagnostics);
     apply_overrides(request, content);
+    check_message_rate(loader, settings);
 
     errors_before = loader->diagnostics->error_count;
     level_sizes_read(loader, root);

@@ -243,3 +243,9 @@ TEST(a_spawn_off_the_mesh_is_refused_with_the_nearest_place)
     scene_free_level(baked);
     unload(&loaded);
 }
+
+TEST(a_message_rate_that_honest_players_would_exceed_is_an_error)
+{
+    expect_refused("level: a.obj\nsettings: {tick_rate: 60, max_message_rate: 89}", NULL,
+                   "2:45: a max_message_rate of 89 would kick honest players");
+}
