@@ -26,6 +26,34 @@ bool probe_is_in(const Ai *ai, const World *world, EntityId id, const char *labe
     return mind.def->program && task_is_in(mind.def->program->root, &mind, label);
 }
 
+static void tell_of(const Task *task, uint32_t depth, Mind *mind, Listener *listener)
+{
+    if (!task_is_running(task, mind))
+        return;
+    listener->meet(listener, task, depth);
+    if (task->type->explain)
+        task->type->explain(&(TaskCall){task, task->ports, mind->memory + task->memory_offset, mind}, listener);
+    for (uint32_t i = 0; i < task->child_count; i++)
+        tell_of(&task->children[i], depth + 1, mind, listener);
+}
+
+/* Scoring an option writes keys, and can raise errors, so all that it could touch is a copy. */
+void probe_listen(const Ai *ai, const World *world, EntityId id, Listener *listener)
+{
+    Mind mind = ai_mind(ai, world, id.slot, NULL);
+    if (!mind.def->program)
+        return;
+    Perception perception = mind.perception ? *mind.perception : (Perception){0};
+    mind.perception = mind.perception ? &perception : NULL;
+    mind.memory = memory_copy(mind.memory, ai->brains.table.wide_cell_bytes, 1);
+    mind.boards[SCOPE_AGENT] = mind.memory;
+    mind.outbox = memory_alloc(1, sizeof(Outbox));
+    mind.journal = NULL;
+    tell_of(mind.def->program->root, 0, &mind, listener);
+    free(mind.outbox);
+    free(mind.memory);
+}
+
 const Key *probe_key_at(const Ai *ai, const World *world, EntityId id, uint32_t index)
 {
     const Schema *schema = &ai->def.schema;

@@ -13,6 +13,9 @@ bool probe_ask(const Ai *ai, const World *world, EntityId id, const Script *quer
 /* Whether it is running a state or a node with this name, or a node of this type. */
 bool probe_is_in(const Ai *ai, const World *world, EntityId id, const char *label);
 
+/* Tells of its running tasks. It changes nothing. */
+void probe_listen(const Ai *ai, const World *world, EntityId id, Listener *listener);
+
 /* The declared keys, and then those of its main tree. NULL past the last. */
 const Key *probe_key_at(const Ai *ai, const World *world, EntityId id, uint32_t index);
 

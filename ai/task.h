@@ -9,6 +9,7 @@
 
 #include "ai/binder.h"
 #include "ai/ports.h"
+#include "ai/remark.h"
 
 typedef enum { TASK_RUNNING, TASK_SUCCESS, TASK_FAILURE, TASK_SKIPPED } TaskStatus;
 
@@ -57,6 +58,8 @@ typedef struct {
     bool (*check_children)(const void *ports, uint32_t child_count, Problem *problem);
     /* Resolves the names in the ports, once the level has loaded; and at each tick, if one is live. May be NULL. */
     void (*bind)(void *ports, const Binder *binder);
+    /* While it runs, on a copy of the agent's memory, and with ports as for a halt. May be NULL. */
+    void (*explain)(const TaskCall *call, Listener *listener);
 } TaskType;
 
 /* The scripts that any node may carry, in the order in which they are tried. */

@@ -30,6 +30,7 @@ typedef struct {
     Bid bids[MAX_TOP_OPTIONS + 1];
     uint32_t count;
     bool is_current_vetoed;
+    Listener *listener; /* if not NULL, it hears every score */
 } Ranking;
 
 static bool is_same_pick(Pick a, Pick b)
@@ -59,9 +60,14 @@ double utility_score(const UtilityOption *option, Mind *mind)
 
 static void offer(const TaskCall *call, Ranking *ranking, Pick pick, double score)
 {
+    bool is_current = is_same_pick(pick, ((const UtilityMemory *)call->memory)->current);
+    if (ranking->listener)
+        ranking->listener->hear(
+            ranking->listener,
+            (Remark){"scores", task_label(&call->task->children[pick.option - 1]), score, is_current, pick.target});
     if (!(score > 0.0))
         return;
-    if (is_same_pick(pick, ((const UtilityMemory *)call->memory)->current)) {
+    if (is_current) {
         score *= 1.0 + (double)((const UtilityDef *)call->ports)->commitment;
         ranking->is_current_vetoed = false;
     }
@@ -225,6 +231,7 @@ static TaskStatus utility_tick(const TaskCall *call)
     const UtilityDef *def = call->ports;
     UtilityMemory *memory = call->memory;
     Ranking ranking;
+    ranking.listener = NULL;
     for (rank(call, &ranking); ranking.count > 0; rank(call, &ranking)) {
         const Bid *bid = choose(call, &ranking);
         if (bid) {
@@ -248,6 +255,16 @@ static TaskStatus utility_start(const TaskCall *call)
     for (uint32_t child = 0; child < call->task->child_count; child++)
         backoff_forgive(&memory->passed_over[child]);
     return utility_tick(call);
+}
+
+static void utility_explain(const TaskCall *call, Listener *listener)
+{
+    const UtilityMemory *memory = call->memory;
+    rank(call, &(Ranking){.listener = listener});
+    for (uint32_t child = 0; child < call->task->child_count; child++) {
+        if (!timer_has_run_out(&memory->passed_over[child].timer, call->mind))
+            listener->hear(listener, (Remark){"failed lately", task_label(&call->task->children[child]), NO_NUMBER});
+    }
 }
 
 static const Field PORTS[] = {
@@ -289,6 +306,7 @@ static const TaskType TYPES[] = {
         .tick = utility_tick,
         .halt = drop_choice,
         .check_children = check_scores,
+        .explain = utility_explain,
     },
 };
 
@@ -304,4 +322,5 @@ const TaskType UTILITY_TASK = {
     .start = utility_start,
     .tick = utility_tick,
     .halt = drop_choice,
+    .explain = utility_explain,
 };

@@ -278,6 +278,20 @@ static TaskStatus goap_start(const TaskCall *call)
     return goap_tick(call);
 }
 
+static void goap_explain(const TaskCall *call, Listener *listener)
+{
+    const GoapDef *def = call->ports;
+    const GoapMemory *memory = call->memory;
+    for (uint32_t i = 0; i < def->goal_count; i++) {
+        const Goal *goal = &def->goals[i];
+        const char *topic = rule_holds(goal->wants, memory->progress.expected) ? "goals met" : "goals";
+        listener->hear(listener, (Remark){memory->hopeless & bit_at(i) ? "goals with no plan" : topic, goal->name,
+                                          urgency(goal, call->mind), memory->goal == i + 1});
+    }
+    uint32_t length = memory->phase == PHASE_FOLLOWING ? memory->plan.length : 0;
+    steps_explain(call, memory->plan.steps, length, memory->step, listener);
+}
+
 const TaskType GOAP_TASK = {
     .name = "Goap",
     .shape = TASK_CONTROL,
@@ -287,4 +301,5 @@ const TaskType GOAP_TASK = {
     .has_lasting_memory = true,
     .start = goap_start,
     .tick = goap_tick,
+    .explain = goap_explain,
 };

@@ -121,6 +121,17 @@ static TaskStatus htn_start(const TaskCall *call)
     return htn_tick(call);
 }
 
+static void htn_explain(const TaskCall *call, Listener *listener)
+{
+    const HtnMemory *memory = call->memory;
+    const HtnPlan *plan = &memory->plan;
+    const Compound *root = &((const HtnDef *)call->ports)->compounds[0];
+    for (uint32_t i = 0; i < root->method_count; i++)
+        listener->hear(listener,
+                       (Remark){"methods", root->methods[i].name, NO_NUMBER, plan->is_found && plan->choices[0] == i});
+    steps_explain(call, plan->steps, plan->is_found ? plan->length : 0, (uint32_t)memory->step, listener);
+}
+
 const TaskType HTN_TASK = {
     .name = "Htn",
     .shape = TASK_CONTROL,
@@ -129,4 +140,5 @@ const TaskType HTN_TASK = {
     .has_lasting_memory = true,
     .start = htn_start,
     .tick = htn_tick,
+    .explain = htn_explain,
 };

@@ -88,3 +88,20 @@ void steps_describe(const Task *planner, const uint8_t *steps, uint32_t count, c
         snprintf(text + used, capacity - used, "%s%s", i > 0 ? ", " : "", task_label(&planner->children[steps[i]]));
     }
 }
+
+void steps_explain(const TaskCall *call, const uint8_t *steps, uint32_t count, uint32_t step, Listener *listener)
+{
+    const Repertoire *repertoire = call->ports;
+    const PlanProgress *progress = call->memory;
+    const Task *actions = call->task->children;
+    for (uint32_t i = 0; i < count; i++)
+        listener->hear(listener, (Remark){"plan", task_label(&actions[steps[i]]), NO_NUMBER, i == step});
+    for (uint32_t i = 0; i < repertoire->fact_count; i++) {
+        const char *name = repertoire->fact_names[i] ? repertoire->fact_names[i] : repertoire->facts[i]->text;
+        listener->hear(listener, (Remark){"facts", name, (progress->expected & bit_at(i)) != 0});
+    }
+    for (uint32_t i = 0; i < call->task->child_count; i++) {
+        if (progress->barred & bit_at(i))
+            listener->hear(listener, (Remark){"failed lately", task_label(&actions[i]), NO_NUMBER});
+    }
+}

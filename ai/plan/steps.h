@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct {
     float retry_s;
-    const Script *facts[MAX_FACTS]; /* NULL for one that only actions change */
-    const char *fact_names[MAX_FACTS];
+    const Script *facts[MAX_FACTS];    /* NULL for one that only actions change */
+    const char *fact_names[MAX_FACTS]; /* NULL for an action's `when` */
     uint32_t fact_count;
     Action actions[MAX_PLAN_ACTIONS]; /* by child */
 } Repertoire;
@@ -54,3 +54,6 @@ StepOutcome steps_run(const TaskCall *call, uint32_t action);
 
 /* "first, second, third", cut short to fit. */
 void steps_describe(const Task *planner, const uint8_t *steps, uint32_t count, char *text, size_t capacity);
+
+/* The plan, which is at `step`; the facts as it has them there; and the actions that have failed lately. */
+void steps_explain(const TaskCall *call, const uint8_t *steps, uint32_t count, uint32_t step, Listener *listener);
