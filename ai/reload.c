@@ -99,8 +99,6 @@ static void carry_shared_boards(Carry *carry)
 {
     Ai *to = carry->to;
     const Ai *from = carry->from;
-    *to->world.departures_seen = *from->world.departures_seen;
-    *to->world.first_to_look = *from->world.first_to_look;
     carry->shared_changes = carry_keys(carry, SCOPE_WORLD, to->world.board, from->world.board);
     for (uint32_t old = 0; old < from->def.squads.count; old++) {
         uint32_t squad = carry->numbers->squads[old];
@@ -241,6 +239,8 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
         .events = pair_names(from->def.events, to->def.events),
     };
     pair_keys(&carry);
+    *to->world.departures_seen = *from->world.departures_seen;
+    *to->world.first_to_look = *from->world.first_to_look;
     carry_shared_boards(&carry);
     for (uint32_t slot = 0; slot < from->brains.table.rows; slot++)
         carry_row(&carry, slot);
@@ -262,6 +262,22 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
         free(carry.keys[scope].items);
     free(carry.states);
     free(carry.events);
+}
+
+void ai_carry_keys(Ai *to, const Ai *from, const World *world, const uint32_t *squads)
+{
+    Carry carry = {.to = to, .from = from, .numbers = &(Renumbering){.squads = squads}};
+    pair_keys(&carry);
+    for (uint32_t i = 0; i < carry.keys[SCOPE_AGENT].count; i++)
+        carry.keys[SCOPE_AGENT].items[i].is_kept &= !carry.keys[SCOPE_AGENT].items[i].after->is_sensed;
+
+    carry_shared_boards(&carry);
+    for (uint32_t slot = 0; slot < world->entities.table.rows; slot++) {
+        if (world->entities.kind[slot] != ENTITY_NONE)
+            carry_keys(&carry, SCOPE_AGENT, ai_memory(to, slot), ai_memory(from, slot));
+    }
+    for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
+        free(carry.keys[scope].items);
 }
 
 void ai_change_squad(Ai *ai, const World *world, EntityId id, uint32_t squad)

@@ -34,5 +34,11 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
 void senses_carry_over(Ai *to, const Ai *from, const World *world, uint32_t slot, const SensesDef *before,
                        const SensesDef *after);
 
+/*
+ * Only the declared keys, and not those that the senses write, into brains that have just been attached. Everyone in
+ * the world must have had the same slot in the old one.
+ */
+void ai_carry_keys(Ai *to, const Ai *from, const World *world, const uint32_t *squads);
+
 /* Puts an agent in a squad, and wakes it if that is another. */
 void ai_change_squad(Ai *ai, const World *world, EntityId id, uint32_t squad);

@@ -1,6 +1,6 @@
 #include "config/settings.h"
 
-static const char *const KERNEL_NAMES[] = {
+const char *const KERNEL_NAMES[] = {
     [KERNEL_AUTO] = "auto", [KERNEL_PORTABLE] = "portable", [KERNEL_AVX2] = "avx2", NULL};
 
 static const Field FIELDS[] = {

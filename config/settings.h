@@ -40,3 +40,6 @@ typedef struct {
 } Settings;
 
 extern const Fields SETTINGS_FIELDS;
+
+/* As users write them, ending with NULL. */
+extern const char *const KERNEL_NAMES[];

@@ -24,6 +24,7 @@ bool places_add(Places *places, PlaceKind kind, const Place *place)
 
     Arena *arena = &places->arena;
     Place copy = *place;
+    copy.volume.yaw += 0.0f; /* a baked level cannot hold -0, and a world must run alike on either */
     copy.name = arena_string(arena, place->name);
     copy.route.points = arena_copy(arena, place->route.points, place->route.count, sizeof(RoutePoint));
     copy.area.type = kind == PLACE_AREA ? arena_string(arena, place->area.type) : NULL;

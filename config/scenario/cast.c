@@ -58,6 +58,7 @@ void cast_read(const ScenarioReader *reader, const YamlNode *root)
         add_actors(reader, yaml_find(root, "actors"));
     if (yaml_find(root, "players"))
         add_players(reader, yaml_find(root, "players"));
+    origin_read_cast(reader, yaml_find(yaml_find(root, "recording"), "cast"));
     add_archetypes(reader->scenario);
 }
 

@@ -99,7 +99,7 @@ static bool invite(Draft *draft, const char *name)
     if (question_has_key(draft->reader, draft->archetype, name))
         return group->kind == GROUP_ARCHETYPE ||
                diagnostics_error(diagnostics, at, "'%s' could mean the key or the %s; rename one of them", name,
-                                 group->kind == GROUP_PLAYER ? "player" : "actor");
+                                 group->archetype == PLAYER_ARCHETYPE ? "player" : "actor");
     if (group->size == 0)
         return cast_report_empty(draft->reader, group, at);
     if (group->size > 1)

@@ -35,6 +35,10 @@ Content *stage_load(const ScenarioReader *reader, const YamlNode *root);
  */
 const char *inline_level_read(const ScenarioReader *reader, const YamlNode **level);
 
+/* For a scenario with an origin: the flags and variables of the server that was recorded, and the recording's cast. */
+void origin_shape_request(const ScenarioReader *reader, const YamlNode *own_settings, ContentRequest *request);
+void origin_read_cast(const ScenarioReader *reader, const YamlNode *cast);
+
 void cast_read(const ScenarioReader *reader, const YamlNode *root);
 uint32_t cast_find(const Scenario *scenario, const char *name);
 

@@ -14,6 +14,7 @@ const Fields SCENARIO_FIELDS = FIELDS_OF(FIELDS);
 
 static const Field SECTIONS[] = {
     {"tick_rates", FIELD_TEXT, .help = "every seed is run at each; the world's if left out", .placeholder = "list"},
+    {"recording", FIELD_TEXT, .help = "a moment to start from, in place of a new world", .placeholder = "mapping"},
     {"actors", FIELD_TEXT, .help = "NPCs, by name", .placeholder = "mapping"},
     {"players", FIELD_TEXT, .help = "scripted players, by name", .placeholder = "mapping"},
     {"steps", FIELD_TEXT, .help = "what is done to the world, and when", .placeholder = "list"},
@@ -84,14 +85,19 @@ static void read_parts(const ScenarioReader *reader, const YamlNode *root)
     expectations_read(reader, yaml_find(root, "expect"));
 }
 
-Scenario *scenario_load(const ScenarioSource *source, const Vocabulary *vocabulary, Bundle *bundle,
-                        Diagnostics *diagnostics)
+Scenario *scenario_load(const ScenarioSource *source, const Vocabulary *vocabulary, const ScenarioOrigin *origin,
+                        Bundle *bundle, Diagnostics *diagnostics)
 {
     uint32_t errors_before = diagnostics->error_count;
     Scenario *scenario = memory_alloc(1, sizeof *scenario);
     fields_set_initial(SCENARIO_FIELDS, scenario);
     scenario->name = source->name;
     scenario->at = source->at;
+    scenario->origin = origin;
+    if (origin) {
+        scenario->first_player = origin->content->settings.max_players;
+        scenario->seed_count = 1;
+    }
     read_parts(&(ScenarioReader){scenario, vocabulary, bundle, &scenario->arena, diagnostics}, source->root);
     if (diagnostics->error_count == errors_before)
         return scenario;

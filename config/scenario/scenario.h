@@ -6,15 +6,14 @@
  */
 #pragma once
 
-#include "config/content.h"
-#include "config/scenario/source.h"
+#include "config/scenario/origin.h"
 #include "config/scenario/verb.h"
 
 #define NO_GROUP UINT32_MAX
 
 enum { MAX_SEEDS = 100000, MAX_TICK_RATES = 8, MAX_SCENARIO_S = 86400 };
 
-typedef enum { GROUP_ACTORS, GROUP_PLAYER, GROUP_ARCHETYPE } GroupKind;
+typedef enum { GROUP_ACTORS, GROUP_PLAYER, GROUP_RECORDED, GROUP_ARCHETYPE } GroupKind;
 
 /* Those whom one name stands for. They are all of one archetype. */
 typedef struct {
@@ -23,6 +22,7 @@ typedef struct {
     uint16_t archetype;
     uint32_t number; /* among the content's NPC spawns, or the scenario's players */
     uint32_t size;   /* how many there are when all have appeared */
+    EntityId id;     /* in the recording */
 } Group;
 
 /* Asked of one entity. Both parts must hold; with neither, it asks only whether the entity is in the world. */
@@ -111,6 +111,9 @@ typedef struct {
     Content *content;
     const YamlNode *world; /* what the content was read from */
 
+    const ScenarioOrigin *origin; /* NULL unless it starts from a recording */
+    uint32_t first_player;        /* the number of the first scripted one; those below are the recording's */
+
     const char *world_name;
     bool has_replaced_level; /* that of its world, for which that world's places and brains were written */
     float duration_s;        /* 0: until the expectations are met */
@@ -126,9 +129,9 @@ typedef struct {
     ARRAY_OF(Expectation) expectations;
 } Scenario;
 
-/* NULL after any error. The source, the vocabulary and the bundle must outlive the result. */
-Scenario *scenario_load(const ScenarioSource *source, const Vocabulary *vocabulary, Bundle *bundle,
-                        Diagnostics *diagnostics);
+/* NULL after any error. What it is given must outlive the result. `origin` is NULL unless it has a recording. */
+Scenario *scenario_load(const ScenarioSource *source, const Vocabulary *vocabulary, const ScenarioOrigin *origin,
+                        Bundle *bundle, Diagnostics *diagnostics);
 void scenario_destroy(Scenario *scenario);
 
 /* Whether a level that was loaded for one of them, from the same bundle, would do for the other. */

@@ -104,11 +104,17 @@ static bool add_spawns(const ScenarioReader *reader, const YamlNode *section, Ya
     return is_whole;
 }
 
+/* The world that it names, or else that of its recording. NULL if it has neither, or after an error. */
 static const YamlNode *read_base(const ScenarioReader *reader, const YamlNode *named)
 {
-    const char *path = bundle_resolve(reader->bundle, named->at.file, named->text);
+    const Scenario *scenario = reader->scenario;
+    if (named ? !scenario->world_name : !scenario->origin)
+        return NULL;
+    const char *path =
+        named ? bundle_resolve(reader->bundle, named->at.file, named->text) : scenario->origin->request->world_path;
     Bytes bytes;
-    if (!loader_fetch(&(Loader){.bundle = reader->bundle, .diagnostics = reader->diagnostics}, path, named->at, &bytes))
+    if (!loader_fetch(&(Loader){.bundle = reader->bundle, .diagnostics = reader->diagnostics}, path,
+                      named ? named->at : scenario->at, &bytes))
         return NULL;
     const YamlNode *base = yaml_read(path, bytes, reader->arena, reader->diagnostics);
     if (!base || !yaml_expect(base, NODE_MAPPING, "a world", reader->diagnostics))
@@ -147,7 +153,8 @@ static YamlNode *own_sections(const ScenarioReader *reader, const YamlNode *root
 static const YamlNode *choose_spawns(const ScenarioReader *reader, const YamlNode *base, const YamlNode *root)
 {
     const YamlNode *actors = yaml_find(root, "actors");
-    const YamlNode *given = yaml_find(actors || yaml_find(root, "spawns") ? root : base, "spawns");
+    bool has_own_cast = yaml_find(root, "spawns") || (actors && !reader->scenario->origin);
+    const YamlNode *given = yaml_find(has_own_cast ? root : base, "spawns");
     YamlNode *spawns = new_node(reader, NODE_LIST, root->at);
     if (given && yaml_expect(given, NODE_LIST, "spawns", reader->diagnostics)) {
         for (const YamlNode *item = given->children; item; item = item->next)
@@ -162,13 +169,19 @@ Content *stage_load(const ScenarioReader *reader, const YamlNode *root)
 {
     const YamlNode *own = own_sections(reader, root);
     const YamlNode *named = yaml_find(root, "world");
-    const YamlNode *base = reader->scenario->world_name ? read_base(reader, named) : NULL;
+    const YamlNode *base = read_base(reader, named);
     const YamlNode *spawns = choose_spawns(reader, base, root);
     const YamlNode *level = choose_level(reader, yaml_find(base, "level"), yaml_find(own, "level"));
-    if (!level && !named)
+    const ScenarioOrigin *origin = reader->scenario->origin;
+    if (origin && !named && yaml_find(own, "level")) {
+        diagnostics_error(reader->diagnostics, yaml_find(own, "level")->at,
+                          "the recording has its own level; take this out, or add 'world:'");
+        return NULL;
+    }
+    if (!level && !named && !origin)
         diagnostics_error(reader->diagnostics, reader->scenario->at,
                           "this scenario has nowhere to happen; add 'world: ../world.yaml', or 'level: {field: 20}'");
-    if (!spawns || (named ? !base : !level))
+    if (!spawns || (named || origin ? !base : !level))
         return NULL;
 
     reader->scenario->has_replaced_level = base && level == yaml_find(own, "level");
@@ -179,6 +192,8 @@ Content *stage_load(const ScenarioReader *reader, const YamlNode *root)
         yaml_append(world, "level", level, reader->arena);
     yaml_append(world, "spawns", spawns, reader->arena);
     request.root = world;
+    if (origin)
+        origin_shape_request(reader, yaml_find(own, "settings"), &request);
     reader->scenario->world = world;
     return content_load(&request, reader->bundle, reader->diagnostics);
 }

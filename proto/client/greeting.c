@@ -164,6 +164,13 @@ void npcd_session_receive_goodbye(NpcdSession *session, const Npcd__Goodbye *goo
 {
     /* Anyone could have sent one that comes before the keys are agreed. */
     bool is_trusted = !session->has_server_key || session->connection.seal.is_ready;
+
+    /* The server is restarting. It will now disconnect, and that is taken as any other lost connection. */
+    if (goodbye->grace > 0.0f && session->grace_s > 0.0f) {
+        if (is_trusted)
+            session->grace_s = fminf(goodbye->grace, LONGEST_GRACE_S);
+        return;
+    }
     if (!is_trusted || !copy_text(session->redirect, sizeof session->redirect, goodbye->redirect))
         session->redirect[0] = '\0';
     uint32_t code = (uint32_t)goodbye->reason;

@@ -51,10 +51,10 @@ json_t *thresholds_describe(const Thresholds *thresholds, const SwarmReport *rep
         if (thresholds->limits[measure] == 0.0f)
             continue;
         Finding finding = weigh(thresholds, report, measure);
-        json_t *value = finding.is_measured ? command_json_number(finding.value) : json_null();
+        json_t *value = finding.is_measured ? json_of_real(finding.value) : json_null();
         json_object_set_new(object, MEASURE_NAMES[measure].key,
-                            json_pack("{so so sb}", "limit", command_json_number(finding.limit), "value", value,
-                                      "passed", finding.has_passed));
+                            json_pack("{so so sb}", "limit", json_of_real(finding.limit), "value", value, "passed",
+                                      finding.has_passed));
     }
     return object;
 }

@@ -33,16 +33,16 @@ static json_t *json_of_texts(const char *const *texts, uint32_t count)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < count; i++)
-        json_array_append_new(list, command_json_text(texts[i]));
+        json_array_append_new(list, json_of_text(texts[i]));
     return list;
 }
 
 static json_t *json_of_problem(const Diagnostic *problem)
 {
-    return json_pack("{so sI sI ss ss? so}", "file", command_json_text(problem->at.file), "line",
+    return json_pack("{so sI sI ss ss? so}", "file", json_of_text(problem->at.file), "line",
                      (json_int_t)problem->at.line, "column", (json_int_t)problem->at.column, "severity",
                      problem->is_warning ? "warning" : "error", "kind", problem->kind, "message",
-                     command_json_text(problem->message));
+                     json_of_text(problem->message));
 }
 
 static void print_json(const CheckReport *report, bool has_passed)

@@ -3,6 +3,7 @@
 #include "config/scenario/scenario.h"
 #include "server/cli/progress.h"
 #include "server/host/thread_pool.h"
+#include "server/scenario/recorded.h"
 #include "server/scenario/verbs.h"
 #include "server/sim/placement.h"
 #include "server/store/level_file.h"
@@ -57,7 +58,11 @@ void check_scenarios(const char *path, Bundle *bundle, bool skips_bake, Diagnost
     Scenario *level_owner = NULL;
     bool has_level = false;
     for (uint32_t i = 0; i < file.sources.count; i++) {
-        Scenario *scenario = scenario_load(&file.sources.items[i], &VOCABULARY, bundle, diagnostics);
+        if (source_has_recording(&file.sources.items[i])) {
+            recorded_destroy(recorded_load(&file.sources.items[i], bundle, NULL, diagnostics));
+            continue;
+        }
+        Scenario *scenario = scenario_load(&file.sources.items[i], &VOCABULARY, NULL, bundle, diagnostics);
         if (!scenario)
             continue;
         if (!level_owner || !scenarios_share_level(level_owner, scenario)) {

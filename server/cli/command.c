@@ -27,34 +27,6 @@ ExitStatus command_misused(const CliCommand *command, const char *format, ...)
     return EXIT_USAGE;
 }
 
-json_t *command_json_number(double value)
-{
-    /* Adding zero turns -0 into 0. */
-    return json_real(round(value * 1000.0) / 1000.0 + 0.0);
-}
-
-json_t *command_json_point(Vec3 point)
-{
-    return json_pack("[ooo]", command_json_number((double)point.x), command_json_number((double)point.y),
-                     command_json_number((double)point.z));
-}
-
-json_t *command_json_text(const char *text)
-{
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    Arena arena = {0};
-    char *plain = arena_string(&arena, text);
-    for (char *c = plain; *c; c++) {
-        if ((unsigned char)*c > '~')
-            *c = '?';
-    }
-    string = json_string(plain);
-    arena_release(&arena);
-    return string;
-}
-
 void command_print_json(json_t *value)
 {
     json_dumpf(value, stdout, JSON_REAL_PRECISION(9));

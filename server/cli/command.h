@@ -2,8 +2,7 @@
 #pragma once
 
 #include "config/content.h"
-
-#include <jansson.h>
+#include "server/sim/json_values.h"
 
 #define LEVEL_OPTIONS_TITLE "Level options (also under level: in the world file, or as variables)"
 
@@ -43,6 +42,7 @@ extern const CliCommand DRAW_COMMAND;
 extern const CliCommand PALETTE_COMMAND;
 extern const CliCommand SCHEMA_COMMAND;
 extern const CliCommand TEST_COMMAND;
+extern const CliCommand REPLAY_COMMAND;
 extern const CliCommand TOKEN_COMMAND;
 extern const CliCommand KEY_COMMAND;
 
@@ -71,13 +71,6 @@ bool command_parse(const CliCommand *command, const CommandLine *line, const Fla
 
 /* Says what is wrong and where to find help. */
 ExitStatus command_misused(const CliCommand *command, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* Rounded to the millimetre, or to a thousandth of any other unit. A point is [x, y, z]. */
-json_t *command_json_number(double value);
-json_t *command_json_point(Vec3 point);
-
-/* A name from a file may be in any encoding, and JSON takes only UTF-8, so other text keeps only its ASCII. */
-json_t *command_json_text(const char *text);
 
 /* For a command whose result is what it has printed: done, unless some of that was lost, as on a full disk. */
 ExitStatus command_finish_output(void);

@@ -88,8 +88,7 @@ static void print(const Program *program, const DrawFlags *flags)
     diagram_write_brain(&diagram, program);
     fclose(diagram.out);
     if (flags->wants_json)
-        command_print_json(
-            json_pack("{ss so}", "format", FORMAT_NAMES[flags->format], "diagram", command_json_text(text)));
+        command_print_json(json_pack("{ss so}", "format", FORMAT_NAMES[flags->format], "diagram", json_of_text(text)));
     else
         fputs(text, stdout);
     free(text);

@@ -8,7 +8,7 @@
 
 static void print_escaped(FILE *out, const char *text)
 {
-    json_t *valid = command_json_text(text);
+    json_t *valid = json_of_text(text);
     for (const unsigned char *c = (const unsigned char *)json_string_value(valid); *c; c++) {
         if (strchr("<>&\"", *c))
             fprintf(out, "&#%d;", *c);

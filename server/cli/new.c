@@ -46,7 +46,7 @@ static void print_json(const char *folder, const GameFiles *files)
     json_t *names = json_array();
     for (uint32_t i = 0; i < files->count; i++)
         json_array_append_new(names, json_string(files->items[i].path));
-    command_print_json(json_pack("{so so}", "folder", command_json_text(folder), "files", names));
+    command_print_json(json_pack("{so so}", "folder", json_of_text(folder), "files", names));
 }
 
 static void print_next_steps(const char *program, const char *folder, const GameFiles *files)

@@ -108,7 +108,7 @@ static void extend(Polyline *line, Vec3 point)
 {
     line->length_m += (double)vec3_distance(line->last, point);
     line->last = point;
-    json_array_append_new(line->points, command_json_point(point));
+    json_array_append_new(line->points, json_of_point(point));
 }
 
 static json_t *describe_route(const NavMesh *mesh, const Route *route, Vec3 start)
@@ -124,8 +124,7 @@ static json_t *describe_route(const NavMesh *mesh, const Route *route, Vec3 star
             extend(&line, corner.leaves_from);
         first = corner.portal + 1;
     } while (corner.kind != CORNER_END);
-    return json_pack("{ss so so}", "result", "found", "length", command_json_number(line.length_m), "points",
-                     line.points);
+    return json_pack("{ss so so}", "result", "found", "length", json_of_real(line.length_m), "points", line.points);
 }
 
 static json_t *answer(const NavMesh *mesh, Search *search, const Query *query, float weight)

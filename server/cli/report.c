@@ -14,8 +14,8 @@ static json_t *describe_islands(const Survey *survey)
 {
     json_t *list = json_array();
     for (const SurveyIsland *island = survey->islands; island < survey->islands + survey->island_count; island++)
-        json_array_append_new(list, json_pack("{so so}", "area", command_json_number((double)island->area_m2), "point",
-                                              command_json_point(island->point)));
+        json_array_append_new(list, json_pack("{so so}", "area", json_of_real((double)island->area_m2), "point",
+                                              json_of_point(island->point)));
     return list;
 }
 
@@ -26,16 +26,16 @@ static json_t *describe_dead_links(const Places *places, const NavMesh *mesh)
         const Place *link = &places->of[PLACE_LINK].items[i];
         Vec3 where;
         if (survey_is_off_mesh(mesh, PLACE_LINK, link, &where))
-            json_array_append_new(list, command_json_text(link->name));
+            json_array_append_new(list, json_of_text(link->name));
     }
     return list;
 }
 
 static json_t *describe_agent(const NavAgent *agent)
 {
-    return json_pack("{so so so so}", "radius", command_json_number((double)agent->radius_m), "height",
-                     command_json_number((double)agent->height_m), "step", command_json_number((double)agent->step_m),
-                     "slope", command_json_number((double)agent->slope_degrees));
+    return json_pack("{so so so so}", "radius", json_of_real((double)agent->radius_m), "height",
+                     json_of_real((double)agent->height_m), "step", json_of_real((double)agent->step_m), "slope",
+                     json_of_real((double)agent->slope_degrees));
 }
 
 typedef struct {
@@ -67,11 +67,11 @@ static json_t *describe_size(const Level *level, const LevelSize *size)
     Survey survey;
     survey_init(&survey, size->mesh);
     json_t *object = json_object();
-    json_object_set_new(object, "name", command_json_text(size->name));
+    json_object_set_new(object, "name", json_of_text(size->name));
     json_object_set_new(object, "agent", describe_agent(&size->agent));
     json_object_set_new(object, "tiles", json_integer(size->mesh->tile_count));
     json_object_set_new(object, "polygons", json_integer(size->mesh->poly_count));
-    json_object_set_new(object, "walkable_area", command_json_number(survey.area_m2));
+    json_object_set_new(object, "walkable_area", json_of_real(survey.area_m2));
     json_object_set_new(object, "islands", describe_islands(&survey));
     json_object_set_new(object, "dead_links", describe_dead_links(&level->places, size->mesh));
     json_object_set_new(object, "cover_points", describe_cover(&size->cover));
@@ -85,11 +85,11 @@ static json_t *describe_place(const Level *level, PlaceKind kind, const Place *p
     for (const LevelSize *size = level->sizes; size < level->sizes + level->size_count; size++) {
         Vec3 where;
         if (survey_is_off_mesh(size->mesh, kind, place, &where))
-            json_array_append_new(misses, json_pack("{so so}", "size", command_json_text(size->name), "point",
-                                                    command_json_point(where)));
+            json_array_append_new(
+                misses, json_pack("{so so}", "size", json_of_text(size->name), "point", json_of_point(where)));
     }
-    return json_pack("{ss so so so}", "kind", PLACE_KIND_NAMES[kind], "name", command_json_text(place->name),
-                     "position", command_json_point(place->volume.base), "off_mesh", misses);
+    return json_pack("{ss so so so}", "kind", PLACE_KIND_NAMES[kind], "name", json_of_text(place->name), "position",
+                     json_of_point(place->volume.base), "off_mesh", misses);
 }
 
 void report_print_json(const Level *level)

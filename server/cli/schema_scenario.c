@@ -89,6 +89,14 @@ static json_t *player(void)
     return mapping;
 }
 
+static json_t *recording(void)
+{
+    json_t *mapping = shape_mapping(RECORDING_FIELDS);
+    shape_add_fields(mapping, RECORDING_KEYS);
+    shape_set(mapping, "cast", shape_named(shape_scalar()));
+    return mapping;
+}
+
 /* Its mappings are laid over those of its world, and over those that its file's scenarios share. */
 json_t *schema_of_scenario(json_t *definitions)
 {
@@ -100,6 +108,7 @@ json_t *schema_of_scenario(json_t *definitions)
     shape_add_fields(scenario, SCENARIO_SECTIONS);
     shape_set(scenario, "level", schema_of_level(INLINE_LEVEL_KEYS));
     shape_set(scenario, "tick_rates", shape_words());
+    shape_set(scenario, "recording", recording());
     shape_set(scenario, "actors", shape_named(actor()));
     shape_set(scenario, "players", shape_named(player()));
     shape_set(scenario, "steps", acts(&STEP_VERBS));

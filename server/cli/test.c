@@ -80,18 +80,17 @@ static void print_json(const TestSuite *suite)
     static const char *const RESULTS[] = {[CASE_PASSED] = "passed", [CASE_FAILED] = "failed", [CASE_BROKEN] = "broken"};
     json_t *scenarios = json_array();
     for (const TestCase *test = suite->cases.items; test < suite->cases.items + suite->cases.count; test++)
-        json_array_append_new(scenarios,
-                              json_pack("{so so ss si sO* sO*}", "file", command_json_text(test->file), "name",
-                                        command_json_text(test->name), "result", RESULTS[test->status], "runs",
-                                        test->run_count, "failure", test->failure, "errors", test->errors));
+        json_array_append_new(scenarios, json_pack("{so so ss si sO* sO*}", "file", json_of_text(test->file), "name",
+                                                   json_of_text(test->name), "result", RESULTS[test->status], "runs",
+                                                   test->run_count, "failure", test->failure, "errors", test->errors));
 
     TestCase total = add_up(suite);
     json_t *result = json_object();
     for (CaseStatus status = 0; status < CASE_STATUS_COUNT; status++)
         json_object_set_new(result, RESULTS[status], json_integer(suite_count(suite, status)));
     json_object_set_new(result, "runs", json_integer(total.run_count));
-    json_object_set_new(result, "simulated_s", command_json_number(total.simulated_s));
-    json_object_set_new(result, "real_s", command_json_number(total.real_s));
+    json_object_set_new(result, "simulated_s", json_of_real(total.simulated_s));
+    json_object_set_new(result, "real_s", json_of_real(total.real_s));
     json_object_set_new(result, "scenarios", scenarios);
     command_print_json(result);
 }

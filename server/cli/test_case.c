@@ -47,7 +47,7 @@ static void mark_broken(TestSuite *suite, TestCase *test, const Diagnostics *dia
     test->errors = json_array();
     for (uint32_t i = 0; i < diagnostics->lines.count; i++) {
         end = stpcpy(stpcpy(end, diagnostics->lines.items[i]), "\n");
-        json_array_append_new(test->errors, command_json_text(diagnostics->lines.items[i]));
+        json_array_append_new(test->errors, json_of_text(diagnostics->lines.items[i]));
     }
 }
 

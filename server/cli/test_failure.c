@@ -9,7 +9,7 @@ enum { MAX_LISTED_RUNS = 12, MAX_DECISION_BYTES = 512, MAX_HEADLINE_BYTES = 2048
 
 static double seconds_at(const Failure *failure, Tick tick)
 {
-    return (double)tick / failure->tick_rate;
+    return (double)(tick - failure->first_tick) / failure->tick_rate;
 }
 
 /* The simulation numbers ticks from 0, and a failure from 1, so that its tick is also how long the run had lasted. */
@@ -81,13 +81,6 @@ static void print_details(FILE *out, const char *headline, const Trial *trial, c
     fprintf(out, "  to play this run alone: %s\n", rerun);
 }
 
-static json_t *describe_location(Location at)
-{
-    if (!at.file)
-        return json_null();
-    return json_pack("{so si si}", "file", command_json_text(at.file), "line", at.line, "column", at.column);
-}
-
 static json_t *describe_witness(const Witness *witness)
 {
     if (!witness->name[0])
@@ -95,19 +88,19 @@ static json_t *describe_witness(const Witness *witness)
 
     json_t *values = json_array();
     for (const Reading *reading = witness->readings; reading < witness->readings + witness->reading_count; reading++)
-        json_array_append_new(values, json_pack("{so so}", "term", command_json_text(reading->term), "value",
-                                                command_json_text(reading->value.bytes)));
+        json_array_append_new(values, json_pack("{so so}", "term", json_of_text(reading->term), "value",
+                                                json_of_text(reading->value.bytes)));
     json_t *decisions = json_array();
     for (uint32_t i = 0; journal_at(&witness->journal, i); i++) {
         const Decision *decision = journal_at(&witness->journal, i);
         char text[MAX_DECISION_BYTES];
         decision_describe(decision, text, sizeof text);
         json_array_append_new(decisions, json_pack("{sI so so}", "tick", (json_int_t)tick_of(decision), "text",
-                                                   command_json_text(text), "at", describe_location(decision->at)));
+                                                   json_of_text(text), "at", json_of_location(decision->at)));
     }
-    return json_pack("{so so so so so}", "name", command_json_text(witness->name), "position",
-                     witness->is_present ? command_json_point(witness->position) : json_null(), "state",
-                     witness->state ? command_json_text(witness->state) : json_null(), "values", values, "decisions",
+    return json_pack("{so so so so so}", "name", json_of_text(witness->name), "position",
+                     witness->is_present ? json_of_point(witness->position) : json_null(), "state",
+                     witness->state ? json_of_text(witness->state) : json_null(), "values", values, "decisions",
                      decisions);
 }
 
@@ -124,12 +117,11 @@ static json_t *describe(const Trial *trial, const char *rerun)
     for (const Take *take = trial->failed.items; take < trial->failed.items + trial->failed.count; take++)
         json_array_append_new(runs,
                               json_pack("{so si}", "seed", describe_seed(take->seed), "tick_rate", take->tick_rate));
-    return json_pack("{so so so so si sI so so so}", "at", describe_location(failure->quote.at), "message",
-                     command_json_text(failure->problem.text), "quote",
-                     failure->quote.text ? command_json_text(failure->quote.text) : json_null(), "seed",
+    return json_pack("{so so so so si sI so so so}", "at", json_of_location(failure->quote.at), "message",
+                     json_of_text(failure->problem.text), "quote",
+                     failure->quote.text ? json_of_text(failure->quote.text) : json_null(), "seed",
                      describe_seed(failure->seed), "tick_rate", failure->tick_rate, "tick", (json_int_t)failure->tick,
-                     "agent", describe_witness(&failure->witness), "failed_runs", runs, "rerun",
-                     command_json_text(rerun));
+                     "agent", describe_witness(&failure->witness), "failed_runs", runs, "rerun", json_of_text(rerun));
 }
 
 void test_describe_failure(TestCase *test, const Trial *trial, const char *rerun, Arena *arena)

@@ -3,6 +3,7 @@
 #include "server/cli/progress.h"
 #include "server/cli/test_failure.h"
 #include "server/host/shell.h"
+#include "server/scenario/recorded.h"
 #include "server/scenario/verbs.h"
 #include "server/store/level_file.h"
 
@@ -61,10 +62,10 @@ static void explain(const TestRunner *runner, TestCase *test, const Scenario *sc
     test_describe_failure(test, trial, rerun, arena);
 }
 
-static void hold_trial(const TestRunner *runner, TestCase *test, const Scenario *scenario)
+static void hold_trial(const TestRunner *runner, TestCase *test, const Scenario *scenario, const Level *level)
 {
     Trial trial;
-    trial_hold(&trial, scenario, &runner->level, &runner->options, runner->executor);
+    trial_hold(&trial, scenario, level, &runner->options, runner->executor);
     test->status = trial.failed.count > 0 ? CASE_FAILED : CASE_PASSED;
     test->run_count = trial.run_count;
     test->failed_count = trial.failed.count;
@@ -74,18 +75,36 @@ static void hold_trial(const TestRunner *runner, TestCase *test, const Scenario 
     free(trial.failed.items);
 }
 
-void runner_play(TestRunner *runner, TestCase *test)
+static void play_recorded(const TestRunner *runner, TestCase *test)
 {
-    uint64_t began_ns = uv_hrtime();
     Diagnostics diagnostics = {0};
-    Scenario *scenario = scenario_load(test->source, &VOCABULARY, &runner->suite->bundle, &diagnostics);
+    Recorded *recorded = recorded_load(test->source, &runner->suite->bundle, runner->executor, &diagnostics);
+    suite_report(runner->suite, test, &diagnostics);
+    if (recorded)
+        hold_trial(runner, test, recorded->scenario, &recorded->level);
+    recorded_destroy(recorded);
+}
+
+static void play_afresh(TestRunner *runner, TestCase *test)
+{
+    Diagnostics diagnostics = {0};
+    Scenario *scenario = scenario_load(test->source, &VOCABULARY, NULL, &runner->suite->bundle, &diagnostics);
     bool is_ready = scenario && prepare_level(runner, scenario, &diagnostics) &&
                     bind_level(runner, scenario, &diagnostics) && play_check(scenario, &runner->level, &diagnostics);
     suite_report(runner->suite, test, &diagnostics);
     assert(is_ready || test->status == CASE_BROKEN);
     if (is_ready)
-        hold_trial(runner, test, scenario);
+        hold_trial(runner, test, scenario, &runner->level);
     if (scenario != runner->level_owner)
         scenario_destroy(scenario);
+}
+
+void runner_play(TestRunner *runner, TestCase *test)
+{
+    uint64_t began_ns = uv_hrtime();
+    if (source_has_recording(test->source))
+        play_recorded(runner, test);
+    else
+        play_afresh(runner, test);
     test->real_s = (double)(uv_hrtime() - began_ns) / 1e9;
 }

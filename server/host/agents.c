@@ -17,11 +17,6 @@ static uint64_t public_id(NpcdId id)
     return entity_public_id((EntityId){id.slot, id.generation});
 }
 
-static uint32_t slot_of_public_id(uint64_t id)
-{
-    return (uint32_t)(id - 1) & MAX_ENTITIES;
-}
-
 static json_t *describe_id(NpcdId id)
 {
     return id.generation != 0 ? json_integer((json_int_t)public_id(id)) : json_null();
@@ -111,7 +106,7 @@ json_t *agents_describe(const Published *published, uint64_t after, uint32_t lim
     }
     json_t *agents = json_array();
     while (ids.count > 0 && json_array_size(agents) < limit)
-        json_array_append_new(agents, describe_agent(published, slot_of_public_id(heap_pop(&ids))));
+        json_array_append_new(agents, describe_agent(published, entity_of_public_id(heap_pop(&ids)).slot));
     free(ids.keys);
     return json_pack("{s:I,s:o,s:o}", "tick", (json_int_t)published->tick, "keys",
                      describe_keys(published, &published->world_keys), "agents", agents);

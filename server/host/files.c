@@ -7,13 +7,15 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #include <uv.h>
 
-enum { MAX_FILE_MB = 2000, READ_STEP_BYTES = 1 << 16 };
+enum { MAX_FILE_MB = 2000, READ_STEP_BYTES = 1 << 16, MAX_FILES_IN_A_SECOND = 100000 };
 
-static bool report_errno(Problem *problem)
+bool file_report_errno(Problem *problem)
 {
     return problem_set(problem, "%s", uv_strerror(uv_translate_sys_error(errno)));
 }
@@ -28,7 +30,7 @@ static bool read_open_file(int file, Bytes *bytes, Problem *problem)
 {
     struct stat status;
     if (fstat(file, &status) != 0)
-        return report_errno(problem);
+        return file_report_errno(problem);
     if (!check_regular(&status, problem))
         return false;
     if (status.st_size > (off_t)MAX_FILE_MB << 20)
@@ -42,22 +44,53 @@ static bool read_open_file(int file, Bytes *bytes, Problem *problem)
             done += (size_t)count;
         } else if (count == 0 || errno != EINTR) {
             free(data);
-            return count == 0 ? problem_set(problem, "it shrank while it was being read") : report_errno(problem);
+            return count == 0 ? problem_set(problem, "it shrank while it was being read") : file_report_errno(problem);
         }
     }
     *bytes = (Bytes){data, size};
     return true;
 }
 
-bool file_read(const char *path, Bytes *bytes, Problem *problem)
+static bool map_open_file(int file, Bytes *bytes, Problem *problem)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0)
+        return file_report_errno(problem);
+    if (!check_regular(&status, problem))
+        return false;
+    size_t size = (size_t)status.st_size;
+    void *data = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
+    if (data == MAP_FAILED)
+        return file_report_errno(problem);
+    *bytes = (Bytes){data, size};
+    return true;
+}
+
+static bool open_and(bool (*take)(int, Bytes *, Problem *), const char *path, Bytes *bytes, Problem *problem)
 {
     /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return report_errno(problem);
-    bool is_read = read_open_file(file, bytes, problem);
+        return file_report_errno(problem);
+    bool is_taken = take(file, bytes, problem);
     close(file);
-    return is_read;
+    return is_taken;
+}
+
+bool file_read(const char *path, Bytes *bytes, Problem *problem)
+{
+    return open_and(read_open_file, path, bytes, problem);
+}
+
+bool file_map(const char *path, Bytes *bytes, Problem *problem)
+{
+    return open_and(map_open_file, path, bytes, problem);
+}
+
+void file_unmap(Bytes bytes)
+{
+    if (bytes.size > 0)
+        munmap((void *)bytes.data, bytes.size);
 }
 
 bool file_read_standard_input(Bytes *bytes, Problem *problem)
@@ -75,7 +108,7 @@ bool file_read_standard_input(Bytes *bytes, Problem *problem)
         if (count > 0) {
             size += (uint32_t)count;
         } else if (errno != EINTR) {
-            report_errno(problem);
+            file_report_errno(problem);
             free(data);
             return false;
         }
@@ -100,17 +133,17 @@ static bool find_target(const char *path, Target *target, Problem *problem)
         if (!check_regular(&status, problem))
             return false;
         if (!realpath(path, target->path))
-            return report_errno(problem);
+            return file_report_errno(problem);
     } else if (errno == ENOENT && path[0]) {
         snprintf(target->path, sizeof target->path, "%s", path);
     } else {
-        return report_errno(problem);
+        return file_report_errno(problem);
     }
 
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", target->path);
     snprintf(target->folder, sizeof target->folder, "%s", dirname(copy));
-    return access(target->folder, W_OK | X_OK) == 0 || report_errno(problem);
+    return access(target->folder, W_OK | X_OK) == 0 || file_report_errno(problem);
 }
 
 bool file_can_replace(const char *path, Problem *problem)
@@ -119,13 +152,22 @@ bool file_can_replace(const char *path, Problem *problem)
     return find_target(path, &target, problem);
 }
 
-static bool write_open_file(int file, const Target *target, Bytes bytes)
+bool file_write_all(int file, Bytes bytes)
 {
     for (size_t done = 0; done < bytes.size;) {
         ssize_t count = write(file, bytes.data + done, bytes.size - done);
         if (count >= 0)
             done += (size_t)count;
         else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+static bool write_open_file(int file, const Target *target, const Bytes *pieces, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!file_write_all(file, pieces[i]))
             return false;
     }
     return (!target->exists || fchmod(file, target->permissions) == 0) && fsync(file) == 0;
@@ -143,6 +185,11 @@ static void sync_folder(const char *path)
 
 bool file_replace(const char *path, Bytes bytes, Problem *problem)
 {
+    return file_replace_with_pieces(path, &bytes, 1, problem);
+}
+
+bool file_replace_with_pieces(const char *path, const Bytes *pieces, uint32_t count, Problem *problem)
+{
     Target target;
     if (!find_target(path, &target, problem))
         return false;
@@ -152,10 +199,10 @@ bool file_replace(const char *path, Bytes bytes, Problem *problem)
     snprintf(draft, sizeof draft, "%s/.npcd-%d-%llx.tmp", target.folder, getpid(), (unsigned long long)uv_hrtime());
     int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
     if (file < 0)
-        return report_errno(problem);
+        return file_report_errno(problem);
 
-    bool is_replaced =
-        (write_open_file(file, &target, bytes) && rename(draft, target.path) == 0) || report_errno(problem);
+    bool is_replaced = (write_open_file(file, &target, pieces, count) && rename(draft, target.path) == 0) ||
+                       file_report_errno(problem);
     close(file);
     if (is_replaced)
         sync_folder(target.folder);
@@ -170,4 +217,15 @@ bool file_is_same(const char *path, const char *other_path)
     struct stat other;
     return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
            one.st_ino == other.st_ino;
+}
+
+void file_name_by_date(char path[PATH_MAX], const char *folder, const char *kind, const char *extension)
+{
+    char date[32];
+    struct tm utc;
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &utc));
+    snprintf(path, PATH_MAX, "%s/%s-%s%s", folder, kind, date, extension);
+    for (uint32_t number = 2; access(path, F_OK) == 0 && number < MAX_FILES_IN_A_SECOND; number++)
+        snprintf(path, PATH_MAX, "%s/%s-%s-%u%s", folder, kind, date, number, extension);
 }

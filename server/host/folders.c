@@ -81,6 +81,15 @@ static bool make_folders_for(const char *path, PathList *made, Problem *problem)
     return true;
 }
 
+bool folder_make(const char *path, Problem *problem)
+{
+    PathList made = {0};
+    bool is_made = path[0] ? make_folders_for(join(path, "", &made.arena), &made, problem)
+                           : problem_set(problem, "its name is empty");
+    path_list_release(&made);
+    return is_made;
+}
+
 static bool make_file(const char *path, Bytes bytes, PathList *made, Problem *problem)
 {
     FILE *file = fopen(path, "wbxe");

@@ -14,6 +14,9 @@ void path_list_release(PathList *list);
 /* It follows a symbolic link. */
 bool folder_exists(const char *path);
 
+/* With those above it, unless it is there already. */
+bool folder_make(const char *path, Problem *problem);
+
 /*
  * Adds the files in a folder and in those under it, in the order of their names. It passes over names that start with a
  * dot, and links to folders.

@@ -11,7 +11,7 @@ enum { MAX_CONNECTIONS = 256, ACCEPTS_PER_WAKE = 16, SEND_BYTES = 65536, MAX_PAT
 
 typedef struct {
     struct lws *connection;
-    uint64_t ticket;
+    HttpTicket ticket;
 } Waiter;
 
 struct Http {
@@ -108,7 +108,7 @@ static Answer answer(Http *http, struct lws *connection, bool can_wait)
             ? http_error(HTTP_STATUS_METHOD_NOT_ALLOWED, "only GET and POST are served")
             : http->handler(http->handler_context, &(HttpRequest){method, path, can_wait, connection});
     forget_waiter(http, connection);
-    if (response.ticket != 0) {
+    if (response.ticket.number != 0) {
         ARRAY_PUSH(&http->waiters, ((Waiter){connection, response.ticket}));
         lws_set_timeout(connection, NO_PENDING_TIMEOUT, 0);
         return ANSWER_PUT_OFF;
@@ -122,11 +122,11 @@ static Answer answer(Http *http, struct lws *connection, bool can_wait)
  * The library may still be waiting for a body, as it does after a POST with no length, so such a connection cannot
  * take another request. The client is asked to close it, and failing that it times out.
  */
-void http_answer_waiting(Http *http, uint64_t ticket, HttpResponse response)
+void http_answer_waiting(Http *http, HttpTicket ticket, HttpResponse response)
 {
     for (uint32_t i = http->waiters.count; i-- > 0;) {
         Waiter waiter = http->waiters.items[i];
-        if (waiter.ticket > ticket)
+        if (waiter.ticket.topic != ticket.topic || waiter.ticket.number > ticket.number)
             continue;
         forget_waiter(http, waiter.connection);
         if (!write_response(waiter.connection, response, true, true))

@@ -13,7 +13,9 @@ enum {
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
     HTTP_WRONG_METHOD = 405,
+    HTTP_CONFLICT = 409,
     HTTP_UNAVAILABLE = 503,
+    HTTP_NO_STORAGE = 507,
 };
 
 typedef enum { METHOD_GET, METHOD_POST, METHOD_OTHER } HttpMethod;
@@ -25,10 +27,17 @@ typedef struct {
     struct lws *connection;
 } HttpRequest;
 
+typedef enum { TOPIC_RELOAD, TOPIC_CHECKPOINT, TOPIC_FLIGHT, TOPIC_COUNT } HttpTopic;
+
+typedef struct {
+    HttpTopic topic;
+    uint64_t number; /* counts from 1 */
+} HttpTicket;
+
 typedef struct {
     unsigned int status;
-    json_t *body;    /* the server releases it */
-    uint64_t ticket; /* if not 0, there is no answer yet: the client waits for http_answer_waiting */
+    json_t *body;      /* the server releases it */
+    HttpTicket ticket; /* unless its number is 0, there is no answer yet: the client waits for http_answer_waiting */
 } HttpResponse;
 
 typedef HttpResponse (*HttpHandler)(void *context, const HttpRequest *request);
@@ -42,8 +51,9 @@ Http *http_open(uv_loop_t *loop, Address *address, HttpHandler handler, void *co
 void http_close(Http *http);
 void http_destroy(Http *http);
 
-/* Answers those who wait with a ticket up to this one, unless they have hung up. It releases the body. */
-void http_answer_waiting(Http *http, uint64_t ticket, HttpResponse response);
+/* Answers those who wait with a ticket of this topic, up to this one, unless they have hung up. It releases the body.
+ */
+void http_answer_waiting(Http *http, HttpTicket ticket, HttpResponse response);
 
 /* Whether a web page's script or form sent it. Browsers say so with every POST, and a page cannot stop them. */
 bool http_is_from_a_page(const HttpRequest *request);

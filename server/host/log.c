@@ -34,6 +34,14 @@ void log_warning(const char *format, ...)
     va_end(arguments);
 }
 
+void log_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(true, "error: ", format, arguments);
+    va_end(arguments);
+}
+
 void log_failure(const char *format, ...)
 {
     va_list arguments;

@@ -6,6 +6,7 @@
 /* With the time in UTC. */
 void log_info(const char *format, ...) PRINTF_LIKE(1, 2);
 void log_warning(const char *format, ...) PRINTF_LIKE(1, 2);
+void log_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Why a command cannot go on: "npcd: ...". */
 void log_failure(const char *format, ...) PRINTF_LIKE(1, 2);

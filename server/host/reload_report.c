@@ -1,8 +1,7 @@
 #include "server/host/reload_report.h"
 
 #include "server/host/log.h"
-
-#include <string.h>
+#include "server/sim/json_values.h"
 
 enum { OK = 200, CONFLICT = 409, UNPROCESSABLE = 422 };
 
@@ -49,27 +48,11 @@ void reload_log(const ReloadOutcome *outcome)
     }
 }
 
-/* A path need not be UTF-8, and a long line may have been cut inside a character. */
-static json_t *describe_text(const char *text)
-{
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    char *plain = memory_copy(text, strlen(text) + 1, 1);
-    for (char *c = plain; *c; c++) {
-        if ((unsigned char)*c > '~')
-            *c = '?';
-    }
-    string = json_string(plain);
-    free(plain);
-    return string;
-}
-
 static json_t *describe_sentences(const Sentences *sentences)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < sentences->count; i++)
-        json_array_append_new(list, describe_text(sentences->items[i]));
+        json_array_append_new(list, json_of_text(sentences->items[i]));
     return list;
 }
 
@@ -81,7 +64,7 @@ static json_t *describe_diagnostics(const Diagnostics *diagnostics, bool wants_w
         bool is_warning =
             i < diagnostics->parts.count ? diagnostics->parts.items[i].is_warning : diagnostics->error_count == 0;
         if (is_warning == wants_warnings)
-            json_array_append_new(list, describe_text(diagnostics->lines.items[i]));
+            json_array_append_new(list, json_of_text(diagnostics->lines.items[i]));
     }
     return list;
 }

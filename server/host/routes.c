@@ -2,6 +2,7 @@
 
 #include "config/suggest.h"
 #include "server/host/agents.h"
+#include "server/host/keeper_routes.h"
 #include "server/host/layer_view.h"
 #include "server/host/player_routes.h"
 #include "server/host/server.h"
@@ -203,6 +204,7 @@ static HttpResponse answer_status(const Server *server, const HttpRequest *reque
     json_object_set_new(status, "combat", describe_combat(server));
     json_object_set_new(status, "network", describe_network(server));
     json_object_set_new(status, "reloads", describe_reloads(server));
+    keeper_describe(server->keeper, status);
     return (HttpResponse){HTTP_OK, status};
 }
 
@@ -299,7 +301,7 @@ static HttpResponse answer_reload(const Server *server, const HttpRequest *reque
         return http_error(HTTP_UNAVAILABLE, "the server is stopping");
     uint64_t number = reloader_request(server->reloader, CAUSE_ADMIN);
     if (request->can_wait)
-        return (HttpResponse){.ticket = number};
+        return (HttpResponse){.ticket = {TOPIC_RELOAD, number}};
     return (HttpResponse){HTTP_ACCEPTED, json_pack("{s:o,s:s}", "number", count(number), "status",
                                                    "begun; GET /v1/reload will say how it went")};
 }
@@ -318,10 +320,16 @@ static const struct {
     const char *path;
     Answerer get, post;
 } ROUTES[] = {
-    {"/healthz", answer_health},         {"/readyz", answer_ready},
-    {"/v1/status", answer_status},       {"/v1/agents", answer_agents},
-    {"/v1/influence", answer_influence}, {"/v1/players", answer_players},
-    {"/v1/kick", NULL, answer_kick},     {"/v1/reload", answer_last_reload, answer_reload},
+    {"/healthz", answer_health},
+    {"/readyz", answer_ready},
+    {"/v1/status", answer_status},
+    {"/v1/agents", answer_agents},
+    {"/v1/influence", answer_influence},
+    {"/v1/players", answer_players},
+    {"/v1/kick", NULL, answer_kick},
+    {"/v1/reload", answer_last_reload, answer_reload},
+    {"/v1/checkpoint", NULL, answer_checkpoint},
+    {"/v1/flight", NULL, answer_flight},
 };
 
 HttpResponse routes_answer(void *context, const HttpRequest *request)

@@ -1,16 +1,14 @@
 #include "server/host/server.h"
 
+#include "server/host/banner.h"
 #include "server/host/files.h"
 #include "server/host/log.h"
 #include "server/host/reload_report.h"
 #include "server/host/routes.h"
-#include "server/host/shell.h"
 #include "server/host/thread_pool.h"
 #include "server/store/level_file.h"
 
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/timerfd.h>
 #include <time.h>
 #include <unistd.h>
@@ -27,6 +25,7 @@ enum {
 static void finish(Server *server)
 {
     server->stage = SERVER_STOPPED;
+    keeper_stop(server->keeper);
     http_close(server->http);
     uv_close((uv_handle_t *)&server->loaded, NULL);
     uv_close((uv_handle_t *)&server->tick_due, NULL);
@@ -65,6 +64,7 @@ static void schedule_drains(Server *server)
 static SwapCounts swap_editions(Server *server, Reload *reload)
 {
     Edition *edition = reload->edition;
+    keeper_before_reload(server->keeper, edition);
     SwapCounts counts = sim_reload(server->sim, edition->content, &edition->level, &reload->match);
     net_reload(server->net, edition->content);
     reload->edition = server->edition;
@@ -101,7 +101,7 @@ static void finish_reload(Server *server, const PreparedReload *prepared)
     json_decref(stats->last);
     stats->last = json_incref(response.body);
     reload_log(&outcome);
-    http_answer_waiting(server->http, prepared->number, response);
+    http_answer_waiting(server->http, (HttpTicket){TOPIC_RELOAD, prepared->number}, response);
     reloader_finish(server->reloader, server->edition);
 }
 
@@ -116,10 +116,13 @@ static void on_tick_due(uv_poll_t *poll, int status, int events)
     const PreparedReload *prepared = server->stage == SERVER_RUNNING ? reloader_take(server->reloader) : NULL;
     if (prepared)
         finish_reload(server, prepared);
-    sim_step(server->sim, net_take_inputs(server->net), server->executor);
+    Inputs inputs = net_take_inputs(server->net);
+    keeper_before_tick(server->keeper, inputs);
+    sim_step(server->sim, inputs, server->executor);
     net_send(server->net, server->executor);
     udp_flush(server->udp);
     fault_log_update(&server->faults, server->sim);
+    keeper_after_tick(server->keeper);
 
     uint64_t now_ns = uv_hrtime();
     pacer_finish_tick(&server->pacer, now_ns, now_ns - began_ns + server->work_between_ticks_ns);
@@ -150,8 +153,11 @@ static void on_signal(uv_signal_t *handle, int number)
     if (server->stage == SERVER_RUNNING) {
         server->stage = SERVER_STOPPING;
         server->stop_by_ns = uv_hrtime() + GOODBYE_WAIT_NS;
+        keeper_save_for_good(server->keeper);
         net_shut_down(server->net);
-        http_answer_waiting(server->http, UINT64_MAX, http_error(HTTP_UNAVAILABLE, "the server is stopping"));
+        for (HttpTopic topic = 0; topic < TOPIC_COUNT; topic++)
+            http_answer_waiting(server->http, (HttpTicket){topic, UINT64_MAX},
+                                http_error(HTTP_UNAVAILABLE, "the server is stopping"));
     } else if (server->stage == SERVER_STOPPING) {
         finish(server);
     }
@@ -173,62 +179,8 @@ static void load(void *argument)
     if (level_load(&edition->content->level, &edition->bundle, server->executor, &progress, &server->baked,
                    diagnostics) &&
         edition_bind(edition, &server->baked, diagnostics))
-        server->sim = sim_create(edition->content, &edition->level, diagnostics);
+        server->sim = keeper_load(server->keeper, server->def.request, edition, server->executor, diagnostics);
     uv_async_send(&server->loaded);
-}
-
-static void print_option(const char *flag, const char *value, Arena *arena)
-{
-    if (value)
-        printf(" %s %s", flag, shell_quote(value, arena));
-}
-
-/* With all that this server asks of a player, but never the secret itself. */
-static void suggest_bots(const Server *server, const char *host, const char *key)
-{
-    const Settings *settings = &server->edition->content->settings;
-    const char *secret_file = server->def.secrets.token_secret_file;
-    char *whole_path = secret_file ? realpath(secret_file, NULL) : NULL;
-    bool has_secret = server->credentials.secrets.count > 0;
-    bool has_own_audience = strcmp(settings->audience, fields_find(SETTINGS_FIELDS, "audience")->initial) != 0;
-
-    Arena arena = {0};
-    if (has_secret && !secret_file)
-        printf("  # with " TOKEN_SECRET_VARIABLE " set as it is here:\n");
-    printf("  %s bots --connect %s:%u --players 20 --seconds 10", shell_quote(server->def.program, &arena), host,
-           server->game_address.port);
-    print_option("--token-secret-file", whole_path ? whole_path : secret_file, &arena);
-    print_option("--audience", has_secret && has_own_audience ? settings->audience : NULL, &arena);
-    print_option("--game-version", settings->game_version, &arena);
-    print_option("--server-key", server->credentials.has_key ? key : NULL, &arena);
-    putchar('\n');
-    arena_release(&arena);
-    free(whole_path);
-}
-
-static void announce(const Server *server)
-{
-    const Address *game = &server->game_address;
-    const Address *admin = &server->admin_address;
-    const char *game_host = game->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : game->host;
-    const char *admin_host = admin->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : admin->host;
-    uint32_t threads = server->executor->workers;
-    char key[NPCD_KEY_TEXT_BYTES];
-    credentials_public_key(&server->credentials, key);
-
-    log_info("ready after %.1f s: %u navmesh polygons", (double)(uv_hrtime() - server->started_ns) / NS_PER_S,
-             server->baked.sizes[0].mesh->poly_count);
-    printf("npcd is running %u NPCs at %u Hz on %u thread%s.\n", server->edition->content->npc_count,
-           server->pacer.tick_rate, threads, threads == 1 ? "" : "s");
-    printf("  Players  udp://%s:%u\n", game->host, game->port);
-    if (server->credentials.has_key)
-        printf("  Key      %s\n", key);
-    printf("  Admin    http://%s:%u\n", admin->host, admin->port);
-    printf("Try these in another terminal, and press Ctrl-C here to stop:\n");
-    suggest_bots(server, game_host, key);
-    printf("  curl http://%s:%u/v1/status\n", admin_host, admin->port);
-    printf("  curl 'http://%s:%u/v1/agents?limit=3'\n", admin_host, admin->port);
-    fflush(stdout);
 }
 
 static void start_reloader(Server *server)
@@ -257,12 +209,21 @@ static void on_loaded(uv_async_t *async)
     server->net = net_create(server->edition->content, &server->sim->published, udp_transport(server->udp),
                              server->executor->workers);
     net_set_credentials(server->net, &server->credentials);
+    net_set_date(server->net, time(NULL));
+    Problem problem;
+    if (!keeper_start(server->keeper, server->net, server->http, &problem)) {
+        log_failure("%s", problem.text);
+        server->has_failed = true;
+        finish(server);
+        return;
+    }
+
     server->stage = SERVER_RUNNING;
     pacer_init(&server->pacer, server->edition->content->settings.tick_rate, uv_hrtime());
     schedule_tick(server);
     uv_poll_start(&server->tick_due, UV_READABLE, on_tick_due);
     start_reloader(server);
-    announce(server);
+    banner_print(server);
 }
 
 static bool open_ports(Server *server, Problem *problem)
@@ -287,7 +248,7 @@ static bool open_ports(Server *server, Problem *problem)
         return false;
 
     if (!address_is_loopback(&server->admin_address))
-        log_warning("anyone who can reach %s can read where every NPC is, kick players and ask for a reload",
+        log_warning("anyone who can reach %s can read where every NPC is, kick players, and ask for reloads and saves",
                     settings->admin);
     if (is_public && server->credentials.secrets.count > 0 &&
         (!server->credentials.has_key || settings->allow_unencrypted))
@@ -335,14 +296,17 @@ bool server_run(const ServerDef *def)
     }
 
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a file that reaches its limit is an error like a full disk */
     int failed = uv_loop_init(&server.loop);
     assert(!failed);
 
     Problem problem;
-    if (open_ports(&server, &problem)) {
+    server.keeper = keeper_open(&def->keeping, &server.loop, &problem);
+    if (server.keeper && open_ports(&server, &problem)) {
         start_loading(&server);
         uv_run(&server.loop, UV_RUN_DEFAULT);
         close(server.tick_timer);
+        server.has_failed |= keeper_has_failed(server.keeper);
     } else {
         log_failure("%s", problem.text);
         server.has_failed = true;
@@ -351,6 +315,7 @@ bool server_run(const ServerDef *def)
         log_info("stopped after %llu ticks", (unsigned long long)server.pacer.ticks);
 
     reloader_stop(server.reloader);
+    keeper_destroy(server.keeper);
     json_decref(server.reloads.last);
     http_destroy(server.http);
     udp_close(server.udp);

@@ -4,6 +4,7 @@
 #include "server/host/credentials.h"
 #include "server/host/fault_log.h"
 #include "server/host/http.h"
+#include "server/host/keeper.h"
 #include "server/host/pacer.h"
 #include "server/host/reloader.h"
 #include "server/host/udp.h"
@@ -18,6 +19,7 @@ typedef struct {
     const char *program; /* for the hints that it prints */
     bool watches;        /* it reloads when a file is saved */
     CredentialFiles secrets;
+    KeepingOptions keeping;
 } ServerDef;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
     Http *http;
 
     /* The loading thread has these to itself until the stage is past SERVER_LOADING. */
+    Keeper *keeper;
     Edition *edition;
     Level baked;
     Sim *sim;
@@ -63,5 +66,5 @@ typedef struct {
     uv_timer_t drain_timer;
 } Server;
 
-/* Runs until SIGINT or SIGTERM. False, after saying why, if it could not start. */
+/* Runs until SIGINT or SIGTERM. False, after saying why, if it could not start, or could not save as it stopped. */
 bool server_run(const ServerDef *def);

@@ -113,13 +113,22 @@ static bool check_address(Net *net, uint32_t peer, uint32_t seat)
            refuse(net, peer, NPCD_CLOSE_TOO_MANY_CONNECTIONS, "there are too many players from this address");
 }
 
+/* A checkpoint holds this, so that whoever is given one cannot take over its players. */
+static void digest_secret(const uint8_t *secret, size_t size, uint8_t digest[RESUME_DIGEST_BYTES])
+{
+    crypto_generichash(digest, RESUME_DIGEST_BYTES, secret, size, NULL, 0);
+}
+
 /* One who played under encryption cannot be resumed in clear. */
 static void resume(Net *net, uint32_t peer, ProtobufCBinaryData secret)
 {
+    uint8_t digest[RESUME_DIGEST_BYTES];
+    digest_secret(secret.data, secret.len, digest);
     for (uint32_t number = 0; number < net->players_used && secret.len == NPCD_RESUME_BYTES; number++) {
-        const Player *player = &net->players[number];
-        if (is_seated(player) && sodium_memcmp(player->resume, secret.data, NPCD_RESUME_BYTES) == 0 &&
+        Player *player = &net->players[number];
+        if (is_seated(player) && sodium_memcmp(player->resume_digest, digest, sizeof digest) == 0 &&
             (net->peers[peer].seal.is_ready || !player->is_encrypted)) {
+            memcpy(player->resume, secret.data, NPCD_RESUME_BYTES);
             if (check_address(net, peer, number))
                 net_seat(net, peer, number, player->id);
             return;
@@ -181,6 +190,8 @@ void net_receive_hello(Net *net, uint32_t peer, const Npcd__Hello *hello)
         net_refuse(net, peer, NPCD_CLOSE_FULL, "the server is full");
     } else if (check_address(net, peer, number) && spend_token(net, peer, &token)) {
         net_seat(net, peer, number, token.player);
-        randombytes_buf(net->players[number].resume, NPCD_RESUME_BYTES);
+        Player *player = &net->players[number];
+        randombytes_buf(player->resume, NPCD_RESUME_BYTES);
+        digest_secret(player->resume, NPCD_RESUME_BYTES, player->resume_digest);
     }
 }

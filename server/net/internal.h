@@ -7,6 +7,8 @@
 #include "server/net/snapshot.h"
 #include "server/net/steering.h"
 
+enum { RESUME_DIGEST_BYTES = 32 };
+
 typedef enum {
     PEER_ABSENT,
     PEER_GREETING,
@@ -72,11 +74,12 @@ typedef struct {
 typedef struct {
     PlayerStage stage;
     char id[MAX_PLAYER_ID_BYTES + 1];
-    uint8_t resume[NPCD_RESUME_BYTES];
+    uint8_t resume[NPCD_RESUME_BYTES]; /* after a restart, unknown until they come back with it */
+    uint8_t resume_digest[RESUME_DIGEST_BYTES];
     uint32_t peer;
     uint32_t address; /* of the last peer */
     bool is_encrypted;
-    Tick heard_tick, away_tick;
+    Tick heard_tick, awaited_until;
     Input wanted, applied;
 
     PlayerLink link;
@@ -96,6 +99,7 @@ struct Net {
     const Published *published;
     Transport transport;
     bool is_shutting_down;
+    float return_grace_s; /* how long avatars will wait after a restart; 0 if none are saved */
     NetStats stats;
     uint8_t *sealed; /* room for any packet */
 
@@ -134,6 +138,10 @@ void net_serve_greeters(Net *net);
 /* Makes a peer that player. If there is one of that number already, it takes over their avatar. */
 void net_seat(Net *net, uint32_t peer, uint32_t number, const char *id);
 void net_part_with(Net *net, uint32_t number, bool may_return);
+void net_await(Net *net, uint32_t number, float grace_s);
+
+/* Brings the numbers up to this one into use. */
+void net_make_room_for(Net *net, uint32_t number);
 
 /* False if it is malformed. */
 bool net_receive_input(Net *net, uint32_t number, const Npcd__Input *input);

@@ -65,6 +65,7 @@ void net_say_goodbye(Net *net, uint32_t peer, NpcdCloseCode reason, const char *
     goodbye.reason = (Npcd__Goodbye__Reason)reason;
     goodbye.text = cut_to_fit(text ? text : "", text_copy);
     goodbye.redirect = cut_to_fit(redirect ? redirect : "", redirect_copy);
+    goodbye.grace = reason == NPCD_CLOSE_SHUTTING_DOWN && !goodbye.redirect[0] ? net->return_grace_s : 0.0f;
     Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
     message.body_case = NPCD__SERVER_MESSAGE__BODY_GOODBYE;
     message.goodbye = &goodbye;

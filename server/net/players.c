@@ -8,14 +8,19 @@ static bool has_peer(const Player *player)
     return player->stage == PLAYER_JOINING || player->stage == PLAYER_SPAWNING || player->stage == PLAYER_PLAYING;
 }
 
-static void begin_player(Net *net, uint32_t number, const char *id)
+void net_make_room_for(Net *net, uint32_t number)
 {
-    Player *player = &net->players[number];
-    if (number == net->players_used) {
-        net->players_used++;
+    while (net->players_used <= number) {
+        Player *player = &net->players[net->players_used++];
         player->view.entries = memory_alloc(NPCD_MAX_IN_VIEW, sizeof(ViewEntry));
         player->packet = memory_alloc(NPCD_MAX_UNRELIABLE_BYTES, 1);
     }
+}
+
+static void begin_player(Net *net, uint32_t number, const char *id)
+{
+    Player *player = &net->players[number];
+    net_make_room_for(net, number);
     *player = (Player){.stage = PLAYER_JOINING, .view = player->view, .packet = player->packet};
     snprintf(player->id, sizeof player->id, "%s", id);
     net->stats.joins++;
@@ -46,14 +51,22 @@ void net_seat(Net *net, uint32_t peer, uint32_t number, const char *id)
     net->peers[peer].player = number;
 }
 
+void net_await(Net *net, uint32_t number, float grace_s)
+{
+    Player *player = &net->players[number];
+    player->stage = PLAYER_AWAY;
+    player->awaited_until = net->published->tick + (Tick)ceilf(grace_s * (float)net->content->settings.tick_rate);
+}
+
 void net_part_with(Net *net, uint32_t number, bool may_return)
 {
     Player *player = &net->players[number];
-    player->away_tick = net->published->tick;
     if (player->stage == PLAYER_JOINING)
         player->stage = PLAYER_ABSENT;
+    else if (may_return)
+        net_await(net, number, net->content->settings.reconnect_grace_s);
     else
-        player->stage = may_return ? PLAYER_AWAY : PLAYER_LEAVING;
+        player->stage = PLAYER_LEAVING;
 }
 
 bool net_receive_input(Net *net, uint32_t number, const Npcd__Input *input)
@@ -117,9 +130,7 @@ static bool take_deed(Net *net, uint32_t number, Input *input)
 
 static bool has_outstayed(const Net *net, const Player *player)
 {
-    const Settings *settings = &net->content->settings;
-    return player->stage == PLAYER_AWAY && (float)(net->published->tick - player->away_tick) >=
-                                               settings->reconnect_grace_s * (float)settings->tick_rate;
+    return player->stage == PLAYER_AWAY && net->published->tick >= player->awaited_until;
 }
 
 Inputs net_take_inputs(Net *net)

@@ -187,3 +187,16 @@ Spending spent_tokens_add(SpentTokens *spent, const Token *token, int64_t now)
     *vacant = (SpentToken){token->mark, token->expires};
     return TOKEN_FRESH;
 }
+
+bool spent_tokens_next(const SpentTokens *spent, int64_t now, uint32_t *cursor, Token *token)
+{
+    while (*cursor < BUCKETS * TOKENS_PER_BUCKET) {
+        const SpentToken *entry = &spent->buckets[*cursor / TOKENS_PER_BUCKET][*cursor % TOKENS_PER_BUCKET];
+        ++*cursor;
+        if (entry->expires > now) {
+            *token = (Token){.expires = entry->expires, .mark = entry->mark};
+            return true;
+        }
+    }
+    return false;
+}

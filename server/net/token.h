@@ -45,3 +45,6 @@ SpentTokens *spent_tokens_create(void);
 
 /* `now` must never go back. */
 Spending spent_tokens_add(SpentTokens *spent, const Token *token, int64_t now);
+
+/* Each that has not expired, without its player. *cursor starts at 0. */
+bool spent_tokens_next(const SpentTokens *spent, int64_t now, uint32_t *cursor, Token *token);

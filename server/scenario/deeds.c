@@ -13,7 +13,7 @@ static uint32_t slot_of(const ActCall *call)
 static ActStatus try_deed(const ActCall *call, Deed deed)
 {
     Refusal expected = ((const DeedOptions *)call->act->options)->refused;
-    Refusal refusal = sim_try_deed(call->run->sim, call->performer->number, &deed);
+    Refusal refusal = sim_try_deed(call->run->sim, run_player_number(call->run, call->performer->number), &deed);
     if (refusal == REFUSED_TOO_SOON && expected != refusal)
         return ACT_RUNNING;
     if (refusal == expected) {

@@ -28,6 +28,6 @@ typedef struct {
     Problem problem;
     uint64_t seed;
     uint32_t tick_rate;
-    Tick tick; /* how many were complete */
+    Tick first_tick, tick; /* how many were complete as the run began, and as it failed */
     Witness witness;
 } Failure;

@@ -2,6 +2,7 @@
 
 #include "server/scenario/director.h"
 #include "server/scenario/judge.h"
+#include "server/scenario/recorded.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ static Content content_for(const Scenario *scenario, Take take)
     Content content = *scenario->content;
     content.settings.seed = take.seed;
     content.settings.tick_rate = take.tick_rate;
-    content.settings.max_players = max_u32(scenario->players.count, 1);
+    content.settings.max_players = max_u32(scenario->first_player + scenario->players.count, 1);
     return content;
 }
 
@@ -52,12 +53,13 @@ static void step(Run *run)
     roster_refresh(&run->roster);
 }
 
-static void play_through(Run *run, Director *director, Judge *judge)
+static void play_through(Run *run, RecordedPlayers *players, Director *director, Judge *judge)
 {
     const Scenario *scenario = run->scenario;
     bool has_expected_error = false;
     bool is_over = false;
     while (!is_over) {
+        recorded_players_act(players, run->sim);
         director_act(director, run);
         if (run->has_failed)
             return;
@@ -79,22 +81,27 @@ static void play_through(Run *run, Director *director, Judge *judge)
 bool play(const Scenario *scenario, const Level *level, Take take, Tick *ticks, Failure *failure)
 {
     Content content = content_for(scenario, take);
+    const Recorded *recorded = scenario->origin ? scenario->origin->recorded : NULL;
     Diagnostics already_given = {0};
-    Run run = {scenario, sim_create(&content, level, &already_given), .failure = failure};
+    Sim *sim = recorded ? recorded_begin(recorded, &content) : sim_create(&content, level, &already_given);
     diagnostics_release(&already_given);
-    assert(run.sim);
+    assert(sim);
 
+    Run run = {scenario, sim, .failure = failure, .first_tick = world_tick(sim->world)};
+    RecordedPlayers players;
     Director director;
     Judge judge;
+    recorded_players_init(&players, recorded);
     roster_init(&run.roster, scenario, run.sim);
     director_init(&director, &run);
     judge_init(&judge, &run);
-    play_through(&run, &director, &judge);
+    play_through(&run, &players, &director, &judge);
     *ticks = run_now(&run);
 
     judge_release(&judge);
     director_release(&director, &run);
     roster_release(&run.roster);
+    tape_release(&players.tape);
     sim_destroy(run.sim);
     return !run.has_failed;
 }

@@ -47,7 +47,8 @@ ActStatus player_give_up(const ActCall *call, const char *reason)
 
 static void steer(const ActCall *call, Vec2 direction, float yaw, Gait gait)
 {
-    Input input = {INPUT_STEER, call->performer->number, .direction = direction, .yaw = yaw, .gait = gait};
+    Input input = {INPUT_STEER, run_player_number(call->run, call->performer->number), .direction = direction,
+                   .yaw = yaw, .gait = gait};
     sim_apply(call->run->sim, &input);
 }
 
@@ -217,7 +218,7 @@ static ActStatus wait_for_claim(const ActCall *call)
 void player_join(Run *run, uint32_t number)
 {
     uint32_t spawn = run->scenario->players.items[number].spawn;
-    sim_apply(run->sim, &(Input){INPUT_JOIN, number, .spawn = spawn + 1});
+    sim_apply(run->sim, &(Input){INPUT_JOIN, run_player_number(run, number), .spawn = spawn + 1});
     roster_refresh(&run->roster);
 }
 
@@ -229,7 +230,7 @@ static ActStatus join(const ActCall *call)
 
 static ActStatus leave(const ActCall *call)
 {
-    sim_apply(call->run->sim, &(Input){INPUT_LEAVE, call->performer->number});
+    sim_apply(call->run->sim, &(Input){INPUT_LEAVE, run_player_number(call->run, call->performer->number)});
     roster_refresh(&call->run->roster);
     return ACT_DONE;
 }

@@ -11,11 +11,34 @@ static bool has_spawn(const Group *group, const Content *content, uint32_t spawn
 
 static bool has_player(const Group *group, uint32_t player)
 {
-    return group->archetype == PLAYER_ARCHETYPE && (group->kind == GROUP_ARCHETYPE || group->number == player);
+    return group->kind == GROUP_ARCHETYPE ? group->archetype == PLAYER_ARCHETYPE
+                                          : group->kind == GROUP_PLAYER && group->number == player;
 }
 
-static void gather(const Roster *roster, const Group *group, Members *members)
+/* An NPC whose spawn is gone from the scenario's world is a member who never appears. */
+static Member *find_recorded(Roster *roster, EntityId id)
 {
+    const Sim *sim = roster->sim;
+    for (uint32_t seat = 0; seat < sim->content->npc_count; seat++) {
+        if (entity_id_equal(sim->spawner.seats.holder[seat], id))
+            return &roster->members[seat];
+    }
+    Member *member = &roster->members[roster->count++];
+    *member = (Member){.player = 0, .journal = &member->last_journal};
+    while (member->player < sim->players.table.rows && !entity_id_equal(sim->players.avatar[member->player], id))
+        member->player++;
+    if (member->player == sim->players.table.rows)
+        member->player = UINT32_MAX;
+    return member;
+}
+
+static void gather(Roster *roster, const Group *group, Members *members)
+{
+    if (group->kind == GROUP_RECORDED) {
+        Member *member = find_recorded(roster, group->id);
+        ARRAY_PUSH(members, member);
+        return;
+    }
     const Content *content = roster->scenario->content;
     Member *seats = roster->members;
     for (uint32_t spawn = 0; spawn < content->npc_spawns.count; spawn++) {
@@ -34,10 +57,12 @@ static void gather(const Roster *roster, const Group *group, Members *members)
 void roster_init(Roster *roster, const Scenario *scenario, Sim *sim)
 {
     *roster = (Roster){scenario, sim, .count = scenario->content->npc_count + scenario->players.count};
-    roster->members = memory_alloc(roster->count, sizeof *roster->members);
+    roster->members = memory_alloc(roster->count + scenario->groups.count, sizeof *roster->members);
     roster->groups = memory_alloc(scenario->groups.count, sizeof *roster->groups);
     for (uint32_t i = 0; i < roster->count; i++)
         roster->members[i].journal = &roster->members[i].last_journal;
+    for (uint32_t player = 0; player < scenario->players.count; player++)
+        roster_player(roster, player)->player = scenario->first_player + player;
     for (uint32_t group = 0; group < scenario->groups.count; group++)
         gather(roster, &scenario->groups.items[group], &roster->groups[group]);
     roster_refresh(roster);
@@ -56,7 +81,7 @@ static EntityId holder_of(const Roster *roster, uint32_t number)
     const Sim *sim = roster->sim;
     if (number < sim->content->npc_count)
         return sim->spawner.seats.holder[number];
-    uint32_t player = number - sim->content->npc_count;
+    uint32_t player = roster->members[number].player;
     return player < sim->players.table.rows ? sim->players.avatar[player] : NOBODY;
 }
 
@@ -65,7 +90,9 @@ static void welcome(const Roster *roster, Member *member, EntityId id)
     Ai *ai = roster->sim->ai;
     Tick wake_tick = ai->brains.wake_tick[id.slot];
     member->id = id;
-    member->first_turn_by = wake_tick == TICK_NEVER ? 0 : wake_tick + 1;
+    Mind mind = ai_mind(ai, roster->sim->world, id.slot, NULL);
+    bool is_under_way = mind.def->program && task_is_running(mind.def->program->root, &mind); /* from a recording */
+    member->first_turn_by = wake_tick == TICK_NEVER || is_under_way ? 0 : wake_tick + 1;
     member->journal = ai_keep_journal(ai, id);
 }
 

@@ -4,9 +4,10 @@
 #include "server/scenario/failure.h"
 #include "server/sim/sim.h"
 
-/* A seat of a spawn, or a scripted player. One who respawns or joins again is the same member, with a new id. */
+/* A seat of a spawn, or a player. One who respawns or joins again is the same member, with a new id. */
 typedef struct {
     EntityId id;        /* of its latest entity, which may be gone; nobody before the first */
+    uint32_t player;    /* its number, if it is one */
     Tick first_turn_by; /* until then its brain may not have run */
     const Journal *journal;
     Journal last_journal; /* of one who is gone */
@@ -17,7 +18,7 @@ typedef ARRAY_OF(Member *) Members;
 typedef struct {
     const Scenario *scenario;
     Sim *sim;
-    Member *members; /* the NPCs in the order of their seats, then the players */
+    Member *members; /* the NPCs in the order of their seats, the scripted players, and then others of a recording */
     uint32_t count;
     Members *groups; /* by group */
 } Roster;

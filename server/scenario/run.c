@@ -70,7 +70,11 @@ bool run_fail(Run *run, Blame blame, const char *format, ...)
 
     const WorldDef *def = &run->sim->world->def;
     Failure *failure = run->failure;
-    *failure = (Failure){.quote = blame.quote, .seed = def->seed, .tick_rate = def->tick_rate, .tick = run_now(run)};
+    *failure = (Failure){.quote = blame.quote,
+                         .seed = def->seed,
+                         .tick_rate = def->tick_rate,
+                         .first_tick = run->first_tick,
+                         .tick = world_tick(run->sim->world)};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(failure->problem.text, sizeof failure->problem.text, format, arguments);

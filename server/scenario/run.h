@@ -9,6 +9,7 @@ typedef struct {
     Roster roster;
     Failure *failure;
     bool has_failed;
+    Tick first_tick; /* of the world */
 } Run;
 
 /* What a failure points to. Either of the last two may be NULL. */
@@ -18,9 +19,16 @@ typedef struct {
     const Question *question; /* whose terms are worth showing */
 } Blame;
 
+/* How many ticks it has lasted. */
 static inline Tick run_now(const Run *run)
 {
-    return world_tick(run->sim->world);
+    return world_tick(run->sim->world) - run->first_tick;
+}
+
+/* The number by which the simulation knows a scripted player. */
+static inline uint32_t run_player_number(const Run *run, uint32_t scripted)
+{
+    return run->scenario->first_player + scripted;
 }
 
 static inline Tick run_ticks_in(const Run *run, float seconds)

@@ -26,20 +26,20 @@ bool sim_check(const Content *content, const Level *level, Diagnostics *diagnost
     return placement_check(content, level, diagnostics);
 }
 
-static WorldDef define_world(const Content *content, const Level *level)
+static WorldDef define_world(const Content *content, const Level *level, SimRoom room)
 {
     const Settings *settings = &content->settings;
     return (WorldDef){
         .level = level,
         .bodies = content->bodies.items,
         .body_count = content->bodies.count,
-        .capacity = content->npc_count + settings->max_players,
+        .capacity = max_u32(content->npc_count + settings->max_players, room.capacity),
         .tick_rate = settings->tick_rate,
         .seed = settings->seed,
         .path_budget = settings->path_budget,
         .kernel = settings->kernel,
         .path_weight = settings->path_weight,
-        .max_obstacles = content->drops_obstacles ? settings->max_obstacles : 0,
+        .max_obstacles = max_u32(content->drops_obstacles ? settings->max_obstacles : 0, room.max_obstacles),
         .tile_budget = settings->tile_budget,
         .darkness = 1.0f - settings->ambient_light,
         .combat = content->combat,
@@ -57,12 +57,9 @@ static void list_tables(Sim *sim)
     spawner_list_tables(&sim->spawner, &sim->tables);
 }
 
-Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnostics)
+Sim *sim_create_empty(const Content *content, const Level *level, SimRoom room)
 {
-    if (!sim_check(content, level, diagnostics))
-        return NULL;
-
-    WorldDef def = define_world(content, level);
+    WorldDef def = define_world(content, level, room);
     Sim *sim = memory_alloc(1, sizeof *sim);
     sim->content = content;
     sim->world = world_create(&def);
@@ -70,9 +67,16 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
     table_init(&sim->players.table, &PLAYERS_SCHEMA, content->settings.max_players, 0);
     spawner_init(&sim->spawner, content, sim->world, sim->ai);
     list_tables(sim);
+    return sim;
+}
+
+Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnostics)
+{
+    if (!sim_check(content, level, diagnostics))
+        return NULL;
+    Sim *sim = sim_create_empty(content, level, (SimRoom){0});
     spawner_populate(&sim->spawner);
-    published_init(&sim->published, content, sim->world);
-    publish(sim, NULL);
+    sim_publish_afresh(sim);
     return sim;
 }
 
@@ -238,9 +242,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     counts.kept = remaining - counts.restarted;
 
     /* Those who remain keep their slots, and dropped obstacles their rows, so neither kind of room is given up. */
-    WorldDef def = define_world(content, level);
-    def.capacity = max_u32(def.capacity, world->def.capacity);
-    def.max_obstacles = max_u32(def.max_obstacles, world->def.max_obstacles);
+    WorldDef def = define_world(content, level, (SimRoom){world->def.capacity, world->def.max_obstacles});
 
     Ai *ai = ai_create(&content->ai, &def);
     ai_carry_over(ai, sim->ai, world, &(Renumbering){match->archetypes, match->squads});
@@ -257,6 +259,17 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     return counts;
 }
 
+void sim_seat_players(Sim *sim, uint32_t max_players)
+{
+    Table *table = &sim->players.table;
+    while (table->rows > max_players) {
+        sim_apply(sim, &(Input){INPUT_LEAVE, table->rows - 1});
+        table_clear_row(table, table->rows - 1);
+        table->rows--;
+    }
+    table_grow(table, max_u32(table->capacity, max_players));
+}
+
 uint64_t sim_hash(const Sim *sim)
 {
     return table_set_hash(&sim->tables);
@@ -265,6 +278,11 @@ uint64_t sim_hash(const Sim *sim)
 void sim_restore(Sim *sim)
 {
     world_restore(sim->world);
+    sim_publish_afresh(sim);
+}
+
+void sim_publish_afresh(Sim *sim)
+{
     published_release(&sim->published);
     published_init(&sim->published, sim->content, sim->world);
     publish(sim, NULL);

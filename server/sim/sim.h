@@ -34,6 +34,14 @@ bool sim_check(const Content *content, const Level *level, Diagnostics *diagnost
 Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnostics);
 void sim_destroy(Sim *sim);
 
+/* For at least this many, whatever the content asks for. */
+typedef struct {
+    uint32_t capacity, max_obstacles;
+} SimRoom;
+
+/* With nobody in it and nothing published, for a state to be put in. The content must pass sim_check. */
+Sim *sim_create_empty(const Content *content, const Level *level, SimRoom room);
+
 void sim_step(Sim *sim, Inputs inputs, Executor *executor);
 
 /* Between ticks, with the same result as putting it first among the next tick's inputs. */
@@ -56,7 +64,13 @@ typedef struct {
  */
 SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, const ContentMatch *match);
 
+/* Before a reload to content with another max_players. Those whose numbers are too high for it leave. */
+void sim_seat_players(Sim *sim, uint32_t max_players);
+
 uint64_t sim_hash(const Sim *sim);
 
 /* Rebuilds what is derived from the tables, after they were loaded into a simulation of the same content. */
 void sim_restore(Sim *sim);
+
+/* Makes the published copy from nothing, so no client may have seen the old one. */
+void sim_publish_afresh(Sim *sim);

@@ -57,8 +57,7 @@ static EntityId create(Spawner *spawner, const SpawnDef *spawn, uint32_t squad, 
     return id;
 }
 
-/* `index` counts among the spawn's own seats. */
-static EntityId create_npc(Spawner *spawner, uint32_t spawn_number, uint32_t index)
+EntityId spawner_create_npc(Spawner *spawner, uint32_t spawn_number, uint32_t index)
 {
     const World *world = spawner->world;
     const SpawnDef *spawn = &spawner->content->npc_spawns.items[spawn_number];
@@ -79,7 +78,7 @@ void spawner_populate(Spawner *spawner)
     uint32_t seat = 0;
     for (uint32_t s = 0; s < content->npc_spawns.count; s++) {
         for (uint32_t i = 0; i < content->npc_spawns.items[s].count; i++)
-            spawner->seats.holder[seat++] = create_npc(spawner, s, i);
+            spawner->seats.holder[seat++] = spawner_create_npc(spawner, s, i);
     }
 }
 
@@ -101,7 +100,7 @@ static Tick tend_seat(Spawner *spawner, uint32_t seat, uint32_t spawn_number, ui
     Tick due = seats->left_at[seat] + world_ticks_in(world, (double)spawn->respawn_s);
     if (due > world_tick(world))
         return due;
-    seats->holder[seat] = create_npc(spawner, spawn_number, index);
+    seats->holder[seat] = spawner_create_npc(spawner, spawn_number, index);
     seats->respawns[seat]++;
     return TICK_NEVER;
 }
@@ -158,8 +157,7 @@ void spawner_dismiss(Spawner *spawner, const Content *next, const ContentMatch *
     }
 }
 
-/* By spawn. The caller frees it. */
-static uint32_t *list_first_seats(const Content *content)
+uint32_t *spawner_list_first_seats(const Content *content)
 {
     uint32_t *first_seats = memory_alloc(content->npc_spawns.count, sizeof *first_seats);
     for (uint32_t s = 1; s < content->npc_spawns.count; s++)
@@ -180,7 +178,7 @@ static void move_seat(Spawner *spawner, uint32_t seat, const Seats *old, uint32_
 void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const ContentMatch *match)
 {
     const Content *old_content = spawner->content;
-    uint32_t *old_first_seats = list_first_seats(old_content);
+    uint32_t *old_first_seats = spawner_list_first_seats(old_content);
     Seats old_seats = spawner->seats;
     spawner->content = content;
     spawner->ai = ai;
@@ -195,7 +193,7 @@ void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const Cont
             if (before && i < before->count)
                 move_seat(spawner, seat, &old_seats, old_first_seats[old] + i, spawn_squad(spawn, i));
             else
-                spawner->seats.holder[seat] = create_npc(spawner, s, i);
+                spawner->seats.holder[seat] = spawner_create_npc(spawner, s, i);
         }
         if (before && (before->respawn_s != spawn->respawn_s || before->max_respawns != spawn->max_respawns))
             *spawner->watch.next_due = world_tick(spawner->world);

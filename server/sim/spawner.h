@@ -39,6 +39,12 @@ void spawner_list_tables(Spawner *spawner, TableSet *tables);
 
 void spawner_populate(Spawner *spawner);
 
+/* It does not seat them. `index` counts among the spawn's own seats. */
+EntityId spawner_create_npc(Spawner *spawner, uint32_t spawn_number, uint32_t index);
+
+/* By spawn. The caller frees it. */
+uint32_t *spawner_list_first_seats(const Content *content);
+
 /* Once a tick, before anyone thinks. */
 void spawner_step(Spawner *spawner);
 

@@ -1,5 +1,6 @@
 #include "server/store/envelope.h"
 
+#include "server/store/little_endian.h"
 #include "world/core/memory.h"
 
 #include <string.h>
@@ -9,20 +10,6 @@ enum { VERSION_AT = 8, SIZE_AT = 12, CHECKSUM_AT = 20 };
 
 /* An honest message grows a few times when it is unpacked. One made of empty parts would grow a hundred times. */
 enum { UNPACKED_PER_BYTE = 12, UNPACKED_ALLOWANCE_BYTES = 32 << 20 };
-
-static void put_number(uint8_t *at, size_t size, uint64_t value)
-{
-    for (size_t i = 0; i < size; i++)
-        at[i] = (uint8_t)(value >> 8 * i);
-}
-
-static uint64_t get_number(const uint8_t *at, size_t size)
-{
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value |= (uint64_t)at[i] << 8 * i;
-    return value;
-}
 
 bool envelope_has_magic(const StoredFormat *format, Bytes file)
 {

@@ -1,10 +1,50 @@
 #include "server/store/state.h"
 
-#include "server/store/state.pb-c.h"
-#include "world/core/memory.h"
-
 #include <string.h>
+#include <xxhash.h>
 
+/* Raise it when a column, or a task's memory, keeps its size and comes to mean something else. */
+enum { STATE_MEANING = 1 };
+
+enum { BYTES_PER_JOB = 1 << 20 };
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    return XXH3_64bits_withSeed(&value, sizeof value, hash);
+}
+
+/* The shapes of tables are not in it, as they are compared one by one. */
+static uint64_t layout_of(const Sim *sim)
+{
+    const Content *content = sim->content;
+    uint64_t hash = mix(STATE_MEANING, sim->tables.count);
+    for (uint32_t i = 0; i < content->brains.count; i++) {
+        const Program *program = content->brains.items[i].program;
+        hash = mix(mix(hash, program ? program->fingerprint : 0), program ? program->memory_bytes : 0);
+    }
+    for (uint32_t i = 0; i < content->ai.schema.count; i++)
+        hash = mix(mix(hash, content->ai.schema.keys[i].offset), content->ai.schema.keys[i].watch_bit);
+    return hash;
+}
+
+static void describe_keys(const Schema *schema, SavedState *state, Arena *arena)
+{
+    state->n_keys = schema->count;
+    state->keys = arena_alloc(arena, schema->count, sizeof(void *));
+    for (uint32_t i = 0; i < schema->count; i++) {
+        const Key *key = &schema->keys[i];
+        Npcd__Store__Key *saved = state->keys[i] = arena_alloc(arena, 1, sizeof *saved);
+        npcd__store__key__init(saved);
+        saved->name = arena_string(arena, key->name);
+        saved->scope = key->scope;
+        saved->offset = key->offset;
+        saved->room = key->room;
+        saved->type = key->initial.type;
+        saved->is_flag = key->is_flag;
+    }
+}
+
+/* Its cells are still the table's own. */
 static Npcd__Store__Table *describe_table(const Table *table, Arena *arena)
 {
     const TableSchema *schema = table->schema;
@@ -28,23 +68,80 @@ static Npcd__Store__Table *describe_table(const Table *table, Arena *arena)
     return saved;
 }
 
-Bytes state_save(const TableSet *tables)
-{
-    Arena arena = {0};
-    Npcd__Store__Table *saved[MAX_TABLES];
-    for (uint32_t t = 0; t < tables->count; t++)
-        saved[t] = describe_table(tables->tables[t], &arena);
+typedef struct {
+    uint8_t *to;
+    Bytes from;
+} CopyJob;
 
-    Npcd__Store__State state = NPCD__STORE__STATE__INIT;
-    state.n_tables = tables->count;
-    state.tables = saved;
-    uint8_t *data = memory_alloc(npcd__store__state__get_packed_size(&state), 1);
-    Bytes bytes = {data, npcd__store__state__pack(&state, data)};
-    arena_release(&arena);
-    return bytes;
+static void copy_piece(void *context, Chunk jobs)
+{
+    const CopyJob *job = (const CopyJob *)context + jobs.begin;
+    memcpy(job->to, job->from.data, job->from.size);
 }
 
-static const Npcd__Store__Table *find_table(const Npcd__Store__State *state, const Table *table)
+static void make_room(StateCopy *copy)
+{
+    const SavedState *state = &copy->message;
+    size_t size = 1;
+    for (size_t t = 0; t < state->n_tables; t++) {
+        for (size_t c = 0; c < state->tables[t]->n_columns; c++)
+            size += state->tables[t]->columns[c]->cells.len;
+    }
+    if (size <= copy->room)
+        return;
+
+    /* Fresh pages are slow to write, so there is room for the tables to grow. It costs nothing until they do. */
+    free(copy->cells);
+    copy->room = 2 * size;
+    copy->cells = memory_alloc(copy->room, 1);
+}
+
+static void copy_cells(StateCopy *copy, Executor *executor)
+{
+    const SavedState *state = &copy->message;
+    ARRAY_OF(CopyJob) jobs = {0};
+    uint8_t *to = copy->cells;
+    for (size_t t = 0; t < state->n_tables; t++) {
+        for (size_t c = 0; c < state->tables[t]->n_columns; c++) {
+            ProtobufCBinaryData *cells = &state->tables[t]->columns[c]->cells;
+            for (size_t done = 0; done < cells->len; done += BYTES_PER_JOB) {
+                size_t size = cells->len - done < BYTES_PER_JOB ? cells->len - done : BYTES_PER_JOB;
+                ARRAY_PUSH(&jobs, ((CopyJob){to + done, {cells->data + done, size}}));
+            }
+            cells->data = to;
+            to += cells->len;
+        }
+    }
+    parallel_for(executor, jobs.count, 1, copy_piece, jobs.items);
+    free(jobs.items);
+}
+
+void state_copy_take(StateCopy *copy, const Sim *sim, Executor *executor)
+{
+    SavedState *state = &copy->message;
+    arena_release(&copy->arena);
+    npcd__store__state__init(state);
+    state->capacity = sim->world->def.capacity;
+    state->max_obstacles = sim->world->def.max_obstacles;
+    state->layout = layout_of(sim);
+    describe_keys(&sim->content->ai.schema, state, &copy->arena);
+
+    state->n_tables = sim->tables.count;
+    state->tables = arena_alloc(&copy->arena, sim->tables.count, sizeof(void *));
+    for (uint32_t t = 0; t < sim->tables.count; t++)
+        state->tables[t] = describe_table(sim->tables.tables[t], &copy->arena);
+    make_room(copy);
+    copy_cells(copy, executor);
+}
+
+void state_copy_release(StateCopy *copy)
+{
+    arena_release(&copy->arena);
+    free(copy->cells);
+    *copy = (StateCopy){0};
+}
+
+static const Npcd__Store__Table *find_table(const SavedState *state, const Table *table)
 {
     for (size_t t = 0; t < state->n_tables; t++) {
         if (strcmp(state->tables[t]->name, table->schema->name) == 0)
@@ -53,31 +150,28 @@ static const Npcd__Store__Table *find_table(const Npcd__Store__State *state, con
     return NULL;
 }
 
+/* NULL unless it is there, with cells of the same kind. A wide column may have any width. */
 static const Npcd__Store__Column *find_column(const Npcd__Store__Table *saved, const Column *column)
 {
     for (size_t c = 0; c < saved->n_columns; c++) {
-        if (strcmp(saved->columns[c]->name, column->name) == 0)
-            return saved->columns[c];
+        const Npcd__Store__Column *cells = saved->columns[c];
+        if (strcmp(cells->name, column->name) == 0 && cells->scalar == column->scalar &&
+            (column->cell_bytes == 0 || cells->cell_bytes == column->cell_bytes) &&
+            cells->cells.len == (size_t)saved->rows * cells->cell_bytes)
+            return cells;
     }
     return NULL;
 }
 
-static bool check_table(const Table *table, const Npcd__Store__Table *saved, Problem *problem)
+static bool table_fits(const Table *table, const Npcd__Store__Table *saved)
 {
     const TableSchema *schema = table->schema;
-    if (!saved)
-        return problem_set(problem, "the saved state has no table '%s'", schema->name);
-    if (saved->rows > table->capacity)
-        return problem_set(problem, "the saved table '%s' has %u rows, and there is room for %u", schema->name,
-                           saved->rows, table->capacity);
-
+    if (!saved || saved->rows > table->capacity || saved->n_columns != schema->column_count)
+        return false;
     for (const Column *column = schema->columns; column < schema->columns + schema->column_count; column++) {
         const Npcd__Store__Column *cells = find_column(saved, column);
-        size_t cell_bytes = table_cell_bytes(table, column);
-        if (!cells || cells->scalar != column->scalar || cells->cell_bytes != cell_bytes ||
-            cells->cells.len != saved->rows * cell_bytes)
-            return problem_set(problem, "the saved column '%s.%s' is missing or has another shape", schema->name,
-                               column->name);
+        if (!cells || cells->cell_bytes != table_cell_bytes(table, column))
+            return false;
     }
     return true;
 }
@@ -87,23 +181,61 @@ static void fill_table(Table *table, const Npcd__Store__Table *saved)
     table_reset(table, saved->rows);
     for (uint32_t c = 0; c < table->schema->column_count; c++) {
         const Column *column = &table->schema->columns[c];
-        ProtobufCBinaryData cells = find_column(saved, column)->cells;
-        if (cells.len > 0)
-            memcpy(table_column_data(table, column), cells.data, cells.len);
+        const Npcd__Store__Column *cells = find_column(saved, column);
+        if (cells && cells->cell_bytes == table_cell_bytes(table, column) && cells->cells.len > 0)
+            memcpy(table_column_data(table, column), cells->cells.data, cells->cells.len);
     }
 }
 
-bool state_load(const TableSet *tables, Bytes bytes, Problem *problem)
+bool state_load(Sim *sim, const SavedState *state)
 {
-    Npcd__Store__State *state = npcd__store__state__unpack(NULL, bytes.size, bytes.data);
-    if (!state)
-        return problem_set(problem, "the saved state is damaged or cut short");
-
-    bool fits = true;
+    const TableSet *tables = &sim->tables;
+    bool fits = state->layout == layout_of(sim);
     for (uint32_t t = 0; fits && t < tables->count; t++)
-        fits = check_table(tables->tables[t], find_table(state, tables->tables[t]), problem);
+        fits = table_fits(tables->tables[t], find_table(state, tables->tables[t]));
     for (uint32_t t = 0; fits && t < tables->count; t++)
         fill_table(tables->tables[t], find_table(state, tables->tables[t]));
-    npcd__store__state__free_unpacked(state, NULL);
     return fits;
+}
+
+static void salvage_table(Table *table, const Npcd__Store__Table *saved)
+{
+    Table shape = *table;
+    for (uint32_t c = 0; c < shape.schema->column_count; c++) {
+        const Column *column = &shape.schema->columns[c];
+        if (column->cell_bytes == 0 && find_column(saved, column))
+            shape.wide_cell_bytes = find_column(saved, column)->cell_bytes;
+    }
+    table_release(table);
+    table_init(table, shape.schema, shape.capacity, shape.wide_cell_bytes);
+    fill_table(table, saved);
+}
+
+static bool salvage_keys(Ai *ai, const SavedState *state, Arena *arena, Problem *problem)
+{
+    const Table *boards[SCOPE_COUNT] = {&ai->brains.table, &ai->squads.table, &ai->world.table};
+    Schema *schema = &ai->def.schema;
+    *schema = (Schema){arena_alloc(arena, state->n_keys, sizeof(Key)), (uint32_t)state->n_keys};
+    for (uint32_t i = 0; i < schema->count; i++) {
+        const Npcd__Store__Key *saved = state->keys[i];
+        if (saved->scope >= SCOPE_COUNT ||
+            (uint64_t)saved->offset + sizeof(Entry) + saved->room > boards[saved->scope]->wide_cell_bytes)
+            return problem_set(problem, "it is damaged: the key '%s' is not on its board", saved->name);
+        schema->keys[i] = (Key){saved->name, (Scope)saved->scope,       saved->offset,
+                                saved->room, .is_flag = saved->is_flag, .initial.type = (ValueType)saved->type};
+    }
+    return true;
+}
+
+bool state_salvage(Sim *sim, const SavedState *state, Arena *arena, Problem *problem)
+{
+    for (uint32_t t = 0; t < sim->tables.count; t++) {
+        Table *table = sim->tables.tables[t];
+        const Npcd__Store__Table *saved = find_table(state, table);
+        if (saved && saved->rows <= table->capacity)
+            salvage_table(table, saved);
+        else if (table == &sim->world->entities.table)
+            return problem_set(problem, "it is damaged: its entities are missing, or more than it has room for");
+    }
+    return salvage_keys(sim->ai, state, arena, problem);
 }

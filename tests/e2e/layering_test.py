@@ -17,7 +17,7 @@ MAY_INCLUDE = {
     "config": CONFIG,
     "proto": ["proto/"],
     "server/sim": SIM,
-    "server/scenario": ["server/scenario/", *SIM],
+    "server/scenario": ["server/scenario/", "server/store/", *SIM],
     "server/net": ["server/net/", "proto/codec.h", "proto/seal.h", *SIM],
     "server/store": ["server/store/", *SIM],
     "server/host": ["server/host/", "server/net/", "server/store/", "proto/", *SIM],
@@ -29,7 +29,7 @@ PURE_HEADERS = re.compile(
     r"(assert|errno|float|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?)\.h"
     r"|immintrin\.h|xxhash\.h|yaml\.h|expat\.h|Recast\.h|Detour\w+\.h|algorithm|cmath|cstdlib|cstring|memory|vector"
     r"|protobuf-c/protobuf-c\.h"
-    r"|jansson\.h|sodium\.h|assimp/\w+\.h"
+    r"|zstd\.h|jansson\.h|sodium\.h|assimp/\w+\.h"
 )
 
 # All that the pure libraries may need from outside. There is no trigonometry: libm's differs between versions.
@@ -38,7 +38,7 @@ PURE_SYMBOLS = re.compile(
     r"|malloc|calloc|realloc|free|(sqrt|floor|ceil|nextafter)f?|__assert_fail|__errno_location|__stack_chk_fail"
     r"|__cpu_model|_GLOBAL_OFFSET_TABLE_|XXH3_\w+|protobuf_c_\w+|yaml_(parser_(?!set_input_file)|event_)\w+|XML_\w+"
     r"|(rc|dt)[A-Z].*|(typeinfo|vtable) for .*|operator (new|delete).*|std::__throw_.*|_Unwind_Resume|__gxx_pers\w+"
-    r"|qsort|strpbrk|json_(?!.*(file|fd|loadf|dumpf))\w+"
+    r"|ZSTD_\w+|qsort|strpbrk|json_(?!.*(file|fd|loadf|dumpf))\w+"
     r"|ai(ImportFileExWithProperties|ReleaseImport|GetErrorString|(At|De)tachLogStream|\w+Property(Store|Integer))"
     r"|(crypto|sodium|randombytes)_\w+"  # for sessions, which the simulation never sees
     r"|__(asan|ubsan|tsan)_\w+"

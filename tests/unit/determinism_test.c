@@ -278,11 +278,11 @@ TEST(state_saved_at_a_random_tick_goes_on_the_same_in_a_fresh_world)
         run_until(original, saved_at, NULL);
         while (i % 2 == 1 && rebuild_tiles_waiting(original->sim->world->obstacles.rebuild) == 0)
             run_until(original, ++saved_at, NULL);
-        Bytes saved = state_save(&original->sim->tables);
+        StateCopy saved = {0};
+        state_copy_take(&saved, original->sim, NULL);
 
         Scene *fresh = create("auto", 1);
-        Problem problem;
-        EXPECT(state_load(&fresh->sim->tables, saved, &problem), "%s", problem.text);
+        ck_assert(state_load(fresh->sim, &saved.message));
         sim_restore(fresh->sim);
         for (Tick tick = saved_at; tick <= saved_at + TICKS_COMPARED; tick++) {
             run_until(original, tick, NULL);
@@ -290,7 +290,7 @@ TEST(state_saved_at_a_random_tick_goes_on_the_same_in_a_fresh_world)
             EXPECT(sim_hash(fresh->sim) == sim_hash(original->sim), "saved at %d, differs at %d", (int)saved_at,
                    (int)tick);
         }
-        free((void *)saved.data);
+        state_copy_release(&saved);
         scene_destroy(fresh);
     }
     scene_destroy(original);
@@ -315,21 +315,17 @@ TEST(every_column_counts_towards_the_hash)
     scene_destroy(scene);
 }
 
-TEST(state_that_is_cut_or_from_another_world_is_refused_and_changes_nothing)
+TEST(state_from_another_world_is_refused_and_changes_nothing)
 {
     Scene *scene = create("auto", 1);
-    Bytes saved = state_save(&scene->sim->tables);
-    run_until(scene, 5, NULL);
-    uint64_t hash = sim_hash(scene->sim);
-    Problem problem;
-    for (size_t size = 0; size < saved.size; size += saved.size / 50)
-        ck_assert(!state_load(&scene->sim->tables, (Bytes){saved.data, size}, &problem));
-    ck_assert_uint_eq(sim_hash(scene->sim), hash);
+    StateCopy saved = {0};
+    state_copy_take(&saved, scene->sim, NULL);
 
     Scene *small = scene_create(SCENE_TWO_FLOORS, "settings: {max_players: 2}", NULL);
-    ck_assert(!state_load(&small->sim->tables, saved, &problem));
-    EXPECT_CONTAINS(problem.text, "'entities' has 1163 rows, and there is room for 2");
-    free((void *)saved.data);
+    uint64_t hash = sim_hash(small->sim);
+    ck_assert(!state_load(small->sim, &saved.message));
+    ck_assert_uint_eq(sim_hash(small->sim), hash);
+    state_copy_release(&saved);
     scene_destroy(small);
     scene_destroy(scene);
 }

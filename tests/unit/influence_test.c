@@ -175,8 +175,9 @@ TEST(a_half_done_search_goes_on_the_same_after_a_load_or_an_empty_reload)
     ck_assert(*original->sim->ai->detours->desk.is_searching);
 
     edit_apply(reloaded, WORLD, CROSS);
-    Bytes saved = state_save(&original->sim->tables);
-    ck_assert(state_load(&loaded->sim->tables, saved, &(Problem){0}));
+    StateCopy saved = {0};
+    state_copy_take(&saved, original->sim, NULL);
+    ck_assert(state_load(loaded->sim, &saved.message));
     sim_restore(loaded->sim);
     Scene *scenes[] = {original, reloaded, loaded};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
@@ -184,7 +185,7 @@ TEST(a_half_done_search_goes_on_the_same_after_a_load_or_an_empty_reload)
         ck_assert_uint_eq(sim_hash(scenes[i]->sim), sim_hash(original->sim));
     }
     ck_assert_uint_ge(original->sim->ai->detours->stats.searches, 3);
-    free((void *)saved.data);
+    state_copy_release(&saved);
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
         scene_destroy(scenes[i]);
 }

@@ -19,16 +19,21 @@ void lights_init(World *world)
         world->lights.is_on[light] = light_place(world, light)->light.is_on;
 }
 
-void lights_redefine(World *world, const Places *before)
+void lights_carry_over(World *world, const Lights *old, const Places *before)
 {
-    Lights old = world->lights;
-    lights_init(world);
     for (uint32_t light = 0; light < world->lights.table.rows; light++) {
         const Place *place = light_place(world, light);
         uint16_t number = places_find(before, PLACE_LIGHT, place->name);
         if (number != PLACE_NONE && before->of[PLACE_LIGHT].items[number].light.is_on == place->light.is_on)
-            world->lights.is_on[light] = old.is_on[number];
+            world->lights.is_on[light] = old->is_on[number];
     }
+}
+
+void lights_redefine(World *world, const Places *before)
+{
+    Lights old = world->lights;
+    lights_init(world);
+    lights_carry_over(world, &old, before);
     table_release(&old.table);
 }
 

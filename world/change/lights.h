@@ -17,6 +17,9 @@ void lights_init(World *world);
 /* Once the world has a new level. A light keeps its state by name, unless its state at the start was edited. */
 void lights_redefine(World *world, const Places *before);
 
+/* The same, from another world's. */
+void lights_carry_over(World *world, const Lights *old, const Places *before);
+
 void lights_set(World *world, uint16_t light, bool is_on);
 
 /*

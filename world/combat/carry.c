@@ -173,11 +173,11 @@ static void carry_fixtures(const Carry *carry)
     table_release(&old.occupancy.table);
 }
 
-void combat_carry_over(World *world, const WorldDef *before, const uint16_t *archetypes)
+static Carry match_rules(World *world, const WorldDef *before)
 {
     const CombatRules *old = &before->combat;
     const CombatRules *rules = &world->def.combat;
-    Carry carry = {
+    return (Carry){
         .world = world,
         .before = before,
         .items = MATCH(items, item_count),
@@ -187,6 +187,21 @@ void combat_carry_over(World *world, const WorldDef *before, const uint16_t *arc
         .actions = MATCH(action_names, action_count),
         .lines = MATCH(lines, line_count),
     };
+}
+
+static void release_matches(const Carry *carry)
+{
+    free(carry->items);
+    free(carry->pickups);
+    free(carry->usables);
+    free(carry->triggers);
+    free(carry->actions);
+    free(carry->lines);
+}
+
+void combat_carry_over(World *world, const WorldDef *before, const uint16_t *archetypes)
+{
+    Carry carry = match_rules(world, before);
     for (uint32_t slot = 0; slot < world->entities.table.rows; slot++) {
         if (world->entities.kind[slot] == ENTITY_NONE)
             continue;
@@ -199,11 +214,39 @@ void combat_carry_over(World *world, const WorldDef *before, const uint16_t *arc
         world->combat.fighters.said[slot] = carry.lines[world->combat.fighters.said[slot]];
     }
     carry_fixtures(&carry);
+    release_matches(&carry);
+}
 
-    free(carry.items);
-    free(carry.pickups);
-    free(carry.usables);
-    free(carry.triggers);
-    free(carry.actions);
-    free(carry.lines);
+static void transplant_fighter(const Carry *carry, const World *old, uint32_t slot)
+{
+    World *world = carry->world;
+    Fighters *fighters = &world->combat.fighters;
+    const Fighter *was = world_fighter(old, slot);
+    float wounds = fighters_wounds_now(&old->combat.fighters, slot, was, world_tick(old), old->def.tick_rate);
+    fighters->wounds[slot] = wounds > 0.0f ? wounds * world_fighter(world, slot)->max_health / was->max_health : 0.0f;
+    fighters->mends_from[slot] = world_tick(world);
+
+    memcpy(fighters->stacks[slot], old->combat.fighters.stacks[slot], sizeof fighters->stacks[slot]);
+    fighters->wielded[slot] = old->combat.fighters.wielded[slot];
+    carry_stacks(carry, slot, was, world_fighter(world, slot));
+
+    for (uint32_t from = 0; from < old->def.combat.trigger_count; from++) {
+        uint16_t rule = carry->triggers[from + 1];
+        if (rule != 0 && occupants_has(&old->combat.occupants, slot, from)) {
+            occupants_flip(&world->combat.occupants, slot, rule - 1u);
+            world->combat.occupancy.count[rule - 1]++;
+        }
+    }
+}
+
+void combat_transplant(World *world, const World *old)
+{
+    Carry carry = match_rules(world, &old->def);
+    for (uint32_t slot = 0; slot < world->entities.table.rows; slot++) {
+        if (world->entities.kind[slot] != ENTITY_NONE)
+            transplant_fighter(&carry, old, slot);
+    }
+    carry_ground(&carry, &old->combat.ground);
+    carry_usables(&carry, &old->combat.usables);
+    release_matches(&carry);
 }

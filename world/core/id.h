@@ -27,3 +27,10 @@ static inline uint64_t entity_public_id(EntityId id)
 {
     return ((uint64_t)(id.generation - 1) << ENTITY_SLOT_BITS) + id.slot + 1;
 }
+
+/* Nobody, for a number that no entity could have. */
+static inline EntityId entity_of_public_id(uint64_t id)
+{
+    uint64_t generation = ((id - 1) >> ENTITY_SLOT_BITS) + 1;
+    return generation <= UINT32_MAX ? (EntityId){(uint32_t)(id - 1) & MAX_ENTITIES, (uint32_t)generation} : NOBODY;
+}

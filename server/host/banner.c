@@ -1,0 +1,61 @@
+#include "server/host/banner.h"
+
+#include "server/host/log.h"
+#include "server/host/shell.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void print_option(const char *flag, const char *value, Arena *arena)
+{
+    if (value)
+        printf(" %s %s", flag, shell_quote(value, arena));
+}
+
+/* With all that this server asks of a player, but never the secret itself. */
+static void suggest_bots(const Server *server, const char *host, const char *key)
+{
+    const Settings *settings = &server->edition->content->settings;
+    const char *secret_file = server->def.secrets.token_secret_file;
+    char *whole_path = secret_file ? realpath(secret_file, NULL) : NULL;
+    bool has_secret = server->credentials.secrets.count > 0;
+    bool has_own_audience = strcmp(settings->audience, fields_find(SETTINGS_FIELDS, "audience")->initial) != 0;
+
+    Arena arena = {0};
+    if (has_secret && !secret_file)
+        printf("  # with " TOKEN_SECRET_VARIABLE " set as it is here:\n");
+    printf("  %s bots --connect %s:%u --players 20 --seconds 10", shell_quote(server->def.program, &arena), host,
+           server->game_address.port);
+    print_option("--token-secret-file", whole_path ? whole_path : secret_file, &arena);
+    print_option("--audience", has_secret && has_own_audience ? settings->audience : NULL, &arena);
+    print_option("--game-version", settings->game_version, &arena);
+    print_option("--server-key", server->credentials.has_key ? key : NULL, &arena);
+    putchar('\n');
+    arena_release(&arena);
+    free(whole_path);
+}
+
+void banner_print(const Server *server)
+{
+    const Address *game = &server->game_address;
+    const Address *admin = &server->admin_address;
+    const char *game_host = game->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : game->host;
+    const char *admin_host = admin->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : admin->host;
+    uint32_t threads = server->executor->workers;
+    char key[NPCD_KEY_TEXT_BYTES];
+    credentials_public_key(&server->credentials, key);
+
+    log_info("ready after %.1f s: %u navmesh polygons", (double)(uv_hrtime() - server->started_ns) / 1e9,
+             server->baked.sizes[0].mesh->poly_count);
+    printf("npcd is running %u NPCs at %u Hz on %u thread%s.\n", server->edition->content->npc_count,
+           server->pacer.tick_rate, threads, threads == 1 ? "" : "s");
+    printf("  Players  udp://%s:%u\n", game->host, game->port);
+    if (server->credentials.has_key)
+        printf("  Key      %s\n", key);
+    printf("  Admin    http://%s:%u\n", admin->host, admin->port);
+    printf("Try these in another terminal, and press Ctrl-C here to stop:\n");
+    suggest_bots(server, game_host, key);
+    printf("  curl http://%s:%u/v1/status\n", admin_host, admin->port);
+    printf("  curl 'http://%s:%u/v1/agents?limit=3'\n", admin_host, admin->port);
+    fflush(stdout);
+}

@@ -1,0 +1,188 @@
+#include "server/store/tape.h"
+
+#include "server/store/envelope.h"
+
+#include <string.h>
+
+typedef Npcd__Store__Entry TapeEntry;
+
+static const Npcd__Store__Entry__Kind ENTRY_KINDS[] = {
+    [INPUT_JOIN] = NPCD__STORE__ENTRY__KIND__JOIN,   [INPUT_LEAVE] = NPCD__STORE__ENTRY__KIND__LEAVE,
+    [INPUT_STEER] = NPCD__STORE__ENTRY__KIND__STEER, [INPUT_REMOVE] = NPCD__STORE__ENTRY__KIND__REMOVE,
+    [INPUT_DEED] = NPCD__STORE__ENTRY__KIND__DEED,
+};
+
+static uint32_t bits_of(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float real_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static void append(TapeBytes *bytes, TapeEntry *entry)
+{
+    Npcd__Store__Ticks ticks = NPCD__STORE__TICKS__INIT;
+    ticks.n_entries = 1;
+    ticks.entries = &entry;
+    uint32_t size = (uint32_t)npcd__store__ticks__get_packed_size(&ticks);
+    bytes->items = memory_grow(bytes->items, &bytes->capacity, bytes->count + size, 1);
+    bytes->count += (uint32_t)npcd__store__ticks__pack(&ticks, bytes->items + bytes->count);
+}
+
+static void write_input(TapeBytes *bytes, const Input *input)
+{
+    assert(input->kind < COUNT_OF(ENTRY_KINDS));
+    const Deed *deed = &input->deed;
+    Vec3 point = input->kind == INPUT_DEED ? deed->point : vec3_at_height(input->direction, 0.0f);
+    EntityId entity = input->kind == INPUT_DEED ? deed->target : input->entity;
+
+    TapeEntry entry = NPCD__STORE__ENTRY__INIT;
+    entry.kind = ENTRY_KINDS[input->kind];
+    entry.player = input->player;
+    entry.spawn = input->spawn;
+    entry.x = bits_of(point.x);
+    entry.y = bits_of(point.y);
+    entry.z = bits_of(point.z);
+    entry.yaw = bits_of(input->yaw);
+    entry.gait = input->gait;
+    entry.slot = entity.slot;
+    entry.generation = entity.generation;
+    entry.deed = deed->kind;
+    entry.item = deed->item;
+    entry.number = deed->number;
+    entry.seconds = bits_of(deed->seconds);
+    entry.seen = deed->seen;
+    append(bytes, &entry);
+}
+
+void tape_write_step(TapeBytes *bytes, Inputs inputs)
+{
+    for (uint32_t i = 0; i < inputs.count; i++)
+        write_input(bytes, &inputs.items[i]);
+    append(bytes, &(TapeEntry)NPCD__STORE__ENTRY__INIT);
+}
+
+void tape_write_hash(TapeBytes *bytes, uint64_t hash)
+{
+    TapeEntry entry = NPCD__STORE__ENTRY__INIT;
+    entry.kind = NPCD__STORE__ENTRY__KIND__HASH;
+    entry.hash = hash;
+    append(bytes, &entry);
+}
+
+void tape_init(Tape *tape, const Archive *archive, TapePlace place, uint32_t max_players)
+{
+    *tape = (Tape){.archive = archive, .max_players = max_players, .place = place};
+}
+
+static void forget_part(Tape *tape)
+{
+    envelope_free(tape->ticks);
+    tape->ticks = NULL;
+}
+
+void tape_release(Tape *tape)
+{
+    forget_part(tape);
+    free(tape->inputs.items);
+}
+
+static void pass_part(Tape *tape)
+{
+    forget_part(tape);
+    tape->place.part++;
+    tape->place.entry = 0;
+}
+
+/* Goes on to the next entry, and gives TAPE_STEP whatever its kind; or else stops at what is in the way. */
+static TapeItem find_entry(Tape *tape)
+{
+    TapePlace *place = &tape->place;
+    for (; place->part < tape->archive->parts.count; pass_part(tape)) {
+        const Part *part = &tape->archive->parts.items[place->part];
+        if (place->entry == 0 && part->label.tick != place->tick) {
+            problem_set(&tape->problem, "the recording has been altered, for it goes from tick %llu to tick %llu",
+                        (unsigned long long)place->tick, (unsigned long long)part->label.tick);
+            return TAPE_DAMAGE;
+        }
+        if (part->label.kind == PART_CONTENT)
+            return TAPE_RELOAD;
+        if (part->label.kind != PART_TICKS)
+            continue;
+        if (!tape->ticks)
+            tape->ticks = part_unpack_message(part, &npcd__store__ticks__descriptor, &tape->problem);
+        if (!tape->ticks)
+            return TAPE_DAMAGE;
+        if (place->entry < tape->ticks->n_entries)
+            return TAPE_STEP;
+    }
+    return TAPE_END;
+}
+
+static bool read_input(Tape *tape, const TapeEntry *entry)
+{
+    InputKind kind = 0;
+    while (kind < COUNT_OF(ENTRY_KINDS) && ENTRY_KINDS[kind] != entry->kind)
+        kind++;
+    if (kind == COUNT_OF(ENTRY_KINDS) || entry->player >= tape->max_players)
+        return problem_set(&tape->problem,
+                           "at tick %llu the recording has an input that this npcd does not know; use "
+                           "a newer npcd",
+                           (unsigned long long)tape->place.tick);
+
+    Vec3 point = {real_of(entry->x), real_of(entry->y), real_of(entry->z)};
+    EntityId entity = {entry->slot, entry->generation};
+    Input input = {kind, entry->player, .yaw = real_of(entry->yaw), .gait = (Gait)entry->gait, .spawn = entry->spawn};
+    if (kind == INPUT_DEED) {
+        input.deed = (Deed){(DeedKind)entry->deed,   entity,     point, (uint16_t)entry->item, (uint16_t)entry->number,
+                            real_of(entry->seconds), entry->seen};
+    } else {
+        input.direction = vec3_ground(point);
+        input.entity = entity;
+    }
+    ARRAY_PUSH(&tape->inputs, input);
+    return true;
+}
+
+bool tape_read_hash(Tape *tape)
+{
+    if (find_entry(tape) != TAPE_STEP ||
+        tape->ticks->entries[tape->place.entry]->kind != NPCD__STORE__ENTRY__KIND__HASH)
+        return false;
+    tape->hash = tape->ticks->entries[tape->place.entry++]->hash;
+    return true;
+}
+
+bool tape_is_at_reload(Tape *tape)
+{
+    return find_entry(tape) == TAPE_RELOAD;
+}
+
+TapeItem tape_read(Tape *tape)
+{
+    if (tape_read_hash(tape))
+        return TAPE_HASH;
+    tape->inputs.count = 0;
+    TapeItem item;
+    while ((item = find_entry(tape)) == TAPE_STEP) {
+        const TapeEntry *entry = tape->ticks->entries[tape->place.entry++];
+        if (entry->kind == NPCD__STORE__ENTRY__KIND__STEP) {
+            tape->place.tick++;
+            return TAPE_STEP;
+        }
+        if (!read_input(tape, entry))
+            return TAPE_DAMAGE;
+    }
+    if (item == TAPE_RELOAD) {
+        tape->reload = &tape->archive->parts.items[tape->place.part];
+        pass_part(tape);
+    }
+    return item;
+}
