@@ -13,8 +13,11 @@ target_link_libraries(npcd-bench PRIVATE npcd_test_support)
 set_source_files_properties(bench/battle.c PROPERTIES
     COMPILE_DEFINITIONS BATTLE_WORLD="${CMAKE_CURRENT_SOURCE_DIR}/scenarios/tactics/battle/world.yaml")
 
+add_executable(npcd-marathon tools/marathon.c)
+target_link_libraries(npcd-marathon PRIVATE npcd_test_support)
+
 add_executable(npcd-reference reference/main.c)
-target_link_libraries(npcd-reference PRIVATE npcd_scenario)
+target_link_libraries(npcd-reference PRIVATE npcd_host npcd_scenario)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.c)
 add_executable(npcd-test ${sources})
@@ -55,5 +58,5 @@ endforeach()
 add_test(NAME demo/built_in COMMAND npcd test config/demo WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(demo/built_in PROPERTIES LABELS demo)
 
-set_tests_properties(determinism host reload reload_brain reloader replication told serve bots scenario
+set_tests_properties(determinism host reload reload_brain reloader replication told serve bots scenario checkpoint replay
     PROPERTIES LABELS threads)

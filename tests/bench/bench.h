@@ -8,6 +8,7 @@
 
 json_t *bench_bandwidth(void);
 json_t *bench_battle(void);
+json_t *bench_checkpoint(void);
 json_t *bench_crowd(void);
 json_t *bench_influence(void);
 json_t *bench_paths(void);

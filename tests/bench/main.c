@@ -30,6 +30,8 @@ static const struct {
     {"influence", bench_influence, "two armies of 1,000 read layers and avoid one, beside the same armies without"},
     {"planners", bench_planners, "10,000 NPCs do one job under a utility, a GOAP and an HTN, beside a tree"},
     {"routine", bench_routine, "1,000 scheduled NPCs live a day in a 100-storey tower, beside 1,000 who stand still"},
+    {"checkpoint", bench_checkpoint,
+     "20,000 NPCs are saved every 2 s and recorded, in real time; the same with nothing kept"},
     {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
      true},
 };

@@ -7,6 +7,7 @@
 #include "config/lint/lint.h"
 #include "config/scenario/scenario.h"
 #include "config/tactics/squads.h"
+#include "server/host/keeper.h"
 #include "server/scenario/verbs.h"
 
 #include <stdio.h>
@@ -98,6 +99,7 @@ int main(int argc, char **argv)
         Fields fields;
     } tables[] = {
         {"settings", SETTINGS_FIELDS},
+        {"keeping", KEEPING_FIELDS},
         {"level", LEVEL_FIELDS},
         {"size", SIZE_FIELDS},
         {"archetype", ARCHETYPE_FIELDS},
@@ -142,6 +144,8 @@ int main(int argc, char **argv)
         {"behaviour_options", BEHAVIOUR_OPTIONS},
         {"scenario", SCENARIO_FIELDS},
         {"scenario_sections", SCENARIO_SECTIONS},
+        {"recording", RECORDING_FIELDS},
+        {"recording_keys", RECORDING_KEYS},
         {"inline_level", INLINE_LEVEL_KEYS},
         {"actor", ACTOR_KEYS},
         {"player", PLAYER_KEYS},

@@ -94,19 +94,25 @@ class Server:
         return [agent["position"] for agent in self.get("/v1/agents?limit=100000")["agents"]]
 
 
+def launch(*args: object, env: Optional[dict[str, str]] = None) -> Server:
+    """Waits until it is ready. The caller must end it."""
+    process = start("serve", *ANY_PORTS, *args, env=env)
+    banner = ""
+    while "/v1/agents" not in banner:
+        line = process.stdout.readline() if process.stdout else ""
+        if not line:
+            raise AssertionError(f"serve ended: {finish(process).stderr}")
+        banner += line
+    port, admin_port = re.findall(r"://[\d.]+:(\d+)", banner)[:2]
+    return Server(process, banner, int(port), int(admin_port))
+
+
 @contextmanager
 def serving(*args: object, env: Optional[dict[str, str]] = None) -> Iterator[Server]:
     """Waits until it is ready; afterwards requires that it stops cleanly."""
-    process = start("serve", *args, *ANY_PORTS, env=env)
+    server = launch(*args, *ANY_PORTS, env=env)
+    process = server.process
     try:
-        banner = ""
-        while "/v1/agents" not in banner:
-            line = process.stdout.readline() if process.stdout else ""
-            if not line:
-                raise AssertionError(f"serve ended: {finish(process).stderr}")
-            banner += line
-        port, admin_port = re.findall(r"://[\d.]+:(\d+)", banner)[:2]
-        server = Server(process, banner, int(port), int(admin_port))
         yield server
 
         process.send_signal(signal.SIGTERM)

@@ -77,13 +77,20 @@ static uint32_t count_backlog(void *context, uint32_t peer)
     return ((Wire *)context)->clients[peer].backlog;
 }
 
+void wire_replace_net(Wire *wire)
+{
+    Transport transport = {wire, send_to_client, close_client, count_backlog};
+    net_destroy(wire->net);
+    wire->net = net_create(wire->scene->content, &wire->scene->sim->published, transport, wire->executor->workers);
+    net_set_credentials(wire->net, &wire->credentials);
+}
+
 Wire *wire_create(char *level, const char *world, uint32_t threads)
 {
     Wire *wire = memory_alloc(1, sizeof *wire);
     wire->scene = scene_create(level, world, NULL);
     wire->executor = thread_pool_create(threads);
-    Transport transport = {wire, send_to_client, close_client, count_backlog};
-    wire->net = net_create(wire->scene->content, &wire->scene->sim->published, transport, threads);
+    wire_replace_net(wire);
     free(level);
     return wire;
 }

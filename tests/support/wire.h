@@ -55,6 +55,9 @@ typedef struct {
 Wire *wire_create(char *level, const char *world, uint32_t threads);
 void wire_destroy(Wire *wire);
 
+/* As after a restart, in the same world. There must be no clients. */
+void wire_replace_net(Wire *wire);
+
 /* Each connects and greets. With a key, the exchange takes a tick. */
 NpcdSession *wire_join(Wire *wire, uint32_t peer, size_t max_unreliable_bytes);
 NpcdSession *wire_join_with(Wire *wire, uint32_t peer, const NpcdOptions *options);

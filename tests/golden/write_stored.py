@@ -1,0 +1,63 @@
+#!/usr/bin/python3
+"""Makes tests/golden/stored_v1 with build/npcd. Once a release has the format, these files never change."""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+STORED = HERE / "stored_v1"
+sys.dont_write_bytecode = True
+sys.path.append(str(HERE.parent / "support"))
+incident, product = import_module("incident"), import_module("product")
+
+
+def pick(report, *names):
+    return {name: report[name] for name in names}
+
+
+def record(game):
+    """Returns the avatars that are on the checkpoint's roll."""
+    with product.serving(game / "world.yaml", "--record", "run.npcdrec", "--state-dir", "state") as server:
+        incident.stir_up(server, game, 6)
+        bots = product.start("bots", "--connect", f"127.0.0.1:{server.port}", "--players", 3, "--seconds", 4)
+        server.wait_ticks(60)
+        shutil.copy(incident.post(server, "/v1/checkpoint")["file"], STORED / "demo.npcdstate")
+        avatars = [player["avatar"] for player in server.get("/v1/players")["players"]]
+        product.finish(bots)
+    shutil.copy("run.npcdrec", STORED / "demo.npcdrec")
+    return avatars
+
+
+def gather_facts(avatars):
+    saved = incident.replay(STORED / "demo.npcdstate", "--agents")
+    living = [agent for agent in saved["agents"] if not agent["dead"]]  # a later release may clear bodies away
+    guard_id = next(agent["id"] for agent in living if agent["archetype"] == "guard")
+    guard = incident.replay(STORED / "demo.npcdstate", "--explain", guard_id)["explanation"]
+    level = json.loads(product.run("bake", STORED / "demo.npcdlevel", "--json").stdout)
+    return {
+        "checkpoint_tick": saved["last_tick"],
+        "avatars": avatars,
+        "guard": {**pick(guard, "id", "health"), "beat": guard["blackboard"]["agent"]["beat"]},
+        "recording": pick(incident.replay(STORED / "demo.npcdrec"), "file", "last_tick", "reloads", "hashes_compared"),
+        "level": pick(level, "triangles", "polygons", "walkable_area", "islands", "places"),
+        "agents": {agent["id"]: [agent["archetype"], *agent["position"]] for agent in living},
+    }
+
+
+def main():
+    STORED.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)  # so that the files hold no path of this machine's
+        product.run("bake", incident.new_game(Path("game")), "-o", STORED / "demo.npcdlevel")
+        facts = gather_facts(record(Path("game")))
+    lines = [f"  {json.dumps(name)}: {json.dumps(fact)}" for name, fact in facts.items()]
+    (STORED / "facts.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    main()
