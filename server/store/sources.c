@@ -7,18 +7,18 @@
 
 typedef Npcd__Store__Content SavedContent;
 
-/* Without the world file's places, which a reload may take away. */
-static bool write_bake(const Level *level, Bytes *file, Problem *problem)
+static bool write_bake(const Level *level, const Places *places, Bytes *file, Problem *problem)
 {
     Level bare = *level;
-    bare.places = level->file_places;
+    bare.places = *places;
     return baked_level_write(&bare, &(LevelImport){UP_Y, 1.0f}, file, problem);
 }
 
 bool sources_pack_level(PartLabel label, const Level *baked, Bytes *part, Problem *problem)
 {
+    /* Without the world file's places, which a reload may take away. */
     Bytes file;
-    if (!write_bake(baked, &file, problem))
+    if (!write_bake(baked, &baked->file_places, &file, problem))
         return false;
     Npcd__Store__Opening opening = NPCD__STORE__OPENING__INIT;
     opening.release = NPCD_VERSION;
@@ -32,8 +32,8 @@ bool levels_are_baked_alike(const Level *one, const Level *other)
 {
     Bytes files[2] = {0};
     Problem too_large;
-    bool are_alike = write_bake(one, &files[0], &too_large) && write_bake(other, &files[1], &too_large) &&
-                     bytes_are_equal(files[0], files[1]);
+    bool are_alike = write_bake(one, &(Places){0}, &files[0], &too_large) &&
+                     write_bake(other, &(Places){0}, &files[1], &too_large) && bytes_are_equal(files[0], files[1]);
     free((void *)files[0].data);
     free((void *)files[1].data);
     return are_alike;

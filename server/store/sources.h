@@ -19,5 +19,8 @@ bool sources_read_content(const Part *part, Kernel kernel, ContentRequest *reque
 bool sources_read_level(const Part *part, const LevelDef *def, Executor *executor, Level *level, const char **release,
                         Arena *arena, Problem *problem);
 
-/* Whether two prepared levels have the same triangles, navmeshes, cover and places of their own files. */
+/*
+ * Whether two prepared levels have the same triangles, navmeshes and cover. Their places are for changes_find_in_places
+ * to compare, so it makes no odds which file each came from: a baked level holds those of its world file too.
+ */
 bool levels_are_baked_alike(const Level *one, const Level *other);

@@ -195,6 +195,18 @@ class Checkpoints(unittest.TestCase):
         self.assertIn("every brain starts afresh, as the level, or its bake, has changed", server.log)
         self.assertEqual([path.read_bytes() for path in self.state.glob("before-change-*")], [before])
 
+    def test_changing_between_a_level_and_its_baked_file_disturbs_nobody(self):
+        world, baked = new_game(self.folder / "game"), self.folder / "town.npcdlevel"
+        self.assertEqual(run("bake", world, "-o", baked).returncode, 0)
+        with serving(world, "--state-dir", self.state) as server:
+            server.wait_ticks(5)
+        for level in (("--level", baked), ()):
+            saved = replay(self.checkpoints()[-1])
+            with serving(world, "--state-dir", self.state, *level, "--record", self.folder / "run.npcdrec") as server:
+                server.wait_ticks(5)
+            self.assertRegex(server.log, r"\d+ NPCs go on, 0 start afresh")
+            self.assertEqual(replay(self.folder / "run.npcdrec", "--until", saved["last_tick"])["hash"], saved["hash"])
+
     def test_the_client_library_comes_back_by_itself_to_its_avatar_after_a_restart(self):
         library = ctypes.CDLL(installed() / "lib/libnpcd_client.so")
         library.npcd_client_connect.restype = ctypes.c_void_p
