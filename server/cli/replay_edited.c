@@ -46,17 +46,6 @@ static Reload *load_edited(const ReplayRun *run)
     return NULL;
 }
 
-/* Reloading to the edit and back restarts just the brains that the edit does, and changes none of them. */
-static void restart_edited_brains(Sim *sim, const Edition *recorded, const Reload *edited)
-{
-    ContentMatch back;
-    match_init(&back, edited->edition->content, recorded->content);
-    sim_reload(sim, edited->edition->content, &edited->edition->level, &edited->match);
-    sim_reload(sim, recorded->content, &recorded->level, &back);
-    match_release(&back);
-}
-
-/* Brains that the edit restarts are restarted in both runs, or else that alone would be the first difference. */
 static Sim *fork_edited(ReplayRun *run, const Reload *edited, uint32_t *restarted)
 {
     Playback *playback = &run->playback;
@@ -73,10 +62,10 @@ static Sim *fork_edited(ReplayRun *run, const Reload *edited, uint32_t *restarte
     Sim *sim = moment_carry(&playback->moment, edition->content, &edition->level, true, &carried, &(Problem){0});
     assert(sim && !carried.is_transplanted && "the edit fits");
     *restarted = carried.npcs.restarted;
-    if (*restarted > 0) {
-        restart_edited_brains(playback->sim, playback->moment.edition, edited);
-        playback->is_altered = true;
-    }
+
+    uint64_t true_hash = sim_hash(playback->sim);
+    sim_disturb_like(playback->sim, sim, &edited->match);
+    playback->is_altered = sim_hash(playback->sim) != true_hash;
     return sim;
 }
 

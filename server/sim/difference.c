@@ -1,5 +1,8 @@
 #include "server/sim/difference.h"
 
+#include "ai/reload.h"
+#include "world/change/redefine.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -100,6 +103,68 @@ bool sims_differ(const Sim *before, const Sim *after, Difference *difference)
     trait_write(trait_of(before, first_slot, first), &difference->before);
     trait_write(trait_of(after, first_slot, first), &difference->after);
     return true;
+}
+
+/* The content's own brains, with another fingerprint for each that the edit restarts. */
+static BrainDef *mark_edited_brains(const Content *content, const Content *edited, const ContentMatch *match,
+                                    Arena *arena)
+{
+    BrainDef *brains = arena_copy(arena, content->brains.items, content->brains.count, sizeof *brains);
+    for (uint32_t before = 0; before < content->brains.count; before++) {
+        uint16_t after = match->archetypes[before];
+        if (!brains[before].program || after == NAME_UNKNOWN ||
+            (brain_runs_on(&brains[before], &edited->brains.items[after]) &&
+             body_keeps_moves(&content->bodies.items[before], &edited->bodies.items[after])))
+            continue;
+        Program *program = arena_copy(arena, brains[before].program, 1, sizeof *program);
+        program->fingerprint++;
+        brains[before].program = program;
+    }
+    return brains;
+}
+
+static bool has_same_layers(const Content *content, const Content *edited)
+{
+    Layers before = content->ai.influence.layers, after = edited->ai.influence.layers;
+    bool is_same = before.count == after.count;
+    for (uint32_t i = 0; is_same && i < after.count; i++)
+        is_same = strcmp(before.items[i].name, after.items[i].name) == 0;
+    return is_same;
+}
+
+static void wake_as_early(Sim *sim, const Sim *edited)
+{
+    const Entities *entities = &sim->world->entities;
+    Tick *wake_ticks = sim->ai->brains.wake_tick;
+    for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
+        if (entities->kind[slot] == ENTITY_NPC && sim->content->brains.items[entities->archetype[slot]].program &&
+            entities_exists(&edited->world->entities, entities_id(entities, slot)) &&
+            edited->ai->brains.wake_tick[slot] < wake_ticks[slot])
+            wake_ticks[slot] = edited->ai->brains.wake_tick[slot];
+    }
+}
+
+/* It reloads to a decoy and back. The decoy differs only in what a reload looks at to decide whom to disturb. */
+void sim_disturb_like(Sim *sim, const Sim *edited, const ContentMatch *match)
+{
+    const Content *content = sim->content;
+    const Level *level = sim->world->def.level;
+    Arena arena = {0};
+    Content decoy = *content;
+    decoy.ai.brains = decoy.brains.items = mark_edited_brains(content, edited->content, match, &arena);
+
+    /* Other numbers for archetypes or layers begin the influence map afresh. */
+    decoy.ai.archetypes = has_same_layers(content, edited->content) ? edited->content->ai.archetypes : (NameList){0};
+    Level decoy_level = *level;
+    decoy_level.places.of[PLACE_ROUTE] = edited->world->def.level->places.of[PLACE_ROUTE];
+
+    ContentMatch same;
+    match_init(&same, content, content);
+    sim_reload(sim, &decoy, &decoy_level, &same);
+    sim_reload(sim, content, level, &same);
+    wake_as_early(sim, edited);
+    match_release(&same);
+    arena_release(&arena);
 }
 
 static uint16_t find_usable(const CombatRules *rules, const char *name)

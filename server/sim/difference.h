@@ -17,5 +17,12 @@ typedef struct {
  */
 bool sims_differ(const Sim *before, const Sim *after, Difference *difference);
 
+/*
+ * A reload restarts some brains and wakes others early, which would be a difference in itself. This does as much to a
+ * simulation that keeps its content, and no more: nobody comes or goes, and doors, items and declared keys stay as they
+ * are. `edited` is a copy of it that has just been reloaded, by that match.
+ */
+void sim_disturb_like(Sim *sim, const Sim *edited, const ContentMatch *match);
+
 /* Gives a deed's item, usable or door the number that its name has in another content, or one that names nothing. */
 void input_renumber(Input *input, const Content *before, const Level *level_before, const Sim *after);

@@ -182,12 +182,37 @@ class Replay(unittest.TestCase):
         world = self.edited_game(
             ("brains/looter.yaml", "goals:", "goals:\n  idle: {wants: sold, when: '0'}"),
             ("world.yaml", "items:\n", "items:\n  rope: {}\n"),
+            ("world.yaml", "  sentry:\n    brain", "  statue: {}\n  sentry:\n    brain"),
+            ("world.yaml", "influence:\n", "influence:\n  unused: {from: allies}\n"),
         )
         report = replay(self.recording, "--world", world)
         self.assertEqual(
             report["edited"], {"first_tick": self.reload_tick, "restarted": 1, "difference": None, "explanation": None}
         )
         self.assertEqual(report["last_tick"], self.whole["last_tick"])
+
+    def test_a_key_that_nobody_uses_shows_no_difference_though_it_wakes_every_brain(self):
+        world = self.edited_game(("world.yaml", "blackboard:\n", "blackboard:\n  unused: number\n"))
+        edited = replay(self.recording, "--world", world)["edited"]
+        self.assertEqual((edited["restarted"], edited["difference"]), (0, None))
+
+    def test_an_edit_that_disturbs_no_brain_leaves_the_recorded_run_true(self):
+        report = replay(self.recording, "--world", self.edited_game(("world.yaml", "items:\n", "items:\n  rope: {}\n")))
+        self.assertEqual((report["hash"], report["verified_to"]), (self.whole["hash"], self.whole["last_tick"]))
+
+    def test_restarting_a_brain_in_the_recorded_run_takes_nothing_else_of_the_edit_there(self):
+        start = ("--from", self.reload_tick + 1)
+        world = self.edited_game(
+            ("brains/cat.yaml", "min_time: 2s", "min_time: 1s"), ("world.yaml", "count: 95", "count: 80")
+        )
+        report = replay(self.recording, "--world", world, *start, "--agents", status=1)
+        truth = replay(self.recording, "--until", report["last_tick"], "--agents")
+        self.assertEqual((report["edited"]["restarted"], report["edited"]["difference"]["aspect"]), (1, "presence"))
+        self.assertIn(report["edited"]["difference"]["agent"], [agent["id"] for agent in truth["agents"]])
+        self.assertEqual(
+            [(agent["id"], agent["position"]) for agent in report["agents"]],
+            [(agent["id"], agent["position"]) for agent in truth["agents"]],
+        )
 
     def test_an_edit_is_traced_to_the_first_agent_and_tick_that_it_changes(self):
         world = self.edited_game(
