@@ -59,7 +59,7 @@ static void play_through(Run *run, RecordedPlayers *players, Director *director,
     bool has_expected_error = false;
     bool is_over = false;
     while (!is_over) {
-        recorded_players_act(players, run->sim);
+        recorded_players_act(players, run->sim, run_now(run));
         director_act(director, run);
         if (run->has_failed)
             return;

@@ -166,11 +166,19 @@ static void stop_players(const RecordedPlayers *players, Sim *sim)
     }
 }
 
-void recorded_players_act(RecordedPlayers *players, Sim *sim)
+/* As far behind the run's present as it was behind the recording's. */
+static Tick retime_seen(Tick seen, Tick recorded_now, uint32_t recorded_rate, const World *world)
 {
-    if (players->has_ended)
-        return;
+    if (seen == 0 || seen >= recorded_now)
+        return 0;
+    Tick lag_ticks = (recorded_now - seen) * world->def.tick_rate / recorded_rate;
+    return lag_ticks < world_tick(world) ? world_tick(world) - lag_ticks : 1;
+}
+
+static void act_one_tick(RecordedPlayers *players, Sim *sim)
+{
     Tape *tape = &players->tape;
+    Tick recorded_now = tape->place.tick;
     TapeItem item = tape_read(tape);
     while (item == TAPE_HASH)
         item = tape_read(tape);
@@ -182,7 +190,20 @@ void recorded_players_act(RecordedPlayers *players, Sim *sim)
 
     const Edition *before = players->recorded->playback.moment.edition;
     for (uint32_t i = 0; i < tape->inputs.count; i++) {
-        input_renumber(&tape->inputs.items[i], before->content, &before->level, sim);
-        sim_apply(sim, &tape->inputs.items[i]);
+        Input *input = &tape->inputs.items[i];
+        input_renumber(input, before->content, &before->level, sim);
+        input->deed.seen = retime_seen(input->deed.seen, recorded_now, before->content->settings.tick_rate, sim->world);
+        sim_apply(sim, input);
     }
+}
+
+void recorded_players_act(RecordedPlayers *players, Sim *sim, Tick run_tick)
+{
+    if (players->has_ended)
+        return;
+    const Playback *playback = &players->recorded->playback;
+    uint32_t recorded_rate = playback->moment.edition->content->settings.tick_rate;
+    Tick due = playback->tape.place.tick + run_tick * recorded_rate / sim->world->def.tick_rate;
+    while (!players->has_ended && players->tape.place.tick <= due)
+        act_one_tick(players, sim);
 }

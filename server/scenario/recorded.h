@@ -37,5 +37,8 @@ typedef struct {
 
 void recorded_players_init(RecordedPlayers *players, const Recorded *recorded);
 
-/* Before each tick. At the recording's end, or its next reload, they stop where they are. */
-void recorded_players_act(RecordedPlayers *players, Sim *sim);
+/*
+ * Before each tick, which is counted from the start of the run. They keep their timing at any tick rate. At the
+ * recording's end, or its next reload, they stop where they are.
+ */
+void recorded_players_act(RecordedPlayers *players, Sim *sim, Tick run_tick);
