@@ -4,6 +4,7 @@
 #include "server/host/files.h"
 #include "server/host/log.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@ static bool report(const char *path, const char *why, Problem *problem)
 
 static bool check_existing(int file, const char *path, Problem *problem)
 {
-    if (flock(file, LOCK_EX | LOCK_NB) != 0)
+    if (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return report(path, "another npcd is recording to it; give each its own file", problem);
     uint8_t start[8];
     ssize_t size = read(file, start, sizeof start);
@@ -33,8 +34,12 @@ bool record_file_check(const char *path, Problem *problem)
     if (!file_can_replace(path, &cause))
         return report(path, cause.text, problem);
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
+    if (file < 0 && errno == ENOENT)
         return true;
+    if (file < 0) {
+        file_report_errno(&cause);
+        return report(path, cause.text, problem);
+    }
     bool is_fit = check_existing(file, path, problem);
     close(file);
     return is_fit;

@@ -2,6 +2,7 @@
 
 #include "server/host/crash.h"
 #include "server/host/files.h"
+#include "server/host/log.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -92,6 +93,12 @@ void recorder_watch_for_crashes(Recorder *recorder, const char *folder)
     snprintf(ending, sizeof ending, "-%d" RECORDING_EXTENSION, getpid());
     file_name_by_date(recorder->crash_path, folder, "crash", ending);
     crash_set_last_words(write_crash, recorder);
+
+    /* Better said now than found out after the crash. */
+    Problem cause;
+    if (!file_can_replace(recorder->crash_path, &cause))
+        log_warning("the flight recorder cannot be written in %s: %s; give another --flight-dir, or --flight-time 0",
+                    folder, cause.text);
 }
 
 void recorder_release(Recorder *recorder)

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* One that cannot be read may be sound, so it is never passed over for an older. */
+/* Only a cut or a wrong checksum is damage. Any other may be sound, so it is never passed over for an older. */
 typedef enum { RESUMED, IS_DAMAGED, MUST_NOT_BE_PASSED_OVER } Outcome;
 
 typedef struct {
@@ -46,7 +46,7 @@ static Outcome try_file(Attempt *attempt, const char *path)
         return MUST_NOT_BE_PASSED_OVER;
 
     Archive archive;
-    Outcome outcome = IS_DAMAGED;
+    Outcome outcome = MUST_NOT_BE_PASSED_OVER;
     if (!archive_open(&archive, file)) {
         attempt->problem = archive.problem;
         outcome = archive.condition == ARCHIVE_IS_NEWER ? MUST_NOT_BE_PASSED_OVER : IS_DAMAGED;
@@ -60,13 +60,27 @@ static Outcome try_file(Attempt *attempt, const char *path)
     return outcome;
 }
 
+/* Not every file system has hard links. */
+static bool duplicate(const char *path, const char *copy, Problem *problem)
+{
+    Bytes file;
+    if (link(path, copy) == 0)
+        return true;
+    if (!file_map(path, &file, problem))
+        return false;
+    bool is_copied = file_replace(copy, file, problem);
+    file_unmap(file);
+    return is_copied;
+}
+
 /* Under a name that no checkpoint has, so that it is neither tried again nor removed. */
 static void set_aside(const StateDir *dir, const char *path, const char *kind, bool is_still_a_checkpoint)
 {
     char aside[PATH_MAX];
     Problem problem;
     file_name_by_date(aside, dir->path, kind, CHECKPOINT_EXTENSION);
-    if ((is_still_a_checkpoint ? link(path, aside) : rename(path, aside)) == 0 || file_report_errno(&problem))
+    if (is_still_a_checkpoint ? duplicate(path, aside, &problem)
+                              : rename(path, aside) == 0 || file_report_errno(&problem))
         log_info("%s is kept as %s", path, aside);
     else
         log_warning("cannot keep %s as %s: %s", path, aside, problem.text);
@@ -91,12 +105,13 @@ static bool try_each(const StateDir *dir, const CheckpointNumbers *numbers, Atte
     for (uint32_t i = 0; i < numbers->count; i++) {
         state_dir_name(dir, numbers->items[i], path);
         Outcome outcome = try_file(attempt, path);
-        if (outcome == MUST_NOT_BE_PASSED_OVER)
-            return problem_set(problem, "cannot resume %s: %s", path, attempt->problem.text);
-        if (outcome == IS_DAMAGED) {
+        if (outcome != RESUMED)
             log_error("cannot resume %s: %s", path, attempt->problem.text);
+        if (outcome == MUST_NOT_BE_PASSED_OVER)
+            return problem_set(problem, "%s may be sound, so it is not passed over; to do without it, move it away",
+                               path);
+        if (outcome == IS_DAMAGED)
             continue;
-        }
         report(dir, attempt, path);
         while (i-- > 0) {
             state_dir_name(dir, numbers->items[i], path);

@@ -13,6 +13,6 @@ typedef struct {
 
 /*
  * The edition must pass sim_check. It logs what it passes over, and what came of the one that it used. False, with
- * every file left as it was, if there are checkpoints and none will do, or the newest is of a later format.
+ * every file left as it was, if all are damaged, or the newest that is not known to be damaged cannot be used.
  */
 bool resume_from(const StateDir *dir, const Edition *edition, Executor *executor, Resumed *resumed, Problem *problem);

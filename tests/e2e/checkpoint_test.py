@@ -4,6 +4,7 @@ import ctypes
 import random
 import resource
 import signal
+import subprocess
 import tempfile
 import time
 import unittest
@@ -11,11 +12,19 @@ from pathlib import Path
 
 from incident import edit, new_game, post, replay
 from library import installed
-from product import ANY_PORTS, fetch, finish, launch, run, serving, wait_for
+from parts import CONTENT, pack, unpack
+from product import ANY_PORTS, NPCD, fetch, finish, launch, run, serving, wait_for
 
 FIELD = "type octile\nheight 60\nwidth 60\nmap\n" + ("." * 60 + "\n") * 60
 KILLS = 50
 PLAYING, RECONNECTING = 1, 3
+PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH = 24, 1, 2
+
+
+def heed_permissions():
+    """Makes root heed them too, in the program that this process goes on to run."""
+    for capability in (CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH):
+        ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, capability, 0, 0, 0)
 
 
 class Checkpoints(unittest.TestCase):
@@ -80,6 +89,17 @@ class Checkpoints(unittest.TestCase):
         self.expect_refusal("can be used; move them away to start the world afresh", *self.crowd)
         self.assertEqual(self.checkpoints(), [older, newest])
 
+    def test_a_sound_one_that_this_release_cannot_load_is_neither_passed_over_nor_called_damaged(self):
+        self.save_some(1)
+        older, newest = self.checkpoints()
+        start, parts = unpack(newest)
+        (content,) = [part for part in parts if part[0] == CONTENT]
+        content[3] += b"\x22\x0a\x0a\x05later\x12\x011"  # the setting `later` is 1
+        pack(newest, start, parts)
+        self.expect_refusal("it has the setting later, which this npcd does not", *self.crowd)
+        self.expect_refusal("to do without it, move it away", *self.crowd)
+        self.assertEqual(sorted(self.state.glob("*.npcdstate")), [older, newest])
+
     def test_two_servers_share_neither_a_folder_nor_a_recording(self):
         recording = self.folder / "run.npcdrec"
         with serving(*self.crowd, "--record", recording):
@@ -99,6 +119,33 @@ class Checkpoints(unittest.TestCase):
                 server.wait_ticks(2)
         first_ticks = [replay(self.folder / f"run{number}.npcdrec")["first_tick"] for number in (".1", ".2", "")]
         self.assertTrue(0 == first_ticks[0] < first_ticks[1] < first_ticks[2])
+
+    def serve_without_privilege(self, *args):
+        process = subprocess.Popen(
+            [NPCD, "serve", *args, *ANY_PORTS],
+            preexec_fn=heed_permissions,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self.enterContext(process)
+        self.addCleanup(process.kill)
+        return process
+
+    def test_paths_that_it_may_not_use_are_reported_at_the_start(self):
+        private, locked = self.folder / "private.txt", self.folder / "locked"
+        private.write_text("not a recording")
+        private.chmod(0)
+        locked.mkdir(0o500)
+        for option, path in (("--record", private), ("--record", locked / "run"), ("--state-dir", locked)):
+            done = finish(self.serve_without_privilege(option, path))
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(f"{path}: permission denied", done.stderr)
+
+        process = self.serve_without_privilege("--flight-dir", locked)
+        process.stdout.readline()
+        process.terminate()
+        self.assertIn(f"warning: the flight recorder cannot be written in {locked}: permission", finish(process).stderr)
 
     def test_the_routes_say_when_there_is_nothing_to_write(self):
         with serving(*self.crowd[:4], "--flight-time", 0) as server:
@@ -178,6 +225,17 @@ class Checkpoints(unittest.TestCase):
         report = replay(path)
         self.assertEqual((report["file"], report["first_tick"], report["diverged_at"]), ("whole", 0, None))
         self.assertGreaterEqual(report["last_tick"], tick)
+
+    def test_it_ends_after_its_last_words_even_where_the_signal_would_not_end_it(self):
+        """As for the first process of a container."""
+        usual = signal.signal(signal.SIGABRT, signal.SIG_IGN)
+        try:
+            server = self.launch(*self.crowd)
+        finally:
+            signal.signal(signal.SIGABRT, usual)
+        server.process.send_signal(signal.SIGABRT)
+        self.assertEqual(finish(server.process).returncode, 128 + signal.SIGABRT)
+        self.assertEqual([replay(path)["file"] for path in self.state.glob("crash-*")], ["whole"])
 
     def test_edited_content_keeps_what_matches_and_a_new_level_keeps_the_old_checkpoint(self):
         world = new_game(self.folder / "game")
