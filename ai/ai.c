@@ -64,11 +64,18 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     return ai;
 }
 
-void ai_destroy(Ai *ai)
+void ai_drop_journals(Ai *ai)
 {
     for (uint32_t slot = 0; ai->journals && slot < ai->brains.table.capacity; slot++)
         free(ai->journals[slot]);
     free(ai->journals);
+    ai->journals = NULL;
+}
+
+void ai_destroy(Ai *ai)
+{
+    ai_drop_journals(ai);
+    free(ai->query_trace);
     news_destroy(ai->news);
     senses_release(ai);
     influence_map_destroy(ai->influence);
@@ -181,6 +188,7 @@ static void think(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
 {
     Mind mind = ai_mind(ai, world, slot, outbox);
     const Program *program = mind.def->program;
+    mind.breakpoints = ai->breakpoints;
 
     /* A brain that finishes starts again. Its state is kept meanwhile, so that clients see no flicker. */
     if (task_tick(program->root, &mind) == TASK_RUNNING)
@@ -405,6 +413,17 @@ AiStats ai_stats(const Ai *ai)
         total.errors += outbox->stats.errors;
     }
     return total;
+}
+
+BreakHit ai_take_hit(Ai *ai)
+{
+    BreakHit first = {0};
+    for (Outbox *outbox = ai->outboxes; outbox < ai->outboxes + ai->outbox_count; outbox++) {
+        if (first.number == 0)
+            first = outbox->hit;
+        outbox->hit = (BreakHit){0};
+    }
+    return first;
 }
 
 static bool is_among(const Fault *fault, const Fault *faults, uint32_t count)

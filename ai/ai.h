@@ -81,7 +81,9 @@ typedef struct Ai {
     struct SenseScratch *sense_scratch;
     SenseStats sense_stats;
     PlanStats plan_stats;
-    Journal **journals; /* by slot; NULL until one is kept */
+    Journal **journals;             /* by slot; NULL until one is kept */
+    const Breakpoints *breakpoints; /* the caller's, or NULL; a reload forgets them */
+    struct QueryTrace *query_trace; /* NULL until one is asked for */
 } Ai;
 
 /* The definition has a brain for each of the world's bodies. What it points to must outlive the result. */
@@ -125,6 +127,11 @@ uint32_t ai_take_faults(Ai *ai, Fault *faults, uint32_t capacity);
 
 /* From now on an agent's decisions are noted. The journal can be read until another entity takes the slot. */
 const Journal *ai_keep_journal(Ai *ai, EntityId id);
+
+void ai_drop_journals(Ai *ai);
+
+/* The first breakpoint that was hit since the last call, by slot. */
+BreakHit ai_take_hit(Ai *ai);
 
 /* A slot's first turn at or after `earliest`, of those that come at this rate. They are staggered to spread the load.
  */

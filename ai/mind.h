@@ -41,6 +41,7 @@ typedef struct Mind {
     const struct HeldSpots *held_spots;
     const struct Claims *claims;
     struct Journal *journal;         /* NULL unless decisions are being kept */
+    const Breakpoints *breakpoints;  /* NULL unless some are set, and it is thinking */
     const struct Onlooker *onlooker; /* NULL outside a rehearsal */
     const Value *guests;             /* the named values of a query; see probe.h */
     const Vec3 *candidate;           /* the place that a position query is testing, or NULL */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ai/blackboard.h"
+#include "ai/breakpoints.h"
 #include "ai/events.h"
 #include "ai/faults.h"
 #include "ai/tactics/influence/notes.h"
@@ -72,6 +73,7 @@ typedef struct Outbox {
     Request requests[OUTBOX_CAPACITY];
     Fault faults[MAX_FAULTS_KEPT];
     CellNotes cells;
+    BreakHit hit;
 } Outbox;
 
 /* An agent that finds no room thinks on the next tick instead. */

@@ -15,6 +15,10 @@ typedef struct {
     double number; /* or NO_NUMBER */
     bool is_current;
     EntityId about;
+
+    /* Of a consideration. */
+    const char *option;
+    double input;
 } Remark;
 
 typedef struct Listener {

@@ -197,6 +197,8 @@ __attribute__((noinline)) static TaskStatus tick_in_full(const Task *task, Mind 
 {
     bool was_running = task_is_running(task, mind);
     uint32_t noted = mind->journal ? mind->journal->count : 0;
+    if (mind->breakpoints && !was_running)
+        breakpoints_note_start(task, mind);
     TaskStatus status = task->extras ? run_guarded(task, mind) : run_logic(task, task->ports, mind);
     if (status == TASK_SUCCESS || status == TASK_FAILURE) {
         bool is_well = run_hook(task, status == TASK_SUCCESS ? HOOK_ON_SUCCESS : HOOK_ON_FAILURE, mind);
@@ -223,7 +225,7 @@ TaskStatus task_tick(const Task *task, Mind *mind)
 {
     if (task->gate && !task_is_running(task, mind) && gate_is_shut(task->gate, mind->memory))
         return TASK_FAILURE;
-    if (task->extras || mind->journal)
+    if (task->extras || mind->journal || mind->breakpoints)
         return tick_in_full(task, mind);
     return task->type->is_instant ? tick_instant(task, mind) : tick_plainly(task, mind);
 }

@@ -134,6 +134,12 @@ static inline const char *task_label(const Task *task)
     return task->name ? task->name : task->type->name;
 }
 
+/* Its place among a program's tasks, with each holder before its children. */
+static inline uint32_t task_index(const Task *task, const Program *program)
+{
+    return task->running_offset - program->root->running_offset;
+}
+
 /* Whether a task with this label is running, here or below. */
 bool task_is_in(const Task *task, const Mind *mind, const char *label);
 

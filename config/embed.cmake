@@ -1,4 +1,4 @@
-# Writes OUTPUT, a C file that defines what builtin_files.h declares, from FILES (relative to ROOT).
+# Writes OUTPUT, a C file that defines NAME_FILES and NAME_FILE_COUNT as HEADER declares them, from FILES (relative to ROOT).
 set(arrays "")
 set(rows "")
 set(count 0)
@@ -9,10 +9,10 @@ foreach(file IN LISTS FILES)
     string(APPEND rows "    {\"${file}\", {FILE_${count}, sizeof FILE_${count}}},\n")
     math(EXPR count "${count} + 1")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"config/builtin_files.h\"
+file(WRITE "${OUTPUT}" "#include \"${HEADER}\"
 
 ${arrays}
-const BundleFile BUILTIN_FILES[] = {
+const BundleFile ${NAME}_FILES[] = {
 ${rows}};
-const uint32_t BUILTIN_FILE_COUNT = ${count};
+const uint32_t ${NAME}_FILE_COUNT = ${count};
 ")

@@ -82,6 +82,27 @@ static void offer(const TaskCall *call, Ranking *ranking, Pick pick, double scor
     ranking->count = min_u32(ranking->count + 1, COUNT_OF(ranking->bids));
 }
 
+/* All of them, though scoring stops at the first that gives 0. */
+static void tell_considerations(const TaskCall *call, Pick pick, Listener *listener)
+{
+    const UtilityOption *option = &((const UtilityDef *)call->ports)->options[pick.option - 1];
+    for (uint32_t i = 0; i < option->consideration_count; i++) {
+        const Consideration *consideration = &option->considerations[i];
+        double input = evaluate(consideration->input, 0, call->mind);
+        listener->hear(listener,
+                       (Remark){"considerations", consideration->input->text,
+                                isnan(input) ? 0.0 : curve_respond(&consideration->curve, input), .about = pick.target,
+                                .option = task_label(&call->task->children[pick.option - 1]), .input = input});
+    }
+}
+
+static void offer_option(const TaskCall *call, Ranking *ranking, Pick pick)
+{
+    offer(call, ranking, pick, utility_score(&((const UtilityDef *)call->ports)->options[pick.option - 1], call->mind));
+    if (ranking->listener)
+        tell_considerations(call, pick, ranking->listener);
+}
+
 static uint32_t list_targets(const UtilityOption *option, const Mind *mind, EntityId *targets)
 {
     Belief found[MAX_BELIEFS_FOUND];
@@ -127,7 +148,7 @@ static void offer_for_each(const TaskCall *call, uint32_t child, Ranking *rankin
     memcpy(saved, entry, sizeof saved);
     for (uint32_t i = 0; i < count; i++) {
         entry_store(entry, option->each, value_entity(targets[i]));
-        offer(call, ranking, (Pick){child + 1, targets[i]}, utility_score(option, mind));
+        offer_option(call, ranking, (Pick){child + 1, targets[i]});
     }
     memcpy(entry, saved, sizeof saved);
     mind_poll(mind);
@@ -147,7 +168,7 @@ static void rank(const TaskCall *call, Ranking *ranking)
         else if (def->options[child].each)
             offer_for_each(call, child, ranking);
         else
-            offer(call, ranking, (Pick){child + 1}, utility_score(&def->options[child], call->mind));
+            offer_option(call, ranking, (Pick){child + 1});
     }
 }
 

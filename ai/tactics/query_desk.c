@@ -1,6 +1,5 @@
 #include "ai/tactics/query_desk.h"
 
-#include "ai/tactics/spot_search.h"
 #include "ai/tactics/spot_tasks.h"
 
 /* The journal is not told of a query that is run again and moves its spot by less than this. */
@@ -32,6 +31,9 @@ static void answer(const Sitting *sitting, const Inquiry *inquiry, const Asker *
 {
     Spots *spots = &sitting->ai->spots;
     uint32_t slot = inquiry->mind->self.slot;
+    QueryTrace *trace = sitting->ai->query_trace;
+    if (trace && entity_id_equal(trace->id, inquiry->mind->self) && status != QUERY_FAULT)
+        *trace = (QueryTrace){trace->id, asker->query, inquiry->mind->now, status == QUERY_FOUND, *inquiry->search};
     note_answer(inquiry, asker, status);
     sitting->ai->brains.wake_tick[slot] = inquiry->mind->now;
     asker->ask->answer_count++;
@@ -111,4 +113,13 @@ void query_desk_serve(Ai *ai, const World *world)
     Sitting sitting = {ai, world, desk, desk->debt};
     ai->spots.stats.ticks_over_budget += !serve_round(&sitting);
     desk->debt = sitting.work > ai->def.query_budget ? sitting.work - ai->def.query_budget : 0;
+}
+
+void query_desk_trace(Ai *ai, EntityId id)
+{
+    if (!ai->query_trace)
+        ai->query_trace = memory_alloc(1, sizeof *ai->query_trace);
+    if (!entity_id_equal(ai->query_trace->id, id))
+        ai->query_trace->query = NULL;
+    ai->query_trace->id = id;
 }

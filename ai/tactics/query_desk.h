@@ -7,6 +7,19 @@
 #pragma once
 
 #include "ai/ai.h"
+#include "ai/tactics/spot_search.h"
 
 /* It also frees the spots that their holders have walked away from. */
 void query_desk_serve(Ai *ai, const World *world);
+
+/* One agent's latest answer, for people to see. It is not state. */
+typedef struct QueryTrace {
+    EntityId id;
+    const SpotQuery *query; /* NULL until it has had one */
+    Tick tick;
+    bool is_found;
+    SpotSearch search;
+} QueryTrace;
+
+/* From now on this agent's are kept in ai->query_trace, in place of any other's. */
+void query_desk_trace(Ai *ai, EntityId id);

@@ -97,11 +97,11 @@ static bool set_value(const Parser *parser, const FlagGroup *group, const Field 
                       const char *text)
 {
     Problem problem;
-    if (!field_parse(field, text, group->target, &problem)) {
+    if (!group->are_passed_on && !field_parse(field, text, group->target, &problem)) {
         command_misused(parser->command, "%s %s", origin, problem.text);
         return false;
     }
-    if (group->are_settings)
+    if (group->are_settings || group->are_passed_on)
         ARRAY_PUSH(&parser->parsed->settings, ((Override){field, text}));
     return true;
 }

@@ -43,6 +43,7 @@ extern const CliCommand PALETTE_COMMAND;
 extern const CliCommand SCHEMA_COMMAND;
 extern const CliCommand TEST_COMMAND;
 extern const CliCommand REPLAY_COMMAND;
+extern const CliCommand CTL_COMMAND;
 extern const CliCommand TOKEN_COMMAND;
 extern const CliCommand KEY_COMMAND;
 
@@ -53,6 +54,7 @@ typedef struct {
     void *target;
     bool are_settings;
     bool has_variables; /* though they are not settings */
+    bool are_passed_on; /* they are listed among the settings as they were given, and checked by a server */
 } FlagGroup;
 
 typedef struct {

@@ -3,16 +3,12 @@
 #include "ai/catalog.h"
 #include "ai/decide/machine.h"
 #include "ai/plan/htn.h"
-#include "ai/routine/schedule.h"
+#include "config/brain/label.h"
 #include "config/brain/source.h"
-#include "config/yaml.h"
 
 #include <string.h>
 
-/* A line is broken at its first space after this many bytes. */
 enum { WRAP_BYTES = 40 };
-
-typedef ARRAY_OF(char) Label;
 
 /* A box's number is its place in this list. A machine's endings and an HTN's network are in it too, as NULL. */
 typedef struct {
@@ -20,121 +16,6 @@ typedef struct {
     ARRAY_OF(const Task *) boxes;
     Arena arena;
 } Drawing;
-
-static void append(Label *label, const char *text)
-{
-    for (; *text; text++) {
-        uint32_t line_start = label->count;
-        while (line_start > 0 && label->items[line_start - 1] != '\n')
-            line_start--;
-        bool is_space = (unsigned char)*text <= ' ';
-        if (!is_space)
-            ARRAY_PUSH(label, *text);
-        else if (label->count > line_start && label->items[label->count - 1] != ' ')
-            ARRAY_PUSH(label, label->count - line_start > WRAP_BYTES ? '\n' : ' ');
-    }
-}
-
-/* "key: value", or the value alone if the key is NULL. Nothing if the value is NULL or empty. */
-static void add_line(Label *label, const char *key, const char *value)
-{
-    if (!value || !value[0])
-        return;
-    if (label->count > 0)
-        ARRAY_PUSH(label, '\n');
-    append(label, key ? key : "");
-    append(label, key ? ": " : "");
-    append(label, value);
-}
-
-static const char *finish(Drawing *drawing, Label *label)
-{
-    ARRAY_PUSH(label, '\0');
-    const char *text = arena_string(&drawing->arena, label->items);
-    free(label->items);
-    return text;
-}
-
-/* Of the attributes that start with '_', only the scripts and the remapping bear on what a node does. */
-static bool is_worth_showing(const XmlAttribute *attribute)
-{
-    for (Hook hook = 0; hook < HOOK_COUNT; hook++) {
-        if (strcmp(attribute->name, HOOK_NAMES[hook]) == 0)
-            return true;
-    }
-    if (attribute->name[0] == '_')
-        return strstr(attribute->name, "autoremap") != NULL;
-    return strcmp(attribute->name, "name") != 0 && strcmp(attribute->name, "ID") != 0;
-}
-
-/* On one line, as YAML's flow style has it. */
-static void append_yaml(Label *label, const YamlNode *node)
-{
-    if (node->kind == NODE_SCALAR) {
-        append(label, node->text);
-        return;
-    }
-    append(label, node->kind == NODE_LIST ? "[" : "{");
-    for (const YamlNode *child = node->children; child; child = child->next) {
-        append(label, node->kind == NODE_MAPPING ? child->key : "");
-        append(label, node->kind == NODE_MAPPING ? ": " : "");
-        append_yaml(label, child);
-        append(label, child->next ? ", " : "");
-    }
-    append(label, node->kind == NODE_LIST ? "]" : "}");
-}
-
-static bool is_drawn_apart(const Task *task, const YamlNode *node)
-{
-    for (uint32_t i = 0; i < task->child_count; i++) {
-        if (task->children[i].source->yaml == node)
-            return true;
-    }
-    const char *key = task->type == &HTN_TASK ? "tasks" : task->type == &SCHEDULE_TASK ? "fallback" : "do";
-    return texts_are_equal(node->key, key);
-}
-
-/* A line for each key of a part of a named brain, and for each entry of a mapping or a list of mappings. */
-static void describe_part(Label *label, const Task *task)
-{
-    for (const YamlNode *entry = task->source->yaml->children; entry; entry = entry->next) {
-        bool is_long = entry->children && (entry->kind == NODE_MAPPING || entry->children->kind == NODE_MAPPING);
-        for (const YamlNode *item = is_long ? entry->children : entry; item; item = is_long ? item->next : NULL) {
-            if (is_drawn_apart(task, entry) || is_drawn_apart(task, item))
-                continue;
-            add_line(label, NULL, entry->key);
-            append(label, is_long && item->key ? " " : "");
-            append(label, is_long && item->key ? item->key : "");
-            append(label, ": ");
-            append_yaml(label, item);
-        }
-    }
-}
-
-static void describe_node(Label *label, const Task *task, const char *key)
-{
-    const XmlElement *element = task->source->element;
-    if (task->type == &STEP_TASK) {
-        add_line(label, NULL, task->name);
-        describe_part(label, task);
-        return;
-    }
-    add_line(label, key, task->source->foreign_type ? task->source->foreign_type : task->type->name);
-    if (task->name) {
-        append(label, " '");
-        append(label, task->name);
-        append(label, "'");
-    }
-    if (!element) {
-        describe_part(label, task);
-        return;
-    }
-    for (const XmlAttribute *port = element->attributes; port < element->attributes + element->attribute_count;
-         port++) {
-        if (is_worth_showing(port))
-            add_line(label, port->name, port->value.text);
-    }
-}
 
 /* A leaf is written in its state's own box. */
 static bool is_shown_in_state(const Task *holder, const Task *child)
@@ -144,15 +25,10 @@ static bool is_shown_in_state(const Task *holder, const Task *child)
 
 static void describe_state(Label *label, const Task *state)
 {
-    static const char *const KEYS[] = {"when", "while", "min_time", "enter", "update", "exit"};
-    add_line(label, NULL, state->name);
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        const YamlNode *value = yaml_find(state->source->yaml, KEYS[i]);
-        add_line(label, KEYS[i], value ? value->text : NULL);
-    }
+    label_add_state(label, state);
     const Task *task = state_def(state)->task;
     if (task && is_shown_in_state(state, task))
-        describe_node(label, task, "do");
+        label_add_node(label, task, "do");
 }
 
 static uint32_t add_box(Drawing *drawing, const Task *task)
@@ -198,16 +74,16 @@ static void write_network(Drawing *drawing, const Task *htn)
         diagram_box(drawing->diagram, add_box(drawing, NULL), BOX_CONTROL, compound->key);
     for (const YamlNode *compound = compounds; compound; compound = compound->next) {
         for (const YamlNode *method = compound->children; method; method = method->next) {
-            Label label = {0};
-            add_line(&label, NULL, method->key);
+            Label label = {.wrap_bytes = WRAP_BYTES};
+            label_add_line(&label, NULL, method->key);
             for (const YamlNode *entry = method->children; entry; entry = entry->next) {
                 if (method->kind != NODE_MAPPING || strcmp(entry->key, "steps") == 0)
                     continue;
-                add_line(&label, NULL, entry->key);
-                append(&label, ": ");
-                append_yaml(&label, entry);
+                label_add_line(&label, NULL, entry->key);
+                label_append(&label, ": ");
+                label_append_yaml(&label, entry);
             }
-            diagram_box(drawing->diagram, add_box(drawing, NULL), BOX_CONDITION, finish(drawing, &label));
+            diagram_box(drawing->diagram, add_box(drawing, NULL), BOX_CONDITION, label_finish(&label, &drawing->arena));
         }
     }
 }
@@ -216,19 +92,19 @@ static void write_boxes(Drawing *drawing, const Task *task)
 {
     uint32_t number = add_box(drawing, task);
     bool is_group = task_is_state(task) && state_def(task)->substate_count > 0;
-    Label label = {0};
+    Label label = {.wrap_bytes = WRAP_BYTES};
     BoxShape shape = BOX_STATE;
     if (task_is_state(task)) {
         describe_state(&label, task);
     } else {
-        describe_node(&label, task, NULL);
+        label_add_node(&label, task, NULL);
         shape = task->child_count > 0 ? BOX_CONTROL : task->type->is_condition ? BOX_CONDITION : BOX_ACTION;
         shape = task->type == &STEP_TASK ? BOX_STATE : shape;
     }
 
     if (is_group)
         diagram_open_group(drawing->diagram, number);
-    diagram_box(drawing->diagram, number, shape, finish(drawing, &label));
+    diagram_box(drawing->diagram, number, shape, label_finish(&label, &drawing->arena));
     if (task->type == &MACHINE_TASK)
         write_endings(drawing, task);
     if (task->type == &HTN_TASK)
@@ -270,14 +146,14 @@ static void write_transitions(Drawing *drawing, uint32_t number, const StateDef 
 {
     for (uint32_t i = 0; i < def->transition_count; i++) {
         const Transition *transition = &def->transitions[i];
-        Label label = {0};
+        Label label = {.wrap_bytes = WRAP_BYTES};
         char text[16];
-        add_line(&label, def->transition_count > 1 ? rank(i, true, text) : NULL, transition->reason);
-        add_line(&label, NULL, transition->is_urgent ? "urgent" : NULL);
-        add_line(&label, "then", transition->then ? transition->then->text : NULL);
+        label_add_line(&label, def->transition_count > 1 ? rank(i, true, text) : NULL, transition->reason);
+        label_add_line(&label, NULL, transition->is_urgent ? "urgent" : NULL);
+        label_add_line(&label, "then", transition->then ? transition->then->text : NULL);
         uint32_t target = transition->target ? number_of(drawing, transition->target)
                                              : number_of(drawing, def->machine) + transition->ending;
-        diagram_arrow(drawing->diagram, number, target, ARROW_TRANSITION, finish(drawing, &label));
+        diagram_arrow(drawing->diagram, number, target, ARROW_TRANSITION, label_finish(&label, &drawing->arena));
     }
 }
 

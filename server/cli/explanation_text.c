@@ -132,10 +132,14 @@ static void print_remarks(int indent, const char *topic, json_t *remarks)
     printf("%*s| %s:", indent, "", topic);
     for (size_t i = 0; i < json_array_size(remarks); i++) {
         json_t *remark = json_array_get(remarks, i);
-        printf("%s %s%s", i > 0 ? "," : "", is_so(remark, "current") ? "*" : "", text_at(remark, "name"));
+        if (has_value(remark, "of"))
+            printf("\n%*s|   %s:", indent, "", text_at(remark, "of"));
+        printf("%s %s%s", i > 0 && !has_value(remark, "of") ? "," : "", is_so(remark, "current") ? "*" : "",
+               text_at(remark, "name"));
         if (has_value(remark, "about"))
             printf(" (of %lld)", integer_at(remark, "about"));
-        print_member(" ", remark, "value");
+        print_member(" = ", remark, "input");
+        print_member(has_value(remark, "of") ? " gives " : " ", remark, "value");
     }
     putchar('\n');
 }

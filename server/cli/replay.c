@@ -4,6 +4,7 @@
 #include "server/host/log.h"
 #include "server/host/state_dir.h"
 #include "server/host/thread_pool.h"
+#include "server/host/viewer.h"
 #include "server/sim/explain.h"
 #include "server/store/sources.h"
 
@@ -26,6 +27,10 @@ static const Field FLAGS[] = {
      "also run this edited world, and stop where behaviour first differs", .placeholder = "FILE"},
     {"state_dir", FIELD_TEXT, offsetof(ReplayFlags, state_dir), NULL, 0, 0,
      "save a checkpoint of where it stops, for npcd serve to resume", .placeholder = "DIR"},
+    {"serve", FIELD_BOOL, offsetof(ReplayFlags, serves), "false", 0, 0,
+     "show it in the inspector, paused at --until or its start"},
+    {"admin", FIELD_TEXT, offsetof(ReplayFlags, admin), "127.0.0.1:7781", 0, 0, "the HTTP address for that",
+     .placeholder = "HOST:PORT"},
     {"threads", FIELD_COUNT, offsetof(ReplayFlags, threads), "0", 0, MAX_WORKERS, "0 is one for each core"},
     {"kernel", FIELD_CHOICE, offsetof(ReplayFlags, kernel), "auto", 0, 0, "the avoidance code", KERNEL_NAMES},
     {"json", FIELD_BOOL, offsetof(ReplayFlags, as_json), "false", 0, 0, "print the report as one JSON object"},
@@ -171,6 +176,13 @@ static bool play(ReplayRun *run, const StateDir *dir)
     return is_done && (!dir->path || save_checkpoint(run, dir)) && run->playback.diverged_at == TICK_NEVER;
 }
 
+static bool serve(const ReplayRun *run)
+{
+    const ReplayFlags *flags = &run->flags;
+    return viewer_run(&(ViewerDef){run->path, &run->archive, flags->until != TICK_NEVER ? flags->until : flags->from,
+                                   flags->admin, flags->secrets.admin_token_file, flags->kernel, run->executor});
+}
+
 /* What comes before damage can still be replayed, but the command has failed. */
 static bool replay_file(ReplayRun *run, Bytes file, const StateDir *dir)
 {
@@ -182,6 +194,8 @@ static bool replay_file(ReplayRun *run, Bytes file, const StateDir *dir)
     else if (archive->condition == ARCHIVE_IS_DAMAGED)
         replay_fail(run, "%s", archive->problem.text);
 
+    if (run->flags.serves)
+        return check_ticks(run) && serve(run);
     json_object_set_new(run->report, "file", json_string(CONDITION_NAMES[archive->condition]));
     if (run->flags.lists_parts)
         json_object_set_new(run->report, "parts", list_parts(archive));
@@ -216,6 +230,9 @@ static const char *find_misuse(const ReplayFlags *flags, const ParsedLine *parse
         return "--from is after --until";
     if (flags->world && flags->state_dir)
         return "--state-dir cannot be used with --world";
+    if (flags->serves && (flags->world || flags->state_dir || flags->explain || flags->lists_agents ||
+                          flags->lists_parts || flags->as_json))
+        return "--serve goes only with --until, --admin, --threads and --kernel";
     return kernel_is_available(flags->kernel) ? NULL : "this processor has no AVX2; leave out --kernel";
 }
 
@@ -224,8 +241,11 @@ static ExitStatus run(const CommandLine *line)
     ReplayRun replay = {.flags = {.from = TICK_NEVER, .until = TICK_NEVER}};
     ParsedLine parsed;
     ExitStatus status;
-    if (!command_parse(&REPLAY_COMMAND, line, &(FlagGroup){"Options", FIELDS_OF(FLAGS), &replay.flags}, 1, &parsed,
-                       &status))
+    const FlagGroup groups[] = {
+        {"Options", FIELDS_OF(FLAGS), &replay.flags},
+        {"Secret, with --serve", ADMIN_TOKEN_FIELDS, &replay.flags.secrets, .has_variables = true},
+    };
+    if (!command_parse(&REPLAY_COMMAND, line, groups, COUNT_OF(groups), &parsed, &status))
         return status;
     if (find_misuse(&replay.flags, &parsed))
         return command_misused(&REPLAY_COMMAND, "%s", find_misuse(&replay.flags, &parsed));

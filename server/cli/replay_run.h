@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/cli/command.h"
+#include "server/host/credentials.h"
 #include "server/host/fault_log.h"
 #include "server/store/playback.h"
 
@@ -13,6 +14,9 @@ typedef struct {
     uint32_t threads;
     Kernel kernel;
     bool as_json;
+    bool serves;
+    const char *admin;
+    CredentialFiles secrets;
 } ReplayFlags;
 
 typedef struct {

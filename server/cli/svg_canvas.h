@@ -1,7 +1,7 @@
 /* The page that a level is drawn on, and the pens that the parts of the drawing share. Lengths are in pixels. */
 #pragma once
 
-#include "server/cli/storeys.h"
+#include "server/sim/storeys.h"
 #include "world/level.h"
 
 #include <stdio.h>

@@ -49,3 +49,8 @@ bool address_bind(Address *address, int socket, const char *flag, Problem *probl
     address->port = ntohs(address->socket.sin_port);
     return true;
 }
+
+const char *address_to_reach(const Address *address)
+{
+    return address->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : address->host;
+}

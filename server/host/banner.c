@@ -39,8 +39,8 @@ void banner_print(const Server *server)
 {
     const Address *game = &server->game_address;
     const Address *admin = &server->admin_address;
-    const char *game_host = game->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : game->host;
-    const char *admin_host = admin->socket.sin_addr.s_addr == INADDR_ANY ? "127.0.0.1" : admin->host;
+    const char *game_host = address_to_reach(game);
+    const char *admin_host = address_to_reach(admin);
     uint32_t threads = server->executor->workers;
     char key[NPCD_KEY_TEXT_BYTES];
     credentials_public_key(&server->credentials, key);
@@ -53,9 +53,12 @@ void banner_print(const Server *server)
     if (server->credentials.has_key)
         printf("  Key      %s\n", key);
     printf("  Admin    http://%s:%u\n", admin->host, admin->port);
+    printf("Open http://%s:%u in a browser to watch, ask why, and play.\n", admin_host, admin->port);
     printf("Try these in another terminal, and press Ctrl-C here to stop:\n");
     suggest_bots(server, game_host, key);
-    printf("  curl http://%s:%u/v1/status\n", admin_host, admin->port);
-    printf("  curl 'http://%s:%u/v1/agents?limit=3'\n", admin_host, admin->port);
+    const char *header =
+        server->admin.access.tokens.count > 0 ? " -H \"Authorization: Bearer $" ADMIN_TOKEN_VARIABLE "\"" : "";
+    printf("  curl%s http://%s:%u/v1/status\n", header, admin_host, admin->port);
+    printf("  curl%s 'http://%s:%u/v1/agents?limit=3'\n", header, admin_host, admin->port);
     fflush(stdout);
 }

@@ -8,13 +8,18 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+enum { LEAST_ADMIN_TOKEN_BYTES = 16 };
+
 static const Field FIELDS[] = {
     {"token_secret_file", FIELD_TEXT, offsetof(CredentialFiles, token_secret_file), NULL, 0, 0,
      "has the secret of join tokens, or two on a line each; or set " TOKEN_SECRET_VARIABLE, .placeholder = "FILE"},
     {"server_key_file", FIELD_TEXT, offsetof(CredentialFiles, server_key_file), NULL, 0, 0,
      "has the key for encryption, from `npcd key`; or set " SERVER_KEY_VARIABLE, .placeholder = "FILE"},
+    {"admin_token_file", FIELD_TEXT, offsetof(CredentialFiles, admin_token_file), NULL, 0, 0,
+     "has the bearer token of the admin API; or set " ADMIN_TOKEN_VARIABLE, .placeholder = "FILE"},
 };
 const Fields CREDENTIAL_FIELDS = FIELDS_OF(FIELDS);
+const Fields ADMIN_TOKEN_FIELDS = {&FIELDS[COUNT_OF(FIELDS) - 1], 1};
 
 static bool add_line(const char *origin, const char *start, const char *end, TokenSecrets *lines, Problem *problem)
 {
@@ -80,6 +85,21 @@ bool credentials_read_secrets(const char *file, TokenSecrets *secrets, Problem *
                                "a secret in %s is under %d bytes; make one with: head -c 32 /dev/urandom | base64",
                                file ? file : TOKEN_SECRET_VARIABLE, LEAST_SECRET_BYTES);
     }
+    return true;
+}
+
+bool credentials_read_admin_tokens(const char *file, TokenSecrets *tokens, Problem *problem)
+{
+    TokenSecrets lines;
+    if (!read_lines(file, ADMIN_TOKEN_VARIABLE, &lines, problem))
+        return false;
+    for (uint32_t i = 0; i < lines.count; i++) {
+        if (lines.items[i].size < LEAST_ADMIN_TOKEN_BYTES)
+            return problem_set(problem,
+                               "the token in %s is under %d bytes; make one with: head -c 24 /dev/urandom | base64",
+                               file ? file : ADMIN_TOKEN_VARIABLE, LEAST_ADMIN_TOKEN_BYTES);
+    }
+    *tokens = lines;
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "world/core/memory.h"
 
 #include <libwebsockets.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,23 +26,27 @@ struct Http {
     ARRAY_OF(Waiter) waiters;
 };
 
-bool http_argument(const HttpRequest *request, const char *name, char *value, size_t capacity)
+bool http_argument_at(const HttpRequest *request, uint32_t index, const char **name, char **value, Arena *arena)
 {
-    char pair[4096];
-    size_t length = strlen(name);
-    for (int i = 0; lws_hdr_copy_fragment(request->connection, pair, sizeof pair, WSI_TOKEN_HTTP_URI_ARGS, i) >= 0;
-         i++) {
-        if (strncmp(pair, name, length) == 0 && pair[length] == '=') {
-            snprintf(value, capacity, "%s", pair + length + 1);
-            return true;
-        }
-    }
-    return false;
+    char pair[MAX_PATH_BYTES];
+    if (lws_hdr_copy_fragment(request->connection, pair, sizeof pair, WSI_TOKEN_HTTP_URI_ARGS, (int)index) < 0)
+        return false;
+    char *copy = arena_string(arena, pair);
+    *name = copy;
+    *value = copy + strcspn(copy, "=");
+    if (**value)
+        *(*value)++ = '\0';
+    return true;
 }
 
-bool http_is_from_a_page(const HttpRequest *request)
+bool http_header(const HttpRequest *request, HttpHeader header, char value[MAX_HEADER_BYTES])
 {
-    return lws_hdr_total_length(request->connection, WSI_TOKEN_ORIGIN) > 0;
+    static const enum lws_token_indexes TOKENS[] = {[HEADER_HOST] = WSI_TOKEN_HOST,
+                                                    [HEADER_ORIGIN] = WSI_TOKEN_ORIGIN,
+                                                    [HEADER_AUTHORIZATION] = WSI_TOKEN_HTTP_AUTHORIZATION};
+    if (lws_hdr_copy(request->connection, value, MAX_HEADER_BYTES, TOKENS[header]) <= 0)
+        value[0] = '\0';
+    return lws_hdr_total_length(request->connection, TOKENS[header]) > 0;
 }
 
 HttpResponse http_error(unsigned int status, const char *text)
@@ -52,27 +57,56 @@ HttpResponse http_error(unsigned int status, const char *text)
                           json_pack("{s:o}", "error", string ? string : json_string("the request is not valid"))};
 }
 
-/* What the socket does not take at once, libwebsockets keeps and sends later, so a slow reader costs the loop nothing.
- */
-static bool write_response(struct lws *connection, HttpResponse response, bool with_body, bool is_last)
+static Bytes text_of(const json_t *body)
 {
-    char *text = json_dumps(response.body, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    char *text = json_dumps(body, JSON_COMPACT | JSON_REAL_PRECISION(9));
     assert(text && "out of memory");
     size_t size = strlen(text) + 1;
-    uint8_t *body = memory_alloc(LWS_PRE + size, 1);
-    memcpy(body + LWS_PRE, text, size);
-    body[LWS_PRE + size - 1] = '\n';
-    free(text);
+    text[size - 1] = '\n';
+    return (Bytes){(const uint8_t *)text, size};
+}
 
-    uint8_t head[LWS_PRE + 512];
+/* A text body in place of a JSON one, which is released. */
+static HttpResponse spelt_out(HttpResponse response)
+{
+    if (response.body) {
+        response.text = text_of(response.body);
+        response.type = "application/json";
+        json_decref(response.body);
+    }
+    return response;
+}
+
+static bool write_head(struct lws *connection, const HttpResponse *response, bool is_last)
+{
+    const char *const headers[][2] = {
+        {"cache-control:", "no-store"},
+        {"x-content-type-options:", "nosniff"},
+        {"content-security-policy:", "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"},
+        {"www-authenticate:", response->status == HTTP_UNAUTHORIZED ? "Bearer" : NULL},
+        {"connection:", is_last ? "close" : NULL},
+    };
+    uint8_t head[LWS_PRE + MAX_HEADER_BYTES];
     uint8_t *cursor = head + LWS_PRE;
     uint8_t *end = head + sizeof head;
-    bool is_written =
-        lws_add_http_common_headers(connection, response.status, "application/json", size, &cursor, end) == 0 &&
-        (!is_last || lws_add_http_header_by_token(connection, WSI_TOKEN_CONNECTION, (const uint8_t *)"close",
-                                                  (int)strlen("close"), &cursor, end) == 0) &&
-        lws_finalize_write_http_header(connection, head + LWS_PRE, &cursor, end) == 0 &&
-        (!with_body || lws_write(connection, body + LWS_PRE, size, LWS_WRITE_HTTP_FINAL) >= 0);
+    bool fits = lws_add_http_common_headers(connection, response->status, response->type, response->text.size, &cursor,
+                                            end) == 0;
+    for (size_t i = 0; fits && i < COUNT_OF(headers); i++)
+        fits = !headers[i][1] ||
+               lws_add_http_header_by_name(connection, (const uint8_t *)headers[i][0], (const uint8_t *)headers[i][1],
+                                           (int)strlen(headers[i][1]), &cursor, end) == 0;
+    return fits && lws_finalize_write_http_header(connection, head + LWS_PRE, &cursor, end) == 0;
+}
+
+/* What the socket does not take at once, libwebsockets keeps and sends later, so a slow reader costs the loop nothing.
+ */
+static bool write_response(struct lws *connection, const HttpResponse *response, bool with_body, bool is_last)
+{
+    size_t size = response->text.size;
+    uint8_t *body = memory_alloc(LWS_PRE + size, 1);
+    memcpy(body + LWS_PRE, response->text.data, size);
+    bool is_written = write_head(connection, response, is_last) &&
+                      (!with_body || lws_write(connection, body + LWS_PRE, size, LWS_WRITE_HTTP_FINAL) >= 0);
     lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, IDLE_TIMEOUT_S);
     free(body);
     return is_written;
@@ -113,8 +147,9 @@ static Answer answer(Http *http, struct lws *connection, bool can_wait)
         lws_set_timeout(connection, NO_PENDING_TIMEOUT, 0);
         return ANSWER_PUT_OFF;
     }
-    bool is_written = write_response(connection, response, !is_head, false);
-    json_decref(response.body);
+    response = spelt_out(response);
+    bool is_written = write_response(connection, &response, !is_head, false);
+    free((void *)response.text.data);
     return is_written ? ANSWER_WRITTEN : ANSWER_FAILED;
 }
 
@@ -124,15 +159,16 @@ static Answer answer(Http *http, struct lws *connection, bool can_wait)
  */
 void http_answer_waiting(Http *http, HttpTicket ticket, HttpResponse response)
 {
+    response = spelt_out(response);
     for (uint32_t i = http->waiters.count; i-- > 0;) {
         Waiter waiter = http->waiters.items[i];
         if (waiter.ticket.topic != ticket.topic || waiter.ticket.number > ticket.number)
             continue;
         forget_waiter(http, waiter.connection);
-        if (!write_response(waiter.connection, response, true, true))
+        if (!write_response(waiter.connection, &response, true, true))
             lws_set_timeout(waiter.connection, PENDING_TIMEOUT_HTTP_CONTENT, LWS_TO_KILL_ASYNC);
     }
-    json_decref(response.body);
+    free((void *)response.text.data);
 }
 
 static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t length)
@@ -165,6 +201,9 @@ static void on_listener_ready(uv_poll_t *poll, int status, int events)
         int accepted = accept4(http->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (accepted < 0)
             return;
+
+        /* The head and the body are two writes, and the second must not wait for the first to be acknowledged. */
+        setsockopt(accepted, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
         lws_adopt_socket_vhost(http->vhost, accepted);
     }
 }

@@ -1,7 +1,8 @@
-/* A small HTTP server on a libuv loop, over libwebsockets. It answers with JSON, and reads no request's body. */
+/* A small HTTP server on a libuv loop, over libwebsockets. It answers mostly with JSON, and reads no request's body. */
 #pragma once
 
 #include "server/host/address.h"
+#include "world/core/memory.h"
 
 #include <jansson.h>
 #include <uv.h>
@@ -10,10 +11,13 @@ enum {
     HTTP_OK = 200,
     HTTP_ACCEPTED = 202,
     HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
     HTTP_WRONG_METHOD = 405,
     HTTP_CONFLICT = 409,
+    HTTP_UNPROCESSABLE = 422,
+    HTTP_TOO_MANY = 429,
     HTTP_UNAVAILABLE = 503,
     HTTP_NO_STORAGE = 507,
 };
@@ -27,7 +31,7 @@ typedef struct {
     struct lws *connection;
 } HttpRequest;
 
-typedef enum { TOPIC_RELOAD, TOPIC_CHECKPOINT, TOPIC_FLIGHT, TOPIC_COUNT } HttpTopic;
+typedef enum { TOPIC_RELOAD, TOPIC_CHECKPOINT, TOPIC_FLIGHT, TOPIC_EDIT, TOPIC_COUNT } HttpTopic;
 
 typedef struct {
     HttpTopic topic;
@@ -38,6 +42,10 @@ typedef struct {
     unsigned int status;
     json_t *body;      /* the server releases it */
     HttpTicket ticket; /* unless its number is 0, there is no answer yet: the client waits for http_answer_waiting */
+
+    /* In place of the body, if that is NULL. The server frees it. */
+    Bytes text;
+    const char *type;
 } HttpResponse;
 
 typedef HttpResponse (*HttpHandler)(void *context, const HttpRequest *request);
@@ -55,11 +63,15 @@ void http_destroy(Http *http);
  */
 void http_answer_waiting(Http *http, HttpTicket ticket, HttpResponse response);
 
-/* Whether a web page's script or form sent it. Browsers say so with every POST, and a page cannot stop them. */
-bool http_is_from_a_page(const HttpRequest *request);
+typedef enum { HEADER_HOST, HEADER_ORIGIN, HEADER_AUTHORIZATION } HttpHeader;
 
-/* Copies the value of a query argument, cut short to fit. False if there is none. */
-bool http_argument(const HttpRequest *request, const char *name, char *value, size_t capacity);
+enum { MAX_HEADER_BYTES = 1024 };
+
+/* False if there is none. One that is too long is given as empty. */
+bool http_header(const HttpRequest *request, HttpHeader header, char value[MAX_HEADER_BYTES]);
+
+/* Of the query, decoded, in the arena. One with no "=" has an empty value. False past the last. */
+bool http_argument_at(const HttpRequest *request, uint32_t index, const char **name, char **value, Arena *arena);
 
 /* {"error": text} */
 HttpResponse http_error(unsigned int status, const char *text);

@@ -42,6 +42,8 @@ bool keeper_start(Keeper *keeper, Net *net, Http *http, Problem *problem);
 
 void keeper_before_reload(Keeper *keeper, const Edition *next);
 void keeper_before_tick(Keeper *keeper, Inputs inputs);
+
+/* Also in place of a tick, while the world is paused. */
 void keeper_after_tick(Keeper *keeper);
 
 /* Each gives the ticket with which it will answer, or false if the server has no such thing. */

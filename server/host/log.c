@@ -15,6 +15,12 @@ static void write_line(bool with_time, const char *label, const char *format, va
 
     char text[1024];
     vsnprintf(text, sizeof text, format, arguments);
+
+    /* A name from a player or a file must not forge a line of the log, or drive a terminal. */
+    for (char *c = text; with_time && *c; c++) {
+        if ((unsigned char)*c < ' ' || *c == '\x7F')
+            *c = '?';
+    }
     fprintf(stderr, "%s%s%s\n", stamp, label, text);
 }
 

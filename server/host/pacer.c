@@ -4,16 +4,31 @@
 #include <string.h>
 
 #define NS_PER_S 1000000000u
+#define NS_PER_1000_S (1000 * (uint64_t)NS_PER_S)
 
 void pacer_init(Pacer *pacer, uint32_t tick_rate, uint64_t now_ns)
 {
-    *pacer = (Pacer){.tick_rate = tick_rate, .origin_ns = now_ns};
+    *pacer = (Pacer){.tick_rate = tick_rate};
+    pacer_set_speed(pacer, 1.0f, now_ns);
+}
+
+void pacer_set_speed(Pacer *pacer, float speed, uint64_t now_ns)
+{
+    pacer->ticks_per_1000_s = (uint64_t)(1000.0 * pacer->tick_rate * (double)speed + 0.5);
+    pacer->origin_ns = now_ns;
+    pacer->next = 0;
+}
+
+void pacer_pass(Pacer *pacer, uint64_t now_ns)
+{
+    pacer->origin_ns = now_ns;
+    pacer->next = 1;
 }
 
 uint64_t pacer_deadline_ns(const Pacer *pacer)
 {
-    uint64_t seconds = pacer->next / pacer->tick_rate;
-    return pacer->origin_ns + seconds * NS_PER_S + pacer->next % pacer->tick_rate * NS_PER_S / pacer->tick_rate;
+    uint64_t rate = pacer->ticks_per_1000_s;
+    return pacer->origin_ns + pacer->next / rate * NS_PER_1000_S + pacer->next % rate * NS_PER_1000_S / rate;
 }
 
 void pacer_finish_tick(Pacer *pacer, uint64_t now_ns, uint64_t work_ns)
@@ -24,7 +39,7 @@ void pacer_finish_tick(Pacer *pacer, uint64_t now_ns, uint64_t work_ns)
         return;
 
     pacer->late_ticks++;
-    uint64_t overdue = (now_ns - pacer_deadline_ns(pacer)) * pacer->tick_rate / NS_PER_S + 1;
+    uint64_t overdue = (now_ns - pacer_deadline_ns(pacer)) / (NS_PER_1000_S / pacer->ticks_per_1000_s) + 1;
     if (overdue > PACER_MAX_CATCH_UP_TICKS) {
         pacer->skipped_ticks += overdue - PACER_MAX_CATCH_UP_TICKS;
         pacer->next += overdue - PACER_MAX_CATCH_UP_TICKS;

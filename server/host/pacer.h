@@ -12,6 +12,7 @@ enum { PACER_MAX_CATCH_UP_TICKS = 5, PACER_WINDOW_TICKS = 300 };
 
 typedef struct {
     uint32_t tick_rate;
+    uint64_t ticks_per_1000_s;
     uint64_t origin_ns;
     uint64_t next; /* periods from the origin to the next tick */
 
@@ -23,6 +24,12 @@ typedef struct {
 
 /* The first tick is due at once. */
 void pacer_init(Pacer *pacer, uint32_t tick_rate, uint64_t now_ns);
+
+/* Ticks come this many times as often as the rate says, from one that is due at once. */
+void pacer_set_speed(Pacer *pacer, float speed, uint64_t now_ns);
+
+/* In place of a tick, while the world is paused. It counts as nothing. */
+void pacer_pass(Pacer *pacer, uint64_t now_ns);
 
 uint64_t pacer_deadline_ns(const Pacer *pacer);
 

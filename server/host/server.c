@@ -4,7 +4,6 @@
 #include "server/host/files.h"
 #include "server/host/log.h"
 #include "server/host/reload_report.h"
-#include "server/host/routes.h"
 #include "server/host/thread_pool.h"
 #include "server/store/level_file.h"
 
@@ -69,6 +68,7 @@ static SwapCounts swap_editions(Server *server, Reload *reload)
     net_reload(server->net, edition->content);
     reload->edition = server->edition;
     server->edition = edition;
+    admin_take_world(&server->admin, server->sim, server->def.request->world_path);
     return counts;
 }
 
@@ -76,6 +76,8 @@ static SwapCounts swap_editions(Server *server, Reload *reload)
 static void reread_secrets(Server *server)
 {
     Problem problem;
+    if (!credentials_read_admin_tokens(server->def.secrets.admin_token_file, &server->admin.access.tokens, &problem))
+        log_warning("the old admin token is kept, as %s", problem.text);
     if (credentials_read(&server->def.secrets, &server->credentials, &problem))
         net_set_credentials(server->net, &server->credentials);
     else
@@ -105,6 +107,48 @@ static void finish_reload(Server *server, const PreparedReload *prepared)
     reloader_finish(server->reloader, server->edition);
 }
 
+static void run_tick(Server *server)
+{
+    Admin *admin = &server->admin;
+    Stopwatch *stopwatch = &admin->stopwatch;
+    uint64_t began_ns = uv_hrtime();
+    Inputs inputs = edit_queue_add_to(&admin->edits, net_take_inputs(server->net));
+    keeper_before_tick(server->keeper, inputs);
+    stopwatch->network_ns += uv_hrtime() - began_ns;
+
+    admin_before_tick(admin);
+    sim_step(server->sim, inputs, server->executor);
+    admin_after_tick(admin);
+
+    began_ns = uv_hrtime();
+    net_send(server->net, server->executor);
+    udp_flush(server->udp);
+    stopwatch->network_ns += uv_hrtime() - began_ns;
+    edit_queue_answer(&admin->edits, world_tick(server->sim->world), server->http);
+    fault_log_update(&server->faults, server->sim);
+}
+
+/* False if the world stands still. A reload or an edit needs a tick even then. */
+static bool take_turn(Server *server)
+{
+    const PreparedReload *prepared = server->stage == SERVER_RUNNING ? reloader_take(server->reloader) : NULL;
+    bool runs = control_wants_tick(&server->admin.control) || server->admin.edits.count > 0 ||
+                (prepared && prepared->reload->verdict == RELOAD_FITS);
+    if (prepared)
+        finish_reload(server, prepared);
+    if (runs) {
+        run_tick(server);
+    } else {
+        net_hold(server->net);
+        udp_flush(server->udp);
+    }
+
+    uint64_t began_ns = uv_hrtime();
+    keeper_after_tick(server->keeper);
+    server->admin.stopwatch.keeping_ns += runs ? uv_hrtime() - began_ns : 0;
+    return runs;
+}
+
 static void on_tick_due(uv_poll_t *poll, int status, int events)
 {
     (void)status, (void)events;
@@ -113,19 +157,20 @@ static void on_tick_due(uv_poll_t *poll, int status, int events)
     net_set_date(server->net, time(NULL));
     udp_receive(server->udp, server->net);
     udp_drop_lingerers(server->udp, server->net);
-    const PreparedReload *prepared = server->stage == SERVER_RUNNING ? reloader_take(server->reloader) : NULL;
-    if (prepared)
-        finish_reload(server, prepared);
-    Inputs inputs = net_take_inputs(server->net);
-    keeper_before_tick(server->keeper, inputs);
-    sim_step(server->sim, inputs, server->executor);
-    net_send(server->net, server->executor);
-    udp_flush(server->udp);
-    fault_log_update(&server->faults, server->sim);
-    keeper_after_tick(server->keeper);
+    uint64_t receiving_ns = uv_hrtime() - began_ns + server->work_between_ticks_ns;
+    bool has_run = take_turn(server);
 
     uint64_t now_ns = uv_hrtime();
-    pacer_finish_tick(&server->pacer, now_ns, now_ns - began_ns + server->work_between_ticks_ns);
+    if (has_run) {
+        server->admin.stopwatch.network_ns += receiving_ns;
+        pacer_finish_tick(&server->pacer, now_ns, now_ns - began_ns + server->work_between_ticks_ns);
+    } else {
+        pacer_pass(&server->pacer, now_ns);
+    }
+    if (server->speed != control_speed(&server->admin.control)) {
+        server->speed = control_speed(&server->admin.control);
+        pacer_set_speed(&server->pacer, server->speed, now_ns);
+    }
     server->work_between_ticks_ns = 0;
     if (server->stage == SERVER_STOPPING && (udp_peer_count(server->udp) == 0 || now_ns > server->stop_by_ns)) {
         finish(server);
@@ -180,6 +225,8 @@ static void load(void *argument)
                    diagnostics) &&
         edition_bind(edition, &server->baked, diagnostics))
         server->sim = keeper_load(server->keeper, server->def.request, edition, server->executor, diagnostics);
+    if (server->sim)
+        admin_survey(&server->admin, &server->baked);
     uv_async_send(&server->loaded);
 }
 
@@ -219,6 +266,8 @@ static void on_loaded(uv_async_t *async)
     }
 
     server->stage = SERVER_RUNNING;
+    server->speed = 1.0f;
+    admin_take_world(&server->admin, server->sim, server->def.request->world_path);
     pacer_init(&server->pacer, server->edition->content->settings.tick_rate, uv_hrtime());
     schedule_tick(server);
     uv_poll_start(&server->tick_due, UV_READABLE, on_tick_due);
@@ -232,7 +281,10 @@ static bool open_ports(Server *server, Problem *problem)
     if (!address_parse(settings->listen, &server->game_address, problem) ||
         !address_parse(settings->admin, &server->admin_address, problem))
         return false;
-    if (!credentials_read(&server->def.secrets, &server->credentials, problem))
+    Access *access = &server->admin.access;
+    access->is_public = !address_is_loopback(&server->admin_address);
+    if (!credentials_read(&server->def.secrets, &server->credentials, problem) ||
+        !credentials_read_admin_tokens(server->def.secrets.admin_token_file, &access->tokens, problem))
         return false;
     bool is_public = !address_is_loopback(&server->game_address);
     if (is_public && server->credentials.secrets.count == 0 && !settings->allow_anonymous)
@@ -243,13 +295,14 @@ static bool open_ports(Server *server, Problem *problem)
 
     server->udp = udp_open(&server->game_address, settings, problem);
     server->http =
-        server->udp ? http_open(&server->loop, &server->admin_address, routes_answer, server, problem) : NULL;
+        server->udp ? http_open(&server->loop, &server->admin_address, admin_answer, &server->admin, problem) : NULL;
     if (!server->http)
         return false;
 
-    if (!address_is_loopback(&server->admin_address))
-        log_warning("anyone who can reach %s can read where every NPC is, kick players, and ask for reloads and saves",
-                    settings->admin);
+    if (access->is_public && access->tokens.count == 0)
+        log_warning(
+            "%s is not on loopback, so it serves only probes; for the API and the inspector, give --admin-token-file",
+            settings->admin);
     if (is_public && server->credentials.secrets.count > 0 &&
         (!server->credentials.has_key || settings->allow_unencrypted))
         log_warning("tokens may travel in clear; give --server-key-file, and leave out --allow-unencrypted");
@@ -288,6 +341,7 @@ static void start_loading(Server *server)
 bool server_run(const ServerDef *def)
 {
     Server server = {.def = *def, .started_ns = uv_hrtime()};
+    server.admin.server = &server;
     server.edition = edition_load(def->request, &(Bundle){.source = file_read}, &server.diagnostics);
     log_diagnostics(&server.diagnostics);
     if (!server.edition->content) {
@@ -316,6 +370,7 @@ bool server_run(const ServerDef *def)
 
     reloader_stop(server.reloader);
     keeper_destroy(server.keeper);
+    admin_release(&server.admin);
     json_decref(server.reloads.last);
     http_destroy(server.http);
     udp_close(server.udp);

@@ -1,6 +1,7 @@
 /* The daemon: one libuv loop that loads the level, ticks the simulation, and serves players and the admin port. */
 #pragma once
 
+#include "server/admin/admin.h"
 #include "server/host/credentials.h"
 #include "server/host/fault_log.h"
 #include "server/host/http.h"
@@ -28,7 +29,7 @@ typedef struct {
     json_t *last; /* the report on the latest; NULL before the first */
 } ReloadStats;
 
-typedef struct {
+typedef struct Server {
     ServerDef def;
     ServerStage stage;
     bool has_failed;
@@ -38,6 +39,7 @@ typedef struct {
     Executor *executor;
     Udp *udp;
     Http *http;
+    Admin admin;
 
     /* The loading thread has these to itself until the stage is past SERVER_LOADING. */
     Keeper *keeper;
@@ -53,6 +55,7 @@ typedef struct {
     FaultLog faults;
     Net *net;
     Pacer pacer;
+    float speed; /* that the pacer was last given */
     uint64_t work_between_ticks_ns;
     uint64_t started_ns, stop_by_ns;
 

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define NO_PLAYER UINT32_MAX
-
 static bool refuse(Net *net, uint32_t peer, NpcdCloseCode reason, const char *text)
 {
     net_refuse(net, peer, reason, text);
@@ -137,8 +135,7 @@ static void resume(Net *net, uint32_t peer, ProtobufCBinaryData secret)
     net_refuse(net, peer, NPCD_CLOSE_TOO_LATE, "the connection was lost for too long; join again");
 }
 
-/* Their own if they have one. */
-static uint32_t find_seat(const Net *net, const char *id)
+uint32_t net_find_seat(const Net *net, const char *id)
 {
     uint32_t vacant = net->players_used < net->content->settings.max_players ? net->players_used : NO_PLAYER;
     for (uint32_t number = 0; number < net->players_used; number++) {
@@ -185,7 +182,7 @@ void net_receive_hello(Net *net, uint32_t peer, const Npcd__Hello *hello)
     if (!check_token(net, peer, hello->token, &token))
         return;
 
-    uint32_t number = find_seat(net, token.player);
+    uint32_t number = net_find_seat(net, token.player);
     if (number == NO_PLAYER) {
         net_refuse(net, peer, NPCD_CLOSE_FULL, "the server is full");
     } else if (check_address(net, peer, number) && spend_token(net, peer, &token)) {

@@ -36,7 +36,17 @@ typedef enum {
     PLAYER_PLAYING,
     PLAYER_AWAY,    /* the peer is gone, and the avatar waits for another */
     PLAYER_LEAVING, /* for good, and the simulation has not been told */
+    PLAYER_GUEST,   /* it has no peer, and is sent nothing */
 } PlayerStage;
+
+#define NO_PLAYER UINT32_MAX
+
+typedef struct {
+    uint64_t pass;
+    bool has_joined;
+    EntityId avatar;
+    Deed deed; /* for the next tick */
+} Guest;
 
 /* A ring. */
 typedef struct {
@@ -82,6 +92,7 @@ typedef struct {
     Tick heard_tick, awaited_until;
     Input wanted, applied;
 
+    Guest guest;
     PlayerLink link;
     View view;
     bool was_withheld;
@@ -107,6 +118,7 @@ struct Net {
     SpentTokens *spent;
     int64_t date;
     uint32_t next_to_answer;
+    uint64_t holds;
 
     Peer *peers;
     uint32_t peer_capacity;
@@ -139,6 +151,14 @@ void net_serve_greeters(Net *net);
 void net_seat(Net *net, uint32_t peer, uint32_t number, const char *id);
 void net_part_with(Net *net, uint32_t number, bool may_return);
 void net_await(Net *net, uint32_t number, float grace_s);
+
+/* Their own if they have one, or else a vacant one, or NO_PLAYER. */
+uint32_t net_find_seat(const Net *net, const char *id);
+void net_begin_player(Net *net, uint32_t number, const char *id);
+
+/* Each fills in inputs for the simulation, and returns how many. */
+uint32_t net_take_steering(Net *net, uint32_t number, Input *input);
+uint32_t net_take_guest_inputs(Net *net, uint32_t number, Input *inputs);
 
 /* Brings the numbers up to this one into use. */
 void net_make_room_for(Net *net, uint32_t number);

@@ -100,6 +100,17 @@ Inputs net_take_inputs(Net *net);
 /* Welcomes those who joined this tick, tells every player what has changed, and sends the snapshots that are due. */
 void net_send(Net *net, Executor *executor);
 
+/* In place of those two, for a tick in which the world stands still. It keeps the connections alive. */
+void net_hold(Net *net);
+
+/*
+ * A guest is a player with no connection, whom the host steers. The first is false if the server is full, and the
+ * others once the guest has gone, as one does who is not steered for 10 s. A deed may be DEED_NONE.
+ */
+bool net_add_guest(Net *net, uint64_t *pass);
+bool net_steer_guest(Net *net, uint64_t pass, const Input *steering, const Deed *deed, uint32_t *number);
+bool net_remove_guest(Net *net, uint64_t pass);
+
 /* Says goodbye to everyone, and to anyone who connects later. */
 void net_shut_down(Net *net);
 

@@ -17,7 +17,7 @@ void net_make_room_for(Net *net, uint32_t number)
     }
 }
 
-static void begin_player(Net *net, uint32_t number, const char *id)
+void net_begin_player(Net *net, uint32_t number, const char *id)
 {
     Player *player = &net->players[number];
     net_make_room_for(net, number);
@@ -32,7 +32,7 @@ void net_seat(Net *net, uint32_t peer, uint32_t number, const char *id)
     if (has_peer(player))
         net_refuse(net, player->peer, NPCD_CLOSE_REPLACED, "this player has connected from somewhere else");
     if (player->stage == PLAYER_ABSENT) {
-        begin_player(net, number, id);
+        net_begin_player(net, number, id);
     } else {
         player->stage = player->stage == PLAYER_JOINING ? PLAYER_JOINING : PLAYER_SPAWNING;
         net->stats.reconnections++;
@@ -95,7 +95,7 @@ float net_silence_s(const Net *net, const Player *player)
 }
 
 /* Steering holds until it changes, so only changes are inputs. */
-static bool take_steering(Net *net, uint32_t number, Input *input)
+uint32_t net_take_steering(Net *net, uint32_t number, Input *input)
 {
     Player *player = &net->players[number];
     const NpcdSteering *steering = steering_take(&player->link.steering, net->content->settings.tick_rate);
@@ -112,10 +112,10 @@ static bool take_steering(Net *net, uint32_t number, Input *input)
     if (wanted->kind != INPUT_STEER ||
         (applied->kind == INPUT_STEER && wanted->direction.x == applied->direction.x &&
          wanted->direction.z == applied->direction.z && wanted->yaw == applied->yaw && wanted->gait == applied->gait))
-        return false;
+        return 0;
     player->applied = *wanted;
     *input = *wanted;
-    return true;
+    return 1;
 }
 
 static bool take_deed(Net *net, uint32_t number, Input *input)
@@ -146,8 +146,10 @@ Inputs net_take_inputs(Net *net)
         } else if (player->stage == PLAYER_LEAVING || has_outstayed(net, player)) {
             net->inputs[count++] = (Input){.kind = INPUT_LEAVE, .player = number};
             player->stage = PLAYER_ABSENT;
+        } else if (player->stage == PLAYER_GUEST) {
+            count += net_take_guest_inputs(net, number, &net->inputs[count]);
         } else if (player->stage != PLAYER_ABSENT) {
-            count += take_steering(net, number, &net->inputs[count]);
+            count += net_take_steering(net, number, &net->inputs[count]);
             count += take_deed(net, number, &net->inputs[count]);
         }
     }
@@ -156,8 +158,11 @@ Inputs net_take_inputs(Net *net)
 
 static bool is_in_world(const Net *net, uint32_t number)
 {
-    return number < net->players_used &&
-           (net->players[number].stage == PLAYER_PLAYING || net->players[number].stage == PLAYER_AWAY);
+    if (number >= net->players_used)
+        return false;
+    const Player *player = &net->players[number];
+    return player->stage == PLAYER_PLAYING || player->stage == PLAYER_AWAY ||
+           (player->stage == PLAYER_GUEST && player->guest.has_joined);
 }
 
 bool net_report_player(const Net *net, uint32_t number, PlayerReport *report)
@@ -169,7 +174,7 @@ bool net_report_player(const Net *net, uint32_t number, PlayerReport *report)
     *report = (PlayerReport){
         .id = player->id,
         .avatar = net->published->players[number].avatar,
-        .is_connected = has_peer(player),
+        .is_connected = player->stage != PLAYER_AWAY,
         .is_encrypted = player->is_encrypted,
         .round_trip_ms = 1000.0f * pace->trip_ticks / (float)pace->tick_rate,
         .loss = pace_loss(pace),

@@ -168,3 +168,25 @@ void net_send(Net *net, Executor *executor)
             send_to_player(net, number);
     }
 }
+
+/* Their clocks run on, so they go on sending, and would take silence for a lost connection. */
+void net_hold(Net *net)
+{
+    net_serve_greeters(net);
+    if (net->holds++ % (net->content->settings.tick_rate / SILENT_RATE_HZ) != 0)
+        return;
+    for (uint32_t peer = 0; peer < net->peer_capacity; peer++)
+        net->peers[peer].messages = 0;
+
+    for (uint32_t number = 0; number < net->players_used; number++) {
+        Player *player = &net->players[number];
+        if (player->stage == PLAYER_SPAWNING)
+            welcome(net, number);
+        if (player->stage != PLAYER_PLAYING)
+            continue;
+        follow_avatar(player, net->published, net->published->players[number].avatar);
+        pace_grant(&player->link.pace, BURST_BYTES);
+        write_snapshot(net, number, &net->scratch[0]);
+        net_transmit(net, player->peer, NPCD_CHANNEL_UNRELIABLE, (Bytes){player->packet, player->packet_size});
+    }
+}

@@ -1,6 +1,7 @@
 #include "server/sim/explain.h"
 
 #include "ai/probe.h"
+#include "server/sim/explain_tactics.h"
 #include "server/sim/json_values.h"
 
 #include <string.h>
@@ -12,11 +13,6 @@ static const char *const MOVE_NAMES[] = {
     [MOVE_ARRIVED] = "arrived", [MOVE_UNREACHABLE] = "unreachable",
     [MOVE_STUCK] = "stuck",     [MOVE_CANCELLED] = "cancelled",
 };
-
-static json_t *json_of_tick(Tick tick)
-{
-    return tick == TICK_NEVER ? json_null() : json_integer((json_int_t)tick);
-}
 
 static json_t *describe_gauges(const SensesDef *senses, const Gauges *gauges, json_t *described)
 {
@@ -99,31 +95,44 @@ static json_t *describe_blackboard(const Sim *sim, EntityId id)
 
 typedef struct {
     Listener listener;
+    const Program *program;
     json_t *tasks;
 } Hearing;
 
 static void meet_task(Listener *listener, const Task *task, uint32_t depth)
 {
-    json_array_append_new(((Hearing *)listener)->tasks,
-                          json_pack("{so ss si so s{}}", "name", json_of_text(task_label(task)), "type",
-                                    task->type->name, "depth", depth, "at", json_of_location(task->at), "remarks"));
+    const Hearing *hearing = (const Hearing *)listener;
+    json_t *described = json_object();
+    json_object_set_new(described, "name", json_of_text(task_label(task)));
+    json_object_set_new(described, "type", json_string(task->type->name));
+    json_object_set_new(described, "index", json_integer(task_index(task, hearing->program)));
+    json_object_set_new(described, "depth", json_integer(depth));
+    json_object_set_new(described, "at", json_of_location(task->at));
+    json_object_set_new(described, "remarks", json_object());
+    json_array_append_new(hearing->tasks, described);
 }
 
 static void hear_remark(Listener *listener, Remark remark)
 {
+    json_t *described =
+        json_pack("{so so sb so}", "name", json_of_text(remark.name), "value", json_of_real(remark.number), "current",
+                  remark.is_current, "about", json_of_id(remark.about));
+    if (remark.option) {
+        json_object_set_new(described, "of", json_of_text(remark.option));
+        json_object_set_new(described, "input", json_of_real(remark.input));
+    }
+
     json_t *tasks = ((Hearing *)listener)->tasks;
     json_t *topics = json_object_get(json_array_get(tasks, json_array_size(tasks) - 1), "remarks");
     if (!json_object_get(topics, remark.topic))
         json_object_set_new(topics, remark.topic, json_array());
-    json_array_append_new(json_object_get(topics, remark.topic),
-                          json_pack("{so so sb so}", "name", json_of_text(remark.name), "value",
-                                    json_of_real(remark.number), "current", remark.is_current, "about",
-                                    json_of_id(remark.about)));
+    json_array_append_new(json_object_get(topics, remark.topic), described);
 }
 
 static json_t *describe_running(const Sim *sim, EntityId id)
 {
-    Hearing hearing = {{meet_task, hear_remark}, json_array()};
+    const Program *program = sim->content->brains.items[sim->world->entities.archetype[id.slot]].program;
+    Hearing hearing = {{meet_task, hear_remark}, program, json_array()};
     probe_listen(sim->ai, sim->world, id, &hearing.listener);
     return hearing.tasks;
 }
@@ -187,6 +196,7 @@ json_t *explain_agent(const Sim *sim, EntityId id)
     json_object_set_new(agent, "wakes_at", json_of_tick(wake_tick == TICK_NEVER ? TICK_NEVER : wake_tick + 1));
     json_object_set_new(agent, "perception",
                         describe_perception(sim->ai, content->brains.items[archetype].senses, id.slot));
+    explain_tactics(sim, id, agent);
     json_object_set_new(agent, "blackboard", describe_blackboard(sim, id));
     json_object_set_new(agent, "running", describe_running(sim, id));
     json_object_set_new(agent, "decisions", describe_decisions(sim->ai, id.slot));

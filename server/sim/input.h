@@ -2,8 +2,37 @@
 #pragma once
 
 #include "world/command.h"
+#include "world/core/problem.h"
 
-typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER, INPUT_REMOVE, INPUT_DEED } InputKind;
+/* Beyond this a float is too coarse to be an angle. */
+#define LARGEST_YAW 1000.0f
+
+/* Beside each are the members of Edit that it reads. The numbers are stored in recordings. */
+typedef enum {
+    EDIT_SPAWN,    /* the archetype `name`, `at`, `yaw` */
+    EDIT_REMOVE,   /* `entity` */
+    EDIT_KEY,      /* `entity`, `name`, `value` */
+    EDIT_DOOR,     /* `name`, and its state as `value` */
+    EDIT_OBSTACLE, /* `at`, `radius_m`, `height_m`, `lasts_s` */
+    EDIT_NOISE,    /* `at`, `radius_m` */
+} EditKind;
+
+/* What an operator does to the world. It goes by names, so it means the same under other content. */
+typedef struct {
+    EditKind kind;
+    const char *name, *value; /* never NULL */
+    EntityId entity;
+    Vec3 at;
+    float yaw, radius_m, height_m, lasts_s;
+} Edit;
+
+typedef struct {
+    bool is_made;
+    EntityId spawned;
+    Problem problem;
+} EditOutcome;
+
+typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER, INPUT_REMOVE, INPUT_DEED, INPUT_EDIT } InputKind;
 
 typedef struct {
     InputKind kind;
@@ -22,6 +51,10 @@ typedef struct {
 
     /* For INPUT_DEED. Any values are safe: the simulation refuses what cannot be done, and counts why. */
     Deed deed;
+
+    /* For INPUT_EDIT. The second is filled in, unless it is NULL. */
+    const Edit *edit;
+    EditOutcome *outcome;
 } Input;
 
 typedef struct {

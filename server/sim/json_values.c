@@ -31,6 +31,11 @@ json_t *json_of_text(const char *text)
     return string;
 }
 
+json_t *json_of_tick(Tick tick)
+{
+    return tick == TICK_NEVER ? json_null() : json_integer((json_int_t)tick);
+}
+
 json_t *json_of_id(EntityId id)
 {
     return entity_id_is_nobody(id) ? json_null() : json_integer((json_int_t)entity_public_id(id));

@@ -14,6 +14,7 @@ json_t *json_of_point(Vec3 point);
 /* A name from a file may be in any encoding, and JSON takes only UTF-8, so other text keeps only its ASCII. */
 json_t *json_of_text(const char *text);
 
-/* Each is null for nobody, or nowhere in any file. */
+/* Each is null for never, nobody, or nowhere in any file. */
+json_t *json_of_tick(Tick tick);
 json_t *json_of_id(EntityId id);
 json_t *json_of_location(Location at);

@@ -2,11 +2,10 @@
 
 #include "ai/reload.h"
 #include "server/sim/avatars.h"
+#include "server/sim/edits.h"
 #include "world/change/redefine.h"
 #include "world/combat/deeds.h"
-
-/* Beyond this a float is too coarse to be an angle. */
-#define LARGEST_YAW 1000.0f
+#include "world/crowd/planner.h"
 
 _Static_assert(MATCH_NONE == SQUAD_GONE, "the brains are given the match's own list of squads");
 
@@ -33,7 +32,7 @@ static WorldDef define_world(const Content *content, const Level *level, SimRoom
         .level = level,
         .bodies = content->bodies.items,
         .body_count = content->bodies.count,
-        .capacity = max_u32(content->npc_count + settings->max_players, room.capacity),
+        .capacity = max_u32(content->npc_count + settings->max_players + settings->max_spawned, room.capacity),
         .tick_rate = settings->tick_rate,
         .seed = settings->seed,
         .path_budget = settings->path_budget,
@@ -171,7 +170,12 @@ static void apply_player_input(Sim *sim, const Input *input)
 void sim_apply(Sim *sim, const Input *input)
 {
     const Entities *entities = &sim->world->entities;
-    if (input->kind != INPUT_REMOVE) {
+    if (input->kind == INPUT_EDIT) {
+        EditOutcome outcome = {0};
+        outcome.is_made = edit_make(sim, input->edit, &outcome.spawned, &outcome.problem);
+        if (input->outcome)
+            *input->outcome = outcome;
+    } else if (input->kind != INPUT_REMOVE) {
         apply_player_input(sim, input);
     } else if (entities_exists(entities, input->entity) && entities->kind[input->entity.slot] == ENTITY_NPC) {
         ai_despawn(sim->ai, sim->world, input->entity);
@@ -257,6 +261,18 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     list_tables(sim);
     published_reload(&sim->published, content, world);
     return counts;
+}
+
+void sim_make_room_for_obstacles(Sim *sim)
+{
+    World *world = sim->world;
+    if (world->def.max_obstacles >= sim->content->settings.max_obstacles)
+        return;
+    world->def.max_obstacles = sim->content->settings.max_obstacles;
+    obstacles_make_room(world);
+    planner_restore(world);
+    list_tables(sim);
+    published_reload(&sim->published, sim->content, world);
 }
 
 void sim_seat_players(Sim *sim, uint32_t max_players)

@@ -18,6 +18,9 @@ static const Column WATCH_COLUMNS[] = {
 };
 static const TableSchema WATCH_SCHEMA = TABLE_SCHEMA(SeatWatch, "seat_watch", WATCH_COLUMNS);
 
+static const Column EXTRA_COLUMNS[] = {COLUMN(Extras, holder, SCALAR_U32)};
+static const TableSchema EXTRAS_SCHEMA = TABLE_SCHEMA(Extras, "extras", EXTRA_COLUMNS);
+
 static void seats_init(Seats *seats, const Content *content)
 {
     table_init(&seats->table, &SEATS_SCHEMA, content->npc_count, 0);
@@ -29,6 +32,7 @@ void spawner_init(Spawner *spawner, const Content *content, World *world, Ai *ai
     *spawner = (Spawner){.content = content, .world = world, .ai = ai};
     placement_init(&spawner->placement, world->def.level);
     seats_init(&spawner->seats, content);
+    table_init(&spawner->extras.table, &EXTRAS_SCHEMA, content->settings.max_spawned, 0);
     table_init(&spawner->watch.table, &WATCH_SCHEMA, 1, 0);
     table_use_row(&spawner->watch.table, 0);
     *spawner->watch.next_due = TICK_NEVER;
@@ -39,12 +43,14 @@ void spawner_release(Spawner *spawner)
     placement_release(&spawner->placement);
     table_release(&spawner->seats.table);
     table_release(&spawner->watch.table);
+    table_release(&spawner->extras.table);
 }
 
 void spawner_list_tables(Spawner *spawner, TableSet *tables)
 {
     table_set_add(tables, &spawner->seats.table);
     table_set_add(tables, &spawner->watch.table);
+    table_set_add(tables, &spawner->extras.table);
 }
 
 static EntityId create(Spawner *spawner, const SpawnDef *spawn, uint32_t squad, NavPoint place, Random *random)
@@ -70,6 +76,20 @@ EntityId spawner_create_npc(Spawner *spawner, uint32_t spawn_number, uint32_t in
     Random of_squad = random_for(world->def.seed, (EntityId){squad, 0}, 0, PURPOSE_SQUAD_SPAWN);
     NavPoint middle = placement_at(&spawner->placement, world, spawn, &of_squad);
     return create(spawner, spawn, squad, placement_in_squad(world, spawn, middle, &random), &random);
+}
+
+EntityId spawner_add_extra(Spawner *spawner, uint16_t archetype, NavPoint place, float yaw)
+{
+    Extras *extras = &spawner->extras;
+    uint32_t row = 0;
+    while (row < extras->table.rows && entities_exists(&spawner->world->entities, extras->holder[row]))
+        row++;
+    if (row >= spawner->content->settings.max_spawned)
+        return NOBODY;
+    table_use_row(&extras->table, row);
+    extras->holder[row] =
+        create(spawner, &(SpawnDef){.archetype = archetype, .has_yaw = true, .yaw = yaw}, 0, place, NULL);
+    return extras->holder[row];
 }
 
 void spawner_populate(Spawner *spawner)
@@ -142,8 +162,27 @@ EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted)
     return create(spawner, spawn, 0, placement_at(&spawner->placement, world, spawn, &random), &random);
 }
 
+/* A restart can change max_spawned. */
+static void dismiss_extras(Spawner *spawner, const Content *next, const ContentMatch *match)
+{
+    const Entities *entities = &spawner->world->entities;
+    Table *table = &spawner->extras.table;
+    for (uint32_t row = 0; row < table->rows; row++) {
+        EntityId id = spawner->extras.holder[row];
+        if (entities_exists(entities, id) &&
+            (row >= next->settings.max_spawned || match->archetypes[entities->archetype[id.slot]] == NAME_UNKNOWN))
+            ai_despawn(spawner->ai, spawner->world, id);
+    }
+    while (table->rows > next->settings.max_spawned) {
+        table_clear_row(table, table->rows - 1);
+        table->rows--;
+    }
+    table_grow(table, max_u32(table->capacity, next->settings.max_spawned));
+}
+
 void spawner_dismiss(Spawner *spawner, const Content *next, const ContentMatch *match)
 {
+    dismiss_extras(spawner, next, match);
     const Content *content = spawner->content;
     const EntityId *holders = spawner->seats.holder;
     for (uint32_t s = 0; s < content->npc_spawns.count; s++) {

@@ -24,6 +24,12 @@ typedef struct {
     Tick *next_due;
 } SeatWatch;
 
+/* NPCs that belong to no spawn. A row is free once its holder is gone. */
+typedef struct {
+    Table table;
+    EntityId *holder;
+} Extras;
+
 typedef struct {
     const Content *content;
     World *world;
@@ -31,6 +37,7 @@ typedef struct {
     Placement placement;
     Seats seats;
     SeatWatch watch;
+    Extras extras;
 } Spawner;
 
 void spawner_init(Spawner *spawner, const Content *content, World *world, Ai *ai);
@@ -42,6 +49,9 @@ void spawner_populate(Spawner *spawner);
 /* It does not seat them. `index` counts among the spawn's own seats. */
 EntityId spawner_create_npc(Spawner *spawner, uint32_t spawn_number, uint32_t index);
 
+/* In the players' squad. Nobody if there are max_spawned already. */
+EntityId spawner_add_extra(Spawner *spawner, uint16_t archetype, NavPoint place, float yaw);
+
 /* By spawn. The caller frees it. */
 uint32_t *spawner_list_first_seats(const Content *content);
 
@@ -51,8 +61,8 @@ void spawner_step(Spawner *spawner);
 /* At one of the content's spawns for players, or if it has none, near an NPC. `wanted` is as Input.spawn. */
 EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted);
 
-/* The first half of a reload, under the old content: despawns those whose spawn is gone, and the last of one that
- * shrank. */
+/* The first half of a reload, under the old content: despawns those whose spawn or archetype is gone, and the last of a
+ * spawn that shrank. */
 void spawner_dismiss(Spawner *spawner, const Content *next, const ContentMatch *match);
 
 /* The second, once the world and the brains have the new content: seats move to their spawns, and new ones are filled.

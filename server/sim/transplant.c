@@ -14,6 +14,7 @@ typedef struct {
     EntityKind kind;
     uint32_t number; /* of its spawn, or of its player */
     uint32_t index;  /* among the spawn's seats */
+    bool is_extra;   /* if so, `number` is its archetype */
 } Heir;
 
 typedef struct {
@@ -115,6 +116,14 @@ static void find_heirs(Transplant *job)
         }
     }
 
+    const Extras *extras = &old->spawner.extras;
+    for (uint32_t row = 0; row < min_u32(extras->table.rows, content->settings.max_spawned); row++) {
+        uint32_t slot = extras->holder[row].slot;
+        if (entities_is_alive(entities, extras->holder[row]) &&
+            job->match.archetypes[entities->archetype[slot]] != NAME_UNKNOWN)
+            job->heirs[slot] = (Heir){ENTITY_NPC, job->match.archetypes[entities->archetype[slot]], .is_extra = true};
+    }
+
     /* A player whose avatar is dead keeps its id, and so is given another in the first tick. */
     Players *players = &job->sim->players;
     for (uint32_t player = 0; player < min_u32(old->players.table.rows, players->table.capacity); player++) {
@@ -149,6 +158,19 @@ static void put_back(const Transplant *job, uint32_t slot)
         history_begin(world, slot);
 }
 
+static EntityId create_heir(const Transplant *job, uint32_t slot)
+{
+    const Heir *heir = &job->heirs[slot];
+    const Entities *old = &job->old->world->entities;
+    Sim *sim = job->sim;
+    if (heir->kind != ENTITY_NPC)
+        return spawner_add_player(&sim->spawner, heir->number, 0);
+    if (!heir->is_extra)
+        return spawner_create_npc(&sim->spawner, heir->number, heir->index);
+    NavPoint place = footing_nearest(sim->world, sim->content->bodies.items[heir->number].size, old->position[slot]);
+    return spawner_add_extra(&sim->spawner, (uint16_t)heir->number, place, old->yaw[slot]);
+}
+
 /* Slots are given out in order, so each is filled, and those that should be free are then emptied. */
 static void carry_entities(const Transplant *job)
 {
@@ -157,8 +179,7 @@ static void carry_entities(const Transplant *job)
     for (uint32_t slot = 0; slot < old->table.rows; slot++) {
         const Heir *heir = &job->heirs[slot];
         sim->world->entities.generation[slot] = old->generation[slot] - 1;
-        EntityId id = heir->kind == ENTITY_NPC ? spawner_create_npc(&sim->spawner, heir->number, heir->index)
-                                               : spawner_add_player(&sim->spawner, heir->number, 0);
+        EntityId id = create_heir(job, slot);
         assert(id.slot == slot);
         if (heir->kind != ENTITY_NONE)
             put_back(job, slot);

@@ -9,7 +9,7 @@ typedef Npcd__Store__Entry TapeEntry;
 static const Npcd__Store__Entry__Kind ENTRY_KINDS[] = {
     [INPUT_JOIN] = NPCD__STORE__ENTRY__KIND__JOIN,   [INPUT_LEAVE] = NPCD__STORE__ENTRY__KIND__LEAVE,
     [INPUT_STEER] = NPCD__STORE__ENTRY__KIND__STEER, [INPUT_REMOVE] = NPCD__STORE__ENTRY__KIND__REMOVE,
-    [INPUT_DEED] = NPCD__STORE__ENTRY__KIND__DEED,
+    [INPUT_DEED] = NPCD__STORE__ENTRY__KIND__DEED,   [INPUT_EDIT] = NPCD__STORE__ENTRY__KIND__EDIT,
 };
 
 static uint32_t bits_of(float value)
@@ -34,6 +34,25 @@ static void append(TapeBytes *bytes, TapeEntry *entry)
     uint32_t size = (uint32_t)npcd__store__ticks__get_packed_size(&ticks);
     bytes->items = memory_grow(bytes->items, &bytes->capacity, bytes->count + size, 1);
     bytes->count += (uint32_t)npcd__store__ticks__pack(&ticks, bytes->items + bytes->count);
+}
+
+static void write_edit(TapeBytes *bytes, const Edit *edit)
+{
+    TapeEntry entry = NPCD__STORE__ENTRY__INIT;
+    entry.kind = NPCD__STORE__ENTRY__KIND__EDIT;
+    entry.edit = edit->kind;
+    entry.name = (char *)edit->name;
+    entry.value = (char *)edit->value;
+    entry.slot = edit->entity.slot;
+    entry.generation = edit->entity.generation;
+    entry.x = bits_of(edit->at.x);
+    entry.y = bits_of(edit->at.y);
+    entry.z = bits_of(edit->at.z);
+    entry.yaw = bits_of(edit->yaw);
+    entry.radius = bits_of(edit->radius_m);
+    entry.height = bits_of(edit->height_m);
+    entry.seconds = bits_of(edit->lasts_s);
+    append(bytes, &entry);
 }
 
 static void write_input(TapeBytes *bytes, const Input *input)
@@ -64,8 +83,12 @@ static void write_input(TapeBytes *bytes, const Input *input)
 
 void tape_write_step(TapeBytes *bytes, Inputs inputs)
 {
-    for (uint32_t i = 0; i < inputs.count; i++)
-        write_input(bytes, &inputs.items[i]);
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        if (inputs.items[i].kind == INPUT_EDIT)
+            write_edit(bytes, inputs.items[i].edit);
+        else
+            write_input(bytes, &inputs.items[i]);
+    }
     append(bytes, &(TapeEntry)NPCD__STORE__ENTRY__INIT);
 }
 
@@ -92,6 +115,18 @@ void tape_release(Tape *tape)
 {
     forget_part(tape);
     free(tape->inputs.items);
+    arena_release(&tape->edits);
+}
+
+Tick tape_last_tick(const Archive *archive)
+{
+    uint32_t last = archive->parts.count - 1;
+    Tape tape;
+    tape_init(&tape, archive, (TapePlace){.part = last, .tick = archive->parts.items[last].label.tick}, UINT32_MAX);
+    for (TapeItem item = TAPE_STEP; item == TAPE_STEP || item == TAPE_HASH;)
+        item = tape_read(&tape);
+    tape_release(&tape);
+    return tape.place.tick;
 }
 
 static void pass_part(Tape *tape)
@@ -143,6 +178,17 @@ static bool read_input(Tape *tape, const TapeEntry *entry)
     if (kind == INPUT_DEED) {
         input.deed = (Deed){(DeedKind)entry->deed,   entity,     point, (uint16_t)entry->item, (uint16_t)entry->number,
                             real_of(entry->seconds), entry->seen};
+    } else if (kind == INPUT_EDIT) {
+        Edit edit = {(EditKind)entry->edit,
+                     arena_string(&tape->edits, entry->name),
+                     arena_string(&tape->edits, entry->value),
+                     entity,
+                     point,
+                     input.yaw,
+                     real_of(entry->radius),
+                     real_of(entry->height),
+                     real_of(entry->seconds)};
+        input.edit = arena_copy(&tape->edits, &edit, 1, sizeof edit);
     } else {
         input.direction = vec3_ground(point);
         input.entity = entity;
@@ -170,6 +216,7 @@ TapeItem tape_read(Tape *tape)
     if (tape_read_hash(tape))
         return TAPE_HASH;
     tape->inputs.count = 0;
+    arena_release(&tape->edits);
     TapeItem item;
     while ((item = find_entry(tape)) == TAPE_STEP) {
         const TapeEntry *entry = tape->ticks->entries[tape->place.entry++];

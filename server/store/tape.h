@@ -24,6 +24,7 @@ typedef struct {
 
     /* What the last item was. */
     ARRAY_OF(Input) inputs;
+    Arena edits; /* that they point to */
     uint64_t hash;
     const Part *reload;
     Problem problem;
@@ -33,6 +34,9 @@ typedef enum { TAPE_STEP, TAPE_HASH, TAPE_RELOAD, TAPE_END, TAPE_DAMAGE } TapeIt
 
 void tape_init(Tape *tape, const Archive *archive, TapePlace place, uint32_t max_players);
 void tape_release(Tape *tape);
+
+/* Where a recording ends, or is cut. */
+Tick tape_last_tick(const Archive *archive);
 
 /* The next item. Every input of a step is safe to give to the simulation. */
 TapeItem tape_read(Tape *tape);

@@ -10,6 +10,7 @@ WORLD = ["world/"]
 AI = ["ai/", *WORLD]
 CONFIG = ["config/", *AI]
 SIM = ["server/sim/", "proto/protocol.h", "proto/groups.h", "proto/keys.h", "proto/avatar.h", *CONFIG]
+HOST = ["server/host/", "server/admin/", "server/net/", "server/store/", "proto/", *SIM]
 MAY_INCLUDE = {
     "world/core": ["world/core/"],
     "world": WORLD,
@@ -20,7 +21,8 @@ MAY_INCLUDE = {
     "server/scenario": ["server/scenario/", "server/store/", *SIM],
     "server/net": ["server/net/", "proto/codec.h", "proto/seal.h", *SIM],
     "server/store": ["server/store/", *SIM],
-    "server/host": ["server/host/", "server/net/", "server/store/", "proto/", *SIM],
+    "server/host": HOST,
+    "server/admin": HOST,
 }
 
 PURE_FOLDERS = ["world", "ai", "config", "server/sim", "server/scenario", "server/net", "server/store"]

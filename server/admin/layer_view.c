@@ -1,15 +1,28 @@
-#include "server/host/layer_view.h"
-
+/* Layers of influence. Reading them changes nothing in the simulation. */
+#include "config/suggest.h"
+#include "server/admin/route.h"
 #include "world/nav/locate.h"
 
-enum { SHADES = 9 };
+#include <string.h>
+
+enum { SHADES = 9, LAYER_VIEW_MAX_SIDE = 65 };
+
+typedef struct {
+    const char *layer_name, *archetype_name;
+    uint32_t layer;
+    uint32_t archetype; /* whose knowledge it shows */
+    Vec3 centre;
+    float radius_m;
+    float step_m;
+    float reach_m;
+} LayerView;
 
 static json_t *rounded(float value)
 {
     return json_real(round((double)value * 1000.0) / 1000.0);
 }
 
-json_t *layer_view_list(const Sim *sim)
+static json_t *layer_view_list(const Sim *sim)
 {
     Layers layers = sim->ai->def.influence.layers;
     json_t *names = json_array();
@@ -46,7 +59,7 @@ static json_t *picture_of(const json_t *values)
     return picture;
 }
 
-json_t *layer_view_describe(const Sim *sim, const LayerView *view)
+static json_t *layer_view_describe(const Sim *sim, const LayerView *view)
 {
     const World *world = sim->world;
     MapReader reader = influence_reader(sim->ai, world, view->archetype, NULL);
@@ -101,3 +114,70 @@ json_t *layer_view_counts(const Sim *sim)
         json_object_set_new(described, counts[i].name, json_integer((json_int_t)counts[i].value));
     return described;
 }
+
+static bool read_name(const char *given, const char *argument, const Binder *names, uint32_t kind, uint32_t *number,
+                      Problem *problem)
+{
+    const char *name = given ? given : "";
+    Suggestion suggestion = {.unknown = name};
+    for (*number = 0; binder_name_at(names, kind, *number); ++*number) {
+        if (strcmp(binder_name_at(names, kind, *number), name) == 0)
+            return true;
+        suggestion_offer(&suggestion, binder_name_at(names, kind, *number));
+    }
+    return problem_set(problem, "%s must name %s; %s", argument, kind == NAME_OF_LAYER ? "a layer" : "an archetype",
+                       *number > 0 ? suggestion_advice(&suggestion) : "this world has none");
+}
+
+/* Where the first of an archetype is, or else the middle of the level. */
+static Vec3 usual_centre(const World *world, uint32_t archetype)
+{
+    for (uint32_t slot = 0; slot < world->entities.table.rows; slot++) {
+        if (world->entities.is_on_site[slot] && world->entities.archetype[slot] == archetype)
+            return world->entities.position[slot];
+    }
+    const Bounds *bounds = &influence_mesh(world)->bounds;
+    return vec3_at_height(vec3_ground(vec3_lerp(bounds->min, bounds->max, 0.5f)), bounds->min.y);
+}
+
+static const Field INFLUENCE[] = {
+    {"layer", FIELD_TEXT, offsetof(LayerView, layer_name), .help = "which; if left out, they are listed",
+     .placeholder = "NAME"},
+    {"as", FIELD_TEXT, offsetof(LayerView, archetype_name), .help = "the archetype whose knowledge it shows",
+     .placeholder = "NAME"},
+    {"x", FIELD_REAL, offsetof(LayerView, centre.x), NULL, -1e7, 1e7,
+     "of the middle; if left out, of the first of that archetype"},
+    {"y", FIELD_REAL, offsetof(LayerView, centre.y), NULL, -1e7, 1e7, "the same"},
+    {"z", FIELD_REAL, offsetof(LayerView, centre.z), NULL, -1e7, 1e7, "the same"},
+    {"radius", FIELD_REAL, offsetof(LayerView, radius_m), "32", 0, 10000, "from the middle to each side"},
+    {"step", FIELD_REAL, offsetof(LayerView, step_m), "1", 0.25, 10000,
+     "between samples, if that makes no more than 65 across"},
+    {"reach", FIELD_REAL, offsetof(LayerView, reach_m), "1.5", 0.1, 10000,
+     "how far above or below the middle ground is looked for"},
+};
+
+static HttpResponse answer_influence(const Call *call)
+{
+    const Sim *sim = call->admin->sim;
+    LayerView view = *(const LayerView *)call->arguments;
+    if (!view.layer_name)
+        return (HttpResponse){HTTP_OK, layer_view_list(sim)};
+
+    Binder names = {.archetypes = sim->ai->def.archetypes, .layers = sim->ai->def.influence.layers};
+    Problem problem;
+    if (!read_name(view.layer_name, "layer", &names, NAME_OF_LAYER, &view.layer, &problem) ||
+        !read_name(view.archetype_name, "as", &names, NAME_OF_ARCHETYPE, &view.archetype, &problem))
+        return http_error(HTTP_BAD_REQUEST, problem.text);
+
+    Vec3 usual = usual_centre(sim->world, view.archetype);
+    view.centre = (Vec3){call_has(call, "x") ? view.centre.x : usual.x, call_has(call, "y") ? view.centre.y : usual.y,
+                         call_has(call, "z") ? view.centre.z : usual.z};
+    view.step_m = max_f32(view.step_m, 2.0f * view.radius_m / (LAYER_VIEW_MAX_SIDE - 1));
+    return (HttpResponse){HTTP_OK, layer_view_describe(sim, &view)};
+}
+
+static const ApiRoute ROUTES[] = {
+    {METHOD_GET, "/v1/influence", "influence", "A layer's values round a place", answer_influence,
+     FIELDS_OF(INFLUENCE)},
+};
+const ApiRoutes LAYER_ROUTES = FIELDS_OF(ROUTES);

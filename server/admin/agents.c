@@ -1,6 +1,8 @@
-#include "server/host/agents.h"
-
+/* The list of NPCs, from the published copy. */
+#include "server/admin/route.h"
 #include "world/core/heap.h"
+
+#include <string.h>
 
 static json_t *thousandths(double value)
 {
@@ -96,18 +98,57 @@ static json_t *describe_agent(const Published *published, uint32_t slot)
     return agent;
 }
 
-json_t *agents_describe(const Published *published, uint64_t after, uint32_t limit)
+typedef struct {
+    uint32_t limit;
+    uint64_t after;
+    const char *search;
+} Arguments;
+
+static const Field AGENTS[] = {
+    {"limit", FIELD_COUNT, offsetof(Arguments, limit), "100", 0, UINT32_MAX, "the most to list"},
+    {"after", FIELD_U64, offsetof(Arguments, after), "0", 0, 0, "list only ids above this", .placeholder = "ID"},
+    {"search", FIELD_TEXT, offsetof(Arguments, search), .help = "an id, or part of the name of an archetype or a state",
+     .placeholder = "TEXT"},
+};
+
+/* By the number of each name. The caller frees it. */
+static bool *find_in_names(const Published *published, NpcdNameList list, const char *text)
 {
+    uint32_t count = published->names[list].names.count;
+    bool *has_it = memory_alloc(count, sizeof *has_it);
+    for (uint32_t i = 0; i < count; i++)
+        has_it[i] = !text || (name_of(published, list, i) && strcasestr(name_of(published, list, i), text));
+    return has_it;
+}
+
+static HttpResponse answer_agents(const Call *call)
+{
+    const Published *published = &call->admin->sim->published;
+    const Arguments *wanted = call->arguments;
+    bool *archetypes = find_in_names(published, NPCD_ARCHETYPE_NAMES, wanted->search);
+    bool *states = find_in_names(published, NPCD_STATE_NAMES, wanted->search);
+    uint64_t wanted_id = 0;
+    if (wanted->search)
+        field_parse(&(Field){"id", FIELD_U64}, wanted->search, &wanted_id, &(Problem){0});
+
     Heap ids = {.keys = memory_alloc(published->npc_count, sizeof(uint64_t)), .capacity = published->npc_count};
     for (uint32_t slot = 0; slot < published->slot_count; slot++) {
-        uint64_t id = public_id(npcd_entity_id(&published->entities[slot]));
-        if (published->kind[slot] == ENTITY_NPC && id > after)
+        const NpcdEntity *entity = &published->entities[slot];
+        uint64_t id = public_id(npcd_entity_id(entity));
+        if (published->kind[slot] == ENTITY_NPC && id > wanted->after &&
+            (id == wanted_id || archetypes[entity->archetype] || states[entity->state]))
             heap_push(&ids, id);
     }
     json_t *agents = json_array();
-    while (ids.count > 0 && json_array_size(agents) < limit)
+    while (ids.count > 0 && json_array_size(agents) < wanted->limit)
         json_array_append_new(agents, describe_agent(published, entity_of_public_id(heap_pop(&ids)).slot));
     free(ids.keys);
-    return json_pack("{s:I,s:o,s:o}", "tick", (json_int_t)published->tick, "keys",
-                     describe_keys(published, &published->world_keys), "agents", agents);
+    free(archetypes);
+    free(states);
+    return (HttpResponse){HTTP_OK, json_pack("{s:I,s:o,s:o}", "tick", (json_int_t)published->tick, "keys",
+                                             describe_keys(published, &published->world_keys), "agents", agents)};
 }
+
+static const ApiRoute ROUTES[] = {
+    {METHOD_GET, "/v1/agents", "agents", "The NPCs, in id order", answer_agents, FIELDS_OF(AGENTS)}};
+const ApiRoutes AGENT_ROUTES = FIELDS_OF(ROUTES);

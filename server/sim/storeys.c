@@ -1,4 +1,4 @@
-#include "server/cli/storeys.h"
+#include "server/sim/storeys.h"
 
 #include "world/nav/locate.h"
 
