@@ -29,8 +29,18 @@ static void finish(Server *server)
     uv_close((uv_handle_t *)&server->loaded, NULL);
     uv_close((uv_handle_t *)&server->tick_due, NULL);
     uv_close((uv_handle_t *)&server->drain_timer, NULL);
+
+    /* They are still caught, or one more would kill the process while its last checkpoint is being written. */
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++)
+        uv_unref((uv_handle_t *)&server->signals[i]);
+}
+
+/* Once the loop has run dry. */
+static void close_signals(Server *server)
+{
     for (size_t i = 0; i < COUNT_OF(server->signals); i++)
         uv_close((uv_handle_t *)&server->signals[i], NULL);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
 }
 
 /* A timerfd takes an absolute time to the nanosecond, and when that has passed the loop still serves its other I/O. */
@@ -193,6 +203,10 @@ static void on_hangup(uv_signal_t *handle, int number)
 static void on_signal(uv_signal_t *handle, int number)
 {
     Server *server = handle->data;
+    if (server->stage == SERVER_STOPPED) {
+        log_info("still writing its files; only SIGKILL ends that");
+        return;
+    }
     bool is_repeat = atomic_exchange(&server->should_stop, true);
     log_info("%s: stopping%s", number == SIGINT ? "SIGINT" : "SIGTERM", is_repeat ? " now" : "");
     if (server->stage == SERVER_RUNNING) {
@@ -359,6 +373,7 @@ bool server_run(const ServerDef *def)
     if (server.keeper && open_ports(&server, &problem)) {
         start_loading(&server);
         uv_run(&server.loop, UV_RUN_DEFAULT);
+        close_signals(&server);
         close(server.tick_timer);
         server.has_failed |= keeper_has_failed(server.keeper);
     } else {

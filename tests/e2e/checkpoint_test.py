@@ -211,6 +211,19 @@ class Checkpoints(unittest.TestCase):
             self.assertGreaterEqual(server.get("/v1/status")["tick"], least_tick)
         self.assertEqual([path.name for path in self.state.iterdir() if path not in self.checkpoints()], ["lock"])
 
+    def test_no_number_of_signals_to_stop_loses_the_last_checkpoint(self):
+        server = self.launch(*self.crowd, "--npcs", 3000)
+        server.wait_ticks(2)
+        tick = server.get("/v1/status")["tick"]
+        deadline = time.monotonic() + 5
+        while server.process.poll() is None and time.monotonic() < deadline:
+            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                server.process.send_signal(number)
+            time.sleep(0.001)
+        finish(server.process)
+        (path,) = self.checkpoints()
+        self.assertGreaterEqual(replay(path)["last_tick"], tick)
+
     def test_a_failed_assertion_writes_the_flight_recorder_up_to_the_last_tick(self):
         server = self.launch(*self.crowd)
         resource.prlimit(server.process.pid, resource.RLIMIT_CORE, (0, 0))
