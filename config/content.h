@@ -93,6 +93,7 @@ typedef struct {
 
     ARRAY_OF(SpawnDef) npc_spawns;
     ARRAY_OF(SpawnDef) player_spawns;
+    uint32_t reserved_player_spawns; /* the last so many are only for a player who asks for one by its number */
     uint32_t npc_count;
 } Content;
 

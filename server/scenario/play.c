@@ -15,6 +15,7 @@ static Content content_for(const Scenario *scenario, Take take)
     content.settings.seed = take.seed;
     content.settings.tick_rate = take.tick_rate;
     content.settings.max_players = max_u32(scenario->first_player + scenario->players.count, 1);
+    content.reserved_player_spawns = scenario->players.count;
     return content;
 }
 

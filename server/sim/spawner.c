@@ -153,11 +153,12 @@ EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted)
     const Content *content = spawner->content;
     const World *world = spawner->world;
     Random random = random_for(world->def.seed, (EntityId){player, 0}, world_tick(world), PURPOSE_PLAYER_SPAWN);
-    if (content->player_spawns.count == 0)
+    uint32_t open_count = content->player_spawns.count - content->reserved_player_spawns;
+    if (wanted == 0 && open_count == 0)
         return create(spawner, &AMONG_NPCS, 0, placement_among_npcs(&spawner->placement, world, &random), &random);
 
     assert(wanted <= content->player_spawns.count);
-    uint32_t number = wanted > 0 ? wanted - 1 : random_below(&random, content->player_spawns.count);
+    uint32_t number = wanted > 0 ? wanted - 1 : random_below(&random, open_count);
     const SpawnDef *spawn = &content->player_spawns.items[number];
     return create(spawner, spawn, 0, placement_at(&spawner->placement, world, spawn, &random), &random);
 }

@@ -77,6 +77,14 @@ class RecordedPlayers(unittest.TestCase):
             self.expect_pass({**flight, 15: attack(0, 1, seen=10)}, settings + hurt)
             self.assertIn("health is 100", self.play({**flight, 15: attack(0, 1, seen=14)}, settings + hurt).stdout)
 
+    def test_they_never_appear_at_a_scripted_players_place(self):
+        self.expect_pass(
+            {tick: entry(JOIN, 1) for tick in range(1, 40)},
+            "players: {visitor: {at: [25, 0, 25]}}\nduration: 2s\nexpect:\n"
+            "  - {who: bob, always: distance('5;0;5') < 2}\n"
+            "  - {who: visitor, always: distance('25;0;25') < 1}\n",
+        )
+
 
 if __name__ == "__main__":
     unittest.main()
