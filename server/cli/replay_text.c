@@ -37,9 +37,10 @@ static void print_verdict(json_t *report)
 static void print_comparison(json_t *report, json_t *edited)
 {
     json_t *difference = json_object_get(edited, "difference");
-    if (integer_at(edited, "restarted") > 0)
-        printf("The brains of %lld NPCs were edited, and started afresh at tick %lld in both runs.\n",
-               integer_at(edited, "restarted"), integer_at(edited, "first_tick"));
+    long long restarted = integer_at(edited, "restarted");
+    if (restarted > 0)
+        printf("The edit restarts %lld brain%s, at tick %lld in both runs.\n", restarted, restarted == 1 ? "" : "s",
+               integer_at(edited, "first_tick"));
     if (json_is_null(difference)) {
         printf("With the edit, everyone behaves just the same from tick %lld to %lld.\n",
                integer_at(edited, "first_tick"), integer_at(report, "last_tick"));

@@ -159,6 +159,8 @@ class Replay(unittest.TestCase):
             report["edited"], {"first_tick": self.reload_tick, "restarted": 1, "difference": None, "explanation": None}
         )
         self.assertEqual(report["last_tick"], self.whole["last_tick"])
+        text = run("replay", self.recording, "--world", world).stdout
+        self.assertIn(f"The edit restarts 1 brain, at tick {self.reload_tick} in both runs.", text)
 
     def test_a_key_that_nobody_uses_shows_no_difference_though_it_wakes_every_brain(self):
         world = self.edited_game(("world.yaml", "blackboard:\n", "blackboard:\n  unused: number\n"))
