@@ -84,20 +84,35 @@ static json_t *describe_places(const Admin *admin)
     return sections;
 }
 
+static json_t *describe_sight(const SightDef *sight, float ambient_light)
+{
+    float dark_range_m = sight->range_m * max_f32(ambient_light, sight->night_vision);
+    return json_pack("{so so so so}", "range", json_of_real((double)sight->range_m), "dark_range",
+                     json_of_real((double)dark_range_m), "cone", json_of_real((double)sight->cone_degrees), "near",
+                     json_of_real((double)sight->near_m));
+}
+
 static json_t *describe_archetype(const Content *content, uint32_t number)
 {
     const SensesDef *senses = content->brains.items[number].senses;
+    const Body *body = &content->bodies.items[number];
     json_t *meters = json_array();
     for (uint32_t i = 0; senses && i < senses->meter_count; i++)
         json_array_append_new(meters, json_of_text(senses->meters[i].key->name));
-    json_t *sight = senses ? json_pack("{so so so}", "range", json_of_real((double)senses->sight.range_m), "cone",
-                                       json_of_real((double)senses->sight.cone_degrees), "near",
-                                       json_of_real((double)senses->sight.near_m))
-                           : json_null();
-    return json_pack("{so so sb so so so}", "name", json_of_text(content->archetypes.items[number]), "radius",
-                     json_of_real((double)content->bodies.items[number].radius_m), "has_brain",
-                     content->brains.items[number].program != NULL, "meters", meters, "leash",
-                     json_of_real(senses ? (double)senses->leash_m : 0.0), "sight", sight);
+
+    json_t *described = json_object();
+    json_object_set_new(described, "name", json_of_text(content->archetypes.items[number]));
+    json_object_set_new(described, "radius", json_of_real((double)body->radius_m));
+    json_object_set_new(described, "reach", json_of_real((double)body->fighter.reach_m));
+    json_object_set_new(described, "has_brain", json_boolean(content->brains.items[number].program));
+    json_object_set_new(
+        described, "is_enemy",
+        json_boolean(are_enemies(&body->allegiance, &content->bodies.items[PLAYER_ARCHETYPE].allegiance)));
+    json_object_set_new(described, "meters", meters);
+    json_object_set_new(described, "leash", json_of_real(senses ? (double)senses->leash_m : 0.0));
+    json_object_set_new(described, "sight",
+                        senses ? describe_sight(&senses->sight, content->settings.ambient_light) : json_null());
+    return described;
 }
 
 static json_t *describe_names(const Names *names)

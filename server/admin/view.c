@@ -195,8 +195,8 @@ static void write_list(Viewing *viewing, const char *name, uint32_t most, bool (
 static void describe_switches(const World *world, json_t *view)
 {
     json_t *doors = json_array(), *lights = json_array();
-    for (uint16_t door = 0; door < world->doors.state.table.rows; door++)
-        json_array_append_new(doors, json_string(DOOR_STATE_NAMES[doors_state(&world->doors, door)]));
+    for (uint32_t door = 0; door < world->doors.state.table.rows; door++)
+        json_array_append_new(doors, json_string(DOOR_STATE_NAMES[doors_state(&world->doors, (uint16_t)door)]));
     for (uint32_t light = 0; light < world->lights.table.rows; light++)
         json_array_append_new(lights, json_boolean(world->lights.is_on[light]));
     json_object_set_new(view, "doors", doors);

@@ -98,7 +98,7 @@ static json_t *find_difference(ReplayRun *run, Sim *sim)
             return json_null();
         PlaybackResult result = replay_advance(run);
         if (result != PLAYBACK_STEPPED)
-            return result == PLAYBACK_ENDED ? json_null() : NULL;
+            return result == PLAYBACK_ENDED && replay_run_to(run, run->flags.until) ? json_null() : NULL;
         step_edited(run, sim);
     }
     return describe_difference(&difference, playback_tick(playback));

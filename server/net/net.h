@@ -121,7 +121,7 @@ Bytes net_save_roll(const Net *net);
  * Before anything else, when the world may have avatars already. Those of the roll, which may be empty, wait for their
  * players, and any others leave. Returns how many wait. At shutdown, players will be told that they have as long.
  */
-uint32_t net_load_roll(Net *net, Bytes roll, float grace_s);
+uint32_t net_load_roll(Net *net, Bytes saved, float grace_s);
 
 /* Each is false if there is no player with that number, which is below max_players. `redirect` may be empty. */
 bool net_report_player(const Net *net, uint32_t number, PlayerReport *report);

@@ -69,7 +69,7 @@ static bool await_player(Net *net, const RollPlayer *saved, float grace_s)
     return true;
 }
 
-uint32_t net_load_roll(Net *net, Bytes bytes, float grace_s)
+uint32_t net_load_roll(Net *net, Bytes saved, float grace_s)
 {
     assert(net->players_used == 0);
     net->return_grace_s = grace_s;
@@ -80,7 +80,7 @@ uint32_t net_load_roll(Net *net, Bytes bytes, float grace_s)
         net->players[number].stage = PLAYER_LEAVING;
     }
 
-    Npcd__Store__Roll *roll = npcd__store__roll__unpack(NULL, bytes.size, bytes.data);
+    Npcd__Store__Roll *roll = npcd__store__roll__unpack(NULL, saved.size, saved.data);
     if (!roll)
         return 0;
     uint32_t awaited = 0;

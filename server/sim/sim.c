@@ -270,6 +270,7 @@ void sim_make_room_for_obstacles(Sim *sim)
         return;
     world->def.max_obstacles = sim->content->settings.max_obstacles;
     obstacles_make_room(world);
+    planner_make_room(world);
     planner_restore(world);
     list_tables(sim);
     published_reload(&sim->published, sim->content, world);

@@ -2,8 +2,9 @@
 
 #include "world/nav/locate.h"
 
-#define OVERLAP_M 0.05f  /* neighbours touch, and that is not an overlap */
-#define HEADROOM_M 0.25f /* less than any agent's height */
+#define STAIRS_SHARE 0.2f /* of the area of the floors above and below */
+#define OVERLAP_M 0.05f   /* neighbours touch, and that is not an overlap */
+#define HEADROOM_M 0.25f  /* less than any agent's height */
 
 enum { MAX_STOREYS = 256 };
 
@@ -138,6 +139,25 @@ static void join_flat_floors(Storeys *storeys, const NavMesh *mesh)
     free(stack);
 }
 
+/* Stairs that pass over one floor and under the next would be a storey of their own. They go with the floor below. */
+static void join_stairs(Storeys *storeys, const NavMesh *mesh)
+{
+    float *areas_m2 = memory_alloc(storeys->count, sizeof *areas_m2);
+    uint32_t *numbers = memory_alloc(storeys->count, sizeof *numbers);
+    for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id))
+        areas_m2[storeys_of_poly(storeys, mesh, id)] += nav_poly_area_m2(mesh, id);
+    for (uint32_t i = 1; i < storeys->count; i++) {
+        bool is_stairs =
+            i + 1 < storeys->count && areas_m2[i] < STAIRS_SHARE * min_f32(areas_m2[i - 1], areas_m2[i + 1]);
+        numbers[i] = numbers[i - 1] + !is_stairs;
+    }
+    for (uint32_t i = 0; i < mesh->poly_count; i++)
+        storeys->of_poly[i] = numbers[storeys->of_poly[i]];
+    storeys->count = storeys->count > 0 ? numbers[storeys->count - 1] + 1 : 0;
+    free(areas_m2);
+    free(numbers);
+}
+
 void storeys_init(Storeys *storeys, const NavMesh *mesh)
 {
     *storeys = (Storeys){
@@ -152,6 +172,7 @@ void storeys_init(Storeys *storeys, const NavMesh *mesh)
     for (uint32_t i = 0; i < mesh->poly_count; i++)
         storeys->count = max_u32(storeys->count, storeys->of_poly[i] + 1);
     join_flat_floors(storeys, mesh);
+    join_stairs(storeys, mesh);
 
     storeys->bounds = memory_alloc(storeys->count, sizeof(Bounds));
     for (uint32_t i = 0; i < storeys->count; i++)

@@ -57,7 +57,7 @@ static void carry_doors(const Transplant *job)
     const World *old = job->old->world;
     World *world = job->sim->world;
     const Places *before = &old->def.level->places;
-    for (uint16_t door = 0; door < world->doors.state.table.rows; door++) {
+    for (uint32_t door = 0; door < world->doors.state.table.rows; door++) {
         const Place *place = &world->def.level->places.of[PLACE_DOOR].items[door];
         uint16_t was = places_find(before, PLACE_DOOR, place->name);
         if (was == PLACE_NONE || before->of[PLACE_DOOR].items[was].door.state != place->door.state)
@@ -223,7 +223,7 @@ static void carry_seats(const Transplant *job)
 Sim *sim_transplant(Sim *old, const Content *content, const Level *level, SwapCounts *counts)
 {
     uint32_t slot_count = old->world->entities.table.rows;
-    Sim *sim = sim_create_empty(content, level, (SimRoom){.capacity = slot_count});
+    Sim *sim = sim_create_empty(content, level, (SimRoom){slot_count, old->world->def.max_obstacles});
     World *world = sim->world;
     Transplant job = {old, sim, .old_first_seats = spawner_list_first_seats(old->content),
                       .heirs = memory_alloc(slot_count, sizeof(Heir))};

@@ -32,6 +32,7 @@ static const struct {
     {"routine", bench_routine, "1,000 scheduled NPCs live a day in a 100-storey tower, beside 1,000 who stand still"},
     {"checkpoint", bench_checkpoint,
      "20,000 NPCs are saved every 2 s and recorded, in real time; the same with nothing kept"},
+    {"inspector", bench_inspector, "20,000 NPCs in real time, with the inspector open and closed by turns"},
     {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
      true},
 };

@@ -147,7 +147,7 @@ class Looking(Case):
 class Time(Case):
     def test_paused_it_stands_still_keeps_its_players_and_steps_exactly(self):
         with serving("--max-message-rate", 100) as server:
-            bots = start("bots", "--connect", f"127.0.0.1:{server.port}", "--players", 3, "--seconds", 60, "--json")
+            bots = start("bots", "--connect", f"127.0.0.1:{server.port}", "--players", 3, "--seconds", 600, "--json")
             self.addCleanup(bots.kill)
             wait_for(lambda: server.get("/v1/status")["players"] == 3, "the bots")
             tick = post(server, "/v1/pause")["tick"]

@@ -161,9 +161,9 @@ class Asking(Game):
             self.assertEqual((status, report["errors"]), (200, []))
             self.assertTrue(any("world.yaml:3:19: warning: this is wider" in line for line in report["warnings"]))
 
-    def test_a_web_page_cannot_ask(self):
+    def test_a_web_page_from_elsewhere_cannot_ask(self):
         with serving(self.world) as server:
-            for origin in ("https://example.com", "null", f"http://127.0.0.1:{server.admin_port}"):
+            for origin in ("https://example.com", "null", f"http://127.0.0.1:{server.port}.example"):
                 self.assertEqual(post(server, {"Origin": origin, "Content-Type": "text/plain"}, "x")[0], 403)
             self.assertEqual(fetch(server.admin_port, "/v1/reload")[0], 404)
             self.assertEqual(reload(server)[1]["number"], 1)

@@ -91,7 +91,7 @@ static void print_verbs(const Verbs *verbs)
     }
 }
 
-int main(int argc, char **argv)
+static bool print_named_fields(const char *wanted)
 {
     Field storage[MAX_PORTS];
     const struct {
@@ -156,6 +156,17 @@ int main(int argc, char **argv)
         {"step", STEP_FIELDS},
         {"step_keys", STEP_KEYS},
     };
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        if (strcmp(wanted, tables[i].name) == 0) {
+            print_fields(tables[i].fields);
+            return true;
+        }
+    }
+    return false;
+}
+
+int main(int argc, char **argv)
+{
     const char *wanted = argc == 2 ? argv[1] : "";
     static const char *const NODE_TABLES[] = {
         [ORIGIN_STANDARD] = "standard_nodes", [ORIGIN_BRAIN] = "brain_nodes", [ORIGIN_WORLD] = "world_nodes"};
@@ -185,12 +196,8 @@ int main(int argc, char **argv)
             return 0;
         }
     }
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        if (strcmp(wanted, tables[i].name) == 0) {
-            print_fields(tables[i].fields);
-            return 0;
-        }
-    }
+    if (print_named_fields(wanted))
+        return 0;
     fprintf(stderr, "There is no reference table '%s'.\n", wanted);
     return 2;
 }
