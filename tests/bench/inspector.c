@@ -19,7 +19,7 @@ enum {
     NPCS = 20000,
     TOWN_SIDE = 512,
     SETTLING_TICKS = 150,
-    TURNS = 30,
+    TURNS = 60,
     TICKS_PER_TURN = 30,
     AGENT_EVERY_MS = 150,
     STATUS_EVERY_MS = 1000
@@ -97,7 +97,9 @@ static double serve_until(Kept *kept, uint64_t deadline_ns)
 
 /* By whether the page is open. */
 typedef struct {
-    double tick_s[2], serving_s[2];
+    double ticks_ms[2][TURNS / 2 * TICKS_PER_TURN];
+    uint32_t counts[2];
+    double serving_s;
     uint64_t late_ticks;
 } Costs;
 
@@ -109,7 +111,7 @@ static Costs take_turns(Kept *kept, Admin *admin, Page *page)
     for (int tick = 0; tick < TURNS * TICKS_PER_TURN; tick++) {
         bool is_open = tick / TICKS_PER_TURN % 2 == 1;
         atomic_store(&page->is_open, is_open);
-        costs.serving_s[is_open] += serve_until(kept, pacer_deadline_ns(&pacer));
+        costs.serving_s += serve_until(kept, pacer_deadline_ns(&pacer));
         if (!is_open && admin->lookout.asked_ns != 0) {
             ai_drop_journals(kept->sim->ai);
             lookout_release(&admin->lookout);
@@ -120,11 +122,22 @@ static Costs take_turns(Kept *kept, Admin *admin, Page *page)
         kept_step(kept, (Inputs){0});
         admin_after_tick(admin);
         uint64_t now_ns = uv_hrtime();
-        costs.tick_s[is_open] += (double)(now_ns - began_ns) / 1e9;
+        costs.ticks_ms[is_open][costs.counts[is_open]++] = (double)(now_ns - began_ns) / 1e6;
         pacer_finish_tick(&pacer, now_ns, now_ns - began_ns);
     }
     costs.late_ticks = pacer.late_ticks;
     return costs;
+}
+
+static int compare_reals(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, uint32_t count)
+{
+    qsort(values, count, sizeof *values, compare_reals);
+    return values[count / 2];
 }
 
 static json_t *watch(Kept *kept, Admin *admin, Page *page)
@@ -138,13 +151,14 @@ static json_t *watch(Kept *kept, Admin *admin, Page *page)
         uv_run(&kept->loop, UV_RUN_NOWAIT);
     uv_thread_join(&thread);
 
-    double ms_per_tick = 1e3 / (TURNS / 2.0 * TICKS_PER_TURN);
-    double serving_s = costs.serving_s[0] + costs.serving_s[1];
+    double closed_ms = median(costs.ticks_ms[false], costs.counts[false]);
+    double open_ms = median(costs.ticks_ms[true], costs.counts[true]);
+    double serving_ms = costs.serving_s * 1e3 / costs.counts[true];
     json_t *figures = json_object();
-    bench_set(figures, "closed_tick_ms", costs.tick_s[0] * ms_per_tick);
-    bench_set(figures, "open_tick_ms", costs.tick_s[1] * ms_per_tick);
-    bench_set(figures, "serving_ms_per_tick", serving_s * ms_per_tick);
-    bench_set(figures, "percent_added", 100.0 * ((costs.tick_s[1] + serving_s) / costs.tick_s[0] - 1.0));
+    bench_set(figures, "closed_median_tick_ms", closed_ms);
+    bench_set(figures, "open_median_tick_ms", open_ms);
+    bench_set(figures, "serving_ms_per_tick", serving_ms);
+    bench_set(figures, "percent_added", 100.0 * ((open_ms + serving_ms) / closed_ms - 1.0));
     bench_set(figures, "late_ticks", (double)costs.late_ticks);
     bench_set(figures, "kb_per_s", (double)page->bytes / 1e3 / (TURNS / 2.0));
     return figures;
