@@ -103,6 +103,7 @@ static bool write_head(struct lws *connection, const HttpResponse *response, boo
 static bool write_response(struct lws *connection, const HttpResponse *response, bool with_body, bool is_last)
 {
     size_t size = response->text.size;
+    assert(response->text.data);
     uint8_t *body = memory_alloc(LWS_PRE + size, 1);
     memcpy(body + LWS_PRE, response->text.data, size);
     bool is_written = write_head(connection, response, is_last) &&

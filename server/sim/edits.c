@@ -95,7 +95,7 @@ static bool set_key(Sim *sim, const Edit *edit, Problem *problem)
         suggestion_offer(&suggestion, key->name);
         if (strcmp(key->name, edit->name) != 0)
             continue;
-        Value value;
+        Value value = {0};
         TextBuffer buffer;
         Problem cause;
         return (read_value(sim, key, edit->value, &value, &buffer, &cause) &&

@@ -44,7 +44,7 @@ static void get(Page *page, int connection, const char *route)
     for (char last[2] = {0}; last[0] != '}' || last[1] != '\n';) {
         ssize_t count = read(connection, text, sizeof text);
         assert(count > 0 && (last[1] != 0 || strncmp(text, "HTTP/1.1 200", strlen("HTTP/1.1 200")) == 0));
-        last[0] = count > 1 ? text[count - 2] : last[1];
+        last[0] = (char)(count > 1 ? text[count - 2] : last[1]);
         last[1] = text[count - 1];
         page->bytes += (uint64_t)count;
     }
