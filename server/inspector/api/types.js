@@ -57,7 +57,7 @@
  * @property {Places} places
  */
 
-/** @typedef {{number: number, archetype: string, task: number | null, name: string, id: number | null}} Breakpoint */
+/** @typedef {{number: number, archetype: string, task: number, name: string | null, id: number | null}} Breakpoint */
 
 /**
  * @typedef {object} Replay

@@ -1,6 +1,7 @@
 // Pausing, stepping and speed, and the breakpoints that are set.
 
 import { showAgent } from '../map/map.js';
+import { taskNameOf } from '../model/brains.js';
 import { controlTime, togglePause } from '../model/commands.js';
 import { nameOf } from '../model/crowd.js';
 import { state, watch } from '../model/store.js';
@@ -44,9 +45,11 @@ function showTime() {
 }
 
 /** @param {Breakpoint} breakpoint */
-function breakpointChip({ number, archetype, name, id }) {
+function breakpointChip(breakpoint) {
+    const { number, archetype, id } = breakpoint;
     const attributes = { 'data-unbreak': number, title: 'Take this breakpoint away' };
     const whose = id === null ? `any ${archetype}` : `${archetype} #${id}`;
+    const name = taskNameOf(breakpoint);
     return h('button.chip', attributes, h('i.swatch'), name, h('span.quiet', {}, whose), icon('close'));
 }
 
@@ -55,7 +58,7 @@ function showBreakpoints() {
     render(byId('breakpoints'), breakpoints.map(breakpointChip));
     byId('hit').hidden = !hit;
     if (hit) {
-        const name = breakpoints.find(({ number }) => number === hit.breakpoint)?.name ?? 'a task';
+        const name = taskNameOf(breakpoints.find(({ number }) => number === hit.breakpoint));
         const text = `Breakpoint: ${nameOf(hit.id)} started ${name} at tick ${whole(hit.tick)}.`;
         render(byId('hit'), text, h('button', { 'data-pause': true }, 'Resume'));
     }

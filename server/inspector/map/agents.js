@@ -14,6 +14,7 @@ const BODY_SCALE = 3.5;
 const LEAST_BODY_PIXELS = 3.5;
 const BAR = { width: 24, height: 3, pitch: 5 };
 const UNMATCHED_ALPHA = 0.15;
+const BYSTANDER_ALPHA = 0.4;
 const PLATE = '#0b0e14d9';
 
 /** How often an agent thinks, for the overlay of that name. */
@@ -42,6 +43,18 @@ function matchesSearch(agent) {
     const text = state.search.toLowerCase();
     const names = [agent.archetype.name, state.level.states[agent.state]];
     return String(agent.id) === text || names.some((name) => name.toLowerCase().includes(text));
+}
+
+/**
+ * The others are faint: those that a search leaves out, or those who are no danger to someone who is playing.
+ * @returns {(agent: Agent) => boolean}
+ */
+function whoMatters() {
+    if (state.search) {
+        return matchesSearch;
+    }
+    const isInDanger = isPlaying() && state.level.archetypes.some(({ is_enemy }) => is_enemy);
+    return ({ id, archetype }) => !isInDanger || archetype.is_enemy || id === state.selected;
 }
 
 /**
@@ -93,8 +106,7 @@ function drawNpcs(pen, agents, alpha) {
                 context.fillRect(agent.x - side / 2, agent.z - side / 2, side, side);
             } else {
                 traceBody(pen, agent);
-                context.fill();
-                context.beginPath();
+                pen.paint({ fill: colour, stroke: agent.archetype.is_enemy ? COLOURS.bad : '', width: 1.5, alpha });
             }
         }
     }
@@ -173,10 +185,9 @@ export function drawAgents(pen, hovered) {
 
     everyone.filter((agent) => agent.flags & DEAD).forEach(({ x, z }) => pen.cross(x, z, 4));
     pen.paint({ stroke: COLOURS.quiet, width: 2.5 });
-    drawNpcs(pen, npcs, state.search ? UNMATCHED_ALPHA : 1);
-    if (state.search) {
-        drawNpcs(pen, npcs.filter(matchesSearch), 1);
-    }
+    const matters = whoMatters();
+    drawNpcs(pen, npcs.filter((agent) => !matters(agent)), state.search ? UNMATCHED_ALPHA : BYSTANDER_ALPHA);
+    drawNpcs(pen, npcs.filter(matters), 1);
     living.filter((agent) => agent.flags & PLAYER).forEach((agent) => drawPlayer(pen, agent));
     if ((state.overlays.has('meters') || isPlaying()) && living.length <= MAX_BODIES) {
         living.forEach((agent) => drawMeters(pen, agent));

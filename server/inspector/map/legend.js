@@ -59,7 +59,8 @@ function showLegend() {
 
 function showStorey() {
     const slider = fieldById('storey');
-    byId('storeys').hidden = state.level.storeys.length < 2 || isPlaying();
+    byId('storeys').hidden = state.level.storeys.length < 2;
+    byId('viewpoint').hidden = isPlaying();
     slider.max = String(state.level.storeys.length - 1);
     slider.value = String(state.storey);
     render(byId('storey-number'), state.storey);

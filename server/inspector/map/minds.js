@@ -11,7 +11,7 @@ import { flat } from './places.js';
 /** @import { Pen } from './pen.js' */
 
 /** More than this would only tint the whole map. */
-const MAX_CONES = 150;
+const MAX_CONES = 60;
 const SCORED_SCALE = 14;
 
 /**
@@ -33,20 +33,34 @@ function coneColour({ flags, meters, archetype }) {
     return meters[0] > 0 ? COLOURS.warning : '#a9d1ff';
 }
 
+/** @param {Agent} agent */
+const canSee = ({ archetype, flags }) => Boolean(archetype.sight?.range) && !(flags & DEAD);
+
 /**
- * It is stronger as far as the agent sees in the dark.
  * @param {Pen} pen
  * @param {Agent} agent
+ * @param {'range' | 'dark_range'} reach
  */
-function drawCone(pen, agent) {
+function traceCone(pen, agent, reach) {
     const { sight } = agent.archetype;
-    if (!sight || sight.range === 0 || agent.flags & DEAD) {
-        return;
+    if (sight) {
+        pen.sector(agent, agent.look, (sight.cone * Math.PI) / 180, sight[reach]);
     }
-    const colour = coneColour(agent);
-    const angle = (sight.cone * Math.PI) / 180;
-    pen.sector(agent, agent.look, angle, sight.range).paint({ fill: `${colour}0a`, stroke: `${colour}30` });
-    pen.sector(agent, agent.look, angle, sight.dark_range).paint({ fill: `${colour}1c` });
+}
+
+/**
+ * A cone is stronger as far as it sees in the dark. Those of one colour are one shape, so a squad's do not add up.
+ * @param {Pen} pen
+ * @param {Agent[]} seers
+ */
+function paintCones(pen, seers) {
+    for (const colour of new Set(seers.map(coneColour))) {
+        const alike = seers.filter((agent) => coneColour(agent) === colour);
+        alike.forEach((agent) => traceCone(pen, agent, 'range'));
+        pen.paint({ fill: `${colour}10`, stroke: `${colour}30` });
+        alike.forEach((agent) => traceCone(pen, agent, 'dark_range'));
+        pen.paint({ fill: `${colour}24` });
+    }
 }
 
 /**
@@ -54,14 +68,12 @@ function drawCone(pen, agent) {
  * @param {boolean} ofEnemies
  */
 export function drawCones(pen, ofEnemies) {
-    const seers = [...crowd.agents.values()].filter(
-        ({ archetype }) => archetype.is_enemy === ofEnemies && archetype.sight?.range,
-    );
+    const seers = [...crowd.agents.values()].filter((agent) => agent.archetype.is_enemy === ofEnemies && canSee(agent));
     const fromMiddle = (/** @type {Agent} */ { x, z }) => Math.hypot(x - camera.x, z - camera.z);
     if (seers.length > MAX_CONES) {
         seers.sort((a, b) => fromMiddle(a) - fromMiddle(b));
     }
-    seers.slice(0, MAX_CONES).forEach((agent) => drawCone(pen, agent));
+    paintCones(pen, seers.slice(0, MAX_CONES));
 }
 
 /** @param {Pen} pen */
@@ -126,7 +138,7 @@ export function drawIntent(pen) {
     }
     const { move, spot } = state.agent;
     if (!state.overlays.has(agent.archetype.is_enemy ? 'cones' : 'other_cones')) {
-        drawCone(pen, agent);
+        paintCones(pen, [agent].filter(canSee));
     }
     if (move.goal && move.status === 'running') {
         const [x, z] = flat(move.goal);

@@ -3,12 +3,13 @@
 import { get, nullIfMissing } from '../api/client.js';
 import { poll, UNTIL_WOKEN } from '../api/poll.js';
 import { camera, fitLevel, visibleBox } from '../map/camera.js';
+import { brainOf, forgetBrains } from './brains.js';
 import { commandCount } from './commands.js';
 import { crowd, receiveView } from './crowd.js';
 import { fetchSquares, forgetNavmesh, groundAt } from './navmesh.js';
 import { isLive, isPlaying, select, state, update } from './store.js';
 
-/** @import { Explanation, Level, Task, View } from '../api/types.js' */
+/** @import { Explanation, Level, View } from '../api/types.js' */
 
 const VIEW_MS = 70;
 const PLAY_VIEW_MS = 25;
@@ -23,12 +24,6 @@ const INFLUENCE_MS = 500;
 const STATUS_MS = 1000;
 const LAYER_REACH_M = 2;
 
-/**
- * By archetype, for this edition.
- * @type {Map<string, Task[]>}
- */
-const brains = new Map();
-
 /** @param {Level} level */
 const extent = (level) => JSON.stringify([level.bounds, level.squares]);
 
@@ -36,7 +31,7 @@ async function loadLevel() {
     /** @type {Level} */
     const level = await get('level');
     const isAnother = extent(level) !== extent(state.level);
-    brains.clear();
+    forgetBrains();
     crowd.agents.clear();
     update({ level, view: null, layer: level.layers.includes(state.layer) ? state.layer : '' });
     if (isAnother) {
@@ -79,15 +74,6 @@ async function refreshView() {
     return Math.max(isPlaying() ? PLAY_VIEW_MS : VIEW_MS, view.agents.length * VIEW_MS_PER_AGENT);
 }
 
-/** @param {string} archetype */
-async function brainOf(archetype) {
-    const hasBrain = state.level.archetypes.some(({ name, has_brain }) => name === archetype && has_brain);
-    if (hasBrain && !brains.has(archetype)) {
-        brains.set(archetype, (await get('brain', { archetype })).tasks);
-    }
-    return brains.get(archetype) ?? [];
-}
-
 async function refreshAgent() {
     const id = state.selected;
     // One that has gone comes back only when a replay is wound back, and it is then seen in the view.
@@ -101,6 +87,14 @@ async function refreshAgent() {
         update(agent ? { agent, brain, isGone: false } : { isGone: true, isFollowing: false });
     }
     return AGENT_MS;
+}
+
+/** A breakpoint has only its task's index, and its brain has the name. */
+async function refreshBreakpoints() {
+    for (const { archetype } of state.control?.breakpoints ?? []) {
+        await brainOf(archetype);
+    }
+    return STATUS_MS;
 }
 
 async function refreshNavmesh() {
@@ -143,6 +137,7 @@ async function refreshStatus() {
 export function startFeeds() {
     poll(refreshView, ['storey', 'overlays']);
     poll(refreshAgent, ['selected', 'level']);
+    poll(refreshBreakpoints, ['level']);
     poll(refreshNavmesh, ['level']);
     poll(refreshInfluence, ['layer', 'storey']);
     poll(refreshStatus, ['level']);

@@ -5,7 +5,7 @@ import { agentById } from '../model/crowd.js';
 import { isLive, isPlaying, playerName, select, state, update, watch } from '../model/store.js';
 import { COLOURS } from '../ui/colours.js';
 import { byId, h, onClick, render } from '../ui/dom.js';
-import { duration, pointText, sourceText, whole } from '../ui/format.js';
+import { counted, pointText, sourceText, whole } from '../ui/format.js';
 import { ago, facts, gauge, icon, note, section, stateLabel } from '../ui/widgets.js';
 import { blackboardSection, startBlackboard } from './blackboard.js';
 import { brainSection, startBrain } from './brain.js';
@@ -38,12 +38,12 @@ function moveText({ move }) {
         return null;
     }
     const status = move.status === 'running' ? 'under way' : move.status;
-    return [move.waits_for_route ? 'waiting for a route' : status, move.goal && `, to ${pointText(move.goal)}`];
+    return [move.waits_for_route ? 'waiting for a route' : status, move.goal && `; goal ${pointText(move.goal)}`];
 }
 
 /** @param {Explanation} agent */
 function thinkingText({ wakes_at: wakesAt, tick }) {
-    return wakesAt === null ? 'when something wakes it' : `in ${duration((wakesAt - tick) / state.level.tick_rate)}`;
+    return wakesAt === null ? 'when something wakes it' : `in ${counted(Math.max(wakesAt - tick, 1), 'tick')}`;
 }
 
 /** @param {Explanation} agent */

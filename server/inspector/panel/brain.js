@@ -1,18 +1,26 @@
 // An agent's brain as an outline, with the running branch lit and open. Each row can take a breakpoint.
 
 import { controlTime } from '../model/commands.js';
-import { state } from '../model/store.js';
+import { state, watch } from '../model/store.js';
 import { h, onClick } from '../ui/dom.js';
 import { sourceText } from '../ui/format.js';
 import { note, section } from '../ui/widgets.js';
 
 /** @import { Explanation, Task } from '../api/types.js' */
 
+/** A branch stays open for this long after it has run, or one that comes and goes would shake the panel. */
+const LINGER_S = 1;
+
 /**
  * Whether the user has opened or closed a task, by `archetype/index`. The others are open while they run.
  * @type {Map<string, boolean>}
  */
 const folds = new Map();
+/**
+ * The tick at which each of the selected agent's tasks was last seen running.
+ * @type {Map<number, number>}
+ */
+const ranAt = new Map();
 let isAllOpen = false;
 let breaksForAll = false;
 
@@ -24,13 +32,15 @@ const isRunning = (index) => state.agent?.running.some((task) => task.index === 
 
 /** @param {number} index */
 function isOpen(index) {
-    return folds.get(foldKey(index)) ?? (isAllOpen || isRunning(index) || state.brain[index].parent === null);
+    const idleTicks = Math.abs((state.agent?.tick ?? 0) - (ranAt.get(index) ?? -Infinity));
+    const hasRunLately = idleTicks < LINGER_S * state.level.tick_rate;
+    return folds.get(foldKey(index)) ?? (isAllOpen || hasRunLately || state.brain[index].parent === null);
 }
 
 /** @param {number} index */
 function breakpointAt(index) {
     return state.control?.breakpoints.find(({ archetype, task, name, id }) => {
-        const isHere = task === null ? name === state.brain[index].name : task === index;
+        const isHere = name === null ? task === index : name === state.brain[index].name;
         return isHere && archetype === state.agent?.archetype && (id === null || id === state.selected);
     });
 }
@@ -111,10 +121,11 @@ export function brainSection(agent) {
     state.brain.forEach(({ parent }, index) => children.set(parent, [...(children.get(parent) ?? []), index]));
     const rows = (children.get(null) ?? []).flatMap((root) => rowsOf(root, 0, children));
     const scope = breaksForAll ? `any ${agent.archetype}` : 'this agent';
+    const scopeLink = h('button.link', { 'data-break-scope': true, title: 'Change' }, scope);
     const footer = h(
         'p.note.spread',
         {},
-        h('span', {}, 'A dot breaks for ', h('button.link', { 'data-break-scope': true, title: 'Change' }, scope)),
+        h('span', {}, 'Click a dot to pause there, in ', scopeLink),
         h('button.link', { 'data-fold-all': true }, isAllOpen ? 'Only what runs' : 'Open all'),
     );
     return section('brain', 'Brain', h('ul.outline', {}, rows), footer);
@@ -122,6 +133,8 @@ export function brainSection(agent) {
 
 /** @param {() => void} redraw */
 export function startBrain(redraw) {
+    watch(['selected', 'level'], () => ranAt.clear());
+    watch(['agent'], () => state.agent?.running.forEach(({ index }) => ranAt.set(index, state.agent?.tick ?? 0)));
     onClick('break', (index) => toggleBreakpoint(Number(index)));
     onClick('break-scope', () => {
         breaksForAll = !breaksForAll;

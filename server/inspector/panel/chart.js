@@ -1,4 +1,4 @@
-// A small chart of the last two minutes, with a key that gives the latest values.
+// A small chart over time, with a key that gives the latest values.
 
 import { h } from '../ui/dom.js';
 import { rounded, whole } from '../ui/format.js';
@@ -6,12 +6,13 @@ import { swatch } from '../ui/widgets.js';
 
 /** @typedef {Record<string, number>} Sample A value for each series. */
 
-export const SAMPLES_KEPT = 120;
-
+/** A chart is stretched over the samples that it has, once it has this many. */
+const LEAST_SAMPLES = 20;
 const HEIGHT = 100;
 const SERIES_COLOURS = [
     '#6cb6ff', '#5fd49a', '#ffc857', '#ff8a7a', '#c79bff', '#56d8d0',
     '#f59bd0', '#b5d86a', '#d9a066', '#8f9cf5', '#aab6c9', '#e6ebf4',
+    '#3d74d6', '#e8742c', '#2f9e6e', '#c2477f',
 ];
 
 /** @param {number} index */
@@ -27,7 +28,7 @@ function roundUp(value) {
 }
 
 /** @param {number} value */
-const figure = (value) => (value >= 100 ? whole(value) : rounded(value, value < 1 ? 3 : 1));
+const figure = (value) => (value >= 100 ? whole(value) : rounded(value, value < 10 ? 2 : 1));
 
 /**
  * @param {number[]} values The last is at the right edge.
@@ -36,7 +37,7 @@ const figure = (value) => (value >= 100 ? whole(value) : rounded(value, value < 
  * @param {boolean} isFilled
  */
 function plot(values, top, colour, isFilled) {
-    const first = SAMPLES_KEPT - values.length;
+    const first = Math.max(LEAST_SAMPLES - values.length, 0);
     const line = values.map((value, i) => `${first + i} ${rounded(HEIGHT * (1 - value / top), 1)}`).join('L');
     if (isFilled) {
         return h('path', { d: `M${first} ${HEIGHT}L${line}V${HEIGHT}Z`, fill: colour });
@@ -57,6 +58,7 @@ export function chart({ id, title, unit, least, isStacked = false }, samples) {
         return samples.map((sample) => summed.reduce((sum, each) => sum + (sample[each] ?? 0), 0));
     });
     const top = roundUp(Math.max(least, ...heights.flat()));
+    const width = Math.max(samples.length, LEAST_SAMPLES) - 1;
     const plots = heights.map((values, index) => plot(values, top, colourOf(index), isStacked)).reverse();
     const key = names.map((name, index) =>
         h('li', {}, swatch(colourOf(index)), h('span.name', {}, name), h('span.figure', {}, figure(latest[name]))),
@@ -65,7 +67,7 @@ export function chart({ id, title, unit, least, isStacked = false }, samples) {
         'figure.chart',
         { id },
         h('figcaption.spread', {}, h('h3', {}, title), h('span.quiet', {}, `0 to ${figure(top)} ${unit}`)),
-        h('svg', { viewBox: `0 0 ${SAMPLES_KEPT - 1} ${HEIGHT}`, preserveAspectRatio: 'none' }, plots),
+        h('svg', { viewBox: `0 0 ${width} ${HEIGHT}`, preserveAspectRatio: 'none' }, plots),
         h('ul', {}, key),
     );
 }

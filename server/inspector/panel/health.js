@@ -2,13 +2,15 @@
 
 import { state, watch } from '../model/store.js';
 import { byId, h, render } from '../ui/dom.js';
-import { rounded, whole } from '../ui/format.js';
+import { duration, rounded, whole } from '../ui/format.js';
 import { note } from '../ui/widgets.js';
-import { chart, SAMPLES_KEPT } from './chart.js';
+import { chart } from './chart.js';
 
 /** @import { Status } from '../api/types.js' */
 
 /** @typedef {{now: Status, before: Status, seconds: number}} Interval */
+
+const SAMPLES_KEPT = 120;
 
 /** @param {Interval} interval */
 function phases({ now, before }) {
@@ -87,8 +89,8 @@ function tiles({ tick_ms: tickMs, tick_rate: rate, npcs, late_ticks: late }) {
     return h(
         'div.tiles',
         {},
-        tickMs && tile(rounded(tickMs.p50), 'ms at p50'),
-        tickMs && tile(rounded(tickMs.p99), `of ${whole(budgetMs)} at p99`, tickMs.p99 > budgetMs),
+        tickMs && tile(rounded(tickMs.p50), 'ms, p50'),
+        tickMs && tile(rounded(tickMs.p99), `ms of ${whole(budgetMs)}, p99`, tickMs.p99 > budgetMs),
         late !== undefined && tile(whole(late), 'late ticks'),
         tile(whole(npcs), 'NPCs'),
     );
@@ -101,7 +103,9 @@ function showHealth() {
     }
     const kinds = CHARTS.filter(({ read }) => read !== bandwidth || status.network);
     const charts = kinds.map((kind) => chart(kind, intervals.map((interval) => kind.read(interval))));
-    render(byId('health'), tiles(status), intervals.length > 0 ? charts : note('The charts fill as the world runs.'));
+    const seconds = intervals.reduce((sum, interval) => sum + interval.seconds, 0);
+    const span = seconds > 0 ? `The charts show the last ${duration(seconds)}.` : 'Charts fill as the world runs.';
+    render(byId('health'), tiles(status), intervals.length > 0 && charts, note(span));
 }
 
 export function startHealth() {

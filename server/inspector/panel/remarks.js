@@ -10,15 +10,27 @@ import { entityLink, facts, gauge, section } from '../ui/widgets.js';
 
 /** @param {Remark} consideration */
 function considerationRow({ name, input, value }) {
-    const reading = typeof input === 'number' && h('span.quiet', {}, `${rounded(input, 1)} ← `);
-    return gauge(h('code', { title: name }, reading, name), value ?? 0, (value ?? 0).toFixed(2), COLOURS.dead);
+    const reading = typeof input === 'number' && h('code.quiet', {}, `= ${rounded(input, 1)}`);
+    return gauge([h('code.name', { title: name }, name), reading], value ?? 0, (value ?? 0).toFixed(2), COLOURS.dead);
+}
+
+/**
+ * An option may be scored for many targets. This gives the one that was chosen, or else the best, and their count.
+ * @param {Remark[]} scores
+ * @param {string} name
+ */
+function leadingScore(scores, name) {
+    const rivals = scores.filter((score) => score.name === name).sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
+    return { ...(rivals.find(({ current }) => current) ?? rivals[0]), count: rivals.length };
 }
 
 /** @param {Remarks} remarks */
 function scoreRows({ scores = [], considerations = [] }) {
     const top = Math.max(1, ...scores.map(({ value }) => value ?? 0));
-    return scores.map(({ name, value, current, about }) => {
-        const title = [h('b', {}, name), about !== null && ' ', about !== null && entityLink(about)];
+    return [...new Set(scores.map(({ name }) => name))].map((name) => {
+        const { value, current, about, count } = leadingScore(scores, name);
+        const rivals = count > 1 && h('span.quiet', {}, `of ${count}`);
+        const title = [h('b', {}, name), about !== null && entityLink(about), rivals];
         const own = considerations.filter((item) => item.of === name && item.about === about);
         return h(
             `div.option.${current ? 'current' : ''}`,

@@ -72,7 +72,7 @@ function tokenLine({ name, held, target }) {
 
 /** @param {Explanation} agent */
 export function squadSection({ squad, tokens }) {
-    if (!squad && tokens.length === 0) {
+    if ((squad?.members ?? 1) === 1 && tokens.length === 0) {
         return null;
     }
     const rows = facts([

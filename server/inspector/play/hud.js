@@ -12,6 +12,7 @@ import { nearestEnemy, ownAgent } from './nearby.js';
 import { join, leave, startSession } from './session.js';
 
 /** @import { Avatar } from '../api/types.js' */
+/** @import { Agent } from '../model/crowd.js' */
 
 const WATCHED_RANGE_M = 30;
 
@@ -27,7 +28,6 @@ const KEYS = [
     ['Space', 'dodge'],
     ['R', 'reload'],
     ['Q', 'inspect'],
-    ['Esc', 'leave'],
 ];
 
 /** @type {Record<string, string | undefined>} */
@@ -52,6 +52,9 @@ let toldRefusalTick;
  */
 let watched = null;
 
+/** @param {Agent} agent */
+const isWary = ({ flags, meters }) => Boolean(flags & SEES_TARGET) || meters[0] > 0;
+
 function standing() {
     const own = ownAgent();
     if (!own || own.flags & DEAD) {
@@ -59,13 +62,13 @@ function standing() {
     }
     const enemies = [...crowd.agents.values()].filter(({ archetype }) => archetype.is_enemy);
     if (enemies.some(({ flags }) => flags & SEES_TARGET)) {
-        return ['bad', 'Seen', 'Get out of sight before their meters fill, or fight.'];
+        return ['bad', 'Seen', 'Get out of sight, or fight.'];
     }
-    if (enemies.some(({ meters }) => meters[0] > 0)) {
+    if (enemies.some(isWary)) {
         return ['wary', 'Suspected', 'Stay hidden until their meters drain.'];
     }
     const hasEnemies = state.level.archetypes.some(({ is_enemy }) => is_enemy);
-    const advice = 'Keep out of the cones and the light. Crouch to be quiet and harder to see.';
+    const advice = 'Keep out of the cones and the light, and crouch to go quietly.';
     return hasEnemies ? ['calm', 'Unseen', advice] : ['calm', 'Playing', 'Nobody here is your enemy.'];
 }
 
@@ -92,8 +95,12 @@ function showHud() {
     const [mood, title, advice] = standing();
     render(
         byId('hud'),
-        h(`div.standing.${mood}`, { id: 'standing' }, h('strong', {}, title), advice),
-        state.avatar && belongings(state.avatar),
+        h(
+            'div.condition',
+            {},
+            h(`div.standing.${mood}`, { id: 'standing' }, h('strong', {}, title), advice),
+            state.avatar && belongings(state.avatar),
+        ),
         h('div.keys', {}, KEYS.map(keyHint)),
     );
 }
@@ -102,7 +109,7 @@ function showButton() {
     const button = byId('play');
     button.hidden = !isLive();
     button.classList.toggle('primary', !isPlaying());
-    render(button, isPlaying() ? 'Stop playing' : [icon('avatar'), 'Play']);
+    render(button, isPlaying() ? ['Leave', h('kbd', {}, 'Esc')] : [icon('avatar'), 'Play']);
 }
 
 function tellRefusal() {
@@ -114,7 +121,7 @@ function tellRefusal() {
 }
 
 function watchNearestEnemy() {
-    const enemy = isPlaying() && nearestEnemy(WATCHED_RANGE_M);
+    const enemy = isPlaying() && (nearestEnemy(WATCHED_RANGE_M, isWary) ?? nearestEnemy(WATCHED_RANGE_M));
     if (enemy && (state.selected === null || state.selected === watched || state.isGone)) {
         watched = enemy.id;
         select(watched);

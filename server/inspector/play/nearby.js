@@ -8,6 +8,7 @@ import { COLOURS } from '../ui/colours.js';
 /** @import { Arguments } from '../api/client.js' */
 /** @import { Point, Shape } from '../api/types.js' */
 /** @import { Pen } from '../map/pen.js' */
+/** @import { Agent } from '../model/crowd.js' */
 
 /** @typedef {{title: string, at: Point, storey: number, distance: number, deed: Arguments}} Chance */
 
@@ -15,10 +16,14 @@ export function ownAgent() {
     return agentById(state.avatar?.avatar);
 }
 
-/** @param {number} range */
-export function nearestEnemy(range) {
+/**
+ * @param {number} range
+ * @param {(agent: Agent) => boolean} [isWanted]
+ */
+export function nearestEnemy(range, isWanted = () => true) {
     const own = ownAgent();
-    return own ? nearestAgent(own, range, ({ archetype, flags }) => archetype.is_enemy && !(flags & DEAD)) : null;
+    const isCandidate = (/** @type {Agent} */ agent) => agent.archetype.is_enemy && !(agent.flags & DEAD);
+    return own ? nearestAgent(own, range, (agent) => isCandidate(agent) && isWanted(agent)) : null;
 }
 
 /**

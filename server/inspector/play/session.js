@@ -13,7 +13,7 @@ import { toast } from '../ui/toast.js';
 const INPUT_MS = 30;
 const MAX_WAITING_DEEDS = 2;
 /** The map's shorter side shows this much at the start of play. */
-const PLAY_SPAN_M = 42;
+const PLAY_SPAN_M = 48;
 
 /** @type {Arguments[]} */
 const deeds = [];

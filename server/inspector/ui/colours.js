@@ -33,7 +33,8 @@ export const FATE_COLOURS = {
 
 const GOLDEN_ANGLE = 137.508;
 const FIRST_HUE = 210;
-const LIGHTNESSES = [68, 60, 76];
+/** Saturation and lightness, which tell apart states whose hues are close. */
+const TONES = ['85% 70%', '70% 55%', '90% 80%', '45% 62%', '95% 62%', '55% 74%'];
 
 /**
  * The states of one brain are numbered in a row, and the golden angle keeps any such row far apart in hue.
@@ -44,5 +45,5 @@ export function stateColour(index) {
         return COLOURS.quiet;
     }
     const hue = Math.round(FIRST_HUE + index * GOLDEN_ANGLE) % 360;
-    return `hsl(${hue} 78% ${LIGHTNESSES[index % LIGHTNESSES.length]}%)`;
+    return `hsl(${hue} ${TONES[index % TONES.length]})`;
 }

@@ -36,7 +36,7 @@ export function sexagesimal(value) {
 
 /** @param {number} seconds */
 export function duration(seconds) {
-    return seconds < 100 ? `${seconds.toFixed(seconds < 10 ? 1 : 0)} s` : `${whole(seconds / 60)} min`;
+    return seconds < 99 ? `${seconds.toPrecision(seconds < 0.1 ? 1 : 2)} s` : `${whole(seconds / 60)} min`;
 }
 
 /** @param {Source | null} source */
