@@ -94,7 +94,7 @@ class Docs(unittest.TestCase):
         for page in PAGES:
             text = page.read_text()
             for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", text):
-                linked = (page.parent / target if target else page).read_text()
+                linked = (page.parent / target if target else page).read_text(errors="replace")
                 headings = [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in re.findall(r"#+ (.*)", linked)]
                 self.assertIn(anchor, ["", *headings], page)
             for path in re.findall(r"`((?:world|ai|config|proto|server|tests|deploy)/[\w/.]*)`", text):
