@@ -102,12 +102,12 @@ export function get(route, args = {}) {
 }
 
 /**
- * It is sent even if the page is closing.
  * @param {string} route
  * @param {Arguments} [args]
+ * @param {RequestInit} [options]
  */
-export function post(route, args = {}) {
-    return request(address(route, args), { method: 'POST', keepalive: true });
+export function post(route, args = {}, options = {}) {
+    return request(address(route, args), { method: 'POST', ...options });
 }
 
 /**

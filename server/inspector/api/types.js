@@ -52,7 +52,6 @@
  * @property {{origin: [number, number], size: number, columns: number, rows: number}} squares
  * @property {Archetype[]} archetypes
  * @property {string[]} states
- * @property {string[]} actions
  * @property {string[]} layers
  * @property {Places} places
  */

@@ -1,7 +1,7 @@
 // The page's keys. Those of play are in play/controls.js, and win while the user plays.
 
-import { fitLevel, zoom } from '../map/camera.js';
-import { chooseStorey, ZOOM_STEP } from '../map/legend.js';
+import { zoom } from '../map/camera.js';
+import { chooseStorey, showWholeLevel, ZOOM_STEP } from '../map/legend.js';
 import { takeTool } from '../map/tools.js';
 import { reloadWorld, togglePause } from '../model/commands.js';
 import { isLive, isPlaying, select, state } from '../model/store.js';
@@ -42,7 +42,7 @@ const WHILE_WATCHING = {
     ',': () => seekBy(-1),
     '<': () => seekBy(-state.level.tick_rate),
     '/': () => byId('search').focus(),
-    0: fitLevel,
+    0: showWholeLevel,
     f: toggleFollowing,
     r: () => isLive() && reloadWorld(),
     PageUp: () => chooseStorey(state.storey + 1),

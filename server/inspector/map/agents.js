@@ -9,27 +9,29 @@ import { camera } from './camera.js';
 /** @import { Pen } from './pen.js' */
 
 /** With more agents than this, or fewer pixels in a metre, they are dots. */
-const MAX_BODIES = 1200;
+const MAX_BODIES = 2500;
 const BODY_SCALE = 3.5;
 const LEAST_BODY_PIXELS = 3.5;
 const BAR = { width: 24, height: 3, pitch: 5 };
 const UNMATCHED_ALPHA = 0.15;
 const BYSTANDER_ALPHA = 0.4;
+/** Everyone is due in the next tick now and then. Someone who has always been for this long thinks in every one. */
+const RESTLESS_S = 1;
 const PLATE = '#0b0e14d9';
 
 /** How often an agent thinks, for the overlay of that name. */
 export const PACES = [
-    { name: 'thinks next tick', colour: COLOURS.bad },
+    { name: 'thinks every tick', colour: COLOURS.bad },
     { name: 'thinks at its rate', colour: COLOURS.warning },
     { name: 'asleep until woken', colour: '#5b86c9' },
 ];
 
 /** @param {Agent} agent */
-export function paceOf({ wakesIn }) {
+export function paceOf({ wakesIn, calmAt }) {
     if (wakesIn < 0) {
         return PACES[2];
     }
-    return wakesIn <= 1 ? PACES[0] : PACES[1];
+    return crowd.tick - calmAt > RESTLESS_S * state.level.tick_rate ? PACES[0] : PACES[1];
 }
 
 /** @param {Agent} agent */
@@ -41,7 +43,7 @@ function radiusOf(agent) {
 /** @param {Agent} agent */
 function matchesSearch(agent) {
     const text = state.search.toLowerCase();
-    const names = [agent.archetype.name, state.level.states[agent.state]];
+    const names = [agent.archetype.name, agent.state];
     return String(agent.id) === text || names.some((name) => name.toLowerCase().includes(text));
 }
 
@@ -62,12 +64,11 @@ function whoMatters() {
  * @param {Agent[]} agents
  */
 function byColour(agents) {
-    const stateColours = state.level.states.map((_, index) => stateColour(index));
     const isByPace = state.overlays.has('detail');
     /** @type {Map<string, Agent[]>} */
     const groups = new Map();
     for (const agent of agents) {
-        const colour = isByPace ? paceOf(agent).colour : stateColours[agent.state];
+        const colour = isByPace ? paceOf(agent).colour : stateColour(agent.state);
         const group = groups.get(colour) ?? [];
         group.push(agent);
         groups.set(colour, group);
@@ -170,7 +171,7 @@ function pointOut(pen, agent, colour, rank) {
         return;
     }
     pen.circle(agent.x, agent.z, radiusOf(agent) + 5 / camera.scale).paint({ stroke: colour, width: 2 });
-    const doing = agent.flags & DEAD ? 'dead' : state.level.states[agent.state];
+    const doing = agent.flags & DEAD ? 'dead' : agent.state;
     caption(pen, agent, agent.flags & PLAYER ? nameOf(agent.id) : `${nameOf(agent.id)} · ${doing}`, rank);
 }
 

@@ -7,6 +7,8 @@ import { state } from '../model/store.js';
 const MAX_SCALE = 160;
 const FIT_SHARE = 0.92;
 const SMALLEST_LEVEL_SHARE = 0.4;
+/** A vast level is never shown whole, as all of its navmesh would have to be fetched and drawn. */
+const MAX_SQUARES_IN_VIEW = 4000;
 
 /** The world's point at the middle of the map, the map's size in CSS pixels, and how many of those are in a metre. */
 export const camera = { x: 0, z: 0, width: 1, height: 1, scale: 10 };
@@ -59,10 +61,18 @@ function scaleToFit() {
     return Math.min(FIT_SHARE * fitting, MAX_SCALE);
 }
 
+/** @param {number} scale */
+function allowedScale(scale) {
+    const { size, columns, rows } = state.level.squares;
+    const isVast = columns * rows > MAX_SQUARES_IN_VIEW;
+    const affordable = isVast ? Math.sqrt((camera.width * camera.height) / MAX_SQUARES_IN_VIEW) / size : 0;
+    return Math.min(Math.max(scale, affordable, scaleToFit() * SMALLEST_LEVEL_SHARE), MAX_SCALE);
+}
+
 export function fitLevel() {
     const { min, max } = state.level.bounds;
     lookAt((min[0] + max[0]) / 2, (min[2] + max[2]) / 2);
-    camera.scale = scaleToFit();
+    camera.scale = allowedScale(scaleToFit());
 }
 
 /**
@@ -71,7 +81,7 @@ export function fitLevel() {
  */
 export function zoom(factor, pixel = toScreen(camera)) {
     const before = toWorld(pixel);
-    camera.scale = Math.min(Math.max(camera.scale * factor, scaleToFit() * SMALLEST_LEVEL_SHARE), MAX_SCALE);
+    camera.scale = allowedScale(camera.scale * factor);
     const after = toWorld(pixel);
     lookAt(camera.x + before.x - after.x, camera.z + before.z - after.z);
 }

@@ -22,16 +22,17 @@ export const ZOOM_STEP = 1.5;
 
 /** @param {Agent[]} npcs */
 function stateEntries(npcs) {
-    const entries = state.level.states.map((name, index) => ({ name, index, count: 0 }));
-    npcs.forEach((agent) => entries[agent.state].count++);
-    const present = entries.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
-    // They are listed in the level's order, which keeps them from changing places as their counts do.
-    const shown = present.slice(0, MAX_STATES).sort((a, b) => a.index - b.index);
-    const buttons = shown.map(({ name, index, count }) => {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    npcs.forEach((agent) => counts.set(agent.state, (counts.get(agent.state) ?? 0) + 1));
+    const commonest = [...counts].sort(([, a], [, b]) => b - a).slice(0, MAX_STATES);
+    // They are listed by name, which keeps them from changing places as their counts do.
+    const shown = commonest.sort(([a], [b]) => a.localeCompare(b));
+    const buttons = shown.map(([name, count]) => {
         const attributes = { 'data-search': name, title: `Find those in ${name}` };
-        return h('button.entry', attributes, swatch(stateColour(index)), name, h('span.quiet', {}, whole(count)));
+        return h('button.entry', attributes, swatch(stateColour(name)), name, h('span.quiet', {}, whole(count)));
     });
-    const more = present.length - shown.length;
+    const more = counts.size - shown.length;
     return [...buttons, more > 0 && h('span.entry.quiet', {}, `and ${more} more`)];
 }
 
@@ -73,6 +74,11 @@ export function chooseStorey(storey) {
     }
 }
 
+export function showWholeLevel() {
+    update({ isFollowing: false });
+    fitLevel();
+}
+
 /** Shows the scale, and where the pointer is. */
 export function showRuler() {
     const most = LONGEST_RULER_PIXELS / camera.scale;
@@ -91,12 +97,5 @@ export function startLegend() {
     watch(['overlays', 'session'], showLegend);
     watch(['level', 'storey', 'session'], showStorey);
     byId('storey').addEventListener('input', () => chooseStorey(Number(fieldById('storey').value)));
-    onClick('zoom', (way) => {
-        if (way === 'fit') {
-            update({ isFollowing: false });
-            fitLevel();
-        } else {
-            zoom(way === 'in' ? ZOOM_STEP : 1 / ZOOM_STEP);
-        }
-    });
+    onClick('zoom', (way) => (way === 'fit' ? showWholeLevel() : zoom(way === 'in' ? ZOOM_STEP : 1 / ZOOM_STEP)));
 }

@@ -26,13 +26,13 @@ const NEARBY_HEIGHT_M = 2.5;
  * @typedef {object} Traits
  * @property {number} id
  * @property {Archetype} archetype
- * @property {number} state
+ * @property {string} state
  * @property {number} y
  * @property {number} flags
  * @property {number} health
  * @property {number[]} meters
- * @property {number} action
  * @property {number} wakesIn
+ * @property {number} calmAt The latest tick at which it was seen not to be due in the next.
  * @property {Pose} from
  * @property {Pose} to
  */
@@ -50,17 +50,19 @@ const glide = { startMs: 0, gapMs: 100, fromTick: 0, toTick: 0 };
 
 /**
  * @param {number[]} row
+ * @param {number} tick
  * @param {boolean} isJump
  * @returns {Agent}
  */
-function agentOf(row, isJump) {
-    const [id, archetype, stateIndex, x, y, z, yaw, look, , flags, health, meter, secondMeter, action, wakesIn] = row;
+function agentOf(row, tick, isJump) {
+    const [id, archetype, stateIndex, x, y, z, yaw, look, , flags, health, meter, secondMeter, , wakesIn] = row;
     const to = { x: x * CENTIMETRE, z: z * CENTIMETRE, yaw: yaw * MILLIRADIAN, look: look * MILLIRADIAN };
-    const before = (isJump ? null : crowd.agents.get(id)) ?? to;
+    const known = isJump ? undefined : crowd.agents.get(id);
+    const before = known ?? to;
     return {
         id,
         archetype: state.level.archetypes[archetype],
-        state: stateIndex,
+        state: state.level.states[stateIndex],
         x: before.x,
         y: y * CENTIMETRE,
         z: before.z,
@@ -69,8 +71,8 @@ function agentOf(row, isJump) {
         flags,
         health,
         meters: [meter, secondMeter],
-        action,
         wakesIn,
+        calmAt: known && (wakesIn === 0 || wakesIn === 1) ? known.calmAt : tick,
         from: { x: before.x, z: before.z, yaw: before.yaw, look: before.look },
         to,
     };
@@ -89,7 +91,7 @@ function isShown([, , , , y, , , , storey]) {
 export function receiveView(view, nowMs) {
     const keptTicks = HAPPENING_S * state.level.tick_rate;
     const isJump = view.tick < glide.toTick || view.tick > glide.toTick + keptTicks * view.control.speed;
-    crowd.agents = new Map(view.agents.filter(isShown).map((row) => [row[0], agentOf(row, isJump)]));
+    crowd.agents = new Map(view.agents.filter(isShown).map((row) => [row[0], agentOf(row, view.tick, isJump)]));
     crowd.happenings = [...crowd.happenings, ...(view.events ?? [])].filter(
         ({ tick }) => tick <= view.tick && tick > view.tick - keptTicks,
     );

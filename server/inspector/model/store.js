@@ -13,7 +13,6 @@ const NO_LEVEL = {
     squares: { origin: [0, 0], size: 1, columns: 0, rows: 0 },
     archetypes: [],
     states: [],
-    actions: [],
     layers: [],
     places: {
         markers: [],

@@ -74,7 +74,7 @@ function decisionRow({ tick, text, at }, now) {
     const [what, ...reason] = text.split(', as ');
     const when = isLive() ? h('time', {}, ago(tick, now)) : h('button.link', { 'data-seek': tick }, ago(tick, now));
     const why = reason.length > 0 && h('span.quiet', {}, `, as ${reason.join(', as ')}`);
-    return h('li', { title: `Tick ${tick}\n${sourceText(at)}` }, when, h('span', {}, what, why));
+    return h('li', { title: `Tick ${tick}\n${sourceText(at)}` }, when, h(`span.${why ? '' : 'minor'}`, {}, what, why));
 }
 
 /** @param {Explanation} agent */

@@ -49,8 +49,8 @@ export function leave() {
     const { session } = state;
     if (session !== null) {
         update({ session: null, avatar: null });
-        // If this is lost, the avatar leaves by itself for want of input.
-        post('play/leave', { session }).catch(() => {});
+        // The page may be closing. If this is lost, the avatar leaves by itself for want of input.
+        post('play/leave', { session }, { keepalive: true }).catch(() => {});
     }
 }
 

@@ -1,5 +1,7 @@
 // The colours that scripts use. The rest are in style/base.css.
 
+import { state } from '../model/store.js';
+
 export const COLOURS = {
     solid: '#0b0e14',
     wall: '#66758f',
@@ -31,19 +33,33 @@ export const FATE_COLOURS = {
     failed: COLOURS.bad,
 };
 
-const GOLDEN_ANGLE = 137.508;
-const FIRST_HUE = 210;
-/** Saturation and lightness, which tell apart states whose hues are close. */
-const TONES = ['85% 70%', '70% 55%', '90% 80%', '45% 62%', '95% 62%', '55% 74%'];
+/** The calm ones are first, as the states that are met first are those of a world at rest. */
+const STATE_PALETTE = [
+    '#6cb6ff', '#5fd49a', '#e8d9b0', '#c79bff', '#3fd0e0', '#c3e05a', '#f59bd0', '#4f7ff0', '#2fa572', '#c9925a',
+    '#b9c4d8', '#8a63e8', '#ffd84d', '#1f9fb0', '#ff9a4d', '#e356d8', '#8fa33a', '#ff5d73', '#b5f5e0', '#b0607a',
+];
+const STORAGE_KEY = 'npcd.colours';
 
 /**
- * The states of one brain are numbered in a row, and the golden angle keeps any such row far apart in hue.
- * @param {number} index
+ * A world may have far more states than there are colours that can be told apart, but few of them are common. So each
+ * gets its colour when it is first shown, and the browser remembers it.
+ * @type {Map<string, string>}
  */
-export function stateColour(index) {
-    if (index < 0) {
-        return COLOURS.quiet;
+const stateColours = new Map(JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '[]'));
+
+function leastUsedColour() {
+    const used = state.level.states.map((name) => stateColours.get(name));
+    const counts = STATE_PALETTE.map((colour) => used.filter((each) => each === colour).length);
+    return STATE_PALETTE[counts.indexOf(Math.min(...counts))];
+}
+
+/** @param {string} name */
+export function stateColour(name) {
+    let colour = stateColours.get(name);
+    if (!colour) {
+        colour = leastUsedColour();
+        stateColours.set(name, colour);
+        localStorage.setItem(STORAGE_KEY, JSON.stringify([...stateColours]));
     }
-    const hue = Math.round(FIRST_HUE + index * GOLDEN_ANGLE) % 360;
-    return `hsl(${hue} ${TONES[index % TONES.length]})`;
+    return colour;
 }

@@ -20,7 +20,7 @@ export function swatch(colour) {
 
 /** @param {string} name */
 export function stateLabel(name) {
-    return h('span.state', {}, swatch(stateColour(state.level.states.indexOf(name))), name);
+    return h('span.state', {}, swatch(stateColour(name)), name);
 }
 
 /**
