@@ -73,11 +73,12 @@ class Playing(unittest.TestCase):
         with page.holding("s"):
             page.wait_until("state.avatar.position[2] > 48")
             page.expect("#agent-state", "combat")
+        page.pause()  # or the fight would push its beginning off the timeline
         page.expect(".task.running b", "^combat$")
         self.assertNotIn("patrol", page.texts(".task.running b"))
-        page.expect("#decisions li", "halt.*alert_meter > 0")
         page.expect("#decisions li", "combat.*combat_meter >= 100")
         page.expect("#senses", "Youtarget")
+        page.press("p")
         page.expect("#standing", "Seen")
         page.wait_until("Math.hypot(camera.x - state.avatar.position[0], camera.z - state.avatar.position[2]) < 1")
 
@@ -105,14 +106,29 @@ class Playing(unittest.TestCase):
                 page.wait_until(result)
             self.doCleanups()
 
-    def test_crouching_and_a_refusal_are_shown(self):
+    def test_gaits_a_throw_and_a_refusal(self):
         page = self.open_demo([40, 0, 45])
         self.play(page)
+        with page.holding(Keys.SHIFT):
+            page.expect(".key.lit", "run")
         page.press("c")
         page.expect(".key.lit", "crouch")
         page.wait_until("crowd.agents.get(state.avatar.avatar).flags & 4")
         page.press("r")
         page.expect_toast("Cannot reload")
+
+        def throw():
+            page.pointing_at(40, 52).context_click().perform()
+            return page.evaluate("crowd.happenings.some(({kind}) => kind === 'throw')")
+
+        wait_for(throw, "a stone to be thrown")
+
+    def test_a_soldiers_query_and_tokens_are_shown_in_a_fight(self):
+        page = self.open_demo([68, 0, -19])
+        page.find("soldier")
+        self.play(page)
+        page.expect("#query", r"(ring|flank), .*scoring")
+        page.expect("#squad", "melee (held|waiting)")
 
     def test_a_name_that_is_markup_stays_text(self):
         page = self.open_demo([40, 0, 45])

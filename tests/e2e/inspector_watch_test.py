@@ -49,10 +49,11 @@ class Watching(unittest.TestCase):
         sentry = page.find("sentry")
         page.click("[data-task=halt] .breakpoint")
         page.expect("#breakpoints", f"haltsentry #{sentry}")
+        page.wait_until("Math.hypot(camera.x - state.agent.position[0], camera.z - state.agent.position[2]) < 3")
         page.click("[data-deselect]")
 
         page.click("[data-tool=noise]")
-        page.click_map(*page.evaluate(f"[crowd.agents.get({sentry}).x, crowd.agents.get({sentry}).z]"))
+        page.click_map(*self.server.get(f"/v1/agent?id={sentry}")["position"][::2])
         page.expect("#hit", f"sentry #{sentry} started halt")
         page.expect("#agent-name", f"sentry #{sentry}")
         page.expect(".task.running b", "^halt$")
@@ -83,6 +84,8 @@ class Watching(unittest.TestCase):
 
     def test_each_kind_of_brain_is_shown(self):
         page = self.page
+        page.wait_until("state.view.tick > 30")
+        page.pause()
         page.find("cat")
         page.expect(".option.current")
         page.expect(".considerations", "time - rested_at")

@@ -76,6 +76,18 @@ export function fitLevel() {
 }
 
 /**
+ * A level that was fitted to the map stays so.
+ * @param {number} width
+ * @param {number} height
+ */
+export function resizeCamera(width, height) {
+    const wasFitted = camera.scale === scaleToFit();
+    camera.width = Math.max(width, 1);
+    camera.height = Math.max(height, 1);
+    camera.scale = allowedScale(wasFitted ? scaleToFit() : camera.scale);
+}
+
+/**
  * @param {number} factor
  * @param {{left: number, top: number}} [pixel] What is under this stays there.
  */

@@ -5,7 +5,7 @@ import { isPlaying, select, state, update, watch } from '../model/store.js';
 import { drawPrompt } from '../play/nearby.js';
 import { byId, onClick } from '../ui/dom.js';
 import { drawAgents } from './agents.js';
-import { camera, lookAt } from './camera.js';
+import { camera, lookAt, resizeCamera } from './camera.js';
 import { drawGround, isGroundStale } from './ground.js';
 import { drawHappenings } from './happenings.js';
 import { drawInfluence } from './influence.js';
@@ -91,8 +91,7 @@ function frame(nowMs) {
 }
 
 function resize() {
-    camera.width = Math.max(canvas.clientWidth, 1);
-    camera.height = Math.max(canvas.clientHeight, 1);
+    resizeCamera(canvas.clientWidth, canvas.clientHeight);
     canvas.width = Math.round(camera.width * devicePixelRatio);
     canvas.height = Math.round(camera.height * devicePixelRatio);
     draw(performance.now());

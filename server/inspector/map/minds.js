@@ -12,7 +12,7 @@ import { flat } from './places.js';
 
 /** More than this would only tint the whole map. */
 const MAX_CONES = 60;
-const SCORED_SCALE = 14;
+const SCORED_SCALE = 20;
 
 /**
  * Centimetres in a row, as points in metres.
@@ -120,7 +120,8 @@ export function drawQuery(pen) {
             pen.cross(x, z, 2.5).paint({ stroke: colour, width: 1.5, alpha: 0.8 });
             continue;
         }
-        pen.circle(x, z, (2 + 5 * score) / camera.scale).paint({ fill: colour, alpha: 0.3 + 0.7 * score });
+        const alpha = fate === 'won' ? 1 : 0.3 + 0.7 * score;
+        pen.circle(x, z, (2 + 4 * score) / camera.scale).paint({ fill: colour, alpha });
         if (fate === 'won' || camera.scale >= SCORED_SCALE) {
             pen.label(rounded(score), x, z, { colour, rank: fate === 'won' ? 2 : score });
         }

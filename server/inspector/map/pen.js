@@ -10,6 +10,7 @@ import { camera, toScreen } from './camera.js';
 /** @typedef {{text: string, left: number, top: number} & Required<Lettering>} Label */
 
 const FONT = '11.5px system-ui, sans-serif';
+const HALO = '#0b0e1499';
 const LABEL_HEIGHT = 18;
 const LABEL_PADDING = 5;
 const MAX_LABELS = 150;
@@ -151,6 +152,8 @@ export class Pen {
         if (plate) {
             context.roundRect(left - width / 2, top - LABEL_HEIGHT / 2, width, LABEL_HEIGHT, 4);
             this.paint({ fill: plate });
+        } else {
+            context.strokeText(text, left, top + 0.5);
         }
         context.fillStyle = colour;
         context.fillText(text, left, top + 0.5);
@@ -163,6 +166,9 @@ export class Pen {
         context.font = FONT;
         context.textAlign = 'center';
         context.textBaseline = 'middle';
+        context.strokeStyle = HALO;
+        context.lineWidth = 3;
+        context.setLineDash([]);
 
         /** @type {{left: number, top: number, width: number}[]} */
         const taken = [];

@@ -100,10 +100,9 @@ function act(code) {
     ACTIONS[code]?.();
 }
 
-/** @param {KeyboardEvent} event */
-function noteGait(event) {
+function noteGait() {
     const calm = isCrouching ? 'crouch' : 'walk';
-    update({ gait: event.shiftKey ? 'run' : calm });
+    update({ gait: held.has('ShiftLeft') || held.has('ShiftRight') ? 'run' : calm });
 }
 
 /** @param {KeyboardEvent} event */
@@ -118,7 +117,7 @@ function pressKey(event) {
     if (!event.repeat) {
         act(event.code);
     }
-    noteGait(event);
+    noteGait();
 }
 
 /** @param {PointerEvent} event */
@@ -139,9 +138,12 @@ export function startControls() {
     addEventListener('keydown', pressKey);
     addEventListener('keyup', (event) => {
         held.delete(event.code);
-        noteGait(event);
+        noteGait();
     });
-    addEventListener('blur', () => held.clear());
+    addEventListener('blur', () => {
+        held.clear();
+        noteGait();
+    });
     byId('map').addEventListener('pointerdown', pressButton);
     watch(['session'], () => {
         held.clear();
