@@ -159,12 +159,24 @@ static bool take_turn(Server *server)
     return runs;
 }
 
+/* While the world stands still, players are served at the usual rate, whatever its speed will be. */
+static void follow_speed(Server *server, uint64_t now_ns)
+{
+    const Control *control = &server->admin.control;
+    float speed = control_wants_tick(control) ? control_speed(control) : 1.0f;
+    if (server->speed != speed) {
+        server->speed = speed;
+        pacer_set_speed(&server->pacer, speed, now_ns);
+    }
+}
+
 static void on_tick_due(uv_poll_t *poll, int status, int events)
 {
     (void)status, (void)events;
     Server *server = poll->data;
     uint64_t began_ns = uv_hrtime();
     net_set_date(server->net, time(NULL));
+    net_set_speed(server->net, control_speed(&server->admin.control));
     udp_receive(server->udp, server->net);
     udp_drop_lingerers(server->udp, server->net);
     uint64_t receiving_ns = uv_hrtime() - began_ns + server->work_between_ticks_ns;
@@ -177,10 +189,7 @@ static void on_tick_due(uv_poll_t *poll, int status, int events)
     } else {
         pacer_pass(&server->pacer, now_ns);
     }
-    if (server->speed != control_speed(&server->admin.control)) {
-        server->speed = control_speed(&server->admin.control);
-        pacer_set_speed(&server->pacer, server->speed, now_ns);
-    }
+    follow_speed(server, now_ns);
     server->work_between_ticks_ns = 0;
     if (server->stage == SERVER_STOPPING && (udp_peer_count(server->udp) == 0 || now_ns > server->stop_by_ns)) {
         finish(server);

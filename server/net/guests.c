@@ -23,7 +23,6 @@ bool net_add_guest(Net *net, uint64_t *pass)
     net_begin_player(net, number, "");
     Player *player = &net->players[number];
     player->stage = PLAYER_GUEST;
-    player->heard_tick = net->published->tick;
     pace_init(&player->link.pace, net->content->settings.tick_rate, 0.0f);
     randombytes_buf(&player->guest.pass, sizeof player->guest.pass);
     *pass = player->guest.pass;
@@ -36,7 +35,7 @@ bool net_steer_guest(Net *net, uint64_t pass, const Input *steering, const Deed 
     if (!player)
         return false;
     *number = (uint32_t)(player - net->players);
-    player->heard_tick = net->published->tick;
+    player->guest.silence_s = 0.0f;
     player->wanted = (Input){INPUT_STEER, *number, steering->direction, steering->yaw, steering->gait};
     if (deed->kind != DEED_NONE)
         player->guest.deed = *deed;
@@ -55,7 +54,8 @@ uint32_t net_take_guest_inputs(Net *net, uint32_t number, Input *inputs)
 {
     Player *player = &net->players[number];
     Guest *guest = &player->guest;
-    if (net_silence_s(net, player) > GUEST_STAYS_S) {
+    guest->silence_s += 1.0f / ((float)net->content->settings.tick_rate * net->speed);
+    if (guest->silence_s > GUEST_STAYS_S) {
         player->stage = PLAYER_LEAVING;
         return 0;
     }

@@ -45,7 +45,8 @@ typedef struct {
     uint64_t pass;
     bool has_joined;
     EntityId avatar;
-    Deed deed; /* for the next tick */
+    Deed deed;       /* for the next tick */
+    float silence_s; /* in real time, not counting pauses */
 } Guest;
 
 /* A ring. */
@@ -119,6 +120,7 @@ struct Net {
     int64_t date;
     uint32_t next_to_answer;
     uint64_t holds;
+    float speed; /* of the world, against real time */
 
     Peer *peers;
     uint32_t peer_capacity;

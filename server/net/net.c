@@ -22,6 +22,7 @@ Net *net_create(const Content *content, const Published *published, Transport tr
         .content = content,
         .published = published,
         .transport = transport,
+        .speed = 1.0f,
         .sealed = memory_alloc(NPCD_MAX_SERVER_MESSAGE_BYTES, 1),
         .spent = spent_tokens_create(),
         .peer_capacity = net_peer_capacity(settings),
@@ -76,6 +77,11 @@ void net_destroy(Net *net)
 void net_set_credentials(Net *net, const Credentials *credentials)
 {
     net->credentials = *credentials;
+}
+
+void net_set_speed(Net *net, float speed)
+{
+    net->speed = speed;
 }
 
 void net_set_date(Net *net, int64_t now)

@@ -83,6 +83,9 @@ void net_set_credentials(Net *net, const Credentials *credentials);
 /* In Unix seconds, for tokens. A time before the last is ignored. */
 void net_set_date(Net *net, int64_t now);
 
+/* How many times faster than real time the ticks come. Clients' clocks do not follow it. */
+void net_set_speed(Net *net, float speed);
+
 /*
  * `max_unreliable_bytes` is the largest packet that the transport can send this peer in one datagram. `address` is for
  * the limit on connections from each, and 0 is exempt.

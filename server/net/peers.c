@@ -198,7 +198,9 @@ static bool is_too_fast(Net *net, Peer *peer)
     Tick second = net->published->tick / settings->tick_rate;
     peer->messages = peer->second == second ? peer->messages + 1 : 1;
     peer->second = second;
-    return peer->messages > settings->max_message_rate;
+
+    /* A slowed world's second holds more than one of the client's. */
+    return (float)peer->messages * min_f32(net->speed, 1.0f) > (float)settings->max_message_rate;
 }
 
 void net_receive(Net *net, uint32_t peer, Bytes packet)

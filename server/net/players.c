@@ -91,6 +91,8 @@ bool net_receive_input(Net *net, uint32_t number, const Npcd__Input *input)
 
 float net_silence_s(const Net *net, const Player *player)
 {
+    if (player->stage == PLAYER_GUEST)
+        return player->guest.silence_s;
     return (float)(net->published->tick - player->heard_tick) / (float)net->content->settings.tick_rate;
 }
 
