@@ -129,6 +129,8 @@ static bool read_arguments(Call *call, void *target, Arena *arena, Problem *prob
 {
     const char *name;
     char *value;
+    if (call->request->has_body && call->fields.count > 0)
+        return problem_set(problem, "a body is not read; put the arguments in the query, after a ?");
     fields_set_initial(call->fields, target);
     for (uint32_t i = 0; http_argument_at(call->request, i, &name, &value, arena); i++) {
         if (name[0] && !read_argument(call, name, value, target, problem))

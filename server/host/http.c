@@ -98,6 +98,13 @@ static bool write_head(struct lws *connection, const HttpResponse *response, boo
     return fits && lws_finalize_write_http_header(connection, head + LWS_PRE, &cursor, end) == 0;
 }
 
+/* Marks it for on_event, which hears that it is writable only when nothing is left to send. */
+static void close_once_sent(struct lws *connection)
+{
+    lws_set_opaque_user_data(connection, connection);
+    lws_callback_on_writable(connection);
+}
+
 /* What the socket does not take at once, libwebsockets keeps and sends later, so a slow reader costs the loop nothing.
  */
 static bool write_response(struct lws *connection, const HttpResponse *response, bool with_body, bool is_last)
@@ -109,6 +116,8 @@ static bool write_response(struct lws *connection, const HttpResponse *response,
     bool is_written = write_head(connection, response, is_last) &&
                       (!with_body || lws_write(connection, body + LWS_PRE, size, LWS_WRITE_HTTP_FINAL) >= 0);
     lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, IDLE_TIMEOUT_S);
+    if (is_last)
+        close_once_sent(connection);
     free(body);
     return is_written;
 }
@@ -131,32 +140,45 @@ static void forget_waiter(Http *http, const struct lws *connection)
     }
 }
 
-typedef enum { ANSWER_WRITTEN, ANSWER_PUT_OFF, ANSWER_FAILED } Answer;
+static bool has_body(struct lws *connection)
+{
+    char length[MAX_HEADER_BYTES];
+    return lws_hdr_total_length(connection, WSI_TOKEN_HTTP_TRANSFER_ENCODING) > 0 ||
+           (lws_hdr_copy(connection, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH) > 0 &&
+            strtoull(length, NULL, 10) > 0);
+}
+
+typedef enum { ANSWER_WRITTEN, ANSWER_WAS_LAST, ANSWER_PUT_OFF, ANSWER_FAILED } Answer;
 
 static Answer answer(Http *http, struct lws *connection, bool can_wait)
 {
     char path[MAX_PATH_BYTES];
     bool is_head;
     HttpMethod method = read_request_line(connection, path, &is_head);
-    HttpResponse response =
-        method == METHOD_OTHER
-            ? http_error(HTTP_STATUS_METHOD_NOT_ALLOWED, "only GET and POST are served")
-            : http->handler(http->handler_context, &(HttpRequest){method, path, can_wait, connection});
+    HttpRequest request = {method, path, can_wait, has_body(connection), connection};
+    HttpResponse response = method == METHOD_OTHER
+                                ? http_error(HTTP_STATUS_METHOD_NOT_ALLOWED, "only GET and POST are served")
+                                : http->handler(http->handler_context, &request);
     forget_waiter(http, connection);
     if (response.ticket.number != 0) {
         ARRAY_PUSH(&http->waiters, ((Waiter){connection, response.ticket}));
         lws_set_timeout(connection, NO_PENDING_TIMEOUT, 0);
         return ANSWER_PUT_OFF;
     }
+
+    /* Given no length, the library would take the next request for the body of this one. */
+    bool is_last = method != METHOD_GET && lws_hdr_total_length(connection, WSI_TOKEN_HTTP_CONTENT_LENGTH) == 0;
     response = spelt_out(response);
-    bool is_written = write_response(connection, &response, !is_head, false);
+    bool is_written = write_response(connection, &response, !is_head, is_last);
     free((void *)response.text.data);
-    return is_written ? ANSWER_WRITTEN : ANSWER_FAILED;
+    if (!is_written)
+        return ANSWER_FAILED;
+    return is_last ? ANSWER_WAS_LAST : ANSWER_WRITTEN;
 }
 
 /*
- * The library may still be waiting for a body, as it does after a POST with no length, so such a connection cannot
- * take another request. The client is asked to close it, and failing that it times out.
+ * The library has stopped reading from such a connection, and would not notice the client hang up. Left open, it
+ * would keep one of MAX_CONNECTIONS until it timed out.
  */
 void http_answer_waiting(Http *http, HttpTicket ticket, HttpResponse response)
 {
@@ -178,7 +200,7 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
     Http *http = lws_context_user(lws_get_context(connection));
     if (reason == LWS_CALLBACK_HTTP) {
         Answer result = answer(http, connection, true);
-        if (result == ANSWER_PUT_OFF)
+        if (result == ANSWER_PUT_OFF || result == ANSWER_WAS_LAST)
             return 0;
         return result == ANSWER_WRITTEN && lws_http_transaction_completed(connection) == 0 ? 0 : -1;
     }
@@ -188,7 +210,9 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
      * library then closes the connection, so the answer cannot be put off.
      */
     if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
-        return answer(http, connection, false) == ANSWER_WRITTEN ? 1 : -1;
+        return answer(http, connection, false) == ANSWER_FAILED ? -1 : 1;
+    if (reason == LWS_CALLBACK_HTTP_WRITEABLE && lws_get_opaque_user_data(connection))
+        return -1;
     if (reason == LWS_CALLBACK_WSI_DESTROY)
         forget_waiter(http, connection);
     return 0;

@@ -28,6 +28,7 @@ typedef struct {
     HttpMethod method; /* HEAD counts as GET */
     const char *path;
     bool can_wait; /* for its answer; see HttpResponse.ticket */
+    bool has_body;
     struct lws *connection;
 } HttpRequest;
 
