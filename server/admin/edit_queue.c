@@ -1,4 +1,5 @@
 #include "server/admin/route.h"
+#include "server/host/server.h"
 #include "world/core/angle.h"
 
 void edit_queue_release(EditQueue *queue)
@@ -48,6 +49,10 @@ static HttpResponse ask_for(const Call *call, EditKind kind)
 {
     const Arguments *arguments = call->arguments;
     EditQueue *queue = &call->admin->edits;
+
+    /* The last checkpoint has been taken, so it would be lost. */
+    if (call->admin->server->stage != SERVER_RUNNING)
+        return http_error(HTTP_UNAVAILABLE, "the server is stopping");
     if (queue->count == MAX_WAITING_EDITS)
         return http_error(HTTP_TOO_MANY, "too many edits are waiting for the next tick; wait for their answers");
 

@@ -1,6 +1,12 @@
 /* The API as an OpenAPI 3 document, made from its table of routes. */
 #include "server/admin/route.h"
 
+/* As a real, a large count would be rounded to one that is refused. */
+static json_t *bound_of(const Field *field, double bound)
+{
+    return field->type == FIELD_REAL ? json_real(bound) : json_integer((json_int_t)bound);
+}
+
 static json_t *schema_of(const Field *field)
 {
     static const char *const TYPES[] = {
@@ -10,8 +16,8 @@ static json_t *schema_of(const Field *field)
     };
     json_t *schema = json_pack("{ss}", "type", TYPES[field->type]);
     if (field->type == FIELD_COUNT || field->type == FIELD_INTEGER || field->type == FIELD_REAL) {
-        json_object_set_new(schema, "minimum", json_real(field->min));
-        json_object_set_new(schema, "maximum", json_real(field->max));
+        json_object_set_new(schema, "minimum", bound_of(field, field->min));
+        json_object_set_new(schema, "maximum", bound_of(field, field->max));
     }
     if (field->type == FIELD_CHOICE) {
         json_t *choices = json_array();

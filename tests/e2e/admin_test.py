@@ -162,6 +162,19 @@ class Time(Case):
             self.assertEqual((report["dropped"], report["desyncs"]), (0, 0))
             post(server, "/v1/pause")
 
+    def test_players_of_a_slowed_world_are_not_taken_for_a_flood(self):
+        with serving("--max-message-rate", 100) as server:
+            bots = start("bots", "--connect", f"127.0.0.1:{server.port}", "--players", 2, "--seconds", 600, "--json")
+            self.addCleanup(bots.kill)
+            wait_for(lambda: server.get("/v1/status")["players"] == 2, "the bots")
+            post(server, "/v1/pause")
+            step(server, 30 - server.get("/v1/status")["tick"] % 30)
+            post(server, "/v1/speed?factor=0.1")
+            step(server, 20)
+            bots.send_signal(signal.SIGINT)
+            report = json.loads(finish(bots).stdout)
+            self.assertEqual((report["dropped"], report["desyncs"]), (0, 0))
+
     def test_a_breakpoint_pauses_in_the_tick_that_enters_a_state_and_goes_when_its_brain_is_edited(self):
         world = new_game(self.folder / "game")
         with serving(world) as server:
@@ -256,9 +269,55 @@ class Changing(Case):
             self.assertEqual(server.get("/v1/players")["players"][0]["avatar"], after["avatar"])
 
             post(server, "/v1/speed?factor=8")
-            step(server, 305)
+            step(server, 8 * 295)
+            self.assertEqual(server.get("/v1/status")["players"], 1)
+            step(server, 8 * 10)
             self.assertEqual(server.get("/v1/status")["players"], 0)
             self.expect_error(server, "POST", steer, 404, "has ended")
+
+    def test_an_edit_that_comes_after_the_last_checkpoint_is_refused(self):
+        server = launch()
+        self.enterContext(server.process)
+        self.addCleanup(server.process.kill)
+        bots = self.enterContext(start("bots", "--connect", f"127.0.0.1:{server.port}", "--players", 1))
+        self.addCleanup(bots.kill)
+        wait_for(lambda: server.get("/v1/status")["players"] == 1, "the bot")
+        bots.send_signal(signal.SIGSTOP)  # the server then waits for it to take its goodbye
+        server.process.send_signal(signal.SIGTERM)
+        next(line for line in server.process.stderr if "stopping" in line)
+        self.expect_error(server, "POST", "/v1/door?name=gate&state=locked", 503, "stopping")
+
+
+class Connections(Case):
+    def test_a_script_can_make_more_edits_than_there_are_connections(self):
+        with serving() as server:
+            post(server, "/v1/speed?factor=8")
+            statuses = {ask(server.admin_port, "/v1/noise?at=5,0,5", "POST").status for _ in range(300)}
+        self.assertEqual(statuses, {200})
+
+    def test_a_connection_that_cannot_take_another_request_says_so_and_is_closed(self):
+        with serving() as server:
+            for route, rest in (
+                ("/v1/pause", "\r\n"),
+                ("/v1/pause", "Transfer-Encoding: chunked\r\n\r\n0\r\n\r\n"),
+                ("/v1/noise?at=5,0,5", "\r\n"),
+                ("/v1/noise?at=5,0,5", "Content-Length: 0\r\n\r\n"),
+            ):
+                with socket.create_connection(("127.0.0.1", server.admin_port), timeout=60) as connection:
+                    connection.sendall(f"POST {route} HTTP/1.1\r\nHost: localhost\r\n{rest}".encode())
+                    head, body = connection.makefile("rb").read().split(b"\r\n\r\n")
+                self.assertIn(b"connection: close", head)
+                self.assertIn("tick", json.loads(body))
+
+    def test_arguments_in_a_body_are_refused_and_the_connection_goes_on(self):
+        with serving() as server:
+            post(server, "/v1/break?archetype=sentry&name=halt")
+            connection = http.client.HTTPConnection("127.0.0.1", server.admin_port, timeout=60)
+            self.addCleanup(connection.close)
+            connection.request("POST", "/v1/unbreak", "number=2")
+            self.assertIn("in the query", json.load(connection.getresponse())["error"])
+            connection.request("POST", "/v1/pause", "{}")
+            self.assertEqual(len(json.load(connection.getresponse())["breakpoints"]), 1)
 
 
 class Replays(Case):
@@ -353,6 +412,8 @@ class Ctl(Case):
         described = json.loads((ROOT / "docs/openapi.json").read_text())
         actions = [operation["operationId"] for path in described["paths"].values() for operation in path.values()]
         self.assertEqual(sorted(re.findall(r"(?m)^  (\S+)  +[A-Z0-9]", run("ctl", "--help").stdout)), sorted(actions))
+        number = described["paths"]["/v1/unbreak"]["post"]["parameters"][0]["schema"]
+        self.assertEqual(number["maximum"], 2**32 - 1)
         self.assertIn("--radius", run("ctl", "noise", "--help").stdout)
 
         with serving() as server:
