@@ -13,6 +13,8 @@ typedef struct {
     void (*done)(void *context);
 } Chore;
 
+static uint32_t unfinished_count; /* only the loop's thread touches it */
+
 static void on_work(uv_work_t *request)
 {
     /* On Linux this is one thread's own. If it is refused, the chore merely competes with the tick. */
@@ -25,6 +27,7 @@ static void on_done(uv_work_t *request, int status)
     assert(status == 0 && "chores are never cancelled");
     ((Chore *)request)->done(request->data);
     free(request);
+    unfinished_count--;
 }
 
 void chore_start(uv_loop_t *loop, void (*work)(void *context), void (*done)(void *context), void *context)
@@ -32,4 +35,11 @@ void chore_start(uv_loop_t *loop, void (*work)(void *context), void (*done)(void
     Chore *chore = memory_copy(&(Chore){{.data = context}, work, done}, 1, sizeof *chore);
     int failed = uv_queue_work(loop, &chore->request, on_work, on_done);
     assert(!failed);
+    unfinished_count++;
+}
+
+void chores_finish(uv_loop_t *loop)
+{
+    while (unfinished_count > 0)
+        uv_run(loop, UV_RUN_ONCE);
 }

@@ -5,3 +5,6 @@
 
 /* `work` runs on the other thread, and then `done` on the loop's. */
 void chore_start(uv_loop_t *loop, void (*work)(void *context), void (*done)(void *context), void *context);
+
+/* Runs the loop until every chore is done, those that they start included. */
+void chores_finish(uv_loop_t *loop);

@@ -287,6 +287,18 @@ Http *http_open(uv_loop_t *loop, Address *address, HttpHandler handler, void *co
     return http;
 }
 
+static HttpResponse refuse(void *context, const HttpRequest *request)
+{
+    (void)context;
+    (void)request;
+    return http_error(HTTP_UNAVAILABLE, "the server is stopping");
+}
+
+void http_refuse_all(Http *http)
+{
+    http->handler = refuse;
+}
+
 void http_close(Http *http)
 {
     uv_close((uv_handle_t *)&http->listening, NULL);

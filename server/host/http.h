@@ -56,7 +56,11 @@ typedef struct Http Http;
 /* NULL if the address cannot be bound. */
 Http *http_open(uv_loop_t *loop, Address *address, HttpHandler handler, void *context, Problem *problem);
 
-/* Closing takes two steps: this, and http_destroy once the loop has run dry. */
+/* From now on the handler is not called, and every request is told that the server is stopping. */
+void http_refuse_all(Http *http);
+
+/* Closing takes two steps: this, and http_destroy once the loop has run dry. No other thread may be opening files:
+ * libwebsockets 4.1 closes one descriptor twice, and the second time it could be theirs. */
 void http_close(Http *http);
 void http_destroy(Http *http);
 

@@ -1,6 +1,7 @@
 #include "server/host/server.h"
 
 #include "server/host/banner.h"
+#include "server/host/chore.h"
 #include "server/host/files.h"
 #include "server/host/log.h"
 #include "server/host/reload_report.h"
@@ -25,19 +26,19 @@ static void finish(Server *server)
 {
     server->stage = SERVER_STOPPED;
     keeper_stop(server->keeper);
-    http_close(server->http);
+    http_refuse_all(server->http);
     uv_close((uv_handle_t *)&server->loaded, NULL);
     uv_close((uv_handle_t *)&server->tick_due, NULL);
     uv_close((uv_handle_t *)&server->drain_timer, NULL);
-
-    /* They are still caught, or one more would kill the process while its last checkpoint is being written. */
-    for (size_t i = 0; i < COUNT_OF(server->signals); i++)
-        uv_unref((uv_handle_t *)&server->signals[i]);
+    uv_stop(&server->loop);
 }
 
-/* Once the loop has run dry. */
-static void close_signals(Server *server)
+/* Signals are caught until the files are written, or one more would kill the process in its last checkpoint. */
+static void close_loop(Server *server)
 {
+    chores_finish(&server->loop);
+    reloader_stop(server->reloader);
+    http_close(server->http);
     for (size_t i = 0; i < COUNT_OF(server->signals); i++)
         uv_close((uv_handle_t *)&server->signals[i], NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
@@ -382,7 +383,7 @@ bool server_run(const ServerDef *def)
     if (server.keeper && open_ports(&server, &problem)) {
         start_loading(&server);
         uv_run(&server.loop, UV_RUN_DEFAULT);
-        close_signals(&server);
+        close_loop(&server);
         close(server.tick_timer);
         server.has_failed |= keeper_has_failed(server.keeper);
     } else {
@@ -392,7 +393,6 @@ bool server_run(const ServerDef *def)
     if (server.net)
         log_info("stopped after %llu ticks", (unsigned long long)server.pacer.ticks);
 
-    reloader_stop(server.reloader);
     keeper_destroy(server.keeper);
     admin_release(&server.admin);
     json_decref(server.reloads.last);

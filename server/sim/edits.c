@@ -65,7 +65,9 @@ static bool read_entity(const Sim *sim, const char *text, Value *value, Problem 
 static bool read_value(const Sim *sim, const Key *key, const char *text, Value *value, TextBuffer *buffer,
                        Problem *problem)
 {
-    TypeSet types = key->is_declared ? (TypeSet)(1 << key->initial.type) : key->types;
+    TypeSet types = key->types;
+    if (key->is_declared)
+        types = (TypeSet)(1u << key->initial.type);
     if (snprintf(buffer->bytes, sizeof buffer->bytes, "%s", text) > MAX_TEXT_BYTES)
         return problem_set(problem, "a value has at most %d bytes", MAX_TEXT_BYTES);
     if (types == TYPES_ENTITY)

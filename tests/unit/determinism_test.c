@@ -209,12 +209,15 @@ static Scene *create(const char *kernel, int seed)
     return create_with(kernel, seed, 2);
 }
 
-/* Players join, steer, fight and leave, as a function of the tick alone. */
+/* Players join, steer, fight and leave, and an operator adds NPCs, as a function of the tick alone. */
 static void run_until(Scene *scene, Tick end, Executor *executor)
 {
     while (world_tick(scene->sim->world) < end) {
-        Input inputs[PLAYERS];
+        static const Edit SPAWN = {EDIT_SPAWN, "mayfly", "", .at = {32, 0, 32}};
+        Input inputs[PLAYERS + 1];
         uint32_t count = 0;
+        if (world_tick(scene->sim->world) % 70 == 0)
+            inputs[count++] = (Input){INPUT_EDIT, .edit = &SPAWN};
         for (uint32_t player = 0; player < PLAYERS; player++) {
             Random random = random_for(99, (EntityId){player, 0}, world_tick(scene->sim->world), 0);
             uint32_t roll = random_below(&random, 200);
