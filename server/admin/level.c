@@ -60,6 +60,9 @@ static json_t *describe_place(const Admin *admin, PlaceKind kind, const Place *p
         json_object_set_new(described, "kind", json_string(LINK_KIND_NAMES[place->link.kind]));
     } else if (kind == PLACE_AREA) {
         json_object_set_new(described, "type", json_of_text(place->area.type));
+    } else if (kind == PLACE_LIGHT) {
+        uint32_t storey = storeys_under_point(&admin->storeys, baked_mesh(admin), place->volume.base);
+        json_object_set_new(described, "storey", json_integer(storey));
     }
     return described;
 }

@@ -2,14 +2,16 @@
 #include "server/admin/route.h"
 #include "server/admin/rows.h"
 #include "world/clock.h"
+#include "world/core/angle.h"
 
 enum { MOST_PATHS = 300, MOST_MINDS = 1000, MOST_NOTED = 500, CORNERS_SHOWN = 12, METERS_SHOWN = 2 };
+enum { MOST_SIGHTS = 12, RAYS_PER_SIGHT = 33, HALVINGS_PER_RAY = 7 };
 enum { FLAG_PLAYER = 1, FLAG_DEAD = 2, FLAG_CROUCHING = 4, FLAG_SEES_TARGET = 8 };
 
 typedef struct {
     Vec2 min, max;
     uint32_t storey, limit;
-    bool with_paths, with_minds;
+    bool with_paths, with_minds, with_sights;
     Tick since;
 } Arguments;
 
@@ -24,6 +26,7 @@ static const Field VIEW[] = {
     {"paths", FIELD_BOOL, offsetof(Arguments, with_paths), "false", 0, 0, "add their routes"},
     {"minds", FIELD_BOOL, offsetof(Arguments, with_minds), "false", 0, 0,
      "add their homes, and where they last knew their targets to be"},
+    {"sights", FIELD_BOOL, offsetof(Arguments, with_sights), "false", 0, 0, "add where walls cut enemies' sight short"},
     {"since", FIELD_U64, offsetof(Arguments, since), .help = "add the events after this tick", .placeholder = "TICK"},
 };
 
@@ -184,6 +187,39 @@ static bool write_mind(Viewing *viewing, uint32_t slot)
     return true;
 }
 
+static float clear_distance_m(const World *world, Vec3 eyes, float yaw, float range_m)
+{
+    Vec2 way = yaw_direction(yaw);
+    float clear_m = 0.0f, tried_m = range_m, step_m = range_m;
+    for (int i = 0; i <= HALVINGS_PER_RAY && clear_m < range_m; i++) {
+        if (world_sight_is_clear(world, eyes, (Vec3){eyes.x + way.x * tried_m, eyes.y, eyes.z + way.z * tried_m}))
+            clear_m = tried_m;
+        step_m /= 2.0f;
+        tried_m = clear_m + step_m;
+    }
+    return clear_m;
+}
+
+static bool write_sight(Viewing *viewing, uint32_t slot)
+{
+    const Sim *sim = viewing->admin->sim;
+    const World *world = sim->world;
+    const SensesDef *senses = senses_of(sim, slot);
+    if (!senses || senses->sight.range_m == 0.0f || world->entities.is_dead[slot] ||
+        !are_enemies(&world_body(world, slot)->allegiance, &sim->content->bodies.items[PLAYER_ARCHETYPE].allegiance))
+        return false;
+
+    float cone = senses->sight.cone_degrees * PI / 180.0f;
+    open_row(viewing, slot);
+    for (int ray = 0; ray < RAYS_PER_SIGHT; ray++) {
+        float yaw = world_look_yaw(world, slot) + cone * ((float)ray / (RAYS_PER_SIGHT - 1) - 0.5f);
+        float clear_m = clear_distance_m(world, world_eyes(world, slot), yaw, senses->sight.range_m);
+        rows_add(&viewing->text, NULL, centimetres(clear_m));
+    }
+    rows_close(&viewing->text, ']');
+    return true;
+}
+
 static void write_list(Viewing *viewing, const char *name, uint32_t most, bool (*write)(Viewing *, uint32_t))
 {
     rows_open(&viewing->text, name, '[');
@@ -279,6 +315,7 @@ static HttpResponse answer_view(const Call *call)
     rows_close(&viewing.text, ']');
     write_list(&viewing, "paths", viewing.wanted->with_paths ? MOST_PATHS : 0, write_path);
     write_list(&viewing, "minds", viewing.wanted->with_minds ? MOST_MINDS : 0, write_mind);
+    write_list(&viewing, "sights", viewing.wanted->with_sights ? MOST_SIGHTS : 0, write_sight);
     free(viewing.slots.items);
 
     json_t *rest =

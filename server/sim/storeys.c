@@ -208,3 +208,15 @@ uint32_t storeys_of_point(const Storeys *storeys, const NavMesh *mesh, Vec3 poin
     }
     return nearest;
 }
+
+uint32_t storeys_under_point(const Storeys *storeys, const NavMesh *mesh, Vec3 point)
+{
+    enum { DEEPEST_M = 20 };
+    const Vec3 slice = {NAV_SNAP_REACH.x, 0.75f, NAV_SNAP_REACH.z};
+    for (int depth_m = 0; depth_m < DEEPEST_M; depth_m++) {
+        NavPoint found;
+        if (nav_locate(mesh, (Vec3){point.x, point.y - (float)depth_m - 0.5f, point.z}, slice, &found))
+            return storeys_of_poly(storeys, mesh, found.poly);
+    }
+    return storeys_of_point(storeys, mesh, point);
+}

@@ -18,3 +18,6 @@ uint32_t storeys_of_poly(const Storeys *storeys, const NavMesh *mesh, PolyId id)
 
 /* That of the floor at the point, or failing that the storey whose heights come nearest. */
 uint32_t storeys_of_point(const Storeys *storeys, const NavMesh *mesh, Vec3 point);
+
+/* For what hangs: that of the first floor under the point, even if the one above is nearer. */
+uint32_t storeys_under_point(const Storeys *storeys, const NavMesh *mesh, Vec3 point);

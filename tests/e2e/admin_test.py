@@ -110,6 +110,21 @@ class Looking(Case):
         patrol = next(task for task in sentry if task["name"] == "patrol")
         self.assertIn("halt", [sentry[transition["to"]]["name"] for transition in patrol["transitions"]])
 
+    def test_lamps_belong_to_the_floor_they_light_and_walls_cut_sight_short(self):
+        with serving() as server:
+            level = server.get("/v1/level")
+            view = server.get("/v1/view?sights=true")
+
+        storeys = {light["name"]: light["storey"] for light in level["places"]["lights"]}
+        self.assertEqual((storeys["yard_lamp"], storeys["hall_lamp"]), (0, 0))
+        archetypes = {row[ID]: level["archetypes"][row[ARCHETYPE]] for row in view["agents"]}
+        shares = []
+        for agent, *rays in view["sights"]:
+            self.assertEqual((archetypes[agent]["is_enemy"], len(rays)), (True, 33))
+            shares += [ray / 100 / archetypes[agent]["sight"]["range"] for ray in rays]
+        self.assertAlmostEqual(max(shares), 1, places=2)
+        self.assertLess(min(shares), 0.5)
+
     def test_mistakes_in_arguments_are_explained(self):
         with serving() as server:
             for method, route, status, words in (
