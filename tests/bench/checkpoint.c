@@ -68,10 +68,7 @@ static json_t *run_world(const KeepingOptions *options)
 {
     uint32_t npc_count = NPCS;
     ContentRequest request = {CROWD_WORLD, "town.map", &npc_count};
-    char *town = scene_town(TOWN_SIDE);
-    Bundle files = {0};
-    bundle_add(&files, request.level_path, bytes_of(town));
-    free(town);
+    Bundle files = scene_town_file(request.level_path, TOWN_SIDE);
 
     /* At first they all ask for routes at once. */
     Kept kept;

@@ -168,10 +168,7 @@ json_t *bench_inspector(void)
 {
     uint32_t npc_count = NPCS;
     ContentRequest request = {CROWD_WORLD, "town.map", &npc_count};
-    char *town = scene_town(TOWN_SIDE);
-    Bundle files = {0};
-    bundle_add(&files, request.level_path, bytes_of(town));
-    free(town);
+    Bundle files = scene_town_file(request.level_path, TOWN_SIDE);
 
     Kept kept;
     kept_open(&kept, &request, &files, &(KeepingOptions){0}, 0);

@@ -65,6 +65,15 @@ Bytes bytes_of(const char *text)
     return (Bytes){(const uint8_t *)text, strlen(text)};
 }
 
+Bundle scene_town_file(const char *path, uint32_t side)
+{
+    char *town = scene_town(side);
+    Bundle files = {0};
+    bundle_add(&files, path, bytes_of(town));
+    free(town);
+    return files;
+}
+
 static void require(bool holds, Diagnostics *diagnostics)
 {
     for (uint32_t i = 0; !holds && i < diagnostics->lines.count; i++)

@@ -13,6 +13,9 @@ char *scene_field(uint32_t side);
 /* A grid map of 16 m lots, four in five of which have a building 10 m square. */
 char *scene_town(uint32_t side);
 
+/* A bundle that has just such a town, at this path. */
+Bundle scene_town_file(const char *path, uint32_t side);
+
 /* An OBJ file: two floors 20 m square, at heights 0 and 3, joined by a ramp that runs along x beyond z = 20. */
 extern const char SCENE_TWO_FLOORS[];
 
