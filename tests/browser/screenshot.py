@@ -27,6 +27,7 @@ def main():
         page.find("sentry")
         page.click("#play")
         page.wait_until("state.avatar?.position")
+        page.evaluate("camera.scale *= 1.25")
         walk(page, "s", "state.avatar.position[2] > 48.5")
         walk(page, "d", "state.avatar.position[0] > 54")
         walk(page, "s", "state.avatar.position[2] > 50.5 || state.agent.state === 'alert'")

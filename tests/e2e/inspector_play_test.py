@@ -77,6 +77,7 @@ class Playing(unittest.TestCase):
         page.expect(".task.running b", "^combat$")
         self.assertNotIn("patrol", page.texts(".task.running b"))
         page.expect("#decisions li", "combat.*combat_meter >= 100")
+        page.wait_until(f"state.view.sights.some(([id]) => id === {sentry['id']})")
         page.expect("#senses", "Youtarget")
         page.press("p")
         page.expect("#standing", "Seen")

@@ -100,6 +100,7 @@
  * @property {number[][]} agents
  * @property {number[][]} [paths]
  * @property {number[][]} [minds]
+ * @property {number[][]} [sights]
  * @property {string[]} doors
  * @property {boolean[]} lights
  * @property {Shape[]} obstacles

@@ -18,10 +18,13 @@ const SHADES = 10;
 const LEAST_HEIGHT_M = 8;
 /** While the camera moves, a picture of many polygons is stretched for longer before it is drawn again. */
 const POLYGONS_PER_MS = 30;
+/** It is also not drawn again until a zoom has rested for this long. */
+const ZOOM_REST_MS = 120;
 
 const picture = document.createElement('canvas');
 const pen = new Pen(/** @type {CanvasRenderingContext2D} */ (picture.getContext('2d', { alpha: false })));
-const drawn = { x: 0, z: 0, scale: 1, contents: '', keptUntilMs: 0 };
+const drawn = { x: 0, z: 0, scale: 1, contents: '', costMs: 0, keptUntilMs: 0 };
+let lastScale = 0;
 
 /**
  * By storey.
@@ -129,19 +132,27 @@ export function isGroundStale() {
     return drawn.contents !== contents() || moved > MARGIN_PIXELS;
 }
 
+/** @param {number} nowMs */
+function renewPicture(nowMs) {
+    if (camera.scale !== lastScale && drawn.costMs > ZOOM_REST_MS / 2) {
+        drawn.keptUntilMs = Math.max(drawn.keptUntilMs, nowMs + ZOOM_REST_MS);
+    }
+    lastScale = camera.scale;
+    if (isGroundStale() && nowMs >= drawn.keptUntilMs) {
+        const squares = squaresIn(visibleBox(MARGIN_PIXELS / camera.scale + state.level.agent_radius));
+        const costMs = squares.reduce((sum, square) => sum + square.polygons.length, 0) / POLYGONS_PER_MS;
+        const { x, z, scale } = camera;
+        paintPicture(squares);
+        Object.assign(drawn, { x, z, scale, contents: contents(), costMs, keptUntilMs: nowMs + costMs });
+    }
+}
+
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {number} nowMs
  */
 export function drawGround(context, nowMs) {
-    if (isGroundStale() && nowMs >= drawn.keptUntilMs) {
-        const squares = squaresIn(visibleBox(MARGIN_PIXELS / camera.scale + state.level.agent_radius));
-        const polygonCount = squares.reduce((sum, square) => sum + square.polygons.length, 0);
-        paintPicture(squares);
-        const keptUntilMs = nowMs + polygonCount / POLYGONS_PER_MS;
-        Object.assign(drawn, { x: camera.x, z: camera.z, scale: camera.scale, contents: contents(), keptUntilMs });
-    }
-
+    renewPicture(nowMs);
     const { canvas } = context;
     const width = (picture.width * camera.scale) / drawn.scale;
     const height = (picture.height * camera.scale) / drawn.scale;

@@ -43,9 +43,23 @@ const canSee = ({ archetype, flags }) => Boolean(archetype.sight?.range) && !(fl
  */
 function traceCone(pen, agent, reach) {
     const { sight } = agent.archetype;
-    if (sight) {
-        pen.sector(agent, agent.look, (sight.cone * Math.PI) / 180, sight[reach]);
+    if (!sight) {
+        return;
     }
+    const angle = (sight.cone * Math.PI) / 180;
+    const rays = state.view?.sights?.find(([id]) => id === agent.id)?.slice(1);
+    if (!rays) {
+        pen.sector(agent, agent.look, angle, sight[reach]);
+        return;
+    }
+    // The ends stay where the server found them, on the walls, while the agent glides.
+    const ends = rays.map((centimetres, i) => {
+        const yaw = agent.to.look + angle * (i / (rays.length - 1) - 0.5);
+        const length = Math.min(centimetres / 100, sight[reach]);
+        return [agent.to.x + length * Math.sin(yaw), agent.to.z + length * Math.cos(yaw)];
+    });
+    // It must wind as a sector does, or where the two overlap they would cancel.
+    pen.line([[agent.x, agent.z], ...ends.reverse()], true);
 }
 
 /**
@@ -57,7 +71,7 @@ function paintCones(pen, seers) {
     for (const colour of new Set(seers.map(coneColour))) {
         const alike = seers.filter((agent) => coneColour(agent) === colour);
         alike.forEach((agent) => traceCone(pen, agent, 'range'));
-        pen.paint({ fill: `${colour}10`, stroke: `${colour}30` });
+        pen.paint({ fill: `${colour}18`, stroke: `${colour}48` });
         alike.forEach((agent) => traceCone(pen, agent, 'dark_range'));
         pen.paint({ fill: `${colour}24` });
     }

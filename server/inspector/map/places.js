@@ -9,6 +9,8 @@ import { camera } from './camera.js';
 
 /** Names appear from this many pixels a metre. */
 const NAMED_SCALE = 9;
+/** A light is faint discs on top of each other, at these shares of its range. */
+const GLOW_RINGS = [1, 0.75, 0.5, 0.25];
 
 /** @type {Record<string, Ink>} */
 const DOOR_INKS = {
@@ -36,20 +38,14 @@ function name(pen, place, colour) {
 
 /** @param {Pen} pen */
 export function drawLights(pen) {
-    const { context } = pen;
     state.level.places.lights.forEach((light, index) => {
         if (!isOnStorey(light)) {
             return;
         }
         const [x, z] = flat(light.at);
         const isOn = state.view?.lights[index];
-        if (isOn) {
-            const glow = context.createRadialGradient(x, z, 0, x, z, light.radius);
-            glow.addColorStop(0, '#ffd98a38');
-            glow.addColorStop(1, '#ffd98a06');
-            context.fillStyle = glow;
-            pen.circle(x, z, light.radius).context.fill();
-            context.beginPath();
+        for (const share of isOn ? GLOW_RINGS : []) {
+            pen.circle(x, z, share * light.radius).paint({ fill: '#ffd98a0a' });
         }
         pen.circle(x, z, 2.5 / camera.scale).paint(isOn ? { fill: '#ffe9b8' } : { stroke: COLOURS.dead });
     });

@@ -18,9 +18,11 @@ const VIEW_MS_PER_AGENT = 0.1;
 const VIEW_LIMIT = 5000;
 /** Those just off screen are fetched too, since their cones reach into it and the camera may be moving. */
 const VIEW_MARGIN_M = 15;
+/** From this many pixels a metre, the server is asked to cast the rays that cut cones off at walls. */
+const SIGHTS_SCALE = 10;
 const AGENT_MS = 150;
 const NAVMESH_MS = 100;
-const INFLUENCE_MS = 500;
+const INFLUENCE_MS = 1000;
 const STATUS_MS = 1000;
 const LAYER_REACH_M = 2;
 
@@ -53,6 +55,7 @@ function viewArguments() {
         limit: VIEW_LIMIT,
         since: state.view?.tick,
         paths: state.overlays.has('paths') || null,
+        sights: isPlaying() || (state.overlays.has('cones') && camera.scale >= SIGHTS_SCALE) || null,
         minds: state.overlays.has('known') || state.overlays.has('leash') || null,
     };
 }
