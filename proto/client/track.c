@@ -4,6 +4,7 @@
 
 #define BLEND_S 0.1f
 #define FADE_S 0.15f
+#define FASTEST_FADE_M_S 4.0f
 #define TURN_S 0.1f
 #define TELEPORT_M 2.0f
 #define WHOLE_TURN (NPCD_RADIANS_PER_STEP * NPCD_FACING_STEPS)
@@ -51,10 +52,17 @@ static const NpcdMotion *follow_keys(const NpcdTrack *track, const NpcdMoment *m
     return key;
 }
 
+/* A large correction takes longer, or it would look like a jump. */
+static float fade_s(const float offset[3])
+{
+    float length_m = sqrtf(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2]);
+    return fmaxf(length_m / FASTEST_FADE_M_S, FADE_S);
+}
+
 void npcd_track_sample(const NpcdTrack *track, const NpcdMoment *moment, float position[3], float velocity[3])
 {
     const NpcdMotion *key = follow_keys(track, moment, position);
-    float left = 1.0f - share_of(moment, &track->offset_at, FADE_S);
+    float left = 1.0f - share_of(moment, &track->offset_at, fade_s(track->offset));
     for (int i = 0; i < 3; i++) {
         position[i] += track->offset[i] * left;
         velocity[i] = (float)key->velocity_cm_s[i] * 0.01f;
