@@ -19,7 +19,9 @@ states:
           Fallback:
             - - GoToSpot: {query: firing_point, gait: run, face: {target}}
               - Repeat: {num_cycles: 3, do: {Peek: {target: {target}, do: {Sequence: [Reload, {Attack: {target}}]}}}}
-            - Timeout: {msec: 2s, do: {Follow: {target: {target}, gait: run, arrive: 6}}}
+            - - Timeout: {msec: 2s, do: {Follow: {target: {target}, gait: run, arrive: 6}}}
+              - Reload
+              - Attack: {target}
       flank:
         when: has_role('flank') && distance(target) > 8
         do:
