@@ -187,12 +187,12 @@ json_t *bench_inspector(void)
     json_t *result = json_object();
     json_object_set_new(result, "whole_level",
                         watch(&kept, admin, &(Page){address, "/v1/view?limit=5000&since=0", 500}));
-    json_object_set_new(
-        result, "close_up",
-        watch(&kept, admin,
-              &(Page){address,
-                      "/v1/view?limit=5000&since=0&min_x=200&max_x=290&min_z=200&max_z=260&paths=true&minds=true",
-                      70}));
+    json_object_set_new(result, "close_up",
+                        watch(&kept, admin,
+                              &(Page){address,
+                                      "/v1/view?limit=5000&since=0&min_x=200&max_x=290&min_z=200&max_z=260"
+                                      "&paths=true&minds=true&sights=true",
+                                      70}));
     http_close(http);
     uv_run(&kept.loop, UV_RUN_DEFAULT);
     http_destroy(http);
