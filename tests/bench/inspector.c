@@ -15,39 +15,52 @@
 #include <string.h>
 #include <unistd.h>
 
+#define VIEW "/v1/view?limit=5000&since=0&minds=true"
+#define TOTAL "{\"total\":"
+#define CLOSE_UP VIEW "&min_x=200&max_x=290&min_z=200&max_z=260&sights=true"
+
 enum {
     NPCS = 20000,
     TOWN_SIDE = 512,
     SETTLING_TICKS = 150,
-    TURNS = 60,
+    TURNS = 40,
     TICKS_PER_TURN = 30,
-    AGENT_EVERY_MS = 150,
+    AGENT_EVERY_MS = 250,
     STATUS_EVERY_MS = 1000
 };
 
 typedef struct {
     Address address;
-    const char *view;
-    uint32_t pause_ms; /* after each view */
+    const char *view; /* with NULL it asks for nothing, which shows the benchmark's own noise */
     atomic_bool is_open, should_stop, has_stopped;
     uint64_t bytes;
+    uint32_t agents_in_view; /* in the latest view */
 } Page;
 
 static void get(Page *page, int connection, const char *route)
 {
-    char text[1 << 16];
+    char text[(1 << 16) + 1] = {0};
     int length = snprintf(text, sizeof text, "GET %s HTTP/1.1\r\nHost: localhost\r\n\r\n", route);
     bool is_sent = write(connection, text, (size_t)length) == length;
     assert(is_sent);
 
     /* The only line of a body is its last, and a header's lines end with a carriage return too. */
     for (char last[2] = {0}; last[0] != '}' || last[1] != '\n';) {
-        ssize_t count = read(connection, text, sizeof text);
+        ssize_t count = read(connection, text, sizeof text - 1);
         assert(count > 0 && (last[1] != 0 || strncmp(text, "HTTP/1.1 200", strlen("HTTP/1.1 200")) == 0));
+        const char *total = memmem(text, (size_t)count, TOTAL, strlen(TOTAL));
+        if (total)
+            page->agents_in_view = (uint32_t)strtoul(total + strlen(TOTAL), NULL, 10);
         last[0] = (char)(count > 1 ? text[count - 2] : last[1]);
         last[1] = text[count - 1];
         page->bytes += (uint64_t)count;
     }
+}
+
+/* As server/inspector/model/feeds.js has it. */
+static uint64_t pause_ms_after(const Page *page)
+{
+    return (uint64_t)fmin(fmax(70.0, 0.6 * page->agents_in_view), 1000.0);
 }
 
 static void browse(void *context)
@@ -61,9 +74,10 @@ static void browse(void *context)
     for (uint64_t open_ms = 0; !atomic_load(&page->should_stop);) {
         uint64_t began_ms = uv_hrtime() / 1000000;
         bool is_open = atomic_load(&page->is_open);
+        is_open &= page->view != NULL;
         if (is_open && open_ms >= view_ms) {
             get(page, connection, page->view);
-            view_ms = open_ms + page->pause_ms;
+            view_ms = open_ms + pause_ms_after(page);
         }
         if (is_open && open_ms >= agent_ms) {
             get(page, connection, "/v1/agent?id=1");
@@ -80,17 +94,22 @@ static void browse(void *context)
     atomic_store(&page->has_stopped, true);
 }
 
-/* Returns the processor time that serving took. */
+/* These two return the processor time that serving took. The second turn arms what the first has asked to wait for. */
+static double turn_loop(Kept *kept)
+{
+    double began_s = bench_seconds();
+    uv_run(&kept->loop, UV_RUN_NOWAIT);
+    uv_run(&kept->loop, UV_RUN_NOWAIT);
+    return bench_seconds() - began_s;
+}
+
 static double serve_until(Kept *kept, uint64_t deadline_ns)
 {
-    double serving_s = 0.0;
+    double serving_s = turn_loop(kept);
     for (uint64_t now_ns = uv_hrtime(); now_ns < deadline_ns; now_ns = uv_hrtime()) {
         struct pollfd events = {uv_backend_fd(&kept->loop), POLLIN};
-        if (poll(&events, 1, (int)((deadline_ns - now_ns) / 1000000) + 1) <= 0)
-            continue;
-        double began_s = bench_seconds();
-        uv_run(&kept->loop, UV_RUN_NOWAIT);
-        serving_s += bench_seconds() - began_s;
+        if (poll(&events, 1, (int)((deadline_ns - now_ns) / 1000000) + 1) > 0)
+            serving_s += turn_loop(kept);
     }
     return serving_s;
 }
@@ -119,7 +138,7 @@ static Costs take_turns(Kept *kept, Admin *admin, Page *page)
 
         uint64_t began_ns = uv_hrtime();
         admin_before_tick(admin);
-        kept_step(kept, (Inputs){0});
+        sim_step(kept->sim, (Inputs){0}, kept->executor);
         admin_after_tick(admin);
         uint64_t now_ns = uv_hrtime();
         costs.ticks_ms[is_open][costs.counts[is_open]++] = (double)(now_ns - began_ns) / 1e6;
@@ -159,6 +178,7 @@ static json_t *watch(Kept *kept, Admin *admin, Page *page)
     bench_set(figures, "open_median_tick_ms", open_ms);
     bench_set(figures, "serving_ms_per_tick", serving_ms);
     bench_set(figures, "percent_added", 100.0 * ((open_ms + serving_ms) / closed_ms - 1.0));
+    bench_set(figures, "agents_in_view", page->agents_in_view);
     bench_set(figures, "late_ticks", (double)costs.late_ticks);
     bench_set(figures, "kb_per_s", (double)page->bytes / 1e3 / (TURNS / 2.0));
     return figures;
@@ -185,14 +205,10 @@ json_t *bench_inspector(void)
         kept_step(&kept, (Inputs){0});
 
     json_t *result = json_object();
-    json_object_set_new(result, "whole_level",
-                        watch(&kept, admin, &(Page){address, "/v1/view?limit=5000&since=0", 500}));
-    json_object_set_new(result, "close_up",
-                        watch(&kept, admin,
-                              &(Page){address,
-                                      "/v1/view?limit=5000&since=0&min_x=200&max_x=290&min_z=200&max_z=260"
-                                      "&paths=true&minds=true&sights=true",
-                                      70}));
+    json_object_set_new(result, "never_open", watch(&kept, admin, &(Page){address}));
+    json_object_set_new(result, "whole_level", watch(&kept, admin, &(Page){address, VIEW}));
+    json_object_set_new(result, "close_up", watch(&kept, admin, &(Page){address, CLOSE_UP}));
+    json_object_set_new(result, "with_paths", watch(&kept, admin, &(Page){address, CLOSE_UP "&paths=true"}));
     http_close(http);
     uv_run(&kept.loop, UV_RUN_DEFAULT);
     http_destroy(http);

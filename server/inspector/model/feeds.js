@@ -11,16 +11,16 @@ import { isLive, isPlaying, select, state, update } from './store.js';
 
 /** @import { Explanation, Level, View } from '../api/types.js' */
 
-const VIEW_MS = 70;
-const PLAY_VIEW_MS = 25;
-/** A large view costs the server more, so it is asked for less often. */
-const VIEW_MS_PER_AGENT = 0.1;
+/** The pause after a view. A large one costs the server more, so it is asked for less often. */
+const WATCHING_PACE = { leastMs: 70, msPerAgent: 0.6 };
+const PLAYING_PACE = { leastMs: 25, msPerAgent: 0.1 };
+const LONGEST_VIEW_MS = 1000;
 const VIEW_LIMIT = 5000;
 /** Those just off screen are fetched too, since their cones reach into it and the camera may be moving. */
 const VIEW_MARGIN_M = 15;
 /** From this many pixels a metre, the server is asked to cast the rays that cut cones off at walls. */
 const SIGHTS_SCALE = 10;
-const AGENT_MS = 150;
+const AGENT_MS = 250;
 const NAVMESH_MS = 100;
 const INFLUENCE_MS = 1000;
 const STATUS_MS = 1000;
@@ -74,7 +74,8 @@ async function refreshView() {
     receiveView(view, performance.now());
     // A command that was answered meanwhile has told of a later state than this.
     update(commandCount() === commandsBefore ? { view, control: view.control } : { view });
-    return Math.max(isPlaying() ? PLAY_VIEW_MS : VIEW_MS, view.agents.length * VIEW_MS_PER_AGENT);
+    const { leastMs, msPerAgent } = isPlaying() ? PLAYING_PACE : WATCHING_PACE;
+    return Math.min(Math.max(leastMs, view.agents.length * msPerAgent), LONGEST_VIEW_MS);
 }
 
 async function refreshAgent() {
