@@ -1,5 +1,6 @@
 /* Mistakes in the layers of influence, and in what names them. */
 #include "tests/unit/test.h"
+#include "tests/unit/warned.h"
 
 #define LAYERS(more) "influence: {threat: {from: enemies}, " more "}\n"
 #define DOES(task) LAYERS("") "archetypes: {a: {brain: m}}\nmachines: {m: {states: {s: {do: " task "}}}}\n"
@@ -37,18 +38,8 @@ TEST(each_mistake_in_a_layer_is_reported_once_where_it_was_written)
     char *field = scene_field(10);
     Level *level = scene_bake(field, 0.4f);
     ck_assert(places_add(&level->places, PLACE_MARKER, &(Place){"m"}));
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        Bundle bundle = {0};
-        bundle_add(&bundle, "w.yaml", bytes_of(CASES[i][0]));
-        Diagnostics diagnostics = {0};
-        Content *content = content_load(&(ContentRequest){"w.yaml", "a.obj"}, &bundle, &diagnostics);
-        EXPECT(!content || !content_bind(content, level, &diagnostics), "nothing is wrong with %s", CASES[i][0]);
-        EXPECT_CONTAINS(diagnostics.lines.items[0], CASES[i][1]);
-        EXPECT(diagnostics.lines.count == 1, "it also said: %s", diagnostics.lines.items[1]);
-        content_destroy(content);
-        diagnostics_release(&diagnostics);
-        bundle_release(&bundle);
-    }
+    for (size_t i = 0; i < COUNT_OF(CASES); i++)
+        expect_one_error(level, CASES[i][0], CASES[i][1]);
     scene_free_level(level);
     free(field);
 }

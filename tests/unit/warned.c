@@ -26,3 +26,17 @@ void expect_no_warning(const char *sections, const char *tree)
     EXPECT(run->diagnostics.lines.count == 0, "%s for %s", run->diagnostics.lines.items[0], tree ? tree : sections);
     dry_run_destroy(run);
 }
+
+void expect_one_error(Level *level, const char *world, const char *text)
+{
+    Bundle bundle = {0};
+    bundle_add(&bundle, "w.yaml", bytes_of(world));
+    Diagnostics diagnostics = {0};
+    Content *content = content_load(&(ContentRequest){"w.yaml", "a.obj"}, &bundle, &diagnostics);
+    EXPECT(!content || !content_bind(content, level, &diagnostics), "nothing is wrong with %s", world);
+    EXPECT_CONTAINS(diagnostics.lines.items[0], text);
+    EXPECT(diagnostics.lines.count == 1, "it also said: %s", diagnostics.lines.items[1]);
+    content_destroy(content);
+    diagnostics_release(&diagnostics);
+    bundle_release(&bundle);
+}

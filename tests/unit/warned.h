@@ -1,4 +1,4 @@
-/* For tests of warnings. The arguments are those of dry_run_create: a world's sections, and a tree or NULL. */
+/* For tests of warnings and errors. `sections` and `tree` are as for dry_run_create. */
 #pragma once
 
 #include "tests/unit/dry_run.h"
@@ -12,3 +12,6 @@
 void expect_warning(const char *sections, const char *tree, const char *kind, const char *text);
 
 void expect_no_warning(const char *sections, const char *tree);
+
+/* Fails the test unless loading the world file, and binding it to the level, gives just one error, with this text. */
+void expect_one_error(Level *level, const char *world, const char *text);
