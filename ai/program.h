@@ -37,8 +37,9 @@ typedef struct {
     const Program *program;
     const uint8_t *initial_keys; /* the declared keys as it starts with them; NULL for the schema's own */
     float think_rate_hz;
-    const struct Steering *steering; /* may be NULL if no task is a Steer */
-    const SensesDef *senses;         /* NULL for one that knows the truth */
+    const struct Steering *steering;   /* may be NULL if no task is a Steer */
+    const SensesDef *senses;           /* NULL for one that knows the truth */
+    const struct Character *character; /* NULL unless it has intents or a persona */
 } BrainDef;
 
 typedef struct {

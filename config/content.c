@@ -103,6 +103,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     archetypes_read(loader, yaml_find(root, "archetypes"));
     factions_read(loader, yaml_find(root, "factions"));
     senses_read(loader);
+    characters_read(loader);
     props_read(loader, root);
     layers_read(loader, yaml_find(root, "influence"));
     named_brains_check_unused(loader);

@@ -20,3 +20,8 @@ void happenings_add(Happenings *happenings, Happening happening)
     else
         happenings->dropped++;
 }
+
+void happenings_clear(Happenings *happenings)
+{
+    happenings->count = 0;
+}

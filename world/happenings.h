@@ -9,13 +9,15 @@
 #include "world/core/vec.h"
 
 typedef enum {
-    HAPPENED_NOISE, /* `actor` made it, if anyone; `amount` is how far it carries in the open, in metres */
-    HAPPENED_HIT,   /* `actor`, if anyone, did `amount` of damage to `subject` */
-    HAPPENED_DEATH, /* of `subject`, by `actor` if anyone */
-    HAPPENED_EVENT, /* the brains' event `name` goes to `subject`, or to everyone if that is nobody */
-    HAPPENED_BARK,  /* `actor` said the line `name` */
-    HAPPENED_MISS,  /* a blow or a shot of `actor`, at `subject` if anyone, did not hit */
-    HAPPENED_THROW, /* `actor` threw something that lands at `position` in `amount` seconds */
+    HAPPENED_NOISE,  /* `actor` made it, if anyone; `amount` is how far it carries in the open, in metres */
+    HAPPENED_HIT,    /* `actor`, if anyone, did `amount` of damage to `subject` */
+    HAPPENED_DEATH,  /* of `subject`, by `actor` if anyone */
+    HAPPENED_EVENT,  /* the brains' event `name` goes to `subject`, or to everyone if that is nobody */
+    HAPPENED_BARK,   /* `actor` said the line `name` */
+    HAPPENED_MISS,   /* a blow or a shot of `actor`, at `subject` if anyone, did not hit */
+    HAPPENED_THROW,  /* `actor` threw something that lands at `position` in `amount` seconds */
+    HAPPENED_SPEECH, /* `actor` said `text` to `subject` */
+    HAPPENED_GAME,   /* a script told clients of the event `name`, with any of the other members */
     HAPPENING_KIND_COUNT,
 } HappeningKind;
 
@@ -24,7 +26,8 @@ typedef struct {
     EntityId actor, subject;
     Vec3 position;
     float amount;
-    uint16_t name; /* an index into one of the content's lists, by its kind */
+    uint16_t name;    /* an index into one of the content's lists, by its kind */
+    const char *text; /* may be NULL; the list keeps a copy */
 } Happening;
 
 typedef struct {
@@ -39,3 +42,5 @@ void happenings_reserve(Happenings *happenings, uint32_t entity_capacity);
 /* Only from a serial phase. When the list is nearly full all but deaths are dropped, and there is room for every death.
  */
 void happenings_add(Happenings *happenings, Happening happening);
+
+void happenings_clear(Happenings *happenings);

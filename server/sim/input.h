@@ -32,7 +32,25 @@ typedef struct {
     Problem problem;
 } EditOutcome;
 
-typedef enum { INPUT_JOIN, INPUT_LEAVE, INPUT_STEER, INPUT_REMOVE, INPUT_DEED, INPUT_EDIT } InputKind;
+/* What a player asks of the game's own rules. Any values are safe. */
+typedef struct {
+    const char *name, *text; /* never NULL */
+    EntityId target;
+    Vec3 point;
+    float amount;
+} PlayerCommand;
+
+typedef enum {
+    INPUT_JOIN,
+    INPUT_LEAVE,
+    INPUT_STEER,
+    INPUT_REMOVE,
+    INPUT_DEED,
+    INPUT_EDIT,
+    INPUT_COMMAND,
+    INPUT_TALK,
+    INPUT_REPLY,
+} InputKind;
 
 typedef struct {
     InputKind kind;
@@ -55,6 +73,9 @@ typedef struct {
     /* For INPUT_EDIT. The second is filled in, unless it is NULL. */
     const Edit *edit;
     EditOutcome *outcome;
+
+    /* For INPUT_COMMAND. */
+    const PlayerCommand *command;
 } Input;
 
 typedef struct {

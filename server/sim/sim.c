@@ -3,6 +3,8 @@
 #include "ai/reload.h"
 #include "server/sim/avatars.h"
 #include "server/sim/edits.h"
+#include "server/sim/rules.h"
+#include "server/sim/talks.h"
 #include "world/change/redefine.h"
 #include "world/combat/deeds.h"
 #include "world/crowd/planner.h"
@@ -54,6 +56,7 @@ static void list_tables(Sim *sim)
     ai_list_tables(sim->ai, &sim->tables);
     table_set_add(&sim->tables, &sim->players.table);
     spawner_list_tables(&sim->spawner, &sim->tables);
+    talks_list_tables(sim, &sim->tables);
 }
 
 Sim *sim_create_empty(const Content *content, const Level *level, SimRoom room)
@@ -65,6 +68,7 @@ Sim *sim_create_empty(const Content *content, const Level *level, SimRoom room)
     sim->ai = ai_create(&content->ai, &def);
     table_init(&sim->players.table, &PLAYERS_SCHEMA, content->settings.max_players, 0);
     spawner_init(&sim->spawner, content, sim->world, sim->ai);
+    talks_create(sim);
     list_tables(sim);
     return sim;
 }
@@ -84,6 +88,7 @@ void sim_destroy(Sim *sim)
     if (!sim)
         return;
     published_release(&sim->published);
+    talks_destroy(sim);
     spawner_release(&sim->spawner);
     table_release(&sim->players.table);
     ai_destroy(sim->ai);
@@ -162,6 +167,9 @@ static void apply_player_input(Sim *sim, const Input *input)
     case INPUT_DEED:
         sim_try_deed(sim, input->player, &input->deed);
         break;
+    case INPUT_COMMAND:
+        rules_take_command(sim, input->player, input->command);
+        break;
     default:
         assert(false && "only the inputs of players come here");
     }
@@ -175,6 +183,8 @@ void sim_apply(Sim *sim, const Input *input)
         outcome.is_made = edit_make(sim, input->edit, &outcome.spawned, &outcome.problem);
         if (input->outcome)
             *input->outcome = outcome;
+    } else if (input->kind == INPUT_TALK || input->kind == INPUT_REPLY) {
+        talks_apply(sim, input);
     } else if (input->kind != INPUT_REMOVE) {
         apply_player_input(sim, input);
     } else if (entities_exists(entities, input->entity) && entities->kind[input->entity.slot] == ENTITY_NPC) {
@@ -190,6 +200,7 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
         sim_apply(sim, &inputs.items[i]);
     for (uint32_t player = 0; player < sim->players.table.rows; player++)
         avatar_step(sim->world, sim->players.avatar[player]);
+    talks_step(sim);
     spawner_step(&sim->spawner);
     world_begin_tick(sim->world, executor);
     ai_think(sim->ai, sim->world, executor);
@@ -208,7 +219,7 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     respawn_players(sim);
     world_finish_tick(sim->world);
     publish(sim, executor);
-    sim->world->happenings.count = 0;
+    happenings_clear(&sim->world->happenings);
 }
 
 /* Under the old content, which alone knows what they hold. Returns how many there were. */
@@ -258,6 +269,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     counts.added = world_population(world, ENTITY_NPC) - remaining;
 
     sim->content = content;
+    talks_reload(sim);
     list_tables(sim);
     published_reload(&sim->published, content, world);
     return counts;

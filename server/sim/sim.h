@@ -23,6 +23,7 @@ typedef struct {
     Ai *ai;
     Players players;
     Spawner spawner;
+    struct Talks *talks;
     TableSet tables; /* all of the state */
     Published published;
 } Sim;
