@@ -116,6 +116,15 @@ void ai_perceive(Ai *ai, World *world);
 /* Whether an NPC could be killed silently just now. */
 bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id);
 
+/*
+ * Between ticks, for two who are alive. The NPC knows where the other is, and takes them to have done it that much
+ * harm; with 0 it forgets them. False if it has no senses.
+ */
+bool ai_set_threat(Ai *ai, const World *world, EntityId id, EntityId about, float threat);
+
+/* After someone's faction has changed: it and those who are no longer its enemies forget each other. */
+void ai_take_in_faction(Ai *ai, const World *world, EntityId id);
+
 /* Whom an NPC's senses have picked, or nobody. */
 EntityId ai_target(const Ai *ai, uint32_t slot);
 bool ai_sees_target(const Ai *ai, uint32_t slot);

@@ -35,7 +35,7 @@ static bool is_evident(const Mind *mind, uint32_t slot)
         return false;
     if (!mind->perception)
         return true;
-    if (are_enemies(&mind_body(mind)->allegiance, &world_body(world, slot)->allegiance))
+    if (are_enemies(mind_allegiance(mind), world_allegiance(world, slot)))
         return false;
     return mind->squads[slot] == mind->squad ||
            (vec3_distance_sq(world->entities.position[slot], mind_position(mind)) <
@@ -122,7 +122,8 @@ static void search_grid(const Mind *mind, BeliefQuery query, float radius_m, Sho
             uint32_t slot = grid->slots[rank];
             Candidate candidate = {.slot = slot};
             if (entities->archetype[slot] != query.archetype || slot == mind->self.slot ||
-                entities->kind[slot] == ENTITY_NONE || entities->is_dead[slot])
+                entities->kind[slot] == ENTITY_NONE || entities->is_dead[slot] ||
+                (query.is_enemies_only && !are_enemies(mind_allegiance(mind), world_allegiance(mind->world, slot))))
                 continue;
             if (qualifies(mind, query, entities->position[slot], radius_m, &candidate) &&
                 shortlist_has_room_for(list, candidate) && !mind_contact(mind, entities_id(entities, slot)) &&
@@ -137,8 +138,8 @@ uint32_t beliefs_nearest(const Mind *mind, BeliefQuery query, Belief *out, uint3
 {
     assert(wanted > 0 && wanted <= MAX_BELIEFS_FOUND);
     const World *world = mind->world;
-    bool are_all_contacts =
-        mind->perception && are_enemies(&mind_body(mind)->allegiance, &world->def.bodies[query.archetype].allegiance);
+    bool are_all_contacts = mind->perception && *world->globals.turncoats == 0 &&
+                            are_enemies(mind_allegiance(mind), &world->def.bodies[query.archetype].allegiance);
     Shortlist list = {.wanted = wanted};
     float radius_m = 0.0f;
     while (list.count < wanted && radius_m < query.range_m) {

@@ -25,6 +25,7 @@ typedef struct {
     uint16_t archetype;
     float range_m; /* in a straight line, so height counts */
     bool is_own_floor_only;
+    bool is_enemies_only;
 } BeliefQuery;
 
 /* False, leaving *out alone, for one that it does not know of, or that is dead or gone, even if its slot was reused. */

@@ -42,6 +42,7 @@ extern const TaskFamily CHANGE_TASKS;
 extern const TaskFamily FIGHT_TASKS;
 extern const TaskFamily HANDLE_TASKS;
 extern const TaskFamily PERFORM_TASKS;
+extern const TaskFamily REMOTE_TASKS;
 extern const TaskFamily LOOK_TASKS;
 extern const TaskFamily ALARM_TASKS;
 extern const TaskFamily SPOT_TASKS;

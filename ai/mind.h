@@ -128,6 +128,16 @@ static inline const Body *mind_body(const Mind *mind)
     return world_body(mind->world, mind->self.slot);
 }
 
+static inline const Allegiance *mind_allegiance(const Mind *mind)
+{
+    return world_allegiance(mind->world, mind->self.slot);
+}
+
+static inline float mind_speed_m_s(const Mind *mind, Gait gait)
+{
+    return world_speed_m_s(mind->world, mind->self.slot, gait);
+}
+
 static inline const NavMesh *mind_mesh(const Mind *mind)
 {
     return world_mesh(mind->world, mind->self.slot);

@@ -20,7 +20,7 @@ static Vec2 offset_to(const Surroundings *around, const Belief *other)
 
 static float speed_of(const Behaviour *behaviour, const Mind *mind)
 {
-    return mind_body(mind)->speed_m_s[behaviour->gait];
+    return mind_speed_m_s(mind, behaviour->gait);
 }
 
 /* Without a route there is no getting to another floor, so those on one are ignored. */

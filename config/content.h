@@ -66,6 +66,7 @@ typedef struct {
     Names archetypes;
     ARRAY_OF(Body) bodies;     /* by archetype */
     ARRAY_OF(BrainDef) brains; /* by archetype */
+    Factions factions;
     Names states, events;
     Names actions;                 /* those of DeedKind below DEED_PLAY, then the cues */
     Names lines;                   /* that are said */

@@ -15,14 +15,14 @@ typedef struct {
     Names names;
     Allegiance of[MAX_FACTIONS];
     Diagnostics *diagnostics;
-} Factions;
+} FactionReader;
 
 static const char *faction_of(const Content *content, uint32_t archetype)
 {
     return content->bodies.items[archetype].faction;
 }
 
-static void add_faction(Factions *factions, const char *name, Location at)
+static void add_faction(FactionReader *factions, const char *name, Location at)
 {
     if (factions->names.count == MAX_FACTIONS && names_find(&factions->names, name) == NAME_UNKNOWN) {
         diagnostics_error(factions->diagnostics, at, "a world may have %d factions; use fewer", MAX_FACTIONS);
@@ -33,7 +33,7 @@ static void add_faction(Factions *factions, const char *name, Location at)
         factions->of[number] = (Allegiance){.member_of = (uint64_t)1 << number, .allied_to = (uint64_t)1 << number};
 }
 
-static void relate(Factions *factions, Allegiance *one, Allegiance *other, bool is_enmity, Location at)
+static void relate(FactionReader *factions, Allegiance *one, Allegiance *other, bool is_enmity, Location at)
 {
     /* A faction may be its own enemy, as in a free-for-all. */
     if (is_enmity && one == other)
@@ -44,7 +44,7 @@ static void relate(Factions *factions, Allegiance *one, Allegiance *other, bool 
         diagnostics_error(factions->diagnostics, at, "this makes two factions both enemies and allies; remove one");
 }
 
-static void read_relations(const Loader *loader, Factions *factions, const YamlNode *node)
+static void read_relations(const Loader *loader, FactionReader *factions, const YamlNode *node)
 {
     const char *const keys[] = {FIELDS[0].name, FIELDS[1].name, NULL};
     uint16_t own = names_find(&factions->names, node->key);
@@ -67,7 +67,7 @@ static void read_relations(const Loader *loader, Factions *factions, const YamlN
 void factions_read(const Loader *loader, const YamlNode *section)
 {
     Content *content = loader->content;
-    Factions factions = {.diagnostics = loader->diagnostics};
+    FactionReader factions = {.diagnostics = loader->diagnostics};
     if (!faction_of(content, PLAYER_ARCHETYPE))
         content->bodies.items[PLAYER_ARCHETYPE].faction = "player";
     if (section && !yaml_expect(section, NODE_MAPPING, "factions", loader->diagnostics))
@@ -93,5 +93,10 @@ void factions_read(const Loader *loader, const YamlNode *section)
         if (number != NAME_UNKNOWN)
             content->bodies.items[i].allegiance = factions.of[number];
     }
+
+    Faction *all = arena_alloc(&content->arena, factions.names.count, sizeof *all);
+    for (uint32_t i = 0; i < factions.names.count; i++)
+        all[i] = (Faction){factions.names.items[i], factions.of[i]};
+    content->factions = (Factions){all, factions.names.count};
     free(factions.names.items);
 }

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t tick_rate;
     uint64_t seed;
     uint32_t max_players;
-    uint32_t max_spawned;
+    uint32_t max_spawned, max_mirrored;
     float view_distance_m;
     uint32_t path_budget;
     float path_weight;

@@ -12,11 +12,13 @@ typedef struct {
     uint32_t *generation;
     uint32_t *next_free; /* in a free slot: the next free one plus 1, or 0 */
     uint8_t *kind;
-    uint8_t *is_dead;    /* its body is still there */
-    uint8_t *is_on_site; /* it exists and is not off site, where nothing sees it, meets it or hurts it */
+    uint8_t *is_dead;     /* its body is still there */
+    uint8_t *is_on_site;  /* it exists and is not off site, where nothing sees it, meets it or hurts it */
+    uint8_t *is_mirrored; /* a player whom the game's own server moves */
+    uint8_t *faction;     /* plus 1, or 0 for its archetype's */
     uint16_t *archetype;
-    Vec3 *position; /* of the feet, on the navmesh unless it is crossing a link or is stationary */
-    PolyId *poly;   /* for one that is stationary, the nearest */
+    Vec3 *position; /* of the feet, on the navmesh unless it is crossing a link, stationary or mirrored */
+    PolyId *poly;   /* for one that is off the navmesh, the nearest */
     Vec2 *velocity;
     float *yaw;
     Tick *stirred_until; /* its brain should run now, whatever it was waiting for, while this is above the tick */

@@ -10,6 +10,17 @@ typedef struct {
     uint64_t member_of, hostile_to, allied_to;
 } Allegiance;
 
+typedef struct {
+    const char *name;
+    Allegiance allegiance;
+} Faction;
+
+/* Each is at the number of its bit. */
+typedef struct {
+    const Faction *items;
+    uint32_t count;
+} Factions;
+
 static inline bool are_enemies(const Allegiance *one, const Allegiance *other)
 {
     return (one->hostile_to & other->member_of) != 0;

@@ -8,9 +8,8 @@
 #include "world/sight/sight.h"
 
 static const Column GLOBAL_COLUMNS[] = {
-    COLUMN(WorldGlobals, tick, SCALAR_U64),
-    COLUMN(WorldGlobals, first_free, SCALAR_U32),
-    COLUMN(WorldGlobals, population, SCALAR_U32),
+    COLUMN(WorldGlobals, tick, SCALAR_U64),       COLUMN(WorldGlobals, first_free, SCALAR_U32),
+    COLUMN(WorldGlobals, population, SCALAR_U32), COLUMN(WorldGlobals, turncoats, SCALAR_U32),
     COLUMN(WorldGlobals, departures, SCALAR_U64),
 };
 static const TableSchema GLOBALS_SCHEMA = TABLE_SCHEMA(WorldGlobals, "world", GLOBAL_COLUMNS);
@@ -118,6 +117,7 @@ void world_despawn(World *world, EntityId id)
 
     (*world->globals.population)[entities->kind[id.slot]]--;
     (*world->globals.departures)++;
+    *world->globals.turncoats -= entities->faction[id.slot] != 0;
     combat_detach(world, id.slot);
     table_clear_row(&world->movers.table, id.slot);
     table_clear_row(&world->poses.table, id.slot);

@@ -48,6 +48,7 @@ typedef struct {
     const Level *level;
     const Body *bodies; /* by archetype */
     uint32_t body_count;
+    Factions factions;
     uint32_t capacity; /* entities, at most MAX_ENTITIES */
     uint32_t tick_rate;
     uint64_t seed;
@@ -67,6 +68,7 @@ typedef struct {
     Tick *tick;           /* how many are complete */
     uint32_t *first_free; /* a slot plus 1, or 0 */
     uint32_t (*population)[ENTITY_KIND_COUNT];
+    uint32_t *turncoats;  /* how many have been given a faction; while none has, the archetype tells it */
     uint64_t *departures; /* deaths and despawns so far: those who hold ids look them over when it has changed */
 } WorldGlobals;
 
@@ -141,6 +143,28 @@ static inline const Body *world_body(const World *world, uint32_t slot)
     return &world->def.bodies[world->entities.archetype[slot]];
 }
 
+/* `faction` is as Entities.faction has it. */
+static inline const Allegiance *allegiance_of(const WorldDef *def, uint32_t archetype, uint32_t faction)
+{
+    return faction != 0 ? &def->factions.items[faction - 1].allegiance : &def->bodies[archetype].allegiance;
+}
+
+static inline const Allegiance *world_allegiance(const World *world, uint32_t slot)
+{
+    return allegiance_of(&world->def, world->entities.archetype[slot], world->entities.faction[slot]);
+}
+
+static inline float world_speed_m_s(const World *world, uint32_t slot, Gait gait)
+{
+    return world_body(world, slot)->speed_m_s[gait] * (1.0f + world->movers.haste[slot]);
+}
+
+/* Whether it may be off the navmesh, and is never moved onto it. */
+static inline bool world_stands_free(const World *world, uint32_t slot)
+{
+    return world_body(world, slot)->is_stationary || world->entities.is_mirrored[slot];
+}
+
 static inline const Fighter *world_fighter(const World *world, uint32_t slot)
 {
     return &world_body(world, slot)->fighter;
@@ -165,13 +189,13 @@ static inline float world_look_yaw(const World *world, uint32_t slot)
 static inline Gait world_gait(const World *world, uint32_t slot)
 {
     Gait asked = world->poses.gait[slot];
-    if (world->entities.kind[slot] != ENTITY_PLAYER || world->combat.actions.grip[slot] == GRIP_DASH)
+    if (world->entities.kind[slot] != ENTITY_PLAYER || world->entities.is_mirrored[slot] ||
+        world->combat.actions.grip[slot] == GRIP_DASH)
         return asked;
-    const float *speeds_m_s = world_body(world, slot)->speed_m_s;
     float speed_m_s = vec2_length(world->entities.velocity[slot]) - GAIT_SLACK_M_S;
-    if (speed_m_s <= speeds_m_s[asked])
+    if (speed_m_s <= world_speed_m_s(world, slot, asked))
         return asked;
-    return speed_m_s <= speeds_m_s[GAIT_WALK] ? GAIT_WALK : GAIT_RUN;
+    return speed_m_s <= world_speed_m_s(world, slot, GAIT_WALK) ? GAIT_WALK : GAIT_RUN;
 }
 
 static inline bool world_is_crouching(const World *world, uint32_t slot)

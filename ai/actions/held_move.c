@@ -43,7 +43,7 @@ bool held_move_go_round(HeldMove *move, Mind *mind, NavPoint goal, Gait gait, fl
 
 bool held_move_drift(HeldMove *move, Mind *mind, Vec2 velocity, Gait gait)
 {
-    Vec2 direction = vec2_scale(velocity, 1.0f / mind_body(mind)->speed_m_s[gait]);
+    Vec2 direction = vec2_scale(velocity, 1.0f / mind_speed_m_s(mind, gait));
     return send_with_ticket(move, mind, (Command){.kind = COMMAND_DRIFT, .gait = gait, .steer.direction = direction});
 }
 

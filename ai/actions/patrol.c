@@ -124,7 +124,7 @@ static Vec3 step_along(const Place *place, Progress *at)
 static float speed_m_s(const TaskCall *call)
 {
     const PatrolPorts *ports = call->ports;
-    return mind_body(call->mind)->speed_m_s[ports->gait];
+    return mind_speed_m_s(call->mind, ports->gait);
 }
 
 /* The goal moves on when the agent is this near: before it brakes or arrives, and even if someone stands there. */

@@ -53,7 +53,7 @@ void cue_suffer(Mind *mind, EntityId attacker, float damage)
 {
     const World *world = mind->world;
     bool is_there = entities_is_alive(&world->entities, attacker) && attacker.slot != mind->self.slot;
-    if (is_there && are_allies(&mind_body(mind)->allegiance, &world_body(world, attacker.slot)->allegiance))
+    if (is_there && are_allies(mind_allegiance(mind), world_allegiance(world, attacker.slot)))
         return;
 
     Contact *contact = is_there ? perception_admit(mind, attacker, INFINITY) : NULL;
@@ -84,7 +84,7 @@ static bool may_be_foe(const Mind *mind, EntityId id)
 {
     const World *world = mind->world;
     return entities_is_alive(&world->entities, id) && id.slot != mind->self.slot &&
-           !are_allies(&mind_body(mind)->allegiance, &world_body(world, id.slot)->allegiance);
+           !are_allies(mind_allegiance(mind), world_allegiance(world, id.slot));
 }
 
 void cue_be_told(Mind *mind, const Tidings *tidings)

@@ -29,22 +29,22 @@ static Value get_remembers(const FunctionCall *call)
     return value_real(contact_of(call) != NULL);
 }
 
-static const Allegiance *allegiance_of(const FunctionCall *call)
+static const Allegiance *allegiance_asked(const FunctionCall *call)
 {
     static const Allegiance NONE;
     const World *world = call->mind->world;
     EntityId id = call->arguments[0].entity;
-    return entities_exists(&world->entities, id) ? &world_body(world, id.slot)->allegiance : &NONE;
+    return entities_exists(&world->entities, id) ? world_allegiance(world, id.slot) : &NONE;
 }
 
 static Value get_is_enemy(const FunctionCall *call)
 {
-    return value_real(are_enemies(&mind_body(call->mind)->allegiance, allegiance_of(call)));
+    return value_real(are_enemies(mind_allegiance(call->mind), allegiance_asked(call)));
 }
 
 static Value get_is_ally(const FunctionCall *call)
 {
-    return value_real(are_allies(&mind_body(call->mind)->allegiance, allegiance_of(call)));
+    return value_real(are_allies(mind_allegiance(call->mind), allegiance_asked(call)));
 }
 
 static Value get_light(const FunctionCall *call)

@@ -115,8 +115,9 @@ static void gather_sought(Ai *ai, const World *world)
 {
     const Entities *entities = &world->entities;
     SenseScratch *scratch = ai->sense_scratch;
+    uint64_t sought_factions = *world->globals.turncoats > 0 ? UINT64_MAX : scratch->sought_factions;
     for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
-        bool is_enemy = world_body(world, slot)->allegiance.member_of & scratch->sought_factions;
+        bool is_enemy = world_allegiance(world, slot)->member_of & sought_factions;
         scratch->is_sought[slot] = entities->is_on_site[slot] && (is_enemy || entities->is_dead[slot]);
     }
     grid_build(&scratch->sought, entities->position, scratch->is_sought, entities->table.rows);

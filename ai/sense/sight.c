@@ -192,7 +192,7 @@ static void remember_body(Mind *mind, EntityId id)
 static void consider(const Mind *mind, uint32_t slot, Survey *survey)
 {
     const World *world = mind->world;
-    const Allegiance *own = &mind_body(mind)->allegiance, *theirs = &world_body(world, slot)->allegiance;
+    const Allegiance *own = mind_allegiance(mind), *theirs = world_allegiance(world, slot);
     bool is_dead = world->entities.is_dead[slot];
     if (slot == mind->self.slot || !(is_dead ? are_allies(own, theirs) : are_enemies(own, theirs)))
         return;

@@ -81,7 +81,7 @@ static void reach_ally(const Reach *reach, uint32_t slot, void *context)
 {
     Relay *relay = context;
     SenseScratch *scratch = reach->ai->sense_scratch;
-    if (!scratch->is_reached[slot] && are_allies(relay->caller, &world_body(reach->world, slot)->allegiance)) {
+    if (!scratch->is_reached[slot] && are_allies(relay->caller, world_allegiance(reach->world, slot))) {
         scratch->is_reached[slot] = true;
         scratch->slots[relay->count++] = slot;
     }
@@ -112,7 +112,7 @@ void senses_spread_call(Ai *ai, const World *world, const Request *call)
     if (!cue_tidings_of(&mind, &tidings))
         return;
 
-    Relay relay = {&world_body(world, caller)->allegiance, 1};
+    Relay relay = {world_allegiance(world, caller), 1};
     scratch->slots[0] = caller;
     scratch->is_reached[caller] = true;
     uint32_t next = 0;

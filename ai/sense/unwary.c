@@ -6,7 +6,7 @@
 static bool overlooks(const Ai *ai, const World *world, uint32_t slot, EntityId avatar)
 {
     if (!ai->def.brains[world->entities.archetype[slot]].senses ||
-        !are_enemies(&world_body(world, slot)->allegiance, &world_body(world, avatar.slot)->allegiance))
+        !are_enemies(world_allegiance(world, slot), world_allegiance(world, avatar.slot)))
         return false;
     const Contact *contact = perception_find(&ai->perceptions.perception[slot], avatar);
     return !contact || !contact->is_noticed || contact->visibility == 0.0f;

@@ -146,7 +146,7 @@ static TaskStatus watch_spot(const TaskCall *call)
     Mind *mind = call->mind;
     if (ground_is_stood_on(mind, goal, ports->arrive_m))
         return wait_for_desk(call);
-    float soonest_s = vec3_distance(mind_position(mind), goal) / mind_body(mind)->speed_m_s[ports->gait];
+    float soonest_s = vec3_distance(mind_position(mind), goal) / mind_speed_m_s(mind, ports->gait);
     mind_wake_after(mind, max_f32(soonest_s, SHORTEST_SLEEP_S));
     return TASK_RUNNING;
 }

@@ -202,7 +202,7 @@ static void note_if_nearest(Neighbours *neighbours, uint32_t holder)
     const World *world = neighbours->world;
     float distance_sq = vec3_distance_sq(neighbours->held->position[holder], neighbours->position);
     if (distance_sq < neighbours->nearest_sq && holder != neighbours->slot &&
-        !are_enemies(&world_body(world, neighbours->slot)->allegiance, &world_body(world, holder)->allegiance))
+        !are_enemies(world_allegiance(world, neighbours->slot), world_allegiance(world, holder)))
         neighbours->nearest_sq = distance_sq;
 }
 

@@ -43,10 +43,10 @@ static void add_entity(const Mind *mind, EntityId id, Found *found)
         add(mind, &belief, found);
 }
 
-static void add_archetype(const Mind *mind, uint16_t archetype, Found *found)
+static void add_nearest(const Mind *mind, BeliefQuery query, Found *found)
 {
     Belief beliefs[MAX_SIGHTINGS];
-    uint32_t count = beliefs_nearest(mind, (BeliefQuery){archetype, USUAL_RANGE_M}, beliefs, MAX_SIGHTINGS);
+    uint32_t count = beliefs_nearest(mind, query, beliefs, MAX_SIGHTINGS);
     for (uint32_t i = 0; i < count; i++)
         add(mind, &beliefs[i], found);
 }
@@ -59,8 +59,9 @@ static void add_threats(const Mind *mind, Found *found)
             add_entity(mind, mind->perception->contacts[i].id, found);
     }
     for (uint32_t archetype = 0; !mind->perception && archetype < world->body_count; archetype++) {
-        if (are_enemies(&mind_body(mind)->allegiance, &world->bodies[archetype].allegiance))
-            add_archetype(mind, (uint16_t)archetype, found);
+        if (*mind->world->globals.turncoats > 0 ||
+            are_enemies(mind_allegiance(mind), &world->bodies[archetype].allegiance))
+            add_nearest(mind, (BeliefQuery){(uint16_t)archetype, USUAL_RANGE_M, .is_enemies_only = true}, found);
     }
 }
 
@@ -89,7 +90,7 @@ static bool add_subject(const QuerySubject *subject, Mind *mind, Found *found)
     else if (subject->kind == SUBJECT_THREATS)
         add_threats(mind, found);
     else if (subject->kind == SUBJECT_TARGET && subject->target.kind == TARGET_ARCHETYPE)
-        add_archetype(mind, subject->target.archetype, found);
+        add_nearest(mind, (BeliefQuery){subject->target.archetype, USUAL_RANGE_M}, found);
     else if (subject->kind == SUBJECT_TARGET)
         add(mind, &(Belief){.position = subject->target.point}, found);
     return true;

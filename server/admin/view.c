@@ -206,7 +206,7 @@ static bool write_sight(Viewing *viewing, uint32_t slot)
     const World *world = sim->world;
     const SensesDef *senses = senses_of(sim, slot);
     if (!senses || senses->sight.range_m == 0.0f || world->entities.is_dead[slot] ||
-        !are_enemies(&world_body(world, slot)->allegiance, &sim->content->bodies.items[PLAYER_ARCHETYPE].allegiance))
+        !are_enemies(world_allegiance(world, slot), &sim->content->bodies.items[PLAYER_ARCHETYPE].allegiance))
         return false;
 
     float cone = senses->sight.cone_degrees * PI / 180.0f;

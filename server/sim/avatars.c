@@ -13,7 +13,7 @@ NpcdBody avatar_body(const World *world, uint32_t slot)
     NpcdBody described = {.acceleration_m_s2 = body->acceleration_m_s2,
                           .radius_m = world->def.level->sizes[body->size].agent.radius_m};
     for (Gait gait = 0; gait < GAIT_COUNT && !body->is_stationary; gait++)
-        described.speed_m_s[gait] = body->speed_m_s[gait];
+        described.speed_m_s[gait] = world_speed_m_s(world, slot, gait);
     return described;
 }
 

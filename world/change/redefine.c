@@ -1,5 +1,6 @@
 #include "world/change/redefine.h"
 
+#include "world/change/outside.h"
 #include "world/change/repair.h"
 #include "world/combat/carry.h"
 #include "world/crowd/crowd.h"
@@ -68,13 +69,21 @@ static void set_down_afresh(World *world, uint32_t slot)
 static void keep_gait(Movers *movers, uint32_t slot, const Body *before, const Body *after)
 {
     for (Gait gait = 0; gait < GAIT_COUNT; gait++) {
-        if (movers->speed_m_s[slot] != before->speed_m_s[gait])
+        if (movers->speed_m_s[slot] != before->speed_m_s[gait] * (1.0f + movers->haste[slot]))
             continue;
-        movers->speed_m_s[slot] = after->speed_m_s[gait];
+        movers->speed_m_s[slot] = after->speed_m_s[gait] * (1.0f + movers->haste[slot]);
         movers->steered_velocity[slot] =
             vec2_scale(movers->steered_velocity[slot], after->speed_m_s[gait] / before->speed_m_s[gait]);
         return;
     }
+}
+
+/* If that faction is gone, it goes back to its archetype's. */
+static void keep_faction(World *world, uint32_t slot, Factions before)
+{
+    uint8_t faction = world->entities.faction[slot];
+    if (faction != 0 && !outside_set_faction(world, slot, before.items[faction - 1].name))
+        outside_set_faction(world, slot, "");
 }
 
 static void change_bodies(const Redefinition *change, const Difference *differences)
@@ -89,6 +98,7 @@ static void change_bodies(const Redefinition *change, const Difference *differen
         const Body *before = &change->old.bodies[old_number];
         const Body *after = world_body(world, slot);
         keep_gait(&world->movers, slot, before, after);
+        keep_faction(world, slot, change->old.factions);
         if (!body_keeps_moves(before, after))
             set_down_afresh(world, slot);
         else if (differences[old_number].has_new_costs && world->movers.drive[slot] == DRIVE_ROUTE)

@@ -25,7 +25,7 @@ void repair_footing(World *world, uint32_t slot)
     world->entities.poly[slot] = place.poly;
     if (world->movers.link[slot] != 0)
         world->movers.link_to[slot] = place.position;
-    else if (!world_body(world, slot)->is_stationary)
+    else if (!world_stands_free(world, slot))
         world->entities.position[slot] = place.position;
     cut_route(world, slot, 0);
 }

@@ -79,6 +79,7 @@ void combat_init(World *world)
     table_init(&combat->clock.table, &CLOCK_SCHEMA, 1, 0);
     table_use_row(&combat->clock.table, 0);
     *combat->clock.next_due = TICK_NEVER;
+    remote_init(&combat->remote, world->def.capacity);
     combat_init_fixtures(world);
 }
 
@@ -94,6 +95,8 @@ void combat_list_tables(Combat *combat, TableSet *tables)
 {
     table_set_add(tables, &combat->fighters.table);
     table_set_add(tables, &combat->actions.table);
+    table_set_add(tables, &combat->remote.terms.table);
+    table_set_add(tables, &combat->remote.requests.table);
     table_set_add(tables, &combat->history.table);
     table_set_add(tables, &combat->ground.table);
     table_set_add(tables, &combat->usables.table);
@@ -106,6 +109,7 @@ void combat_make_room(World *world)
 {
     table_grow(&world->combat.fighters.table, world->def.capacity);
     table_grow(&world->combat.actions.table, world->def.capacity);
+    table_grow(&world->combat.remote.requests.table, world->def.capacity);
     table_grow(&world->combat.history.table, world->def.capacity);
 }
 
@@ -122,6 +126,7 @@ void combat_detach(World *world, uint32_t slot)
 {
     table_clear_row(&world->combat.fighters.table, slot);
     table_clear_row(&world->combat.actions.table, slot);
+    remote_forget(world, slot);
     if (slot < world->combat.occupants.table.rows)
         table_clear_row(&world->combat.occupants.table, slot);
 }

@@ -6,6 +6,7 @@
 
 #include "world/combat/actions.h"
 #include "world/combat/history.h"
+#include "world/combat/remote.h"
 #include "world/combat/rules.h"
 #include "world/combat/triggers.h"
 
@@ -63,6 +64,7 @@ typedef struct {
 typedef struct {
     Fighters fighters;
     Actions actions;
+    Remote remote;
     History history;
     GroundItems ground;
     Usables usables;

@@ -25,7 +25,8 @@ typedef enum {
     /* Players cannot ask for the rest. */
     DEED_STUNNED,
     DEED_DEAD,
-    DEED_PLAY, /* the cue whose number among the actions' names is `number`, for `seconds`; only for brains */
+    DEED_PLAY,   /* the cue whose number among the actions' names is `number`, for `seconds`; only for brains */
+    DEED_REMOTE, /* asks the game's server for the cue `number`, with `target`, `point` and `amount`; see remote.h */
     DEED_KIND_COUNT,
 } DeedKind;
 
@@ -37,6 +38,7 @@ typedef struct {
     uint16_t number;
     float seconds;
     Tick seen; /* of a player: the tick of the world that was on their screen. 0 is the present. */
+    float amount;
 } Deed;
 
 typedef enum {

@@ -21,11 +21,23 @@ static Refusal plan_cue(const Attempt *attempt, Plan *plan)
 
 static const DeedRule PLAY_RULE = {plan_cue};
 
+/* Clients are told no length for it, since only the game knows that. */
+static Refusal plan_remote(const Attempt *attempt, Plan *plan)
+{
+    Refusal refusal = plan_cue(attempt, plan);
+    plan->wind_up_ticks = 0;
+    plan->point = attempt->deed->point;
+    return refusal;
+}
+
+static const DeedRule REMOTE_RULE = {plan_remote};
+
 static const DeedRule *const RULES[DEED_KIND_COUNT] = {
     [DEED_ATTACK] = &ATTACK_RULE,   [DEED_TAKEDOWN] = &TAKEDOWN_RULE, [DEED_AIM] = &AIM_RULE,
     [DEED_RELOAD] = &RELOAD_RULE,   [DEED_DODGE] = &DODGE_RULE,       [DEED_THROW] = &THROW_RULE,
     [DEED_PICK_UP] = &PICK_UP_RULE, [DEED_DROP] = &DROP_RULE,         [DEED_USE_ITEM] = &USE_ITEM_RULE,
     [DEED_USE] = &USE_RULE,         [DEED_USE_DOOR] = &USE_DOOR_RULE, [DEED_PLAY] = &PLAY_RULE,
+    [DEED_REMOTE] = &REMOTE_RULE,
 };
 
 /* Brains have run for this tick already, so it is the next one that must wake them. */
@@ -53,6 +65,7 @@ void action_start(World *world, uint32_t slot, const Plan *plan)
 {
     Actions *actions = &world->combat.actions;
     let_go(world, slot);
+    remote_forget(world, slot);
     actions->repeats[slot] = actions->name[slot] == plan->name ? (uint16_t)(actions->repeats[slot] + 1) : 0;
     actions->name[slot] = plan->name;
     actions->began[slot] = world_tick(world);
@@ -77,6 +90,7 @@ void action_end(World *world, uint32_t slot)
     if (actions->outcome[slot] == ACTION_PENDING)
         actions->outcome[slot] = ACTION_INTERRUPTED;
     actions->due[slot] = 0;
+    remote_forget(world, slot);
     let_go(world, slot);
     stir(world, slot);
 }
@@ -109,6 +123,9 @@ static Refusal attempt_deed(World *world, const DeedRequest *request)
         return REFUSED_MALFORMED;
     if (is_busy(world, slot, deed, is_player))
         return REFUSED_BUSY;
+    bool is_remote = remote_takes(world, deed->kind);
+    if (is_remote && !remote_is_expected(world))
+        return REFUSED_UNABLE;
 
     Attempt attempt = {world, slot, deed, request->is_target_off_guard, history_lag_ticks(world, deed->seen)};
     Plan plan = {.name = (uint16_t)deed->kind, .ticket = request->ticket, .lag_ticks = attempt.lag_ticks};
@@ -119,6 +136,8 @@ static Refusal attempt_deed(World *world, const DeedRequest *request)
     /* The task whose action this replaces must hear of it. */
     action_end(world, slot);
     action_start(world, slot, &plan);
+    if (is_remote)
+        schedule(world, slot, remote_ask(world, slot, deed));
     return REFUSED_NOT;
 }
 
@@ -152,6 +171,10 @@ static void advance_action(World *world, uint32_t slot)
     DeedKind kind = actions_kind(actions, slot);
     if (kind == DEED_DEAD) {
         world_despawn(world, entities_id(&world->entities, slot));
+        return;
+    }
+    if (remote_pending(&world->combat.remote, slot) != 0) {
+        remote_time_out(world, slot);
         return;
     }
     if (actions->outcome[slot] == ACTION_PENDING)

@@ -26,7 +26,7 @@ bool health_can_harm(const World *world, uint32_t slot, EntityId victim)
     if (!can_be_hurt(world, victim) || victim.slot == slot)
         return false;
     return world->def.combat.has_friendly_fire ||
-           !are_allies(&world_body(world, slot)->allegiance, &world_body(world, victim.slot)->allegiance);
+           !are_allies(world_allegiance(world, slot), world_allegiance(world, victim.slot));
 }
 
 void health_damage(World *world, EntityId victim, EntityId by, float amount)
@@ -35,8 +35,10 @@ void health_damage(World *world, EntityId victim, EntityId by, float amount)
         return;
     Fighters *fighters = &world->combat.fighters;
     const Fighter *fighter = world_fighter(world, victim.slot);
-    fighters->wounds[victim.slot] = wounds_now(world, victim.slot) + amount;
-    fighters->mends_from[victim.slot] = world_tick(world) + ticks_in(world, fighter->regeneration_delay_s);
+    if (!remote_has_combat(&world->combat.remote)) {
+        fighters->wounds[victim.slot] = wounds_now(world, victim.slot) + amount;
+        fighters->mends_from[victim.slot] = world_tick(world) + ticks_in(world, fighter->regeneration_delay_s);
+    }
     note_fighting(world, victim.slot);
     world->entities.stirred_until[victim.slot] = world_tick(world) + 2;
     happenings_add(&world->happenings,
@@ -47,12 +49,27 @@ void health_damage(World *world, EntityId victim, EntityId by, float amount)
 
 void health_heal(World *world, EntityId id, float amount)
 {
-    if (!can_be_hurt(world, id))
+    if (!can_be_hurt(world, id) || remote_has_combat(&world->combat.remote))
         return;
     Fighters *fighters = &world->combat.fighters;
     fighters->wounds[id.slot] = max_f32(wounds_now(world, id.slot) - amount, 0.0f);
     if (fighters->mends_from[id.slot] < world_tick(world))
         fighters->mends_from[id.slot] = world_tick(world);
+}
+
+void health_set(World *world, EntityId id, float health, EntityId by)
+{
+    if (!can_be_hurt(world, id))
+        return;
+    Fighters *fighters = &world->combat.fighters;
+    const Fighter *fighter = world_fighter(world, id.slot);
+    fighters->wounds[id.slot] = fighter->max_health - clamp_f32(health, 0.0f, fighter->max_health);
+    fighters->mends_from[id.slot] = remote_has_combat(&world->combat.remote)
+                                        ? TICK_NEVER
+                                        : world_tick(world) + ticks_in(world, fighter->regeneration_delay_s);
+    world->entities.stirred_until[id.slot] = world_tick(world) + 2;
+    if (fighters->wounds[id.slot] >= fighter->max_health)
+        health_kill(world, id, by);
 }
 
 void health_stun(World *world, EntityId id, float seconds)

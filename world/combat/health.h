@@ -13,9 +13,12 @@ bool health_can_harm(const World *world, uint32_t slot, EntityId victim);
 
 /* The rest do nothing to one who is dead or gone, or has no health. `by` may be nobody. */
 
-/* HAPPENED_HIT, and HAPPENED_DEATH if no health is left. */
+/* HAPPENED_HIT, and HAPPENED_DEATH if no health is left. While the game has combat, neither changes health. */
 void health_damage(World *world, EntityId victim, EntityId by, float amount);
 void health_heal(World *world, EntityId id, float amount);
+
+/* With no hit. At 0 it dies. */
+void health_set(World *world, EntityId id, float health, EntityId by);
 
 /* Cuts its action short, and holds it still. It does not shorten a stun that has longer to go. */
 void health_stun(World *world, EntityId id, float seconds);

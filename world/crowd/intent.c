@@ -47,7 +47,7 @@ void intent_choose(World *world, uint32_t slot, AvoidDisc *disc, AvoidIntent *in
     *intent = (AvoidIntent){
         .preferred = preferred,
         .velocity = velocity,
-        .max_speed_m_s = drive == DRIVE_REST ? body->speed_m_s[GAIT_WALK] : world->movers.speed_m_s[slot],
+        .max_speed_m_s = drive == DRIVE_REST ? world_speed_m_s(world, slot, GAIT_WALK) : world->movers.speed_m_s[slot],
         .acceleration_m_s2 = body->acceleration_m_s2,
         .y = grip == GRIP_FALLEN ? FLOOR_OF_THE_FALLEN_M : position.y,
     };

@@ -27,7 +27,7 @@ static void take_ticket(World *world, const Command *command)
     }
     movers->status[slot] = MOVE_RUNNING;
     movers->ticket[slot] = command->ticket;
-    movers->speed_m_s[slot] = world_body(world, slot)->speed_m_s[command->gait];
+    movers->speed_m_s[slot] = world_speed_m_s(world, slot, command->gait);
     movers->is_turning[slot] = false;
     world->poses.gait[slot] = (uint8_t)command->gait;
 }
@@ -81,7 +81,7 @@ void move_set_pace(World *world, const Command *command)
 {
     uint32_t slot = command->actor.slot;
     if (world->movers.status[slot] == MOVE_RUNNING && command->pace > 0.0f && command->pace <= 1.0f)
-        world->movers.speed_m_s[slot] = command->pace * world_body(world, slot)->speed_m_s[world->poses.gait[slot]];
+        world->movers.speed_m_s[slot] = command->pace * world_speed_m_s(world, slot, world->poses.gait[slot]);
 }
 
 void move_face(World *world, const Command *command)
@@ -103,7 +103,7 @@ void move_steer(World *world, const Command *command)
 
     movers->drive[slot] = DRIVE_DIRECT;
     world->poses.gait[slot] = (uint8_t)command->gait;
-    movers->speed_m_s[slot] = world_body(world, slot)->speed_m_s[command->gait];
+    movers->speed_m_s[slot] = world_speed_m_s(world, slot, command->gait);
     movers->steered_velocity[slot] = vec2_scale(vec2_limit(command->steer.direction, 1.0f), movers->speed_m_s[slot]);
     world->entities.yaw[slot] = angle_wrap(command->steer.yaw);
 }

@@ -7,6 +7,7 @@ static const Column COLUMNS[] = {
     COLUMN(Movers, sees_goal, SCALAR_U8),
     COLUMN(Movers, ticket, SCALAR_U32),
     COLUMN(Movers, speed_m_s, SCALAR_F32),
+    COLUMN(Movers, haste, SCALAR_F32),
     COLUMN(Movers, arrive_m, SCALAR_F32),
     COLUMN(Movers, goal, SCALAR_F32),
     COLUMN(Movers, goal_poly, SCALAR_U32),

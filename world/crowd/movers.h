@@ -30,6 +30,7 @@ typedef struct {
     uint8_t *sees_goal; /* the aim is the goal itself */
     uint32_t *ticket;
     float *speed_m_s;
+    float *haste; /* its speeds are its archetype's, times 1 plus this */
     float *arrive_m;
     Vec3 *goal;
     PolyId *goal_poly;

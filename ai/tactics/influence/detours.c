@@ -231,8 +231,9 @@ static GroundCost ground_of(const Service *service, uint32_t slot)
 {
     const World *world = service->world;
     Detours *detours = service->detours;
-    return (GroundCost){influence_reader(service->ai, world, world->entities.archetype[slot], &detours->notes),
-                        detours->rows.layer[slot], detours->rows.cost[slot], world_mesh(world, slot),
+    MapReader reader = influence_reader(service->ai, world, world->entities.archetype[slot], &detours->notes);
+    reader.viewpoint.allegiance = world_allegiance(world, slot);
+    return (GroundCost){reader, detours->rows.layer[slot], detours->rows.cost[slot], world_mesh(world, slot),
                         world_search_rules(world, slot)};
 }
 

@@ -97,7 +97,7 @@ static bool someone_has_an_unmapped_target(const InfluenceMap *map, const Ai *ai
             continue;
         EntityId target = ai->perceptions.perception[slot].target;
         if (entities_is_alive(entities, target) &&
-            world_body(world, slot)->allegiance.member_of & ~map->sources.acquaintance.known_to[target.slot])
+            world_allegiance(world, slot)->member_of & ~map->sources.acquaintance.known_to[target.slot])
             return true;
     }
     return false;

@@ -114,7 +114,7 @@ MapReader influence_reader(const Ai *ai, const World *world, uint32_t archetype,
 
 static float read_as(const Mind *mind, uint32_t layer, NavPoint place)
 {
-    Viewpoint viewpoint = {&mind_body(mind)->allegiance, mind->def->senses != NULL};
+    Viewpoint viewpoint = {mind_allegiance(mind), mind->def->senses != NULL};
     MapReader reader = {mind->influence, mind->world, mind->content->influence.layers, viewpoint,
                         mind->outbox ? &mind->outbox->cells : NULL};
     return influence_read(&reader, layer, place);

@@ -34,14 +34,10 @@ static bool is_named_by_a_layer(const InfluenceDef *def, uint32_t archetype)
 static uint32_t most_sources(const InfluenceDef *def, const WorldDef *world)
 {
     uint32_t piles = world->combat.pickup_count + world->combat.max_dropped_items;
-    uint32_t faction_count = 0;
     bool has_named = false;
-    for (uint32_t archetype = 0; archetype < world->body_count; archetype++) {
-        uint32_t faction = faction_number(&world->bodies[archetype].allegiance);
-        faction_count = max_u32(faction_count, faction == NO_FACTION ? 0 : faction + 1);
+    for (uint32_t archetype = 0; archetype < world->body_count; archetype++)
         has_named |= is_named_by_a_layer(def, archetype);
-    }
-    uint32_t most_witnesses = has_named ? faction_count + 1 : 0;
+    uint32_t most_witnesses = has_named ? world->factions.count + 1 : 0;
     uint32_t most = (1 + MAX_CONTACTS + most_witnesses) * world->capacity;
     for (uint32_t i = 0; i < def->layers.count; i++)
         most += def->layers.items[i].thing_count > 0 ? def->layers.items[i].thing_count + piles : 0;
@@ -140,13 +136,22 @@ typedef struct {
 } Gathering;
 
 /* Until all are gathered, a key holds only its group. */
-static uint32_t add(const Gathering *gathering, uint32_t group, Source source, PolyId poly, uint32_t archetype)
+static uint32_t add(const Gathering *gathering, uint32_t group, Source source, PolyId poly)
 {
     SourceRows *rows = &gathering->sources->rows;
     uint32_t row = rows->table.rows;
     table_use_row(&rows->table, row);
     rows->source[row] = source;
-    rows->tag[row] = (SourceTag){.key = key_of(group, 0, 0), .poly = poly, .archetype = archetype};
+    rows->tag[row] = (SourceTag){.key = key_of(group, 0, 0), .poly = poly};
+    return row;
+}
+
+static uint32_t add_entity(const Gathering *gathering, uint32_t group, Source source, PolyId poly, uint32_t slot)
+{
+    uint32_t row = add(gathering, group, source, poly);
+    SourceTag *tag = &gathering->sources->rows.tag[row];
+    tag->archetype = gathering->world->entities.archetype[slot];
+    tag->faction = gathering->world->entities.faction[slot];
     return row;
 }
 
@@ -174,8 +179,9 @@ static void add_member(const Gathering *gathering, uint32_t slot)
     NavPoint footing = world_footing(world, slot);
     Source source = source_of(world, slot, footing.position);
     source.facing = yaw_direction(world_look_yaw(world, slot));
-    PolyId poly = body->size == 0 && !body->is_stationary ? footing.poly : poly_near(world, slot, footing.position);
-    add(gathering, GROUP_MEMBERS + faction_number(&body->allegiance), source, poly, world->entities.archetype[slot]);
+    PolyId poly =
+        body->size == 0 && !world_stands_free(world, slot) ? footing.poly : poly_near(world, slot, footing.position);
+    add_entity(gathering, GROUP_MEMBERS + faction_number(world_allegiance(world, slot)), source, poly, slot);
 }
 
 /* A faction knows of someone once, by the freshest news. `next` chains the factions that know of the same one. */
@@ -194,7 +200,7 @@ static void add_contact(const Gathering *gathering, uint32_t group, const Contac
     while (*link != 0 && group_of(rows->tag[*link - 1].key) != group)
         link = &rows->tag[*link - 1].next;
     if (*link == 0)
-        *link = 1 + add(gathering, group, source, NAV_NONE, world->entities.archetype[slot]);
+        *link = 1 + add_entity(gathering, group, source, NAV_NONE, slot);
     else if (source.unseen_s < rows->source[*link - 1].unseen_s)
         rows->source[*link - 1] = source;
 }
@@ -202,7 +208,7 @@ static void add_contact(const Gathering *gathering, uint32_t group, const Contac
 static void add_contacts_of(const Gathering *gathering, uint32_t slot)
 {
     const World *world = gathering->world;
-    const Allegiance *allegiance = &world_body(world, slot)->allegiance;
+    const Allegiance *allegiance = world_allegiance(world, slot);
     const Contact *contacts = gathering->ai->perceptions.perception[slot].contacts;
     for (uint32_t i = 0; i < MAX_CONTACTS; i++) {
         if (!contacts[i].is_noticed || !entities_is_alive(&world->entities, contacts[i].id))
@@ -216,8 +222,8 @@ static void add_contacts_of(const Gathering *gathering, uint32_t slot)
 static void add_for_witnesses(const Gathering *gathering, uint32_t slot)
 {
     const World *world = gathering->world;
-    Witnesses witnesses = witnesses_of(gathering->ai, world, world_eyes(world, slot),
-                                       &world_body(world, slot)->allegiance, gathering->steps);
+    Witnesses witnesses =
+        witnesses_of(gathering->ai, world, world_eyes(world, slot), world_allegiance(world, slot), gathering->steps);
     Contact seen = {
         .id = entities_id(&world->entities, slot), .footing = world_footing(world, slot).position, .visibility = 1.0f};
     for (uint64_t factions = witnesses.factions; factions != 0; factions &= factions - 1)
@@ -242,7 +248,7 @@ static void add_thing(const Gathering *gathering, uint32_t layer, Vec3 position,
     NavPoint place = {position, NAV_NONE};
     influence_locate(gathering->world, position, &place);
     Source source = {.position = place.position, .eye_height_m = THING_EYE_HEIGHT_M, .weight = weight};
-    uint32_t row = add(gathering, GROUP_THINGS + layer, source, place.poly, 0);
+    uint32_t row = add(gathering, GROUP_THINGS + layer, source, place.poly);
     gathering->sources->rows.witnesses[row] = witnesses;
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t next; /* in its bucket: a row plus 1, or 0 */
     PolyId poly;   /* only ever compared, so it is harmless once its tile has been baked again */
     uint32_t archetype;
+    uint32_t faction; /* as Entities.faction has it */
 } SourceTag;
 
 typedef struct {

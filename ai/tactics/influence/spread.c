@@ -110,11 +110,11 @@ static void add_source(Tally *tally, const Source *source, PolyId poly, float we
 }
 
 /* 0 if its entities are not sources of this layer. */
-static float weight_of(const SpreadQuestion *question, uint32_t archetype)
+static float weight_of(const SpreadQuestion *question, uint32_t archetype, uint32_t faction)
 {
     const Layer *layer = question->layer;
     const Allegiance *own = question->viewpoint.allegiance;
-    const Allegiance *other = &question->world->def.bodies[archetype].allegiance;
+    const Allegiance *other = allegiance_of(&question->world->def, archetype, faction);
     bool counts = layer->has_archetype[archetype] || (layer->has_allies && are_allies(own, other)) ||
                   (layer->has_enemies && are_enemies(own, other));
     return counts ? layer->weights[archetype] : 0.0f;
@@ -131,7 +131,8 @@ static void add_group(Tally *tally, uint32_t group)
         if (vec3_distance_sq(source->position, tally->place.position) >= square(range_m))
             continue;
         if (group < GROUP_THINGS)
-            add_source(tally, source, rows->tag[row].poly, weight_of(question, rows->tag[row].archetype));
+            add_source(tally, source, rows->tag[row].poly,
+                       weight_of(question, rows->tag[row].archetype, rows->tag[row].faction));
         else if (!question->viewpoint.has_senses ||
                  witnesses_include(rows->witnesses[row], faction_number(question->viewpoint.allegiance)))
             add_source(tally, source, rows->tag[row].poly, source->weight);
@@ -148,16 +149,19 @@ static void add_entities(Tally *tally)
     uint64_t factions = 0;
     bool has_contacts = false;
     bool has_factionless = false;
-    for (uint32_t archetype = 0; archetype < def->body_count; archetype++) {
-        const Allegiance *other = &def->bodies[archetype].allegiance;
-        if (weight_of(question, archetype) == 0.0f)
-            continue;
-        if (viewpoint->has_senses && !are_allies(viewpoint->allegiance, other))
-            has_contacts = true;
-        else if (other->member_of)
-            factions |= other->member_of;
-        else
-            has_factionless = true;
+    uint32_t last_faction = *question->world->globals.turncoats > 0 ? def->factions.count : 0;
+    for (uint32_t faction = 0; faction <= last_faction; faction++) {
+        for (uint32_t archetype = 0; archetype < def->body_count; archetype++) {
+            const Allegiance *other = allegiance_of(def, archetype, faction);
+            if (weight_of(question, archetype, faction) == 0.0f)
+                continue;
+            if (viewpoint->has_senses && !are_allies(viewpoint->allegiance, other))
+                has_contacts = true;
+            else if (other->member_of)
+                factions |= other->member_of;
+            else
+                has_factionless = true;
+        }
     }
 
     for (; factions != 0; factions &= factions - 1)

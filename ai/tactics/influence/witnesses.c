@@ -5,9 +5,8 @@
 /* So that an army on the other side of a wall does not cast a ray each. */
 enum { MOST_RAYS = 16 };
 
-static bool could_witness(const Ai *ai, const World *world, uint32_t archetype, const Allegiance *whose)
+static bool could_witness(const Ai *ai, uint32_t archetype, const Allegiance *own, const Allegiance *whose)
 {
-    const Allegiance *own = &world->def.bodies[archetype].allegiance;
     return ai->def.brains[archetype].senses && !(whose && (are_allies(own, whose) || are_enemies(own, whose)));
 }
 
@@ -16,7 +15,8 @@ Witnesses witnesses_of(const Ai *ai, const World *world, Vec3 point, const Alleg
     Witnesses witnesses = {0};
     float farthest_m = 0.0f;
     for (uint32_t archetype = 0; archetype < world->def.body_count; archetype++) {
-        if (could_witness(ai, world, archetype, whose))
+        const Allegiance *own = &world->def.bodies[archetype].allegiance;
+        if (could_witness(ai, archetype, own, *world->globals.turncoats == 0 ? whose : NULL))
             farthest_m = max_f32(farthest_m, ai->def.brains[archetype].senses->sight.range_m);
     }
 
@@ -28,8 +28,8 @@ Witnesses witnesses_of(const Ai *ai, const World *world, Vec3 point, const Alleg
         *steps += 1 + (run.end - run.begin) / SOURCES_PER_STEP;
         for (uint32_t rank = run.begin; rank < run.end && rays < MOST_RAYS; rank++) {
             uint32_t slot = world->grid.slots[rank];
-            const Allegiance *own = &world_body(world, slot)->allegiance;
-            if (entities->is_dead[slot] || !could_witness(ai, world, entities->archetype[slot], whose) ||
+            const Allegiance *own = world_allegiance(world, slot);
+            if (entities->is_dead[slot] || !could_witness(ai, entities->archetype[slot], own, whose) ||
                 witnesses_include(witnesses, faction_number(own)) ||
                 vec3_distance(entities->position[slot], point) >=
                     ai->def.brains[entities->archetype[slot]].senses->sight.range_m)

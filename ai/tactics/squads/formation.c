@@ -71,7 +71,7 @@ static float squeeze_of(const Formation *formation, const World *world, Offset o
     float out_m = fabsf(offset.right_m);
     Stretch stretch = {offset.back_m, offset.back_m, formation->trail.step_m, formation->trail.step_m};
     if (world->movers.drive[leader] != DRIVE_REST) {
-        stretch.from_m -= FOLLOWER_LAG_S * world_body(world, leader)->speed_m_s[world->poses.gait[leader]];
+        stretch.from_m -= FOLLOWER_LAG_S * world_speed_m_s(world, leader, world->poses.gait[leader]);
         stretch.to_m = in_file_m;
         stretch.lead_in_m = MARCH_TO_CLOSE_UP * max_f32(in_file_m - offset.back_m, out_m);
         stretch.lead_out_m = max_f32(out_m, formation->trail.step_m);

@@ -137,7 +137,7 @@ static Gait choose_gait(const TaskCall *call, uint32_t leader, float lag_m)
     memory->is_hurrying = lag_m > (memory->is_hurrying ? IN_PLACE_M : RUNS_FROM_M);
     if (gait == GAIT_CROUCH)
         return gait;
-    return memory->is_hurrying || speed_m_s > mind_body(call->mind)->speed_m_s[GAIT_WALK] ? GAIT_RUN : GAIT_WALK;
+    return memory->is_hurrying || speed_m_s > mind_speed_m_s(call->mind, GAIT_WALK) ? GAIT_RUN : GAIT_WALK;
 }
 
 static TaskStatus rest(const TaskCall *call, Vec2 facing)
