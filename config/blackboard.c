@@ -1,7 +1,7 @@
 /* The `blackboard:` and `constants:` sections, and the first values that an archetype gives to keys. */
 #include "config/brain/lexer.h"
 #include "config/brain/parser.h"
-#include "config/sections.h"
+#include "config/characters.h"
 #include "config/suggest.h"
 
 #include <string.h>
@@ -161,7 +161,9 @@ void blackboard_read(const Loader *loader, const YamlNode *section, KeyList sens
     if (section && !yaml_expect(section, NODE_MAPPING, "blackboard", loader->diagnostics))
         section = NULL;
 
-    schema->keys = arena_alloc(&content->arena, sensed.count + (section ? yaml_count(section) : 0), sizeof(Key));
+    KeyList given = character_keys_read(loader);
+    uint32_t count = sensed.count + (section ? yaml_count(section) : 0) + given.count;
+    schema->keys = arena_alloc(&content->arena, count, sizeof(Key));
     for (uint32_t i = 0; i < sensed.count; i++) {
         declare(loader, sensed.items[i]);
         if (i < SENSED_KEY_COUNT)
@@ -170,6 +172,13 @@ void blackboard_read(const Loader *loader, const YamlNode *section, KeyList sens
     for (const YamlNode *node = section ? section->children : NULL; node; node = node->next) {
         if (check_name(node, "key", schema->count - sensed.count, loader->diagnostics))
             declare(loader, read_declaration(loader, node));
+    }
+    for (uint32_t i = 0; i < given.count; i++) {
+        Key *by_hand = schema_find(schema, given.items[i].name);
+        if (by_hand)
+            by_hand->is_given = true;
+        else
+            declare(loader, given.items[i]);
     }
 
     for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {

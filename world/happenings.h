@@ -8,6 +8,8 @@
 #include "world/core/id.h"
 #include "world/core/vec.h"
 
+enum { MAX_HAPPENING_LABEL_BYTES = 63, MAX_HAPPENING_TEXT_BYTES = 255 };
+
 typedef enum {
     HAPPENED_NOISE,  /* `actor` made it, if anyone; `amount` is how far it carries in the open, in metres */
     HAPPENED_HIT,    /* `actor`, if anyone, did `amount` of damage to `subject` */
@@ -17,7 +19,7 @@ typedef enum {
     HAPPENED_MISS,   /* a blow or a shot of `actor`, at `subject` if anyone, did not hit */
     HAPPENED_THROW,  /* `actor` threw something that lands at `position` in `amount` seconds */
     HAPPENED_SPEECH, /* `actor` said `text` to `subject` */
-    HAPPENED_GAME,   /* a script told clients of the event `name`, with any of the other members */
+    HAPPENED_GAME,   /* a script told clients of the event `label`, with any of the other members */
     HAPPENING_KIND_COUNT,
 } HappeningKind;
 
@@ -26,18 +28,21 @@ typedef struct {
     EntityId actor, subject;
     Vec3 position;
     float amount;
-    uint16_t name;    /* an index into one of the content's lists, by its kind */
-    const char *text; /* may be NULL; the list keeps a copy */
+    uint16_t name;            /* an index into one of the content's lists, by its kind */
+    const char *label, *text; /* either may be NULL; the list keeps copies, as valid UTF-8 and cut to fit */
 } Happening;
 
 typedef struct {
     Happening *items;
     uint32_t count, capacity;
+    char *words; /* the labels and texts, which stay as they are until the first is added after a clear */
+    uint32_t word_bytes;
     uint64_t dropped; /* since the world began, for want of room */
 } Happenings;
 
 /* Makes room for a world of this many entities. It may be called again, between ticks. All zero is empty. */
 void happenings_reserve(Happenings *happenings, uint32_t entity_capacity);
+void happenings_release(Happenings *happenings);
 
 /* Only from a serial phase. When the list is nearly full all but deaths are dropped, and there is room for every death.
  */

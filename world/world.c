@@ -51,7 +51,7 @@ void world_destroy(World *world)
     obstacles_release(&world->obstacles);
     doors_release(&world->doors);
     combat_release(&world->combat);
-    free(world->happenings.items);
+    happenings_release(&world->happenings);
     table_release(&world->lights.table);
     table_release(&world->poses.table);
     table_release(&world->movers.table);
