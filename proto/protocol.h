@@ -32,6 +32,9 @@ enum {
     NPCD_MAX_TOKEN_BYTES = 1024,
     NPCD_MAX_GAME_VERSION_BYTES = 63,
     NPCD_RESUME_BYTES = 16,
+    NPCD_MAX_LABEL_BYTES = 63,     /* the name of one of the game's own commands or events */
+    NPCD_MAX_TEXT_BYTES = 255,     /* of those, and of talk */
+    NPCD_MAX_WAITING_REQUESTS = 8, /* commands and talk */
 
     /* The data of an ENet disconnection, from a player who does not mean to come back. */
     NPCD_QUIT = 1,
@@ -183,13 +186,15 @@ typedef struct {
 } NpcdStack;
 
 typedef enum {
-    NPCD_NOISE = 1, /* `actor` made it, if anyone; `amount` is how far it carries, in metres */
-    NPCD_HIT,       /* `actor`, if anyone, did `amount` of damage to `subject` */
-    NPCD_DEATH,     /* of `subject`, by `actor` if anyone */
-    NPCD_BARK,      /* `actor` said `name`, among NPCD_LINE_NAMES */
-    NPCD_MISS,      /* a blow or a shot of `actor`, at `subject` if anyone, did not hit */
-    NPCD_THROWN,    /* `actor` threw something that lands at `position` in `amount` seconds */
-    NPCD_REFUSAL,   /* the player's deed of kind `amount` was refused, for the reason `name` in NPCD_REFUSAL_NAMES */
+    NPCD_NOISE = 1,  /* `actor` made it, if anyone; `amount` is how far it carries, in metres */
+    NPCD_HIT,        /* `actor`, if anyone, did `amount` of damage to `subject` */
+    NPCD_DEATH,      /* of `subject`, by `actor` if anyone */
+    NPCD_BARK,       /* `actor` said `name`, among NPCD_LINE_NAMES */
+    NPCD_MISS,       /* a blow or a shot of `actor`, at `subject` if anyone, did not hit */
+    NPCD_THROWN,     /* `actor` threw something that lands at `position` in `amount` seconds */
+    NPCD_REFUSAL,    /* the player's deed of kind `amount`, or with 0 their command or talk; `name` is why */
+    NPCD_SPEECH,     /* `actor` said the event's text to `subject` */
+    NPCD_GAME_EVENT, /* one of the game's own: its label says which, and its scripts what the rest means */
 } NpcdEventKind;
 
 /* Something that happened. Those whom it names may be out of view, or gone. */
@@ -227,6 +232,15 @@ typedef struct {
     uint32_t number;
     uint64_t seen_tick; /* the tick that was on the player's screen */
 } NpcdDeed;
+
+/* What a player asks of the game's own rules, which say what the members mean. Text is UTF-8. */
+typedef struct {
+    const char *name;
+    const char *text; /* may be NULL */
+    NpcdId target;
+    float point[3];
+    float amount;
+} NpcdCommand;
 
 static inline bool npcd_id_equal(NpcdId one, NpcdId other)
 {

@@ -14,7 +14,7 @@ void happenings_reserve(Happenings *happenings, uint32_t entity_capacity)
     happenings->items = memory_extend(happenings->items, happenings->capacity, capacity, sizeof(Happening));
     happenings->capacity = capacity;
     if (!happenings->words)
-        happenings->words = memory_alloc(WORD_ROOM, 1);
+        happenings->words = memory_alloc(2, WORD_ROOM);
 }
 
 void happenings_release(Happenings *happenings)
@@ -27,7 +27,7 @@ static const char *keep(Happenings *happenings, const char *words, size_t most_b
 {
     if (!words)
         return NULL;
-    char *copy = happenings->words + happenings->word_bytes;
+    char *copy = happenings->words + (size_t)happenings->word_half * WORD_ROOM + happenings->word_bytes;
     happenings->word_bytes += (uint32_t)utf8_copy(copy, most_bytes + 1, words) + 1;
     return copy;
 }
@@ -48,5 +48,6 @@ void happenings_add(Happenings *happenings, Happening happening)
 void happenings_clear(Happenings *happenings)
 {
     happenings->count = 0;
+    happenings->word_half ^= 1;
     happenings->word_bytes = 0;
 }

@@ -35,8 +35,8 @@ typedef struct {
 typedef struct {
     Happening *items;
     uint32_t count, capacity;
-    char *words; /* the labels and texts, which stay as they are until the first is added after a clear */
-    uint32_t word_bytes;
+    char *words; /* the labels and texts, in two halves that take turns, so each outlasts one clear */
+    uint32_t word_half, word_bytes;
     uint64_t dropped; /* since the world began, for want of room */
 } Happenings;
 

@@ -20,6 +20,7 @@ const char *const ARGUMENT_NAMES[ARGUMENT_COUNT] = {
     [TAKES_THING] = "a usable, a door or an item",
     [TAKES_ANYONE] = "a name",
     [TAKES_AMOUNT] = "a number",
+    [TAKES_NAME] = "its name",
 };
 
 static void bind_place(void *subject, const Binder *binder)
@@ -101,6 +102,8 @@ static bool read_argument(const ScenarioReader *reader, const YamlNode *node, ui
         return read_as(reader, node, TIME, act);
     case TAKES_AMOUNT:
         return read_as(reader, node, AMOUNT, act);
+    case TAKES_NAME:
+        return read_name(reader, node, act);
     case TAKES_ANYONE:
         return read_group(reader, node, act);
     case TAKES_EVENT:
@@ -171,10 +174,17 @@ static bool read_mapping(const ScenarioReader *reader, const YamlNode *node, con
     act->options = options;
     fields_set_initial(act->verb->options, options);
     key_names_add(other_keys, act->verb->name);
+    if (act->verb->has_arguments)
+        key_names_add(other_keys, "arguments");
+    act->arguments = yaml_find(node, "arguments");
     bool has_options =
         yaml_read_fields(node, act->verb->name, act->verb->options, other_keys->items, options, reader->diagnostics);
     if (has_options && yaml_find(node, "by"))
         act->by = cast_read_name(reader, yaml_find(node, "by"));
+    if (has_options && yaml_find(node, "target"))
+        has_options = read_group(reader, yaml_find(node, "target"), act);
+    if (has_options && act->arguments)
+        has_options = yaml_expect(act->arguments, NODE_MAPPING, "arguments", reader->diagnostics);
     if (act->verb->needs_who && group == NO_GROUP)
         return diagnostics_error(reader->diagnostics, node->at, "this does not say whom to %s; add 'who: NAME'",
                                  act->verb->name);

@@ -28,6 +28,10 @@ const Fields SUBJECT_FIELDS = FIELDS_OF(SUBJECT);
 static const Field CONDITION[] = {
     {"state", FIELD_TEXT, .help = "it is in this state, or in one of these", .placeholder = "name or list"},
     {"that", FIELD_TEXT, .help = "this is true, when evaluated as the actor", .placeholder = "expression"},
+    {"said", FIELD_TEXT, offsetof(Condition, said),
+     .help = "it has just answered a player with a line that has these words", .placeholder = "text"},
+    {"emitted", FIELD_TEXT, offsetof(Condition, emitted),
+     .help = "a script has just sent clients this event, about it or about nobody", .placeholder = "name"},
     {"present", FIELD_BOOL, .help = "it is in the world, or is not"},
 };
 const Fields CONDITION_KEYS = FIELDS_OF(CONDITION);
@@ -181,14 +185,19 @@ static bool read_expression(const ScenarioReader *reader, const YamlNode *node, 
     return question != NULL;
 }
 
+static bool has_parts(const YamlNode *node)
+{
+    return yaml_find(node, "state") || yaml_find(node, "that") || yaml_find(node, "said") || yaml_find(node, "emitted");
+}
+
 static bool read_presence(const ScenarioReader *reader, const YamlNode *node, Claim *claim)
 {
     bool is_present = true;
     bool is_read = reader_pick_fields(reader, node, (Fields){fields_find(CONDITION_KEYS, "present"), 1}, &is_present);
     claim->condition.wants_absence = !is_present;
-    if (!is_present && (yaml_find(node, "state") || yaml_find(node, "that")))
+    if (!is_present && has_parts(node))
         return diagnostics_error(reader->diagnostics, yaml_find(node, "present")->key_at,
-                                 "nothing else holds of one who is not in the world; remove 'state' and 'that'");
+                                 "nothing else holds of one who is not in the world; remove the other conditions");
     return is_read;
 }
 
@@ -199,12 +208,14 @@ bool condition_read(const ScenarioReader *reader, const YamlNode *node, Claim *c
 
     const YamlNode *states = yaml_find(node, "state");
     const YamlNode *expression = yaml_find(node, "that");
-    if (!states && !expression && !yaml_find(node, "present") && claim->subject.quantifier != OF_COUNT)
+    if (!has_parts(node) && !yaml_find(node, "present") && claim->subject.quantifier != OF_COUNT)
         return diagnostics_error(reader->diagnostics, node->at,
                                  "this has no condition; add 'state: NAME', or 'that: EXPRESSION'");
     bool has_presence = read_presence(reader, node, claim);
     bool has_states = !states || read_states(reader, states, claim);
-    return (!expression || read_expression(reader, expression, claim)) && has_states && has_presence;
+    bool has_words =
+        reader_pick_fields(reader, node, (Fields){fields_find(CONDITION_KEYS, "said"), 2}, &claim->condition);
+    return (!expression || read_expression(reader, expression, claim)) && has_states && has_presence && has_words;
 }
 
 bool claim_read(const ScenarioReader *reader, const YamlNode *node, uint32_t group, Claim *claim)

@@ -25,13 +25,20 @@ typedef struct {
     EntityId id;     /* in the recording */
 } Group;
 
-/* Asked of one entity. Both parts must hold; with neither, it asks only whether the entity is in the world. */
+/* Asked of one entity. Every part must hold; with none, it asks only whether the entity is in the world. */
 typedef struct {
     const char *const *states; /* any one of them: its state, or the label of a task that it is running */
     uint32_t state_count;
     const struct Question *question; /* an expression, or NULL */
-    bool wants_absence;              /* only with neither part */
+    const char *said;                /* part of a line that it spoke in the last tick, or NULL */
+    const char *emitted;             /* the game's own event, of the last tick, that names it or nobody; or NULL */
+    bool wants_absence;              /* only with no part */
 } Condition;
+
+static inline bool condition_is_of_presence(const Condition *condition)
+{
+    return condition->state_count == 0 && !condition->question && !condition->said && !condition->emitted;
+}
 
 typedef enum { OF_EACH, OF_ALL, OF_ANY, OF_COUNT, QUANTIFIER_COUNT } Quantifier;
 
@@ -80,12 +87,13 @@ typedef struct Act {
     float seconds, amount;
     const char *name;
     Vec3 point;
-    uint32_t group; /* or NO_GROUP, where a target is a point */
+    uint32_t group; /* or NO_GROUP, where a target is a point; also what the option `target` names */
     uint16_t number;
     uint32_t name_kind;
     uint32_t by; /* the group that the option `by` names, or NO_GROUP */
     Claim claim;
     const struct Assignment *assignments;
+    const YamlNode *arguments; /* may be NULL */
 } Act;
 
 typedef struct {

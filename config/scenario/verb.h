@@ -22,6 +22,7 @@ typedef enum {
     TAKES_THING,    /* Act.name_kind and Act.number: a usable, a door or an item */
     TAKES_ANYONE,   /* Act.group */
     TAKES_AMOUNT,   /* Act.amount */
+    TAKES_NAME,     /* Act.name */
     ARGUMENT_COUNT,
 } Argument;
 
@@ -43,7 +44,8 @@ typedef struct {
     Fields options;
     size_t options_bytes;
     Presence presence;
-    bool needs_who; /* of a step */
+    bool needs_who;     /* of a step */
+    bool has_arguments; /* the key `arguments`, a mapping, is Act.arguments */
 } Verb;
 
 typedef struct {

@@ -41,12 +41,43 @@ static bool is_in_state(const Run *run, const Condition *condition, const Member
     return false;
 }
 
+static bool has_said(const Published *published, EntityId id, const char *words)
+{
+    const PublishedEvents *events = &published->events;
+    for (uint32_t i = 0; i < events->count; i++) {
+        const NpcdEvent *event = &events->items[i];
+        if (event->kind == NPCD_SPEECH && npcd_id_equal(event->actor, published_id(id)) &&
+            strstr(events->words[i].text, words))
+            return true;
+    }
+    return false;
+}
+
+static bool has_emitted(const Published *published, EntityId id, const char *label)
+{
+    const PublishedEvents *events = &published->events;
+    for (uint32_t i = 0; i < events->count; i++) {
+        const NpcdEvent *event = &events->items[i];
+        bool is_about = npcd_id_equal(event->actor, published_id(id)) ||
+                        npcd_id_equal(event->subject, published_id(id)) ||
+                        (event->actor.generation == 0 && event->subject.generation == 0);
+        if (event->kind == NPCD_GAME_EVENT && is_about && strcmp(events->words[i].label, label) == 0)
+            return true;
+    }
+    return false;
+}
+
 static Truth examine(Run *run, const Condition *condition, const Member *member, Quote quote)
 {
     if (!roster_is_present(&run->roster, member))
         return truth_of(condition->wants_absence);
-    if (condition->state_count == 0 && !condition->question)
+    if (condition_is_of_presence(condition))
         return truth_of(!condition->wants_absence);
+    if ((condition->said && !has_said(&run->sim->published, member->id, condition->said)) ||
+        (condition->emitted && !has_emitted(&run->sim->published, member->id, condition->emitted)))
+        return TRUTH_FALSE;
+    if (condition->state_count == 0 && !condition->question)
+        return TRUTH_TRUE;
     if (!roster_has_had_turn(&run->roster, member))
         return TRUTH_UNKNOWN;
     if (condition->state_count > 0 && !is_in_state(run, condition, member))
@@ -77,7 +108,7 @@ Finding finding_of(Run *run, const Claim *claim, const Member *only, Quote quote
 {
     const Subject *subject = &claim->subject;
     const Members *members = &run->roster.groups[subject->group];
-    bool is_of_presence = claim->condition.state_count == 0 && !claim->condition.question;
+    bool is_of_presence = condition_is_of_presence(&claim->condition);
     Tally tally = {0};
     uint32_t asked = 0;
     for (uint32_t i = 0; i < (only ? 1 : members->count); i++) {

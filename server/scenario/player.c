@@ -2,6 +2,7 @@
  */
 #include "server/scenario/deeds.h"
 #include "server/scenario/finding.h"
+#include "server/scenario/requests.h"
 #include "world/core/angle.h"
 #include "world/nav/locate.h"
 
@@ -252,6 +253,19 @@ static const Verb VERBS[] = {
     {"pick_up", TAKES_ITEM, "Picks it up.", deed_pick_up, DEED(1)},
     {"drop", TAKES_ITEM, "Drops all that it has of it.", deed_drop, DEED(1)},
     {"use", TAKES_THING, "Uses it. A weapon is taken in hand.", deed_use, DEED(1)},
+    {"command",
+     TAKES_NAME,
+     "Sends one of the game's own commands to its scripts.",
+     request_command,
+     {COMMAND_OPTIONS, COMMAND_OPTION_COUNT},
+     sizeof(CommandOptions)},
+    {"talk_to",
+     TAKES_NPCS,
+     "Says `words`, and waits for the answer. `reply`, `intent` and `arguments` stand in for the model.",
+     request_talk,
+     {TALK_OPTIONS, TALK_OPTION_COUNT},
+     sizeof(TalkOptions),
+     .has_arguments = true},
     {"wait", TAKES_TIME, "Does nothing for that long.", wait_for_time, .presence = PRESENCE_ANY},
     {"wait_until", TAKES_CLAIM, "Does nothing until it holds.", wait_for_claim, .presence = PRESENCE_ANY},
     {"leave", TAKES_NOTHING, "Disconnects.", leave, .presence = PRESENCE_ENDS},

@@ -40,6 +40,43 @@ typedef struct {
     float amount;
 } PlayerCommand;
 
+/* What came of talking to an NPC. From TALK_NO_MODEL on, each is a reason for the fallback. Recordings store the
+ * numbers. */
+typedef enum {
+    TALK_WAITING,
+    TALK_ANSWERED,
+    TALK_NO_MODEL,
+    TALK_PLAYER_LIMIT,
+    TALK_TOTAL_LIMIT,
+    TALK_TOO_MANY_AT_ONCE,
+    TALK_THROTTLED, /* by the endpoint */
+    TALK_UNREACHABLE,
+    TALK_HTTP_ERROR,
+    TALK_LATE,
+    TALK_TOO_LARGE,
+    TALK_MALFORMED,
+    TALK_FORBIDDEN_INTENT,
+    TALK_BAD_ARGUMENT,
+    TALK_UNKNOWN_ENTITY,
+    TALK_FILTERED,
+    TALK_ABANDONED, /* either party is gone, so nothing is said */
+    TALK_OUTCOME_COUNT,
+} TalkOutcome;
+
+/*
+ * In an INPUT_TALK, `text` is what the player says to the NPC `entity`. The outcome is TALK_WAITING if a model is being
+ * asked, for up to `wait_s`; and otherwise why none is.
+ *
+ * In an INPUT_REPLY, `said_at` is the tick of that input. The outcome is TALK_ANSWERED, and `text` what the model
+ * wrote; or else they say what went wrong.
+ */
+typedef struct {
+    const char *text; /* never NULL */
+    TalkOutcome outcome;
+    float wait_s;
+    Tick said_at;
+} TalkInput;
+
 typedef enum {
     INPUT_JOIN,
     INPUT_LEAVE,
@@ -76,6 +113,9 @@ typedef struct {
 
     /* For INPUT_COMMAND. */
     const PlayerCommand *command;
+
+    /* For INPUT_TALK and INPUT_REPLY. */
+    TalkInput talk;
 } Input;
 
 typedef struct {

@@ -5,11 +5,15 @@
 #include <string.h>
 
 _Static_assert(NPCD_MAX_STACKS == (int)MAX_STACKS, "a client is told all that its avatar carries");
+_Static_assert(NPCD_MAX_LABEL_BYTES == (int)MAX_HAPPENING_LABEL_BYTES &&
+                   NPCD_MAX_TEXT_BYTES == (int)MAX_HAPPENING_TEXT_BYTES,
+               "the words of an event fit the wire");
 
 /* Clients are not told of a kind that has no row. */
 static const NpcdEventKind EVENT_KINDS[HAPPENING_KIND_COUNT] = {
-    [HAPPENED_NOISE] = NPCD_NOISE, [HAPPENED_HIT] = NPCD_HIT,   [HAPPENED_DEATH] = NPCD_DEATH,
-    [HAPPENED_BARK] = NPCD_BARK,   [HAPPENED_MISS] = NPCD_MISS, [HAPPENED_THROW] = NPCD_THROWN,
+    [HAPPENED_NOISE] = NPCD_NOISE,   [HAPPENED_HIT] = NPCD_HIT,         [HAPPENED_DEATH] = NPCD_DEATH,
+    [HAPPENED_BARK] = NPCD_BARK,     [HAPPENED_MISS] = NPCD_MISS,       [HAPPENED_THROW] = NPCD_THROWN,
+    [HAPPENED_SPEECH] = NPCD_SPEECH, [HAPPENED_GAME] = NPCD_GAME_EVENT,
 };
 
 static uint32_t event_name(const Published *published, const Happening *happening)
@@ -27,6 +31,7 @@ static void publish_events(Published *published, const Happenings *happenings)
     for (const Happening *it = happenings->items; it < happenings->items + happenings->count; it++) {
         if (EVENT_KINDS[it->kind] == 0)
             continue;
+        events->words[events->count] = (EventWords){it->label ? it->label : "", it->text ? it->text : ""};
         events->items[events->count++] = (NpcdEvent){
             .tick = published->tick,
             .kind = EVENT_KINDS[it->kind],

@@ -40,8 +40,10 @@ static void take_definitions(Published *published, const Content *content, const
     take_names(published, content);
 
     free(published->events.items);
+    free(published->events.words);
     uint32_t capacity = world->happenings.capacity;
-    published->events = (PublishedEvents){memory_alloc(capacity, sizeof(NpcdEvent)), .capacity = capacity};
+    published->events = (PublishedEvents){memory_alloc(capacity, sizeof(NpcdEvent)),
+                                          memory_alloc(capacity, sizeof(EventWords)), .capacity = capacity};
 }
 
 void published_init(Published *published, const Content *content, const World *world)
@@ -89,6 +91,7 @@ void published_release(Published *published)
     free(published->changed);
     free(published->players);
     free(published->events.items);
+    free(published->events.words);
     free(published->archetype_has_details);
     grid_release(&published->grid);
     fixtures_release(published->fixtures);

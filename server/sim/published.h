@@ -27,9 +27,15 @@ typedef struct {
     NpcdEvent refusal; /* the latest, which is news while its tick is the published one */
 } PublishedPlayer;
 
+/* Neither is NULL. They last until the next tick is published. */
+typedef struct {
+    const char *label, *text;
+} EventWords;
+
 /* Of this tick alone. */
 typedef struct {
     NpcdEvent *items;
+    EventWords *words; /* beside them */
     uint32_t count, capacity;
 } PublishedEvents;
 
@@ -76,6 +82,13 @@ void published_refuse(Published *published, uint32_t player, DeedKind kind, Refu
 static inline bool published_exists(const Published *published, EntityId id)
 {
     return published->kind[id.slot] != ENTITY_NONE && published->entities[id.slot].generation == id.generation;
+}
+
+/* Of one of the published events, or of a refusal. */
+static inline EventWords published_words(const Published *published, const NpcdEvent *event)
+{
+    return event->kind == NPCD_REFUSAL ? (EventWords){"", ""}
+                                       : published->events.words[event - published->events.items];
 }
 
 /* A bit for each of an entity's groups that has changed since a tick. */

@@ -7,9 +7,11 @@
 typedef Npcd__Store__Entry TapeEntry;
 
 static const Npcd__Store__Entry__Kind ENTRY_KINDS[] = {
-    [INPUT_JOIN] = NPCD__STORE__ENTRY__KIND__JOIN,   [INPUT_LEAVE] = NPCD__STORE__ENTRY__KIND__LEAVE,
-    [INPUT_STEER] = NPCD__STORE__ENTRY__KIND__STEER, [INPUT_REMOVE] = NPCD__STORE__ENTRY__KIND__REMOVE,
-    [INPUT_DEED] = NPCD__STORE__ENTRY__KIND__DEED,   [INPUT_EDIT] = NPCD__STORE__ENTRY__KIND__EDIT,
+    [INPUT_JOIN] = NPCD__STORE__ENTRY__KIND__JOIN,       [INPUT_LEAVE] = NPCD__STORE__ENTRY__KIND__LEAVE,
+    [INPUT_STEER] = NPCD__STORE__ENTRY__KIND__STEER,     [INPUT_REMOVE] = NPCD__STORE__ENTRY__KIND__REMOVE,
+    [INPUT_DEED] = NPCD__STORE__ENTRY__KIND__DEED,       [INPUT_EDIT] = NPCD__STORE__ENTRY__KIND__EDIT,
+    [INPUT_COMMAND] = NPCD__STORE__ENTRY__KIND__COMMAND, [INPUT_TALK] = NPCD__STORE__ENTRY__KIND__TALK,
+    [INPUT_REPLY] = NPCD__STORE__ENTRY__KIND__REPLY,
 };
 
 static uint32_t bits_of(float value)
@@ -55,6 +57,37 @@ static void write_edit(TapeBytes *bytes, const Edit *edit)
     append(bytes, &entry);
 }
 
+static void write_command(TapeBytes *bytes, const Input *input)
+{
+    const PlayerCommand *command = input->command;
+    TapeEntry entry = NPCD__STORE__ENTRY__INIT;
+    entry.kind = NPCD__STORE__ENTRY__KIND__COMMAND;
+    entry.player = input->player;
+    entry.name = (char *)command->name;
+    entry.value = (char *)command->text;
+    entry.slot = command->target.slot;
+    entry.generation = command->target.generation;
+    entry.x = bits_of(command->point.x);
+    entry.y = bits_of(command->point.y);
+    entry.z = bits_of(command->point.z);
+    entry.amount = bits_of(command->amount);
+    append(bytes, &entry);
+}
+
+static void write_talk(TapeBytes *bytes, const Input *input)
+{
+    TapeEntry entry = NPCD__STORE__ENTRY__INIT;
+    entry.kind = ENTRY_KINDS[input->kind];
+    entry.player = input->player;
+    entry.slot = input->entity.slot;
+    entry.generation = input->entity.generation;
+    entry.value = (char *)input->talk.text;
+    entry.outcome = input->talk.outcome;
+    entry.seconds = bits_of(input->talk.wait_s);
+    entry.seen = input->talk.said_at;
+    append(bytes, &entry);
+}
+
 static void write_input(TapeBytes *bytes, const Input *input)
 {
     assert(input->kind < COUNT_OF(ENTRY_KINDS));
@@ -84,10 +117,15 @@ static void write_input(TapeBytes *bytes, const Input *input)
 void tape_write_step(TapeBytes *bytes, Inputs inputs)
 {
     for (uint32_t i = 0; i < inputs.count; i++) {
-        if (inputs.items[i].kind == INPUT_EDIT)
-            write_edit(bytes, inputs.items[i].edit);
+        const Input *input = &inputs.items[i];
+        if (input->kind == INPUT_EDIT)
+            write_edit(bytes, input->edit);
+        else if (input->kind == INPUT_COMMAND)
+            write_command(bytes, input);
+        else if (input->kind == INPUT_TALK || input->kind == INPUT_REPLY)
+            write_talk(bytes, input);
         else
-            write_input(bytes, &inputs.items[i]);
+            write_input(bytes, input);
     }
     append(bytes, &(TapeEntry)NPCD__STORE__ENTRY__INIT);
 }
@@ -189,6 +227,14 @@ static bool read_input(Tape *tape, const TapeEntry *entry)
                      real_of(entry->height),
                      real_of(entry->seconds)};
         input.edit = arena_copy(&tape->edits, &edit, 1, sizeof edit);
+    } else if (kind == INPUT_COMMAND) {
+        PlayerCommand command = {arena_string(&tape->edits, entry->name), arena_string(&tape->edits, entry->value),
+                                 entity, point, real_of(entry->amount)};
+        input.command = arena_copy(&tape->edits, &command, 1, sizeof command);
+    } else if (kind == INPUT_TALK || kind == INPUT_REPLY) {
+        input.entity = entity;
+        input.talk = (TalkInput){arena_string(&tape->edits, entry->value), (TalkOutcome)entry->outcome,
+                                 real_of(entry->seconds), entry->seen};
     } else {
         input.direction = vec3_ground(point);
         input.entity = entity;
