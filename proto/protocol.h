@@ -35,6 +35,7 @@ enum {
     NPCD_MAX_LABEL_BYTES = 63,     /* the name of one of the game's own commands or events */
     NPCD_MAX_TEXT_BYTES = 255,     /* of those, and of talk */
     NPCD_MAX_WAITING_REQUESTS = 8, /* commands and talk */
+    NPCD_REQUESTS_PER_S = 10,      /* of those; after a burst of as many as may wait, more are refused */
 
     /* The data of an ENet disconnection, from a player who does not mean to come back. */
     NPCD_QUIT = 1,

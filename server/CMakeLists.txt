@@ -22,7 +22,7 @@ npcd_add_proto(npcd_store server/store/level)
 npcd_add_proto(npcd_store server/store/archive)
 npcd_add_proto(npcd_net server/net/roll)
 target_link_libraries(npcd_host PUBLIC npcd_net npcd_store npcd_client PkgConfig::HOST
-    PRIVATE PkgConfig::ENET "${WEBSOCKETS_LIBRARY}")
+    PRIVATE PkgConfig::ENET PkgConfig::CURL "${WEBSOCKETS_LIBRARY}")
 target_compile_definitions(npcd_host PUBLIC _GNU_SOURCE)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)

@@ -225,6 +225,9 @@ NpcdStatus npcd_client_poll(NpcdClient *client)
 void npcd_client_send_input(NpcdClient *client, const NpcdInput *input)
 {
     uint8_t packet[NPCD_MAX_CLIENT_MESSAGE_BYTES];
+    for (size_t size; (size = npcd_session_write_request(client->session, packet)) > 0;)
+        npcd_enet_send(client->peer, NPCD_CHANNEL_RELIABLE, packet, size);
+
     size_t size = npcd_session_write_input(client->session, input, packet);
     if (size == 0)
         return;

@@ -29,8 +29,8 @@ NpcdSession *npcd_client_session(NpcdClient *client);
 NpcdStatus npcd_client_poll(NpcdClient *client);
 
 /*
- * Call this in every frame, at any frame rate: it sends at the server's tick rate. It also carries deeds and
- * acknowledges snapshots, and without it the avatar soon stops.
+ * Call this in every frame, at any frame rate: it sends at the server's tick rate. It also carries deeds, commands and
+ * talk, and acknowledges snapshots, and without it the avatar soon stops.
  */
 void npcd_client_send_input(NpcdClient *client, const NpcdInput *input);
 

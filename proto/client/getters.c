@@ -8,6 +8,16 @@ bool npcd_session_next_event(NpcdSession *session, NpcdEvent *event)
     return npcd_events_take(&session->events, event);
 }
 
+const char *npcd_session_event_label(const NpcdSession *session)
+{
+    return session->events.taken.label;
+}
+
+const char *npcd_session_event_text(const NpcdSession *session)
+{
+    return session->events.taken.text;
+}
+
 NpcdStatus npcd_session_status(const NpcdSession *session)
 {
     return session->status;

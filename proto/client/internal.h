@@ -7,6 +7,7 @@
 #include "proto/client/events.h"
 #include "proto/client/prediction.h"
 #include "proto/client/replica.h"
+#include "proto/client/requests.h"
 #include "proto/client/scenery.h"
 #include "proto/seal.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     uint64_t timed_input; /* the one whose round trip is being timed, or 0 */
     double timed_since_s;
     NpcdDeeds deeds;
+    NpcdRequests requests;
 } NpcdConnection;
 
 struct NpcdSession {

@@ -86,8 +86,21 @@ const NpcdBody *npcd_session_body(const NpcdSession *session);
  */
 bool npcd_session_do(NpcdSession *session, const NpcdDeed *deed);
 
-/* Takes the oldest event that has not been read. False if there is none. The newest 512 are kept. */
+/*
+ * Each sends one of the game's own commands, or words to an NPC that has a persona, with the next input. They arrive
+ * once and in order, unless the connection is lost. False unless playing, if the name or the words are empty or too
+ * long, or while NPCD_MAX_WAITING_REQUESTS have yet to be sent. The server may answer with an NPCD_REFUSAL.
+ */
+bool npcd_session_command(NpcdSession *session, const NpcdCommand *command);
+bool npcd_session_talk(NpcdSession *session, const NpcdId *npc, const char *text);
+
+/* Takes the oldest event that has not been read. False if there is none. The newest 512 are kept, of which 128 may have
+ * words. */
 bool npcd_session_next_event(NpcdSession *session, NpcdEvent *event);
+
+/* The words of the event that was last taken, which last until another is. Each may be empty. */
+const char *npcd_session_event_label(const NpcdSession *session);
+const char *npcd_session_event_text(const NpcdSession *session);
 
 /* Empty for a number that the server has not named. */
 const char *npcd_session_name(const NpcdSession *session, NpcdNameList list, uint32_t number);
@@ -156,6 +169,9 @@ void npcd_session_receive(NpcdSession *session, const uint8_t *packet, size_t si
 size_t npcd_session_write_greeting(NpcdSession *session, uint8_t packet[NPCD_MAX_CLIENT_MESSAGE_BYTES]);
 size_t npcd_session_write_input(NpcdSession *session, const NpcdInput *input,
                                 uint8_t packet[NPCD_MAX_CLIENT_MESSAGE_BYTES]);
+
+/* The same for a command or talk, on the reliable channel. Ask until there is none, whenever you ask for an input. */
+size_t npcd_session_write_request(NpcdSession *session, uint8_t packet[NPCD_MAX_CLIENT_MESSAGE_BYTES]);
 
 /* How long it is since the server was last heard, while playing. */
 double npcd_session_silence_s(const NpcdSession *session);

@@ -3,6 +3,7 @@
 #include "config/brain/label.h"
 #include "server/admin/route.h"
 #include "server/sim/explain.h"
+#include "server/sim/talk_report.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ static HttpResponse answer_agent(const Call *call)
     lookout_follow(&admin->lookout, admin->sim, id);
 
     json_t *agent = explain_agent(admin->sim, id);
+    json_object_set_new(agent, "character", talk_report_character(admin->sim, id));
     json_object_set_new(agent, "storey", json_integer(admin_storey_of(admin, id.slot)));
     return (HttpResponse){HTTP_OK, agent};
 }

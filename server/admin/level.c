@@ -1,4 +1,5 @@
 /* What stays the same from tick to tick: names, places and the navmesh. */
+#include "ai/character.h"
 #include "config/level/place.h"
 #include "server/admin/route.h"
 #include "server/admin/rows.h"
@@ -112,6 +113,9 @@ static json_t *describe_archetype(const Content *content, uint32_t number)
         described, "is_enemy",
         json_boolean(are_enemies(&body->allegiance, &content->bodies.items[PLAYER_ARCHETYPE].allegiance)));
     json_object_set_new(described, "meters", meters);
+    const Character *character = content->brains.items[number].character;
+    json_object_set_new(described, "talk_range",
+                        json_of_real(character && character->persona ? (double)character->persona->range_m : 0.0));
     json_object_set_new(described, "leash", json_of_real(senses ? (double)senses->leash_m : 0.0));
     json_object_set_new(described, "sight",
                         senses ? describe_sight(&senses->sight, content->settings.ambient_light) : json_null());

@@ -2,6 +2,7 @@
 
 #include "ai/tactics/query_desk.h"
 
+#include <string.h>
 #include <uv.h>
 
 #define FORGETS_AFTER_NS 60000000000ull
@@ -60,11 +61,15 @@ void lookout_before_tick(Lookout *lookout, Sim *sim)
 void lookout_after_tick(Lookout *lookout, const Sim *sim)
 {
     const PublishedEvents *events = &sim->published.events;
-    for (uint32_t i = 0; lookout->events && i < events->count; i++)
-        lookout->events[lookout->event_count++ % EVENTS_KEPT] = events->items[i];
+    for (uint32_t i = 0; lookout->events && i < events->count; i++) {
+        SeenEvent *seen = &lookout->events[lookout->event_count++ % EVENTS_KEPT];
+        seen->event = events->items[i];
+        memcpy(seen->label, events->words[i].label, strlen(events->words[i].label) + 1);
+        memcpy(seen->text, events->words[i].text, strlen(events->words[i].text) + 1);
+    }
 }
 
-const NpcdEvent *lookout_event_at(const Lookout *lookout, uint32_t index)
+const SeenEvent *lookout_event_at(const Lookout *lookout, uint32_t index)
 {
     uint64_t kept = lookout->event_count < EVENTS_KEPT ? lookout->event_count : EVENTS_KEPT;
     return index < kept ? &lookout->events[(lookout->event_count - kept + index) % EVENTS_KEPT] : NULL;

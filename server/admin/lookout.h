@@ -5,10 +5,15 @@
 
 enum { EVENTS_KEPT = 1024, MOST_JOURNALS = 4000 };
 
+typedef struct {
+    NpcdEvent event;
+    char label[NPCD_MAX_LABEL_BYTES + 1], text[NPCD_MAX_TEXT_BYTES + 1];
+} SeenEvent;
+
 /* All zero is not being looked through. */
 typedef struct {
     uint64_t asked_ns; /* when someone last looked, or 0 */
-    NpcdEvent *events; /* a ring */
+    SeenEvent *events; /* a ring */
     uint64_t event_count;
     uint32_t journal_count;
     EntityId followed; /* the agent that was last asked about */
@@ -30,4 +35,4 @@ void lookout_before_tick(Lookout *lookout, Sim *sim);
 void lookout_after_tick(Lookout *lookout, const Sim *sim);
 
 /* The oldest that is kept is 0. NULL past the newest. */
-const NpcdEvent *lookout_event_at(const Lookout *lookout, uint32_t index);
+const SeenEvent *lookout_event_at(const Lookout *lookout, uint32_t index);

@@ -2,8 +2,11 @@
 #include "ai/actions/held_move.h"
 #include "server/admin/route.h"
 #include "server/host/server.h"
+#include "server/sim/talk_report.h"
+#include "world/core/utf8.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define SESSION_HAS_ENDED "that session has ended; POST /v1/play for another"
 
@@ -13,7 +16,7 @@ typedef struct {
     DeedKind deed;
     uint64_t target;
     Vec3 at;
-    const char *item;
+    const char *item, *text;
     uint32_t number;
 } Arguments;
 
@@ -35,6 +38,13 @@ static const Field INPUT[] = {
     {"item", FIELD_TEXT, offsetof(Arguments, item), .help = "what it is done with", .placeholder = "NAME"},
     {"number", FIELD_COUNT, offsetof(Arguments, number), "0", 0, UINT16_MAX,
      "which usable or door, or how many to drop"},
+};
+
+static const Field TALK[] = {
+    {"session", FIELD_U64, offsetof(Arguments, session), .help = "from POST /v1/play", .is_required = true},
+    {"to", FIELD_U64, offsetof(Arguments, target), .help = "an NPC that has a persona", .placeholder = "ID",
+     .is_required = true},
+    {"text", FIELD_TEXT, offsetof(Arguments, text), .help = "what to say", .placeholder = "TEXT", .is_required = true},
 };
 
 static HttpResponse answer_play(const Call *call)
@@ -69,8 +79,10 @@ static json_t *describe_refusal(const Published *published, uint32_t number, Ent
     if (refusal->kind != NPCD_REFUSAL ||
         !entity_id_equal((EntityId){refusal->actor.slot, refusal->actor.generation}, avatar))
         return json_null();
-    return json_pack("{so ss ss}", "tick", json_of_tick(refusal->tick), "deed", DEED_NAMES[(DeedKind)refusal->amount],
-                     "reason", published->names[NPCD_REFUSAL_NAMES].names.items[refusal->name]);
+    DeedKind kind = (DeedKind)refusal->amount;
+    return json_pack("{so ss ss}", "tick", json_of_tick(refusal->tick), "deed",
+                     kind == DEED_NONE ? "talk" : DEED_NAMES[kind], "reason",
+                     published->names[NPCD_REFUSAL_NAMES].names.items[refusal->name]);
 }
 
 static json_t *describe_avatar(const Admin *admin, uint32_t number)
@@ -90,6 +102,7 @@ static json_t *describe_avatar(const Admin *admin, uint32_t number)
     json_object_set_new(described, "items", describe_items(sim, avatar.slot));
     json_object_set_new(described, "wielded", describe_item(sim->content, world->combat.fighters.wielded[avatar.slot]));
     json_object_set_new(described, "refusal", describe_refusal(&sim->published, number, avatar));
+    json_object_set_new(described, "conversation", talk_report_conversation(sim, avatar));
     return described;
 }
 
@@ -110,6 +123,17 @@ static HttpResponse answer_input(const Call *call)
     return (HttpResponse){HTTP_OK, describe_avatar(call->admin, number)};
 }
 
+static HttpResponse answer_talk(const Call *call)
+{
+    const Arguments *given = call->arguments;
+    size_t length = strlen(given->text);
+    if (length == 0 || length > NPCD_MAX_TEXT_BYTES || !utf8_is_valid(given->text, length))
+        return http_error(HTTP_BAD_REQUEST, "the text must be from 1 to 255 bytes of UTF-8");
+    if (!net_talk_as_guest(call->admin->server->net, given->session, entity_of_public_id(given->target), given->text))
+        return http_error(HTTP_NOT_FOUND, SESSION_HAS_ENDED);
+    return (HttpResponse){HTTP_OK, json_pack("{ss}", "status", "/v1/play/input will say what came of it")};
+}
+
 static HttpResponse answer_leave(const Call *call)
 {
     if (!net_remove_guest(call->admin->server->net, ((const Arguments *)call->arguments)->session))
@@ -121,6 +145,8 @@ static const ApiRoute ROUTES[] = {
     {METHOD_POST, "/v1/play", "play", "Takes an avatar, and gives a session", answer_play, .use = FOR_SERVER},
     {METHOD_POST, "/v1/play/input", "play-input", "Steers that avatar, and says how it is", answer_input,
      FIELDS_OF(INPUT), FOR_SERVER},
+    {METHOD_POST, "/v1/play/talk", "play-talk", "Has it say something to an NPC", answer_talk, FIELDS_OF(TALK),
+     FOR_SERVER},
     {METHOD_POST, "/v1/play/leave", "play-leave", "Gives it up", answer_leave, {INPUT, 1}, FOR_SERVER},
 };
 const ApiRoutes PLAY_ROUTES = FIELDS_OF(ROUTES);

@@ -267,10 +267,12 @@ static json_t *describe_items(const Viewing *viewing)
     return items;
 }
 
-static json_t *describe_event(const Published *published, const NpcdEvent *event, Vec3 at)
+static json_t *describe_event(const Published *published, const SeenEvent *seen, Vec3 at)
 {
-    static const char *const KINDS[] = {[NPCD_NOISE] = "noise", [NPCD_HIT] = "hit",   [NPCD_DEATH] = "death",
-                                        [NPCD_BARK] = "bark",   [NPCD_MISS] = "miss", [NPCD_THROWN] = "throw"};
+    static const char *const KINDS[] = {
+        [NPCD_NOISE] = "noise", [NPCD_HIT] = "hit",      [NPCD_DEATH] = "death",   [NPCD_BARK] = "bark",
+        [NPCD_MISS] = "miss",   [NPCD_THROWN] = "throw", [NPCD_SPEECH] = "speech", [NPCD_GAME_EVENT] = "game"};
+    const NpcdEvent *event = &seen->event;
     json_t *described = json_object();
     json_object_set_new(described, "tick", json_of_tick(event->tick));
     json_object_set_new(described, "kind", json_string(KINDS[event->kind]));
@@ -281,6 +283,10 @@ static json_t *describe_event(const Published *published, const NpcdEvent *event
     if (event->kind == NPCD_BARK)
         json_object_set_new(described, "line",
                             json_of_text(published->names[NPCD_LINE_NAMES].names.items[event->name]));
+    if (event->kind == NPCD_SPEECH || event->kind == NPCD_GAME_EVENT)
+        json_object_set_new(described, "line", json_of_text(seen->text));
+    if (event->kind == NPCD_GAME_EVENT)
+        json_object_set_new(described, "label", json_of_text(seen->label));
     return described;
 }
 
@@ -289,11 +295,12 @@ static json_t *describe_events(const Viewing *viewing)
     const Admin *admin = viewing->admin;
     json_t *events = json_array();
     for (uint32_t i = 0; lookout_event_at(&admin->lookout, i); i++) {
-        const NpcdEvent *event = lookout_event_at(&admin->lookout, i);
+        const SeenEvent *seen = lookout_event_at(&admin->lookout, i);
+        const NpcdEvent *event = &seen->event;
         Vec3 at = {event->position[0], event->position[1], event->position[2]};
         if (event->tick > viewing->wanted->since &&
             shows(viewing, at, event->kind == NPCD_NOISE ? event->amount : 0.0f))
-            json_array_append_new(events, describe_event(&admin->sim->published, event, at));
+            json_array_append_new(events, describe_event(&admin->sim->published, seen, at));
     }
     return events;
 }

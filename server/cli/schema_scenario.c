@@ -56,6 +56,8 @@ static json_t *act_of(const Verb *verb, bool is_step)
     json_t *act = shape_mapping((Fields){&(Field){verb->name, FIELD_TEXT, .help = verb->help, .is_required = true}, 1});
     shape_set(act, verb->name, argument(verb->takes));
     shape_add_fields(act, verb->options);
+    if (verb->has_arguments)
+        shape_set(act, "arguments", values_of_keys());
     if (is_step) {
         shape_add_fields(act, STEP_FIELDS);
         shape_add_fields(act, STEP_KEYS);

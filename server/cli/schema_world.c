@@ -1,5 +1,5 @@
 /* The schema of a world file. */
-#include "config/content.h"
+#include "config/characters.h"
 #include "config/level/place.h"
 #include "config/level/section.h"
 #include "server/cli/schema_parts.h"
@@ -78,6 +78,26 @@ static json_t *meter(void)
     return mapping;
 }
 
+static json_t *persona(void)
+{
+    json_t *mapping = shape_mapping(PERSONA_FIELDS);
+    shape_add_fields(mapping, PERSONA_LISTS);
+    for (uint32_t i = 0; i < PERSONA_LISTS.count; i++)
+        shape_set(mapping, PERSONA_LISTS.items[i].name, shape_words());
+    return mapping;
+}
+
+/* It may be just its description, and an argument just its type. */
+static json_t *intent(void)
+{
+    json_t *argument = shape_mapping(INTENT_ARGUMENT_FIELDS);
+    shape_set(argument, "among", shape_words());
+    json_t *mapping = shape_mapping(INTENT_FIELDS);
+    shape_set(mapping, "arguments",
+              shape_named(shape_either(argument, shape_of_field(fields_find(INTENT_ARGUMENT_FIELDS, "type")))));
+    return shape_either(mapping, shape_scalar());
+}
+
 /* Any key may be blank, which takes away the one that is inherited. */
 static json_t *archetype(void)
 {
@@ -95,6 +115,8 @@ static json_t *archetype(void)
     shape_set(mapping, "hearing", shape_mapping(HEARING_FIELDS));
     shape_set(mapping, "awareness", shape_mapping(AWARENESS_FIELDS));
     shape_set(mapping, "meters", shape_named(meter()));
+    shape_set(mapping, "intents", shape_named(intent()));
+    shape_set(mapping, "persona", persona());
     return shape_loosen(mapping, NULL);
 }
 
@@ -124,6 +146,7 @@ json_t *schema_of_world(void)
 
     shape_set(world, "level", schema_of_level((Fields){0}));
     shape_set(world, "settings", shape_mapping(SETTINGS_FIELDS));
+    shape_set(world, "scripts", shape_words());
     shape_set(world, "constants", shape_named(shape_scalar()));
     shape_set(world, "blackboard", shape_named(declaration()));
     shape_set(world, "machines", brains(shape_reference("state")));

@@ -36,11 +36,14 @@ static ExitStatus run(const CommandLine *line)
     ServeFlags flags = {.npc_count = NOT_GIVEN};
     CredentialFiles secrets = {0};
     KeepingOptions keeping = {0};
+    ModelOptions model = {0};
     const FlagGroup groups[] = {
         {"Options", FIELDS_OF(FLAGS), &flags, false},
         {"Settings (also under settings: in the world file, or as variables such as NPCD_TICK_RATE)", SETTINGS_FIELDS,
          &(Settings){0}, true},
         {"Checkpoints and recording (also as variables, such as NPCD_STATE_DIR)", KEEPING_FIELDS, &keeping,
+         .has_variables = true},
+        {"A language model for characters (also as variables, such as NPCD_MODEL_URL)", MODEL_FIELDS, &model,
          .has_variables = true},
         {SECRETS_TITLE, CREDENTIAL_FIELDS, &secrets, .has_variables = true},
         {LEVEL_OPTIONS_TITLE, LEVEL_FIELDS, &(LevelDef){0}, true},
@@ -69,8 +72,9 @@ static ExitStatus run(const CommandLine *line)
     else if (flags.watches && !parsed.operand)
         status = command_misused(&SERVE_COMMAND, "--watch needs a world file; make one with: npcd new DIR");
     else
-        status = server_run(&(ServerDef){&request, line->program, flags.watches, secrets, keeping}) ? EXIT_DONE
-                                                                                                    : EXIT_BAD_INPUT;
+        status = server_run(&(ServerDef){&request, line->program, flags.watches, secrets, keeping, model})
+                     ? EXIT_DONE
+                     : EXIT_BAD_INPUT;
     free(parsed.settings.items);
     return status;
 }

@@ -103,6 +103,23 @@ bool credentials_read_admin_tokens(const char *file, TokenSecrets *tokens, Probl
     return true;
 }
 
+bool credentials_read_model_key(const char *file, TokenSecret *key, Problem *problem)
+{
+    TokenSecrets lines;
+    if (!read_lines(file, MODEL_KEY_VARIABLE, &lines, problem))
+        return false;
+
+    /* It goes into an HTTP header. */
+    bool is_one_word = lines.count <= 1;
+    for (size_t i = 0; i < lines.items[0].size; i++)
+        is_one_word &= isgraph(lines.items[0].bytes[i]) != 0;
+    if (is_one_word)
+        *key = lines.items[0];
+    sodium_memzero(&lines, sizeof lines);
+    return is_one_word || problem_set(problem, "%s is not an API key, which is one word; take out all else",
+                                      file ? file : MODEL_KEY_VARIABLE);
+}
+
 bool credentials_read_key(const char *file, Credentials *credentials, Problem *problem)
 {
     TokenSecrets lines;

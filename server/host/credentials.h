@@ -9,6 +9,7 @@
 #define TOKEN_SECRET_VARIABLE "NPCD_TOKEN_SECRET"
 #define SERVER_KEY_VARIABLE "NPCD_SERVER_KEY"
 #define ADMIN_TOKEN_VARIABLE "NPCD_ADMIN_TOKEN"
+#define MODEL_KEY_VARIABLE "NPCD_MODEL_KEY"
 #define SECRET_KEY_PREFIX "secret:"
 
 /* Each may be NULL, and then its variable is read. */
@@ -26,6 +27,9 @@ bool credentials_read_key(const char *file, Credentials *credentials, Problem *p
 
 /* The same, for the admin API. On failure they are unchanged. */
 bool credentials_read_admin_tokens(const char *file, TokenSecrets *tokens, Problem *problem);
+
+/* The API key of a language model's endpoint, terminated; or an empty one. On failure it is unchanged. */
+bool credentials_read_model_key(const char *file, TokenSecret *key, Problem *problem);
 
 /* The secrets and the key. On failure the credentials are unchanged. */
 bool credentials_read(const CredentialFiles *files, Credentials *credentials, Problem *problem);

@@ -93,6 +93,8 @@ static void reread_secrets(Server *server)
         net_set_credentials(server->net, &server->credentials);
     else
         log_warning("the old secrets are kept, as %s", problem.text);
+    if (!talk_desk_reread_key(server->talk_desk, &problem))
+        log_warning("the model's old key is kept, as %s", problem.text);
 }
 
 static void finish_reload(Server *server, const PreparedReload *prepared)
@@ -124,6 +126,7 @@ static void run_tick(Server *server)
     Stopwatch *stopwatch = &admin->stopwatch;
     uint64_t began_ns = uv_hrtime();
     Inputs inputs = edit_queue_add_to(&admin->edits, net_take_inputs(server->net));
+    inputs = talk_desk_add_to(server->talk_desk, server->sim, inputs);
     keeper_before_tick(server->keeper, inputs);
     stopwatch->network_ns += uv_hrtime() - began_ns;
 
@@ -134,6 +137,7 @@ static void run_tick(Server *server)
     began_ns = uv_hrtime();
     net_send(server->net, server->executor);
     udp_flush(server->udp);
+    talk_desk_ask(server->talk_desk, server->sim);
     stopwatch->network_ns += uv_hrtime() - began_ns;
     edit_queue_answer(&admin->edits, world_tick(server->sim->world), server->http);
     fault_log_update(&server->faults, server->sim);
@@ -317,7 +321,8 @@ static bool open_ports(Server *server, Problem *problem)
                            "--allow-anonymous",
                            settings->listen);
 
-    server->udp = udp_open(&server->game_address, settings, problem);
+    server->talk_desk = talk_desk_open(&server->def.model, settings->max_players, problem);
+    server->udp = server->talk_desk ? udp_open(&server->game_address, settings, problem) : NULL;
     server->http =
         server->udp ? http_open(&server->loop, &server->admin_address, admin_answer, &server->admin, problem) : NULL;
     if (!server->http)
@@ -393,6 +398,7 @@ bool server_run(const ServerDef *def)
     if (server.net)
         log_info("stopped after %llu ticks", (unsigned long long)server.pacer.ticks);
 
+    talk_desk_destroy(server.talk_desk);
     keeper_destroy(server.keeper);
     admin_release(&server.admin);
     json_decref(server.reloads.last);

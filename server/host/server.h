@@ -8,6 +8,7 @@
 #include "server/host/keeper.h"
 #include "server/host/pacer.h"
 #include "server/host/reloader.h"
+#include "server/host/talk_desk.h"
 #include "server/host/udp.h"
 #include "server/sim/sim.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     bool watches;        /* it reloads when a file is saved */
     CredentialFiles secrets;
     KeepingOptions keeping;
+    ModelOptions model;
 } ServerDef;
 
 typedef struct {
@@ -54,6 +56,7 @@ typedef struct Server {
 
     FaultLog faults;
     Net *net;
+    TalkDesk *talk_desk;
     Pacer pacer;
     float speed; /* that the pacer was last given */
     uint64_t work_between_ticks_ns;

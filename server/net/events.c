@@ -7,9 +7,13 @@
  */
 #include "server/net/internal.h"
 
+#include <string.h>
+
 enum {
     EVENTS_PER_MESSAGE = 24, /* so that it fits one datagram */
     USUAL_EVENT_BYTES = 32,
+    MOST_EVENT_BYTES = 48, /* without its words */
+    MOST_BYTES_AROUND_WORDS = 8,
 };
 
 typedef enum { RANK_OWN, RANK_DEATH, RANK_OTHER, RANK_NOISE, RANK_UNTOLD } Rank;
@@ -54,6 +58,8 @@ void net_choose_events(const Published *published, uint32_t number, Player *play
     chosen->count = 0;
     if (refusal->tick == published->tick)
         chosen->items[chosen->count++] = refusal;
+    if (player->link.requests.refusal.tick == published->tick)
+        chosen->items[chosen->count++] = &player->link.requests.refusal;
     chosen->wanted = chosen->count + events->count - quotas[RANK_UNTOLD];
     quotas[RANK_UNTOLD] = 0;
     uint32_t total = chosen->count;
@@ -71,9 +77,11 @@ void net_choose_events(const Published *published, uint32_t number, Player *play
     }
 }
 
-static void describe(Npcd__Event *message, const NpcdEvent *event)
+static void describe(Npcd__Event *message, const NpcdEvent *event, EventWords words)
 {
     npcd__event__init(message);
+    message->label = (char *)words.label;
+    message->text = (char *)words.text;
     message->kind = event->kind;
     message->name = event->name;
     message->actor_slot = event->actor.slot;
@@ -91,7 +99,7 @@ static void send_batch(Net *net, Player *player, const NpcdEvent *const *items, 
     Npcd__Event batch[EVENTS_PER_MESSAGE];
     Npcd__Event *pointers[EVENTS_PER_MESSAGE];
     for (uint32_t i = 0; i < count; i++) {
-        describe(&batch[i], items[i]);
+        describe(&batch[i], items[i], published_words(net->published, items[i]));
         pointers[i] = &batch[i];
     }
     Npcd__Events events = NPCD__EVENTS__INIT;
@@ -107,6 +115,20 @@ static void send_batch(Net *net, Player *player, const NpcdEvent *const *items, 
     net_send_reliably(net, player->peer, &message);
 }
 
+/* How many of these fit one message, which is at least one. */
+static uint32_t measure_batch(const Published *published, const NpcdEvent *const *items, uint32_t count)
+{
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        EventWords words = published_words(published, items[i]);
+        size_t word_bytes = strlen(words.label) + strlen(words.text);
+        bytes += MOST_EVENT_BYTES + (word_bytes > 0 ? word_bytes + MOST_BYTES_AROUND_WORDS : 0);
+        if (bytes > (size_t)EVENTS_PER_MESSAGE * MOST_EVENT_BYTES)
+            return i;
+    }
+    return count;
+}
+
 void net_send_events(Net *net, Player *player, bool is_behind)
 {
     ChosenEvents *chosen = &player->link.events;
@@ -115,8 +137,11 @@ void net_send_events(Net *net, Player *player, bool is_behind)
     net->stats.events += count;
     net->stats.events_dropped += chosen->wanted - count;
 
-    for (uint32_t first = 0; first < count; first += EVENTS_PER_MESSAGE)
-        send_batch(net, player, &chosen->items[first], min_u32(count - first, EVENTS_PER_MESSAGE));
+    for (uint32_t first = 0; first < count;) {
+        uint32_t batch = measure_batch(net->published, &chosen->items[first], count - first);
+        send_batch(net, player, &chosen->items[first], batch);
+        first += batch;
+    }
     if (!is_behind && chosen->missed > 0 && count_affordable(&player->link.pace, RANK_NOISE) > 0)
         send_batch(net, player, NULL, 0);
 }

@@ -42,6 +42,14 @@ bool net_steer_guest(Net *net, uint64_t pass, const Input *steering, const Deed 
     return true;
 }
 
+bool net_talk_as_guest(Net *net, uint64_t pass, EntityId npc, const char *text)
+{
+    const Player *player = find_guest(net, pass);
+    if (player)
+        net_receive_request(net, (uint32_t)(player - net->players), INPUT_TALK, &(PlayerCommand){"", text, npc});
+    return player != NULL;
+}
+
 bool net_remove_guest(Net *net, uint64_t pass)
 {
     Player *player = find_guest(net, pass);
@@ -75,5 +83,5 @@ uint32_t net_take_guest_inputs(Net *net, uint32_t number, Input *inputs)
         net->stats.deeds++;
     }
     guest->deed = (Deed){0};
-    return count;
+    return count + net_take_request(net, number, &inputs[count]);
 }

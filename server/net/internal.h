@@ -57,6 +57,21 @@ typedef struct {
     bool is_answer_owed;                        /* the client is still repeating some */
 } DeedQueue;
 
+/* Talk is a command with no name. */
+typedef struct {
+    InputKind kind;
+    PlayerCommand command; /* it points to the next two */
+    char name[NPCD_MAX_LABEL_BYTES + 1], text[NPCD_MAX_TEXT_BYTES + 1];
+} WaitingRequest;
+
+/* A ring. */
+typedef struct {
+    WaitingRequest items[NPCD_MAX_WAITING_REQUESTS];
+    uint32_t first, count;
+    double paid_s;     /* the time by which the rate will have paid for those so far */
+    NpcdEvent refusal; /* of the latest that never reached the simulation; news while its tick is the published one */
+} RequestQueue;
+
 /* Of this tick's. */
 typedef struct {
     const NpcdEvent *items[MAX_EVENTS_PER_TICK];
@@ -74,6 +89,7 @@ typedef struct {
 typedef struct {
     SteeringQueue steering;
     DeedQueue deeds;
+    RequestQueue requests;
     bool wants_check, wants_pose;
     Pace pace;
     Tick snapshot_due, interest_due;
@@ -160,6 +176,7 @@ void net_begin_player(Net *net, uint32_t number, const char *id);
 
 /* Each fills in inputs for the simulation, and returns how many. */
 uint32_t net_take_steering(Net *net, uint32_t number, Input *input);
+uint32_t net_take_request(Net *net, uint32_t number, Input *input);
 uint32_t net_take_guest_inputs(Net *net, uint32_t number, Input *inputs);
 
 /* Brings the numbers up to this one into use. */
@@ -168,6 +185,11 @@ void net_make_room_for(Net *net, uint32_t number);
 /* False if it is malformed. */
 bool net_receive_input(Net *net, uint32_t number, const Npcd__Input *input);
 float net_silence_s(const Net *net, const Player *player);
+
+/* Each queues it, or tells the player why not. The kind is INPUT_COMMAND or INPUT_TALK. */
+void net_receive_request(Net *net, uint32_t number, InputKind kind, const PlayerCommand *given);
+void net_receive_command(Net *net, uint32_t number, const Npcd__Command *message);
+void net_receive_talk(Net *net, uint32_t number, const Npcd__Talk *message);
 
 /* At the start, and after a reload. */
 void net_pack_names(Net *net);

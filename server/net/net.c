@@ -4,7 +4,7 @@
 
 enum {
     SPARE_PEERS = 64,
-    INPUTS_PER_PLAYER = 2, /* in a tick: steering, and a deed */
+    INPUTS_PER_PLAYER = 3, /* in a tick: steering, a deed, and a command or talk */
 };
 
 uint32_t net_peer_capacity(const Settings *settings)

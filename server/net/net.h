@@ -49,9 +49,10 @@ typedef struct {
     uint64_t forged_packets, stale_packets;  /* of encrypted sessions; dropped */
     uint64_t snapshots;
     uint64_t snapshot_bytes;
-    uint64_t snapshots_withheld;     /* for a client's budget, or its silence */
-    uint64_t deeds;                  /* given to the simulation */
-    uint64_t events, events_dropped; /* each counts once for each player that it was for */
+    uint64_t snapshots_withheld;         /* for a client's budget, or its silence */
+    uint64_t deeds;                      /* given to the simulation */
+    uint64_t requests, requests_refused; /* commands and talk: given to the simulation, or malformed or too fast */
+    uint64_t events, events_dropped;     /* each counts once for each player that it was for */
 } NetStats;
 
 /* By NpcdCloseCode. */
@@ -112,6 +113,7 @@ void net_hold(Net *net);
  */
 bool net_add_guest(Net *net, uint64_t *pass);
 bool net_steer_guest(Net *net, uint64_t pass, const Input *steering, const Deed *deed, uint32_t *number);
+bool net_talk_as_guest(Net *net, uint64_t pass, EntityId npc, const char *text);
 bool net_remove_guest(Net *net, uint64_t pass);
 
 /* Says goodbye to everyone, and to anyone who connects later. */

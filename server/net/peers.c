@@ -155,6 +155,22 @@ bool net_is_player(const Net *net, uint32_t peer)
     return net->peers[peer].stage == PEER_PLAYING;
 }
 
+static bool receive_from_player(Net *net, uint32_t number, const Npcd__ClientMessage *message)
+{
+    switch (message->body_case) {
+    case NPCD__CLIENT_MESSAGE__BODY_INPUT:
+        return net_receive_input(net, number, message->input);
+    case NPCD__CLIENT_MESSAGE__BODY_COMMAND:
+        net_receive_command(net, number, message->command);
+        return true;
+    case NPCD__CLIENT_MESSAGE__BODY_TALK:
+        net_receive_talk(net, number, message->talk);
+        return true;
+    default:
+        return false;
+    }
+}
+
 /* False if it is malformed, or out of turn. */
 static bool receive_message(Net *net, uint32_t peer, Bytes packet)
 {
@@ -164,7 +180,7 @@ static bool receive_message(Net *net, uint32_t peer, Bytes packet)
     Npcd__ClientMessage__BodyCase kind = message ? message->body_case : NPCD__CLIENT_MESSAGE__BODY__NOT_SET;
     const Peer *from = &net->peers[peer];
     if (from->stage == PEER_PLAYING)
-        return kind == NPCD__CLIENT_MESSAGE__BODY_INPUT && net_receive_input(net, from->player, message->input);
+        return message && receive_from_player(net, from->player, message);
 
     if (kind == NPCD__CLIENT_MESSAGE__BODY_HELLO && net->is_shutting_down) {
         say_shutting_down(net, peer);

@@ -153,6 +153,7 @@ Inputs net_take_inputs(Net *net)
         } else if (player->stage != PLAYER_ABSENT) {
             count += net_take_steering(net, number, &net->inputs[count]);
             count += take_deed(net, number, &net->inputs[count]);
+            count += net_take_request(net, number, &net->inputs[count]);
         }
     }
     return (Inputs){net->inputs, count};

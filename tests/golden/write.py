@@ -73,6 +73,8 @@ SERVER = {
     "held": "snapshot { sequence: 4 tick: 1001 input_sequence: 2 inputs_assumed: 1 pose: [7, 0, 8, 1, 0] }",
     "events": """events { tick: 1000 missed: 2 events { kind: 2 name: 1 actor_slot: 300 actor_generation: 7
         subject_slot: 5 subject_generation: 2 x: 1 y: 2 z: 3 amount: 25 } }""",
+    "words": """events { tick: 1001 events { kind: 8 actor_slot: 300 actor_generation: 7 text: "Très bien." }
+        events { kind: 1 } events { kind: 9 label: "spell" text: "fire" amount: 3 } }""",
     "goodbye": 'goodbye { reason: KICKED text: "bye" redirect: "b:1" }',
 }
 CLIENT = {
@@ -80,6 +82,9 @@ CLIENT = {
     "input": """input { sequence: 2 move_x: 600 move_z: -800 facing: 64 gait: 1 want_check: true want_pose: true
         earlier: [-1000, 0, 0, 2] first_deed: 1 deeds { kind: 1 seen_tick: 997 target_slot: 300 target_generation: 7
         x: 1 y: 2 z: 3 item: 1 number: 4 } }""",
+    "command": """command { name: "cast" text: "fire" target_slot: 300 target_generation: 7 x: 1 y: 2 z: 3
+        amount: 0.5 }""",
+    "talk": 'talk { target_slot: 300 target_generation: 7 text: "Ça va?" }',
     "ack": "input { sequence: 3 ack: 3 want_pose: true }",
     "resume": 'hello { protocol_version: 1 game_version: "1.2" resume: "sixteen bytes..." }',
 }

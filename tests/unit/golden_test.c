@@ -100,6 +100,29 @@ static void expect_the_golden_world(NpcdSession *session)
     ck_assert(event.actor.slot == 300 && event.subject.generation == 2 && event.amount == 25.0f);
 }
 
+static void exchange_the_golden_words(NpcdSession *session)
+{
+    ck_assert(npcd_session_command(session, &(NpcdCommand){"cast", "fire", {300, 7}, {1, 2, 3}, 0.5f}));
+    ck_assert(npcd_session_talk(session, &(NpcdId){300, 7}, "Ça va?"));
+    Packet packet;
+    packet.size = npcd_session_write_request(session, packet.data);
+    expect_golden("command", &packet);
+    packet.size = npcd_session_write_request(session, packet.data);
+    expect_golden("talk", &packet);
+
+    static const struct {
+        NpcdEventKind kind;
+        const char *label, *text;
+    } WANTED[] = {{NPCD_SPEECH, "", "Très bien."}, {NPCD_NOISE, "", ""}, {NPCD_GAME_EVENT, "spell", "fire"}};
+    receive(session, "words");
+    for (size_t i = 0; i < COUNT_OF(WANTED); i++) {
+        NpcdEvent event;
+        ck_assert(npcd_session_next_event(session, &event) && event.kind == WANTED[i].kind);
+        ck_assert_str_eq(npcd_session_event_label(session), WANTED[i].label);
+        ck_assert_str_eq(npcd_session_event_text(session), WANTED[i].text);
+    }
+}
+
 TEST(the_client_writes_and_reads_the_golden_packets)
 {
     NpcdSession *session = npcd_session_create(&(NpcdOptions){"a.b.c", .game_version = "1.2"});
@@ -119,6 +142,7 @@ TEST(the_client_writes_and_reads_the_golden_packets)
     receive(session, "events");
     expect_the_golden_entity(session);
     expect_the_golden_world(session);
+    exchange_the_golden_words(session);
     input = write_input(session, 3, (NpcdInput){0});
     expect_golden("ack", &input);
     receive(session, "held");
@@ -172,6 +196,16 @@ TEST(the_server_acts_on_the_golden_packets)
     wire_run(wire, 10);
     ck_assert(published->entities[0].gait == NPCD_RUN && published->entities[0].facing == 64);
     ck_assert(published->players[0].pose[3] > 0.0f && published->players[0].pose[4] < 0.0f);
+    static const char *const REQUESTS[] = {"command", "talk"};
+    for (size_t i = 0; i < COUNT_OF(REQUESTS); i++) {
+        Packet packet = golden(REQUESTS[i]);
+        net_receive(wire->net, 0, (Bytes){packet.data, packet.size});
+    }
+    const PlayerCommand *command = net_take_inputs(wire->net).items[0].command;
+    ck_assert(strcmp(command->name, "cast") == 0 && strcmp(command->text, "fire") == 0 && command->amount == 0.5f);
+    ck_assert(command->target.slot == 300 && command->target.generation == 7 && command->point.z == 3.0f);
+    const Input *talk = net_take_inputs(wire->net).items;
+    ck_assert(talk->kind == INPUT_TALK && talk->entity.slot == 300 && strcmp(talk->talk.text, "Ça va?") == 0);
     ck_assert(net_stats(wire->net).deeds == 1 && net_stats(wire->net).bad_messages == 0);
     wire_destroy(wire);
 }

@@ -6,7 +6,9 @@ enum { NPCD_WALK, NPCD_RUN, NPCD_CROUCH };
 enum { NPCD_DOORS, NPCD_OBSTACLES, NPCD_LIGHTS, NPCD_GROUND_ITEMS, NPCD_USABLES };
 enum { NPCD_DOOR_OPEN, NPCD_DOOR_CLOSED, NPCD_DOOR_LOCKED };
 enum { NPCD_KEY_METER = 4 };
-enum { NPCD_NOISE = 1, NPCD_HIT, NPCD_DEATH, NPCD_BARK, NPCD_MISS, NPCD_THROWN, NPCD_REFUSAL };
+enum {
+    NPCD_NOISE = 1, NPCD_HIT, NPCD_DEATH, NPCD_BARK, NPCD_MISS, NPCD_THROWN, NPCD_REFUSAL, NPCD_SPEECH, NPCD_GAME_EVENT
+};
 enum {
     NPCD_ARCHETYPE_NAMES, NPCD_STATE_NAMES, NPCD_KEY_NAMES, NPCD_ACTION_NAMES, NPCD_ITEM_NAMES, NPCD_LINE_NAMES,
     NPCD_REFUSAL_NAMES
@@ -97,6 +99,13 @@ typedef struct {
 } NpcdDeed;
 
 typedef struct {
+    const char *name, *text;
+    NpcdId target;
+    float point[3];
+    float amount;
+} NpcdCommand;
+
+typedef struct {
     float speed_m_s[3];
     float acceleration_m_s2, radius_m;
 } NpcdBody;
@@ -116,7 +125,11 @@ uint32_t npcd_session_sample(const NpcdSession *session, NpcdSample *samples, ui
 void npcd_session_predict(NpcdSession *session, NpcdCollide collide, void *context);
 const NpcdBody *npcd_session_body(const NpcdSession *session);
 bool npcd_session_do(NpcdSession *session, const NpcdDeed *deed);
+bool npcd_session_command(NpcdSession *session, const NpcdCommand *command);
+bool npcd_session_talk(NpcdSession *session, const NpcdId *npc, const char *text);
 bool npcd_session_next_event(NpcdSession *session, NpcdEvent *event);
+const char *npcd_session_event_label(const NpcdSession *session);
+const char *npcd_session_event_text(const NpcdSession *session);
 const char *npcd_session_name(const NpcdSession *session, uint32_t list, uint32_t number);
 const NpcdStack *npcd_session_inventory(const NpcdSession *session, uint32_t *count);
 const NpcdFixture *npcd_session_fixtures(const NpcdSession *session, uint32_t kind, uint32_t *count);

@@ -1,4 +1,4 @@
--- Shows events for a moment: barks, blows, noises, thrown stones and refusals.
+-- Shows events for a moment: barks, speech, blows, noises, thrown stones and refusals.
 local camera = require("camera")
 local npcd = require("npcd")
 local paint = require("paint")
@@ -54,6 +54,7 @@ end
 -- With no `seconds` it lasts for the event's `amount`.
 local KINDS = {
     [npcd.BARK] = {draw = draw_bark, seconds = 3},
+    [npcd.SPEECH] = {draw = draw_bark, seconds = 6},
     [npcd.HIT] = {draw = draw_blow, seconds = 1},
     [npcd.MISS] = {draw = draw_blow, seconds = 1},
     [npcd.NOISE] = {draw = draw_noise, seconds = 0.7},

@@ -68,6 +68,15 @@ function Client:act(deed)
     return C.npcd_session_do(self.session, ffi.new("NpcdDeed", deed))
 end
 
+-- `command` has the members of NpcdCommand.
+function Client:command(command)
+    return C.npcd_session_command(self.session, ffi.new("NpcdCommand", command))
+end
+
+function Client:talk(figure, text)
+    return C.npcd_session_talk(self.session, ffi.new("NpcdId", figure.as_target), text)
+end
+
 function Client:close_reason()
     return ffi.string(C.npcd_session_close_reason(self.session))
 end
@@ -186,9 +195,11 @@ function Client:next_event()
     if not C.npcd_session_next_event(self.session, event) then
         return nil
     end
+    local list = event.kind == npcd.REFUSAL and npcd.REFUSAL_NAMES or event.kind == npcd.BARK and npcd.LINE_NAMES
     return placed(event.position, {
         kind = event.kind,
-        text = self:name(event.kind == npcd.REFUSAL and npcd.REFUSAL_NAMES or npcd.LINE_NAMES, event.name),
+        label = ffi.string(C.npcd_session_event_label(self.session)),
+        text = list and self:name(list, event.name) or ffi.string(C.npcd_session_event_text(self.session)),
         actor = id_of(event.actor),
         subject = id_of(event.subject),
         amount = event.amount,

@@ -57,6 +57,14 @@ class Client:
         """Takes the fields of a Deed."""
         self._deeds.append(npcd_pb2.Deed(seen_tick=self.replica.tick, **deed))
 
+    def command(self, name: str, **fields: Any) -> None:
+        """One of the game's own. Takes the other fields of a Command."""
+        self._connection.send(RELIABLE, command=npcd_pb2.Command(name=name, **fields))
+
+    def talk(self, slot: int, generation: int, text: str) -> None:
+        """To an NPC that has a persona. An event follows: its speech, or a refusal."""
+        self._connection.send(RELIABLE, talk=npcd_pb2.Talk(target_slot=slot, target_generation=generation, text=text))
+
     def name(self, kind: int, number: int) -> str:
         """Empty while a snapshot is ahead of its list."""
         names = self._names[kind]

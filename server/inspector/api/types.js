@@ -38,6 +38,7 @@
  * @property {boolean} is_enemy
  * @property {string[]} meters
  * @property {number} leash
+ * @property {number} talk_range 0 unless it has a persona.
  * @property {Sight | null} sight
  */
 
@@ -87,6 +88,7 @@
  * @property {number | null} subject
  * @property {number} amount
  * @property {string} [line]
+ * @property {string} [label]
  */
 
 /**
@@ -156,6 +158,27 @@
 /** @typedef {{at: Point, score: number, fate: string, test: string | null}} Candidate */
 /** @typedef {string | number | boolean | Point | null} Value */
 
+/** @typedef {{name: string, arguments?: Record<string, unknown> | null}} Intent */
+
+/**
+ * @typedef {object} Exchange
+ * @property {string} heard
+ * @property {string | null} said
+ * @property {Intent | null} intent
+ * @property {string} outcome
+ * @property {string | null} detail
+ */
+
+/** @typedef {{npc: number, avatar: number, tick: number, exchanges: Exchange[]}} Conversation */
+
+/**
+ * @typedef {object} Character
+ * @property {string[]} intents
+ * @property {Intent | null} intent
+ * @property {boolean} has_persona
+ * @property {Conversation | null} conversation
+ */
+
 /**
  * @typedef {object} Explanation
  * @property {number} id
@@ -170,6 +193,7 @@
  * @property {string | null} action
  * @property {{status: string, goal: Point | null, waits_for_route: boolean}} move
  * @property {number | null} wakes_at
+ * @property {Character | null} character
  * @property {Perception | null} perception
  * @property {Record<string, Record<string, Value>>} blackboard
  * @property {{index: number, remarks: Remarks}[]} running
@@ -237,6 +261,7 @@
  * @property {{item: string, count: number}[]} items
  * @property {string | null} wielded
  * @property {{tick: number, deed: string, reason: string} | null} refusal
+ * @property {Conversation | null} conversation
  */
 
 export {};

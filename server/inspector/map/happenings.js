@@ -1,4 +1,4 @@
-// Noises, blows and barks. They age by the world's clock, so a pause holds them still.
+// Noises, blows, speech and the game's own events. They age by the world's clock, so a pause holds them still.
 
 import { agentById, crowd, HAPPENING_S } from '../model/crowd.js';
 import { state } from '../model/store.js';
@@ -12,6 +12,7 @@ import { camera } from './camera.js';
 /** @typedef {(pen: Pen, happening: Happening, age: number) => void} Effect Its age goes from 0 to 1. */
 
 const MAX_SHOWN = 120;
+const MAX_BUBBLE_LENGTH = 60;
 
 /** @type {Effect} */
 function ripple(pen, { at: [x, , z], amount }, age) {
@@ -40,8 +41,17 @@ function burst(pen, { kind, at: [x, , z] }, age) {
 function speech(pen, { actor, line }) {
     const speaker = agentById(actor);
     if (speaker && line) {
-        pen.label(line, speaker.x, speaker.z, { colour: COLOURS.solid, plate: '#f3ecd9', rise: 45, rank: 4 });
+        const letters = [...line];
+        const text = letters.length > MAX_BUBBLE_LENGTH ? `${letters.slice(0, MAX_BUBBLE_LENGTH).join('')}…` : line;
+        pen.label(text, speaker.x, speaker.z, { colour: COLOURS.solid, plate: '#f3ecd9', rise: 45, rank: 4 });
     }
+}
+
+/** @type {Effect} */
+function gameEvent(pen, happening, age) {
+    const [x, , z] = happening.at;
+    burst(pen, happening, age);
+    pen.label(happening.label ?? '', x, z, { colour: COLOURS.accent, rise: 26 + 16 * age, rank: 3 });
 }
 
 /** @type {Record<string, {seconds: number, draw: Effect}>} */
@@ -52,6 +62,8 @@ const EFFECTS = {
     death: { seconds: 1, draw: burst },
     throw: { seconds: 0.6, draw: burst },
     bark: { seconds: HAPPENING_S, draw: speech },
+    speech: { seconds: HAPPENING_S, draw: speech },
+    game: { seconds: 1.5, draw: gameEvent },
 };
 
 /**

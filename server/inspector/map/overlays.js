@@ -45,7 +45,8 @@ const OVERLAYS = [
     { id: 'paths', group: 'Minds', title: 'Paths', draw: drawPaths },
     { id: 'leash', group: 'Minds', title: 'Leashes', draw: drawLeashes },
     { id: 'query', group: 'Minds', title: 'Query scores', draw: drawQuery, isUsual: true },
-    { id: 'barks', group: 'Minds', title: 'Barks', draw: happenings('bark'), isUsual: true, isHint: true },
+    { id: 'barks', group: 'Minds', title: 'Speech', draw: happenings('bark', 'speech'), isUsual: true, isHint: true },
+    { id: 'game', group: 'Minds', title: 'Scripted events', draw: happenings('game'), isUsual: true, isHint: true },
     { id: 'detail', group: 'Minds', title: 'Level of detail' },
 ];
 

@@ -9,6 +9,7 @@ import { counted, pointText, sourceText, whole } from '../ui/format.js';
 import { ago, facts, gauge, icon, note, section, stateLabel } from '../ui/widgets.js';
 import { blackboardSection, startBlackboard } from './blackboard.js';
 import { brainSection, startBrain } from './brain.js';
+import { characterSection } from './character.js';
 import { remarkSections } from './remarks.js';
 import { meterGauges, querySection, sensesSection, squadSection } from './senses.js';
 
@@ -95,7 +96,7 @@ function showAgent() {
     // Each part has a holder of its own, so that its coming and going leaves the others' elements alone.
     const mind = [remarkSections(agent), brainSection(agent), decisionsSection(agent), sensesSection(agent)];
     const rest = [squadSection(agent), querySection(agent), blackboardSection(agent)];
-    const parts = isPlayer(agent) ? [] : [...mind, ...rest];
+    const parts = isPlayer(agent) ? [] : [characterSection(agent), ...mind, ...rest];
     render(panel, heading(agent), summary(agent), parts.map((part) => h('div', {}, part)));
 }
 

@@ -8,6 +8,7 @@ import { rounded } from '../ui/format.js';
 import { toast } from '../ui/toast.js';
 import { nearestChance, nearestEnemy, ownAgent } from './nearby.js';
 import { tryDeed } from './session.js';
+import { beginTalk } from './talk.js';
 
 /** @type {Record<string, [number, number] | undefined>} */
 const DIRECTIONS = {
@@ -88,6 +89,7 @@ const ACTIONS = {
     KeyF: takeDown,
     KeyQ: inspect,
     KeyR: () => tryDeed({ deed: 'reload' }),
+    KeyT: beginTalk,
     Space: dodge,
 };
 

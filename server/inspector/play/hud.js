@@ -10,6 +10,7 @@ import { gauge, icon } from '../ui/widgets.js';
 import { startControls, steering } from './controls.js';
 import { nearestEnemy, ownAgent } from './nearby.js';
 import { join, leave, startSession } from './session.js';
+import { answerLine, startTalk } from './talk.js';
 
 /** @import { Avatar } from '../api/types.js' */
 /** @import { Agent } from '../model/crowd.js' */
@@ -27,6 +28,7 @@ const KEYS = [
     ['Right-click', 'throw'],
     ['Space', 'dodge'],
     ['R', 'reload'],
+    ['T', 'talk'],
     ['Q', 'inspect'],
 ];
 
@@ -94,13 +96,14 @@ function showHud() {
     }
     const [mood, title, advice] = standing();
     render(
-        byId('hud'),
+        byId('hud-rows'),
         h(
             'div.condition',
             {},
             h(`div.standing.${mood}`, { id: 'standing' }, h('strong', {}, title), advice),
             state.avatar && belongings(state.avatar),
         ),
+        answerLine(),
         h('div.keys', {}, KEYS.map(keyHint)),
     );
 }
@@ -130,6 +133,7 @@ function watchNearestEnemy() {
 
 export function startPlay() {
     startControls();
+    startTalk();
     startSession(steering);
     watch(['session', 'view', 'gait'], showHud);
     watch(['session', 'control'], showButton);

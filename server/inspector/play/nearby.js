@@ -26,6 +26,18 @@ export function nearestEnemy(range, isWanted = () => true) {
     return own ? nearestAgent(own, range, (agent) => isCandidate(agent) && isWanted(agent)) : null;
 }
 
+/** The nearest NPC that has a persona, and is in its range. */
+export function nearestListener() {
+    const own = ownAgent();
+    const range = Math.max(...state.level.archetypes.map((archetype) => archetype.talk_range));
+    if (!own || range === 0) {
+        return null;
+    }
+    const listens = (/** @type {Agent} */ { archetype, flags, x, z }) =>
+        !(flags & DEAD) && Math.hypot(x - own.x, z - own.z) < archetype.talk_range;
+    return nearestAgent(own, range, listens);
+}
+
 /**
  * @param {{x: number, z: number}} from
  * @param {Shape} box
@@ -83,8 +95,12 @@ export function nearestChance() {
 /** @param {Pen} pen */
 export function drawPrompt(pen) {
     const chance = nearestChance();
+    const listener = nearestListener();
+    const lettering = { colour: COLOURS.solid, plate: COLOURS.good, rise: -26, rank: 9 };
+    if (listener) {
+        pen.label('T: talk', listener.x, listener.z, lettering);
+    }
     if (chance) {
-        const lettering = { colour: COLOURS.solid, plate: COLOURS.good, rise: -26, rank: 9 };
         pen.label(`E: ${chance.title}`, chance.at[0], chance.at[2], lettering);
     }
 }

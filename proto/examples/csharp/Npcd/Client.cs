@@ -101,6 +101,33 @@ namespace Npcd
             return Native.npcd_session_do(Session, ref deed);
         }
 
+        /// <summary>One of the game's own. False unless playing, if a text is too long, or while too many wait.</summary>
+        public bool SendCommand(string name, Id target = default(Id), Vec3 point = default(Vec3), float amount = 0,
+                                string text = null)
+        {
+            IntPtr session = Session;
+            var command = new Command
+            {
+                Name = Utf8.Allocate(name),
+                Text = Utf8.Allocate(text),
+                Target = target,
+                Point = axes.Convert(point),
+                Amount = amount,
+            };
+            try
+            {
+                return Native.npcd_session_command(session, ref command);
+            }
+            finally
+            {
+                Marshal.FreeHGlobal(command.Name);
+                Marshal.FreeHGlobal(command.Text);
+            }
+        }
+
+        /// <summary>The same for words to an NPC that has a persona. Its Speech, or a Refusal, follows.</summary>
+        public bool Talk(Id npc, string text) => Native.npcd_session_talk(Session, ref npc, Utf8.Encode(text));
+
         /// <summary>Makes the avatar answer to input at once. Poll and SendInput call the collider, if any.</summary>
         public void Predict(Collide collider = null)
         {
@@ -131,6 +158,10 @@ namespace Npcd
             next.Position = axes.Convert(next.Position);
             return isThere;
         }
+
+        /// <summary>The words of the event that NextEvent last gave. Each may be empty.</summary>
+        public string EventLabel => Utf8.Decode(Native.npcd_session_event_label(Session));
+        public string EventText => Utf8.Decode(Native.npcd_session_event_text(Session));
 
         public string Name(NameList list, uint number) => Utf8.Decode(Native.npcd_session_name(Session, list, number));
 

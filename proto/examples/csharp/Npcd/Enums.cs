@@ -22,7 +22,7 @@ namespace Npcd
 
     public enum DoorState : uint { Open, Closed, Locked }
 
-    public enum EventKind : uint { Noise = 1, Hit, Death, Bark, Miss, Thrown, Refusal }
+    public enum EventKind : uint { Noise = 1, Hit, Death, Bark, Miss, Thrown, Refusal, Speech, GameEvent }
 
     public enum DeedKind : uint
     {

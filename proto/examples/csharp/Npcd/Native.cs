@@ -60,6 +60,20 @@ namespace Npcd
         public static extern bool npcd_session_next_event(IntPtr session, out GameEvent next);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr npcd_session_event_label(IntPtr session);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr npcd_session_event_text(IntPtr session);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool npcd_session_command(IntPtr session, ref Command command);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool npcd_session_talk(IntPtr session, ref Id npc, byte[] text);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern IntPtr npcd_session_name(IntPtr session, NameList list, uint number);
 
         [DllImport(Library, CallingConvention = Cdecl)]

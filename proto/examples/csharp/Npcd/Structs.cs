@@ -152,6 +152,14 @@ namespace Npcd
         public float LastResponseS;
     }
 
+    internal struct Command
+    {
+        public IntPtr Name, Text;
+        public Id Target;
+        public Vec3 Point;
+        public float Amount;
+    }
+
     internal struct Options
     {
         public IntPtr Token, ServerKey, GameVersion;
