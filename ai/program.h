@@ -32,6 +32,19 @@ typedef struct {
     uint64_t fingerprint;
 } Program;
 
+enum { MAX_OBSERVATIONS = 64 };
+
+/* Something that a controller on the link is shown. */
+typedef struct {
+    const char *name;
+    const struct Script *expression;
+} NamedExpression;
+
+typedef struct {
+    const NamedExpression *items;
+    uint32_t count;
+} Observations;
+
 /* How one archetype thinks. All zero does not. */
 typedef struct {
     const Program *program;
@@ -40,6 +53,7 @@ typedef struct {
     const struct Steering *steering;   /* may be NULL if no task is a Steer */
     const SensesDef *senses;           /* NULL for one that knows the truth */
     const struct Character *character; /* NULL unless it has intents or a persona */
+    Observations observations;
 } BrainDef;
 
 typedef struct {

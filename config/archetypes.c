@@ -80,8 +80,9 @@ static const Field FIELDS[] = {
      "from the start of one to the start of the next"},
 };
 const Fields ARCHETYPE_FIELDS = FIELDS_OF(FIELDS);
-const char *const ARCHETYPE_OTHER_KEYS[] = {"costs",   "carries",   "drops",  "steering", "blackboard", "sight",
-                                            "hearing", "awareness", "meters", "intents",  "persona",    NULL};
+const char *const ARCHETYPE_OTHER_KEYS[] = {"costs",   "carries",      "drops",     "steering", "blackboard",
+                                            "sight",   "hearing",      "awareness", "meters",   "intents",
+                                            "persona", "observations", NULL};
 
 /* A cost below 1 would make the search's estimates too high, and its routes wrong. */
 const Field AREA_COST_FIELD = {"a cost", FIELD_REAL, 0, NULL, 1, 1000, "of a metre, where one of plain ground costs 1"};

@@ -117,6 +117,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     spawns_number_squads(content);
     squads_read(loader, yaml_find(root, "squads"));
     tokens_read(loader, yaml_find(root, "tokens"));
+    observations_read(loader);
 }
 
 static void gather_ai(Content *content)

@@ -39,6 +39,7 @@ const YamlNode *senses_find(const YamlNode *archetype);
 /* Once the archetypes and their brains have been read. */
 void senses_read(const Loader *loader);
 void characters_read(const Loader *loader);
+void observations_read(const Loader *loader);
 void meters_read(const Loader *loader, const YamlNode *section, SensesDef *def);
 
 /* The machines and the other kinds of brain that are written in YAML, from the whole world. */

@@ -217,12 +217,17 @@ static inline const NavMesh *world_mesh(const World *world, uint32_t slot)
     return world->meshes[world_body(world, slot)->size];
 }
 
-/* Which doors and ground an entity's routes may take. */
-static inline SearchRules world_search_rules(const World *world, uint32_t slot)
+/* Which doors and ground its routes may take. */
+static inline SearchRules world_archetype_search_rules(const World *world, uint32_t archetype)
 {
     bool has_doors = world->doors.state.table.rows > 0;
-    const uint8_t *barred = has_doors ? doors_barred_to(&world->doors, world->entities.archetype[slot]) : NULL;
-    return (SearchRules){world->def.path_weight, world_body(world, slot)->extra_area_costs, barred};
+    const uint8_t *barred = has_doors ? doors_barred_to(&world->doors, archetype) : NULL;
+    return (SearchRules){world->def.path_weight, world->def.bodies[archetype].extra_area_costs, barred};
+}
+
+static inline SearchRules world_search_rules(const World *world, uint32_t slot)
+{
+    return world_archetype_search_rules(world, world->entities.archetype[slot]);
 }
 
 /* Where an entity stands, or where it will land if it is crossing a link. */

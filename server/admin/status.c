@@ -165,6 +165,7 @@ static void describe_server(const Server *server, json_t *status)
     json_object_set_new(status, "network", describe_network(server));
     json_object_set_new(status, "reloads", describe_reloads(server));
     keeper_describe(server->keeper, status);
+    link_port_describe(server->link_port, server->sim, status);
 }
 
 static HttpResponse answer_status(const Call *call)

@@ -32,6 +32,7 @@ typedef struct {
 } CliCommand;
 
 extern const CliCommand SERVE_COMMAND;
+extern const CliCommand TRAIN_COMMAND;
 extern const CliCommand BOTS_COMMAND;
 extern const CliCommand BAKE_COMMAND;
 extern const CliCommand PATH_COMMAND;

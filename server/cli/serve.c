@@ -37,6 +37,7 @@ static ExitStatus run(const CommandLine *line)
     CredentialFiles secrets = {0};
     KeepingOptions keeping = {0};
     ModelOptions model = {0};
+    LinkOptions link = {0};
     const FlagGroup groups[] = {
         {"Options", FIELDS_OF(FLAGS), &flags, false},
         {"Settings (also under settings: in the world file, or as variables such as NPCD_TICK_RATE)", SETTINGS_FIELDS,
@@ -45,6 +46,7 @@ static ExitStatus run(const CommandLine *line)
          .has_variables = true},
         {"A language model for characters (also as variables, such as NPCD_MODEL_URL)", MODEL_FIELDS, &model,
          .has_variables = true},
+        {LINK_OPTIONS_TITLE, LINK_OPTION_FIELDS, &link, .has_variables = true},
         {SECRETS_TITLE, CREDENTIAL_FIELDS, &secrets, .has_variables = true},
         {LEVEL_OPTIONS_TITLE, LEVEL_FIELDS, &(LevelDef){0}, true},
     };
@@ -72,7 +74,7 @@ static ExitStatus run(const CommandLine *line)
     else if (flags.watches && !parsed.operand)
         status = command_misused(&SERVE_COMMAND, "--watch needs a world file; make one with: npcd new DIR");
     else
-        status = server_run(&(ServerDef){&request, line->program, flags.watches, secrets, keeping, model})
+        status = server_run(&(ServerDef){&request, line->program, flags.watches, secrets, keeping, model, link})
                      ? EXIT_DONE
                      : EXIT_BAD_INPUT;
     free(parsed.settings.items);

@@ -53,6 +53,9 @@ void banner_print(const Server *server)
     if (server->credentials.has_key)
         printf("  Key      %s\n", key);
     printf("  Admin    http://%s:%u\n", admin->host, admin->port);
+    const Address *link = link_port_address(server->link_port);
+    if (link)
+        printf("  Link     tcp://%s:%u\n", link->host, link->port);
     printf("Open http://%s:%u in a browser to watch, ask why, and play.\n", admin_host, admin->port);
     printf("Try these in another terminal, and press Ctrl-C here to stop:\n");
     suggest_bots(server, game_host, key);

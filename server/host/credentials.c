@@ -75,15 +75,20 @@ static bool read_lines(const char *file, const char *variable, TokenSecrets *lin
 
 bool credentials_read_secrets(const char *file, TokenSecrets *secrets, Problem *problem)
 {
+    return credentials_read_named_secrets(file, TOKEN_SECRET_VARIABLE, secrets, problem);
+}
+
+bool credentials_read_named_secrets(const char *file, const char *variable, TokenSecrets *secrets, Problem *problem)
+{
     if (sodium_init() < 0)
         return problem_set(problem, "libsodium could not start");
-    if (!read_lines(file, TOKEN_SECRET_VARIABLE, secrets, problem))
+    if (!read_lines(file, variable, secrets, problem))
         return false;
     for (uint32_t i = 0; i < secrets->count; i++) {
         if (secrets->items[i].size < LEAST_SECRET_BYTES)
             return problem_set(problem,
                                "a secret in %s is under %d bytes; make one with: head -c 32 /dev/urandom | base64",
-                               file ? file : TOKEN_SECRET_VARIABLE, LEAST_SECRET_BYTES);
+                               file ? file : variable, LEAST_SECRET_BYTES);
     }
     return true;
 }

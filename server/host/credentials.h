@@ -23,6 +23,7 @@ extern const Fields ADMIN_TOKEN_FIELDS;
 
 /* Each line is a secret, less the white space round it. There may be none. */
 bool credentials_read_secrets(const char *file, TokenSecrets *secrets, Problem *problem);
+bool credentials_read_named_secrets(const char *file, const char *variable, TokenSecrets *secrets, Problem *problem);
 bool credentials_read_key(const char *file, Credentials *credentials, Problem *problem);
 
 /* The same, for the admin API. On failure they are unchanged. */

@@ -38,6 +38,7 @@ static void close_loop(Server *server)
 {
     chores_finish(&server->loop);
     reloader_stop(server->reloader);
+    link_port_close(server->link_port);
     http_close(server->http);
     for (size_t i = 0; i < COUNT_OF(server->signals); i++)
         uv_close((uv_handle_t *)&server->signals[i], NULL);
@@ -93,6 +94,8 @@ static void reread_secrets(Server *server)
         net_set_credentials(server->net, &server->credentials);
     else
         log_warning("the old secrets are kept, as %s", problem.text);
+    if (!link_port_reread_secrets(server->link_port, &problem))
+        log_warning("the link's old secrets are kept, as %s", problem.text);
     if (!talk_desk_reread_key(server->talk_desk, &problem))
         log_warning("the model's old key is kept, as %s", problem.text);
 }
@@ -126,6 +129,7 @@ static void run_tick(Server *server)
     Stopwatch *stopwatch = &admin->stopwatch;
     uint64_t began_ns = uv_hrtime();
     Inputs inputs = edit_queue_add_to(&admin->edits, net_take_inputs(server->net));
+    inputs = link_port_add_inputs(server->link_port, inputs);
     inputs = talk_desk_add_to(server->talk_desk, server->sim, inputs);
     keeper_before_tick(server->keeper, inputs);
     stopwatch->network_ns += uv_hrtime() - began_ns;
@@ -137,6 +141,7 @@ static void run_tick(Server *server)
     began_ns = uv_hrtime();
     net_send(server->net, server->executor);
     udp_flush(server->udp);
+    link_send(link_port_server(server->link_port));
     talk_desk_ask(server->talk_desk, server->sim);
     stopwatch->network_ns += uv_hrtime() - began_ns;
     edit_queue_answer(&admin->edits, world_tick(server->sim->world), server->http);
@@ -156,7 +161,9 @@ static bool take_turn(Server *server)
     } else {
         net_hold(server->net);
         udp_flush(server->udp);
+        link_hold(link_port_server(server->link_port));
     }
+    link_port_tend(server->link_port);
 
     uint64_t began_ns = uv_hrtime();
     keeper_after_tick(server->keeper);
@@ -196,7 +203,8 @@ static void on_tick_due(uv_poll_t *poll, int status, int events)
     }
     follow_speed(server, now_ns);
     server->work_between_ticks_ns = 0;
-    if (server->stage == SERVER_STOPPING && (udp_peer_count(server->udp) == 0 || now_ns > server->stop_by_ns)) {
+    uint32_t peer_count = udp_peer_count(server->udp) + link_port_peer_count(server->link_port);
+    if (server->stage == SERVER_STOPPING && (peer_count == 0 || now_ns > server->stop_by_ns)) {
         finish(server);
         return;
     }
@@ -228,6 +236,7 @@ static void on_signal(uv_signal_t *handle, int number)
         server->stop_by_ns = uv_hrtime() + GOODBYE_WAIT_NS;
         keeper_save_for_good(server->keeper);
         net_shut_down(server->net);
+        link_shut_down(link_port_server(server->link_port));
         for (HttpTopic topic = 0; topic < TOPIC_COUNT; topic++)
             http_answer_waiting(server->http, (HttpTicket){topic, UINT64_MAX},
                                 http_error(HTTP_UNAVAILABLE, "the server is stopping"));
@@ -293,6 +302,7 @@ static void on_loaded(uv_async_t *async)
         return;
     }
 
+    link_port_start(server->link_port, server->sim, false, NULL, NULL);
     server->stage = SERVER_RUNNING;
     server->speed = 1.0f;
     admin_take_world(&server->admin, server->sim, server->def.request->world_path);
@@ -323,8 +333,9 @@ static bool open_ports(Server *server, Problem *problem)
 
     server->talk_desk = talk_desk_open(&server->def.model, settings->max_players, problem);
     server->udp = server->talk_desk ? udp_open(&server->game_address, settings, problem) : NULL;
-    server->http =
-        server->udp ? http_open(&server->loop, &server->admin_address, admin_answer, &server->admin, problem) : NULL;
+    server->link_port = server->udp ? link_port_open(&server->def.link, &server->loop, problem) : NULL;
+    if (server->link_port)
+        server->http = http_open(&server->loop, &server->admin_address, admin_answer, &server->admin, problem);
     if (!server->http)
         return false;
 
@@ -394,10 +405,13 @@ bool server_run(const ServerDef *def)
     } else {
         log_failure("%s", problem.text);
         server.has_failed = true;
+        link_port_close(server.link_port);
+        uv_run(&server.loop, UV_RUN_NOWAIT);
     }
     if (server.net)
         log_info("stopped after %llu ticks", (unsigned long long)server.pacer.ticks);
 
+    link_port_destroy(server.link_port);
     talk_desk_destroy(server.talk_desk);
     keeper_destroy(server.keeper);
     admin_release(&server.admin);

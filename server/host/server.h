@@ -6,6 +6,7 @@
 #include "server/host/fault_log.h"
 #include "server/host/http.h"
 #include "server/host/keeper.h"
+#include "server/host/link_port.h"
 #include "server/host/pacer.h"
 #include "server/host/reloader.h"
 #include "server/host/talk_desk.h"
@@ -23,6 +24,7 @@ typedef struct {
     CredentialFiles secrets;
     KeepingOptions keeping;
     ModelOptions model;
+    LinkOptions link;
 } ServerDef;
 
 typedef struct {
@@ -41,6 +43,7 @@ typedef struct Server {
     Executor *executor;
     Udp *udp;
     Http *http;
+    LinkPort *link_port;
     Admin admin;
 
     /* The loading thread has these to itself until the stage is past SERVER_LOADING. */

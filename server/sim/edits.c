@@ -9,25 +9,29 @@
 
 /* How far from the given point a spawned NPC may be put. */
 #define SPAWN_REACH_M 5.0f
-#define LOUDEST_M 10000.0f
 
 static bool report_unknown(const char *what, const Suggestion *suggestion, Problem *problem)
 {
     Suggestion copy = *suggestion;
-    return problem_set(problem, "there is no %s '%s'; %s", what, copy.unknown,
+    return problem_set(problem, "there is no %s '%.80s'; %s", what, copy.unknown,
                        copy.listed[0] ? suggestion_advice(&copy) : "this world has none");
+}
+
+bool edit_report_unknown_name(const char *what, const char *name, NameList known, Problem *problem)
+{
+    Suggestion suggestion = {.unknown = name};
+    for (uint32_t i = 0; i < known.count; i++)
+        suggestion_offer(&suggestion, known.items[i]);
+    return report_unknown(what, &suggestion, problem);
 }
 
 static bool spawn(Sim *sim, const Edit *edit, EntityId *made, Problem *problem)
 {
     const Names *archetypes = &sim->content->archetypes;
     uint16_t archetype = names_find(archetypes, edit->name);
-    if (archetype == NAME_UNKNOWN || archetype == PLAYER_ARCHETYPE) {
-        Suggestion suggestion = {.unknown = edit->name};
-        for (uint32_t i = PLAYER_ARCHETYPE + 1; i < archetypes->count; i++)
-            suggestion_offer(&suggestion, archetypes->items[i]);
-        return report_unknown("archetype of NPC", &suggestion, problem);
-    }
+    NameList of_npcs = {archetypes->items + PLAYER_ARCHETYPE + 1, archetypes->count - 1};
+    if (archetype == NAME_UNKNOWN || archetype == PLAYER_ARCHETYPE)
+        return edit_report_unknown_name("archetype of NPC", edit->name, of_npcs, problem);
 
     NavPoint place = footing_nearest(sim->world, sim->content->bodies.items[archetype].size, edit->at);
     if (vec3_distance(place.position, edit->at) > SPAWN_REACH_M)
@@ -87,36 +91,51 @@ static bool read_value(const Sim *sim, const Key *key, const char *text, Value *
     return true;
 }
 
+const Key *edit_find_key(const Sim *sim, EntityId id, const char *name, Problem *problem)
+{
+    uint32_t count = entity_id_is_nobody(id) ? sim->ai->def.schema.count : UINT32_MAX;
+    Suggestion suggestion = {.unknown = name};
+    for (uint32_t i = 0; i < count && probe_key_at(sim->ai, sim->world, id, i); i++) {
+        if (strcmp(probe_key_at(sim->ai, sim->world, id, i)->name, name) == 0)
+            return probe_key_at(sim->ai, sim->world, id, i);
+    }
+    for (uint32_t i = 0; i < count && probe_key_at(sim->ai, sim->world, id, i); i++)
+        suggestion_offer(&suggestion, probe_key_at(sim->ai, sim->world, id, i)->name);
+    report_unknown("key", &suggestion, problem);
+    return NULL;
+}
+
 static bool set_key(Sim *sim, const Edit *edit, Problem *problem)
 {
-    if (!check_entity(sim, edit->entity, problem))
+    const Key *key =
+        check_entity(sim, edit->entity, problem) ? edit_find_key(sim, edit->entity, edit->name, problem) : NULL;
+    if (!key)
         return false;
-    Suggestion suggestion = {.unknown = edit->name};
-    for (uint32_t i = 0; probe_key_at(sim->ai, sim->world, edit->entity, i); i++) {
-        const Key *key = probe_key_at(sim->ai, sim->world, edit->entity, i);
-        suggestion_offer(&suggestion, key->name);
-        if (strcmp(key->name, edit->name) != 0)
-            continue;
-        Value value = {0};
-        TextBuffer buffer;
-        Problem cause;
-        return (read_value(sim, key, edit->value, &value, &buffer, &cause) &&
-                probe_write(sim->ai, sim->world, edit->entity, key, value, &cause)) ||
-               problem_set(problem, "cannot set '%s': %s", key->name, cause.text);
-    }
-    return report_unknown("key", &suggestion, problem);
+    Value value = {0};
+    TextBuffer buffer;
+    Problem cause;
+    return (read_value(sim, key, edit->value, &value, &buffer, &cause) &&
+            probe_write(sim->ai, sim->world, edit->entity, key, value, &cause)) ||
+           problem_set(problem, "cannot set '%s': %s", key->name, cause.text);
+}
+
+bool edit_find_place(const Sim *sim, PlaceKind kind, const char *name, uint16_t *number, Problem *problem)
+{
+    const Places *places = &sim->world->def.level->places;
+    *number = places_find(places, kind, name);
+    if (*number != PLACE_NONE)
+        return true;
+    Suggestion suggestion = {.unknown = name};
+    for (uint32_t i = 0; i < places->of[kind].count; i++)
+        suggestion_offer(&suggestion, places->of[kind].items[i].name);
+    return report_unknown(PLACE_KIND_NAMES[kind], &suggestion, problem);
 }
 
 static bool set_door(Sim *sim, const Edit *edit, Problem *problem)
 {
-    const Places *places = &sim->world->def.level->places;
-    uint16_t door = places_find(places, PLACE_DOOR, edit->name);
-    if (door == PLACE_NONE) {
-        Suggestion suggestion = {.unknown = edit->name};
-        for (uint32_t i = 0; i < places->of[PLACE_DOOR].count; i++)
-            suggestion_offer(&suggestion, places->of[PLACE_DOOR].items[i].name);
-        return report_unknown("door", &suggestion, problem);
-    }
+    uint16_t door;
+    if (!edit_find_place(sim, PLACE_DOOR, edit->name, &door, problem))
+        return false;
     for (DoorState state = 0; DOOR_STATE_NAMES[state]; state++) {
         if (strcmp(DOOR_STATE_NAMES[state], edit->value) == 0) {
             doors_set(sim->world, door, state);
@@ -126,7 +145,7 @@ static bool set_door(Sim *sim, const Edit *edit, Problem *problem)
     return problem_set(problem, "a door is open, closed or locked");
 }
 
-static bool drop_obstacle(Sim *sim, const Edit *edit, Problem *problem)
+bool edit_drop_obstacle(Sim *sim, const Volume *volume, float lasts_s, EntityId *id, Problem *problem)
 {
     static const char *const REASONS[OBSTACLE_RESULT_COUNT] = {
         [OBSTACLE_BAD_SHAPE] = "it has no size, or is too wide",
@@ -135,8 +154,7 @@ static bool drop_obstacle(Sim *sim, const Edit *edit, Problem *problem)
         [OBSTACLE_NO_TRIANGLES] = "this level came as a navmesh alone, and cannot be baked again",
     };
     sim_make_room_for_obstacles(sim);
-    Volume volume = {edit->at, {0.0f, edit->height_m, 0.0f}, .radius_m = edit->radius_m};
-    ObstacleResult result = obstacles_add(sim->world, &volume, edit->lasts_s, NULL);
+    ObstacleResult result = obstacles_add(sim->world, volume, lasts_s, id);
     return result == OBSTACLE_ADDED || problem_set(problem, "cannot drop the obstacle: %s", REASONS[result]);
 }
 
@@ -155,7 +173,8 @@ bool edit_make(Sim *sim, const Edit *edit, EntityId *made, Problem *problem)
     case EDIT_DOOR:
         return set_door(sim, edit, problem);
     case EDIT_OBSTACLE:
-        return drop_obstacle(sim, edit, problem);
+        return edit_drop_obstacle(sim, &(Volume){edit->at, {0.0f, edit->height_m, 0.0f}, .radius_m = edit->radius_m},
+                                  edit->lasts_s, NULL, problem);
     case EDIT_NOISE:
         happenings_add(&sim->world->happenings,
                        (Happening){HAPPENED_NOISE, .position = edit->at, .amount = edit->radius_m});

@@ -87,6 +87,7 @@ typedef enum {
     INPUT_COMMAND,
     INPUT_TALK,
     INPUT_REPLY,
+    INPUT_LINK,
 } InputKind;
 
 typedef struct {
@@ -116,6 +117,9 @@ typedef struct {
 
     /* For INPUT_TALK and INPUT_REPLY. */
     TalkInput talk;
+
+    /* For INPUT_LINK. */
+    const struct LinkInput *link;
 } Input;
 
 typedef struct {

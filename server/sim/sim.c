@@ -3,6 +3,7 @@
 #include "ai/reload.h"
 #include "server/sim/avatars.h"
 #include "server/sim/edits.h"
+#include "server/sim/game_link.h"
 #include "server/sim/rules.h"
 #include "server/sim/talks.h"
 #include "world/change/redefine.h"
@@ -59,6 +60,7 @@ static void list_tables(Sim *sim)
     table_set_add(&sim->tables, &sim->players.table);
     spawner_list_tables(&sim->spawner, &sim->tables);
     talks_list_tables(sim, &sim->tables);
+    game_link_list_tables(sim, &sim->tables);
 }
 
 Sim *sim_create_empty(const Content *content, const Level *level, SimRoom room)
@@ -71,6 +73,7 @@ Sim *sim_create_empty(const Content *content, const Level *level, SimRoom room)
     table_init(&sim->players.table, &PLAYERS_SCHEMA, content->settings.max_players, 0);
     spawner_init(&sim->spawner, content, sim->world, sim->ai);
     talks_create(sim);
+    game_link_create(sim);
     list_tables(sim);
     return sim;
 }
@@ -80,9 +83,14 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
     if (!sim_check(content, level, diagnostics))
         return NULL;
     Sim *sim = sim_create_empty(content, level, (SimRoom){0});
+    sim_populate(sim);
+    return sim;
+}
+
+void sim_populate(Sim *sim)
+{
     spawner_populate(&sim->spawner);
     sim_publish_afresh(sim);
-    return sim;
 }
 
 void sim_destroy(Sim *sim)
@@ -91,6 +99,7 @@ void sim_destroy(Sim *sim)
         return;
     published_release(&sim->published);
     talks_destroy(sim);
+    game_link_destroy(sim);
     spawner_release(&sim->spawner);
     table_release(&sim->players.table);
     ai_destroy(sim->ai);
@@ -187,6 +196,8 @@ void sim_apply(Sim *sim, const Input *input)
             *input->outcome = outcome;
     } else if (input->kind == INPUT_TALK || input->kind == INPUT_REPLY) {
         talks_apply(sim, input);
+    } else if (input->kind == INPUT_LINK) {
+        game_link_apply(sim, input->link);
     } else if (input->kind != INPUT_REMOVE) {
         apply_player_input(sim, input);
     } else if (entities_exists(entities, input->entity) && entities->kind[input->entity.slot] == ENTITY_NPC) {
@@ -202,6 +213,7 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
         sim_apply(sim, &inputs.items[i]);
     for (uint32_t player = 0; player < sim->players.table.rows; player++)
         avatar_step(sim->world, sim->players.avatar[player]);
+    game_link_step(sim);
     talks_step(sim);
     spawner_step(&sim->spawner);
     world_begin_tick(sim->world, executor);
@@ -252,6 +264,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     World *world = sim->world;
     uint32_t population = world_population(world, ENTITY_NPC);
     spawner_dismiss(&sim->spawner, content, match);
+    game_link_dismiss(sim, content, match);
     SwapCounts counts = {.restarted = halt_changed_brains(sim, content, level, match)};
     ai_finish_halting(sim->ai, world);
     uint32_t remaining = world_population(world, ENTITY_NPC);
@@ -272,6 +285,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
 
     sim->content = content;
     talks_reload(sim);
+    game_link_restore(sim);
     list_tables(sim);
     published_reload(&sim->published, content, world);
     return counts;
@@ -286,6 +300,7 @@ void sim_make_room_for_obstacles(Sim *sim)
     obstacles_make_room(world);
     planner_make_room(world);
     planner_restore(world);
+    game_link_restore(sim);
     list_tables(sim);
     published_reload(&sim->published, sim->content, world);
 }
@@ -308,7 +323,9 @@ uint64_t sim_hash(const Sim *sim)
 
 void sim_restore(Sim *sim)
 {
+    sim->spawner.extras_held = 0;
     world_restore(sim->world);
+    game_link_restore(sim);
     sim_publish_afresh(sim);
 }
 

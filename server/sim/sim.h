@@ -24,6 +24,7 @@ typedef struct {
     Players players;
     Spawner spawner;
     struct Talks *talks;
+    struct GameLink *game_link;
     TableSet tables; /* all of the state */
     Published published;
 } Sim;
@@ -42,6 +43,9 @@ typedef struct {
 
 /* With nobody in it and nothing published, for a state to be put in. The content must pass sim_check. */
 Sim *sim_create_empty(const Content *content, const Level *level, SimRoom room);
+
+/* Gives an empty one its NPCs, and publishes them. */
+void sim_populate(Sim *sim);
 
 void sim_step(Sim *sim, Inputs inputs, Executor *executor);
 

@@ -81,9 +81,12 @@ EntityId spawner_create_npc(Spawner *spawner, uint32_t spawn_number, uint32_t in
 EntityId spawner_add_extra(Spawner *spawner, uint16_t archetype, NavPoint place, float yaw)
 {
     Extras *extras = &spawner->extras;
-    uint32_t row = 0;
+    uint64_t departures = *spawner->world->globals.departures;
+    uint32_t row = departures == spawner->held_at_departures ? spawner->extras_held : 0;
     while (row < extras->table.rows && entities_exists(&spawner->world->entities, extras->holder[row]))
         row++;
+    spawner->held_at_departures = departures;
+    spawner->extras_held = row;
     if (row >= spawner->content->settings.max_spawned)
         return NOBODY;
     table_use_row(&extras->table, row);

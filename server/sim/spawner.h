@@ -38,6 +38,10 @@ typedef struct {
     Seats seats;
     SeatWatch watch;
     Extras extras;
+
+    /* Not state: while the world's count of departures is this, so many rows of `extras` are known to be held. */
+    uint64_t held_at_departures;
+    uint32_t extras_held;
 } Spawner;
 
 void spawner_init(Spawner *spawner, const Content *content, World *world, Ai *ai);

@@ -1,6 +1,7 @@
 #include "server/sim/transplant.h"
 
 #include "ai/reload.h"
+#include "server/sim/game_link.h"
 #include "world/change/footing.h"
 #include "world/change/rebuild.h"
 #include "world/clock.h"
@@ -86,8 +87,12 @@ static void carry_obstacles(const Transplant *job)
     }
     for (uint32_t row = named_count; row < state->table.rows; row++) {
         EntityId id;
-        if (state->is_present[row] && obstacles_add(world, &state->volume[row], 0.0f, &id) == OBSTACLE_ADDED)
-            world->obstacles.state.goes_at[id.slot] = state->goes_at[row] ? retimed(job, state->goes_at[row]) : 0;
+        if (!state->is_present[row] || obstacles_add(world, &state->volume[row], 0.0f, &id) != OBSTACLE_ADDED)
+            continue;
+        world->obstacles.state.goes_at[id.slot] = state->goes_at[row] ? retimed(job, state->goes_at[row]) : 0;
+        uint64_t game_id = alias_of_obstacle(&job->old->game_link->aliases, old, row);
+        if (game_id != 0)
+            aliases_name_obstacle(&job->sim->game_link->aliases, id, game_id);
     }
     if (world->obstacles.rebuild)
         rebuild_step(world, UINT32_MAX, NULL);
@@ -236,6 +241,7 @@ Sim *sim_transplant(Sim *old, const Content *content, const Level *level, SwapCo
     find_heirs(&job);
     carry_entities(&job);
     carry_combat(&job);
+    game_link_transplant(sim, old);
     ai_carry_keys(sim->ai, old->ai, world, job.match.squads);
 
     *counts = (SwapCounts){.restarted = world_population(world, ENTITY_NPC)};

@@ -5,7 +5,7 @@
  * What matches by name is kept: the day and the hour; NPCs and avatars, with their ids, health, inventories and
  * declared keys; who has died, and when they are due back; doors, lights, obstacles, items on the ground, usables and
  * triggers. Each stands where it stood if there is ground there, or else goes to its spawn. Every brain starts afresh,
- * with nothing perceived, claimed or half done.
+ * with nothing perceived, claimed or half done. The game's server keeps its ids, but must mirror its players again.
  */
 #pragma once
 

@@ -1,5 +1,6 @@
 #include "server/store/tape.h"
 
+#include "server/sim/link_input.h"
 #include "server/store/envelope.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ static const Npcd__Store__Entry__Kind ENTRY_KINDS[] = {
     [INPUT_STEER] = NPCD__STORE__ENTRY__KIND__STEER,     [INPUT_REMOVE] = NPCD__STORE__ENTRY__KIND__REMOVE,
     [INPUT_DEED] = NPCD__STORE__ENTRY__KIND__DEED,       [INPUT_EDIT] = NPCD__STORE__ENTRY__KIND__EDIT,
     [INPUT_COMMAND] = NPCD__STORE__ENTRY__KIND__COMMAND, [INPUT_TALK] = NPCD__STORE__ENTRY__KIND__TALK,
-    [INPUT_REPLY] = NPCD__STORE__ENTRY__KIND__REPLY,
+    [INPUT_REPLY] = NPCD__STORE__ENTRY__KIND__REPLY,     [INPUT_LINK] = NPCD__STORE__ENTRY__KIND__LINK,
 };
 
 static uint32_t bits_of(float value)
@@ -88,6 +89,17 @@ static void write_talk(TapeBytes *bytes, const Input *input)
     append(bytes, &entry);
 }
 
+static void write_link(TapeBytes *bytes, const LinkInput *input)
+{
+    TapeEntry entry = NPCD__STORE__ENTRY__INIT;
+    entry.kind = NPCD__STORE__ENTRY__KIND__LINK;
+    entry.number = input->kind;
+    entry.epoch = input->epoch;
+    entry.serial = input->serial;
+    entry.message = (ProtobufCBinaryData){input->packed.size, (uint8_t *)input->packed.data};
+    append(bytes, &entry);
+}
+
 static void write_input(TapeBytes *bytes, const Input *input)
 {
     assert(input->kind < COUNT_OF(ENTRY_KINDS));
@@ -124,6 +136,8 @@ void tape_write_step(TapeBytes *bytes, Inputs inputs)
             write_command(bytes, input);
         else if (input->kind == INPUT_TALK || input->kind == INPUT_REPLY)
             write_talk(bytes, input);
+        else if (input->kind == INPUT_LINK)
+            write_link(bytes, input->link);
         else
             write_input(bytes, input);
     }
@@ -199,6 +213,18 @@ static TapeItem find_entry(Tape *tape)
     return TAPE_END;
 }
 
+static bool read_link(Tape *tape, const TapeEntry *entry)
+{
+    Bytes packed = {arena_copy(&tape->edits, entry->message.data, entry->message.len, 1), entry->message.len};
+    LinkInput link = {(LinkInputKind)entry->number, entry->epoch, entry->serial,
+                      link_message_unpack(packed, &tape->edits), packed};
+    if (entry->number > LINK_MESSAGE || !link.message)
+        return problem_set(&tape->problem, "at tick %llu the recording has a message from the link that cannot be read",
+                           (unsigned long long)tape->place.tick);
+    ARRAY_PUSH(&tape->inputs, ((Input){INPUT_LINK, .link = arena_copy(&tape->edits, &link, 1, sizeof link)}));
+    return true;
+}
+
 static bool read_input(Tape *tape, const TapeEntry *entry)
 {
     InputKind kind = 0;
@@ -209,6 +235,9 @@ static bool read_input(Tape *tape, const TapeEntry *entry)
                            "at tick %llu the recording has an input that this npcd does not know; use "
                            "a newer npcd",
                            (unsigned long long)tape->place.tick);
+
+    if (kind == INPUT_LINK)
+        return read_link(tape, entry);
 
     Vec3 point = {real_of(entry->x), real_of(entry->y), real_of(entry->z)};
     EntityId entity = {entry->slot, entry->generation};

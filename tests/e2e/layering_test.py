@@ -9,8 +9,8 @@ from product import BUILD, ROOT
 WORLD = ["world/"]
 AI = ["ai/", *WORLD]
 CONFIG = ["config/", *AI]
-SIM = ["server/sim/", "proto/protocol.h", "proto/groups.h", "proto/keys.h", "proto/avatar.h", *CONFIG]
-HOST = ["server/host/", "server/admin/", "server/net/", "server/store/", "proto/", *SIM]
+SIM = ["server/sim/", "proto/protocol.h", "proto/groups.h", "proto/keys.h", "proto/avatar.h", "proto/link.pb-c.h", *CONFIG]
+HOST = ["server/host/", "server/admin/", "server/net/", "server/link/", "server/store/", "proto/", *SIM]
 MAY_INCLUDE = {
     "world/core": ["world/core/"],
     "world": WORLD,
@@ -20,13 +20,14 @@ MAY_INCLUDE = {
     "server/sim": SIM,
     "server/scenario": ["server/scenario/", "server/store/", *SIM],
     "server/net": ["server/net/", "proto/codec.h", "proto/seal.h", *SIM],
+    "server/link": ["server/link/", "server/net/token.h", *SIM],
     "server/store": ["server/store/", *SIM],
     "server/host": HOST,
     "server/admin": HOST,
 }
 
-PURE_FOLDERS = ["world", "ai", "config", "server/sim", "server/scenario", "server/net", "server/store"]
-PURE_LIBRARIES = ["world", "ai", "config", "proto", "sim", "scenario", "net", "store"]
+PURE_FOLDERS = ["world", "ai", "config", "server/sim", "server/scenario", "server/net", "server/link", "server/store"]
+PURE_LIBRARIES = ["world", "ai", "config", "proto", "sim", "scenario", "net", "link", "store"]
 PURE_HEADERS = re.compile(
     r"(assert|errno|float|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?)\.h"
     r"|immintrin\.h|xxhash\.h|yaml\.h|expat\.h|Recast\.h|Detour\w+\.h|algorithm|cmath|cstdlib|cstring|memory|vector"
