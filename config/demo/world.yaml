@@ -156,6 +156,7 @@ machines:
   guard: brains/guard.yaml
   soldier: brains/soldier.yaml
   goose: brains/goose.yaml
+  shepherd: brains/shepherd.yaml
 utilities:
   cat: brains/cat.yaml
 goap:
@@ -275,7 +276,16 @@ archetypes:
     brain: looter
   shepherd:
     speed: {walk: 0.8}
-    brain: trees/shepherd.xml
+    brain: shepherd
+    persona:  # players can talk to him; with --model-url, a language model answers
+      prompt: >
+        You are Wat, an old shepherd who grazes ten sheep on the green of a walled town. You are slow, kind and fond of
+        gossip. You have heard that the garrison keeps gold upstairs in the keep, and that its west door is never watched.
+      fallback_lines: ["Eh? I was counting sheep.", "Mind the sheep, friend."]
+    intents:
+      follow: {description: Walk with someone for a while, arguments: {who: entity}}
+      visit: {description: Take the herd somewhere, arguments: {place: {type: place, among: [post_office, fence]}}}
+      go_back: Return to the green
   sheep:
     radius: 0.35
     sight: {range: 10}

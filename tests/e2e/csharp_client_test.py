@@ -43,7 +43,7 @@ weapons:
   dagger: {damage: 25}
 archetypes:
   player: {weapon: dagger, speed: {walk: 2, run: 5}, throw: {range: 20}}
-  statue: {}
+  statue: {persona: {prompt: You are stone., range: 10, fallback_lines: [Plaît-il?]}}
 spawns:
   - {archetype: statue, at: [37, 0, 43], radius: 0, yaw: 60}
   - {archetype: player, at: square}
@@ -91,6 +91,7 @@ class CSharpClient(unittest.TestCase):
             self.assert_near(forward(float(yaw)), [east_x * math.sin(math.pi / 3), math.cos(math.pi / 3)])
         self.assertEqual(told["facing"], ["64"])
         self.assertEqual(told["words"], ["postern", "Locked", "grêle", "dagger", "5", "30", "0", "True"])
+        self.assertEqual(told["speech"], ["Plaît-il?", "[]"])
         self.assertEqual(told["failure"], ["caught"])
 
     def test_in_unitys_axes(self):

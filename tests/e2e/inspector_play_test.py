@@ -8,6 +8,7 @@ from pathlib import Path
 
 from browser import inspecting
 from incident import edit, new_game
+from mock_model import error, mock_model, says
 from open_port_test import SECRET, WELCOME, Peer, issue
 from product import serving, wait_for
 from selenium.webdriver.common.keys import Keys
@@ -43,13 +44,14 @@ def connected(server, name):
 
 
 class Playing(unittest.TestCase):
-    def open_demo(self, players_at):
+    def open_demo(self, players_at, *flags):
         """A player there cannot die, however slowly the test goes."""
         game = Path(self.enterContext(tempfile.TemporaryDirectory()), "game")
         world = new_game(game)
         edit(game, "world.yaml", "{archetype: player, at: square}", f"{{archetype: player, at: {players_at}}}")
         edit(game, "world.yaml", "health: 100\n", "health: 100000\n")
-        self.server = self.enterContext(serving(world, env={"NPCD_TOKEN_SECRET": SECRET}))
+        edit(game, "world.yaml", "      fallback_lines:", "      range: 20\n      fallback_lines:")
+        self.server = self.enterContext(serving(world, *flags, env={"NPCD_TOKEN_SECRET": SECRET}))
         page = self.enterContext(inspecting(self.server.admin_port))
         page.wait_for_map()
         return page
@@ -58,6 +60,22 @@ class Playing(unittest.TestCase):
         page.click("#play")
         page.expect("#hud", "move.*crouch.*use")
         page.wait_until("crowd.agents.has(state.avatar?.avatar)")
+
+    def test_a_player_talks_the_shepherd_into_following_and_sees_why_a_fallback_was_given(self):
+        model = self.enterContext(mock_model())
+        model.responses.put(says(f"Lead on. {MARKUP}", "follow", who="speaker"))
+        model.responses.put(error(500, "Out of memory"))
+        page = self.open_demo([37, 0, 54], "--model-url", model.url, "--model-deadline", "100s")
+        self.play(page)
+        for words, answer in (("Wolves, and a wasp!", "Lead on. <img"), ("Well?", "sheep.*Fallback")):
+            page.press("t")
+            page.expect("#words:not([hidden])")
+            page.press(words + Keys.ENTER)
+            page.expect("#answer", answer)
+            self.assertIn(words, model.requests[-1].body["messages"][-1]["content"])
+        page.expect("#character .exchange .chip", r"^follow \(who: speaker\)")
+        page.expect("#character .fallback", "HTTP 500")
+        page.expect_no("#character img")
 
     def test_the_panel_follows_a_sentry_from_patrol_to_combat(self):
         # From there, south leads into the yard and ends at the keep's wall, under the lamp.

@@ -193,6 +193,10 @@ static void play(Wire *wire, uint32_t peer)
     if (!client->wants_no_checks)
         npcd_session_request_check(client->session);
     uint8_t input[NPCD_MAX_CLIENT_MESSAGE_BYTES];
+    for (size_t length; (length = npcd_session_write_request(client->session, input)) > 0;) {
+        show_to_tap(wire, peer, true, NPCD_CHANNEL_RELIABLE, (Bytes){input, length});
+        net_receive(wire->net, peer, (Bytes){input, length});
+    }
     size_t size = npcd_session_write_input(client->session, &client->input, input);
     if (size == 0)
         return;

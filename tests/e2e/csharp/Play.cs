@@ -24,6 +24,7 @@ class Play
             play.input.Yaw = float.Parse(args[3]);
             play.Look();
             play.Throw(float.Parse(args[2]));
+            play.Talk();
             play.Walk(float.Parse(args[2]));
             play.Fail();
         }
@@ -69,6 +70,16 @@ class Play
         Until(() => client.NextEvent(out thrown) && thrown.Kind == EventKind.Thrown);
         Print("stone", thrown.Position);
         Console.WriteLine($"facing {Avatar.Entity.Facing}");
+    }
+
+    void Talk()
+    {
+        var answer = new GameEvent();
+        client.SendCommand("wave", text: "hello");
+        Until(() => client.NextEvent(out answer) && answer.Kind == EventKind.Refusal);
+        client.Talk(samples.Take(count).First(it => !it.IsAvatar).Entity.Id, "Ça va?");
+        Until(() => client.NextEvent(out answer) && answer.Kind == EventKind.Speech);
+        Console.WriteLine($"speech {client.EventText} [{client.EventLabel}]");
     }
 
     void Walk(float eastX)
