@@ -6,7 +6,7 @@ actors:
 scenarios:
   with no model he turns to listen, says one of his own lines, and goes back to his herd:
     players:
-      hero: {at: [37, 0, 51], script: [{talk_to: shepherd, words: Good evening.}]}
+      hero: {at: [37, 0, 51], script: [{wait: 500ms}, {talk_to: shepherd, words: Good evening.}]}
     expect:
       - {who: shepherd, within: 1s, said: sheep}
       - {who: shepherd, within: 1s, state: listen, then: [{within: 8s, state: tend}]}
