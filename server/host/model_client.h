@@ -2,7 +2,7 @@
  * POSTs JSON to one URL, several at a time, and never makes its caller wait.
  *
  * libcurl has a thread to itself, and not a share of the loop's: even its multi interface stops to read the system's
- * certificates for each new TLS connection, which takes longer than a tick. All the functions are for one other thread.
+ * certificates for each new TLS connection, which can take 55 ms. All the functions are for one other thread.
  */
 #pragma once
 

@@ -148,6 +148,8 @@ static json_t *describe_situation(const Sim *sim, uint32_t row, json_t *known)
     json_t *situation =
         json_pack("{so so}", "time", json_sprintf("%02u:%02u", minutes / MINUTES_PER_HOUR, minutes % MINUTES_PER_HOUR),
                   "your_state", json_of_text(sim->content->states.items[sim->ai->brains.state[slot]]));
+    if (character->intent_key)
+        json_object_set_new(situation, "your_intent", describe_key(sim, row, character->intent_key));
     float max_health = mind_body(&mind)->fighter.max_health;
     if (max_health > 0.0f)
         json_object_set_new(situation, "your_health",

@@ -26,7 +26,7 @@ PATIENT = ("--model-deadline", "100s")
 UNLIMITED = ("--model-player-rate", "1000000", "--model-total-rate", "1000000")
 WORLD = f"""
 level: builtin:demo/town.obj
-markers: {{well: [40, 0, 40]}}
+markers: {{well: [40, 0, 48]}}
 machines:
   host:
     initial: wait
@@ -128,7 +128,7 @@ class Characters(unittest.TestCase):
             self.release.set()
             self.assertEqual(self.hear(self.client), "J'y vais, l'été est là.")
             host = self.client.replica.entities
-            step_until(self.client, lambda: math.dist(self.client.position(host[0]), [40, 0, 40]) < 1)
+            step_until(self.client, lambda: math.dist(self.client.position(host[0]), [40, 0, 48]) < 1)
             model.responses.put(says("You again.", "greet", who="speaker", warmth=0.5, **{"from": HERE}))
             self.assertEqual(self.say("Thanks."), "You again.")
             self.client.command("wave", text="hi", x=1, amount=2)
@@ -155,11 +155,11 @@ class Characters(unittest.TestCase):
         huge = "a" * 10_000_000
         with mock_model() as model, mock_model() as elsewhere:
             cases = [
+                ("unreachable", Response(status=0)),
                 ("http_error", error(401, f"Incorrect API key provided: {KEY}")),
                 ("http_error", error(400, f"What is {KEY[3:20]}?")),
                 ("http_error", error(500, "The server had an error")),
                 ("http_error", Response(status=307, headers={"Location": f"{elsewhere.url}/chat/completions"})),
-                ("unreachable", Response(status=0)),
                 ("too_large", says(huge)),
                 ("too_large", says(huge[:5000])),
                 ("too_large", completion('{"intent": null, "line": "And th', "length")),

@@ -69,7 +69,8 @@ SERVER = {
         slot_steps: [4, 296] groups: [0, 4095] identity: [7, 1] motion: [234, 50, 322, 150, 0, -20, 2] facing: 64
         state: 1 gait: 2 look: 250 keys: [4, 4, 75, 10, 4294967287] link: 2 health: [40, 100] target: [5, 2]
         action: [1, 990, 30, 2, 3, 1, 5, 2] wielded: 1 pose: [10, 0, -10, 1, 0] is_held: true
-        check { first_slot: 1 end_slot: 400 skipped_slots: 9 sum: %d } }""" % entity_hash(),
+        check { first_slot: 1 end_slot: 400 skipped_slots: 9 sum: %d } }"""
+    % entity_hash(),
     "held": "snapshot { sequence: 4 tick: 1001 input_sequence: 2 inputs_assumed: 1 pose: [7, 0, 8, 1, 0] }",
     "events": """events { tick: 1000 missed: 2 events { kind: 2 name: 1 actor_slot: 300 actor_generation: 7
         subject_slot: 5 subject_generation: 2 x: 1 y: 2 z: 3 amount: 25 } }""",

@@ -12,7 +12,10 @@ states:
     do: ../trees/shepherd.xml
   listen:
     do: [{Face: {target: {speaker}}}, {Wait: 6s}]
-    to: tend
+    to:
+      - follow: {on: done, when: intent == 'follow'}
+      - visit: {on: done, when: intent == 'visit'}
+      - tend
   follow:
     do: {Follow: {target: {intent_who}, keep_following: true}}
     to: [{tend: {after: 1min}}, tend]

@@ -17,6 +17,7 @@ scenarios:
         at: [37, 0, 51]
         script:
           - {talk_to: shepherd, words: Wolves! Come with me., reply: Lead on!, intent: follow, arguments: {who: hero}}
+          - {talk_to: shepherd, words: Fine weather., reply: For some.}
           - walk_to: [40, 0, 30]
           - wait_until: {who: shepherd, that: distance(hero) < 3}
           - {talk_to: shepherd, words: My mistake., reply: Hmph., intent: go_back}
@@ -34,5 +35,6 @@ scenarios:
         at: [37, 0, 51]
         script:
           - {talk_to: shepherd, words: A parcel has come., reply: At last., intent: visit, arguments: {place: post_office}}
+          - {talk_to: shepherd, words: Hurry., reply: All in good time.}
     expect:
       - {who: shepherd, within: 90s, state: visit, that: distance('post_office') < 3}
