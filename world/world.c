@@ -214,10 +214,15 @@ void world_apply(World *world, const Command *command)
     }
 }
 
+void world_sort_into_grid(World *world)
+{
+    grid_build(&world->grid, world->entities.position, world->entities.is_on_site, world->entities.table.rows);
+}
+
 void world_begin_tick(World *world, Executor *executor)
 {
     obstacles_step(world, executor);
-    grid_build(&world->grid, world->entities.position, world->entities.is_on_site, world->entities.table.rows);
+    world_sort_into_grid(world);
 }
 
 void world_plan_paths(World *world, Executor *executor)

@@ -121,6 +121,9 @@ void world_go_via(World *world, uint32_t slot, const NavPoint *via);
 /* Keeps a move from being given a route in the next tick, as a via may be coming. */
 void world_hold_route(World *world, uint32_t slot);
 
+/* Each tick begins with this. It is for looking at a world that has had none yet. */
+void world_sort_into_grid(World *world);
+
 /* The world's phases of a tick, in order. */
 void world_begin_tick(World *world, Executor *executor); /* after inputs, before thinking */
 void world_plan_paths(World *world, Executor *executor);

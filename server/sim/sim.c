@@ -90,6 +90,7 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
 void sim_populate(Sim *sim)
 {
     spawner_populate(&sim->spawner);
+    world_sort_into_grid(sim->world);
     sim_publish_afresh(sim);
 }
 

@@ -198,5 +198,5 @@ void world_redefine(World *world, const WorldDef *def, const uint16_t *archetype
 
     /* The searches that go on point to the old rules. */
     planner_restore(world);
-    grid_build(&world->grid, world->entities.position, world->entities.is_on_site, world->entities.table.rows);
+    world_sort_into_grid(world);
 }
