@@ -131,6 +131,8 @@ static json_t *describe_network(const Server *server)
     json_object_set_new(network, "snapshots", count(stats.snapshots));
     json_object_set_new(network, "snapshot_bytes", count(stats.snapshot_bytes));
     json_object_set_new(network, "deeds", count(stats.deeds));
+    json_object_set_new(network, "requests", count(stats.requests));
+    json_object_set_new(network, "requests_refused", count(stats.requests_refused));
     json_object_set_new(network, "events", count(stats.events));
     json_object_set_new(network, "events_dropped", count(stats.events_dropped));
     json_object_set_new(network, "dropped_datagrams", count(udp_dropped_datagrams(server->udp)));
@@ -192,6 +194,7 @@ static HttpResponse answer_status(const Call *call)
     json_object_set_new(status, "squads", describe_squads(sim));
     json_object_set_new(status, "tokens", describe_tokens(sim));
     json_object_set_new(status, "combat", describe_combat(sim));
+    json_object_set_new(status, "talk", talk_desk_describe(admin->server ? admin->server->talk_desk : NULL, sim));
     return (HttpResponse){HTTP_OK, status};
 }
 
