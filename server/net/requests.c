@@ -33,7 +33,7 @@ static bool take_turn(const Net *net, RequestQueue *queue)
 {
     double now_s = (double)net->published->tick / net->content->settings.tick_rate;
     double interval_s = (double)net->speed / NPCD_REQUESTS_PER_S;
-    double paid_s = fmax(queue->paid_s, now_s) + interval_s;
+    double paid_s = (queue->paid_s > now_s ? queue->paid_s : now_s) + interval_s;
     if (queue->count == NPCD_MAX_WAITING_REQUESTS || paid_s > now_s + (NPCD_MAX_WAITING_REQUESTS + 0.5) * interval_s)
         return false;
     queue->paid_s = paid_s;

@@ -74,7 +74,7 @@ static json_t *json_message(const char *role, json_t *value)
 
 static json_t *tenths(double value)
 {
-    return json_of_real(round(value * 10.0) / 10.0);
+    return json_of_real(floor(value * 10.0 + 0.5) / 10.0);
 }
 
 static json_t *describe_position(Vec3 position)
@@ -99,8 +99,8 @@ static bool takes_positions(const Character *character)
 
 static json_t *describe_person(const Sim *sim, const Mind *mind, const char *name, const Belief *belief)
 {
-    const Allegiance *own = &mind_body(mind)->allegiance;
-    const Allegiance *theirs = &world_body(sim->world, belief->id.slot)->allegiance;
+    const Allegiance *own = mind_allegiance(mind);
+    const Allegiance *theirs = world_allegiance(sim->world, belief->id.slot);
     const Contact *contact = mind_contact(mind, belief->id);
     const char *kind = sim->content->archetypes.items[sim->world->entities.archetype[belief->id.slot]];
     const char *stance = are_enemies(own, theirs) ? "enemy" : are_allies(own, theirs) ? "ally" : "neutral";

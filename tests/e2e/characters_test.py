@@ -194,7 +194,7 @@ class Characters(unittest.TestCase):
                 self.assertEqual((len(model.requests), elsewhere.requests), (len(cases), []))
                 self.assertGreater(self.server.get("/v1/status")["talk"]["model"]["retry_in_s"], 2000)
                 self.assertEqual(sum(self.outcomes().values()), len(cases) + 1)
-                routes = json.loads(run("ctl", "openapi").stdout)["paths"]
+                routes = json.loads((ROOT / "docs/openapi.json").read_text())["paths"]
                 shown += [fetch(self.server.admin_port, route) for route in routes if "get" in routes[route]]
 
         self.assertEqual(model.requests[0].headers["Authorization"], f"Bearer {KEY}")

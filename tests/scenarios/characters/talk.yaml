@@ -30,7 +30,7 @@ archetypes:
       prompt: You keep an inn.
       range: 4
       max_line_length: 30
-      fallback_lines: [Eh?]
+      fallback_lines: ["Eh?"]
       fallback_intent: shrug
       refused_words: [darn, as an AI]
     intents:
@@ -71,10 +71,10 @@ scenarios:
     players:
       guest:
         script:
-          - {talk_to: host, words: Who?, reply: You., intent: point, arguments: {at: guest}}
-          - {talk_to: host, words: Why?, reply: Well., intent: shrug}
+          - {talk_to: host, words: "Who?", reply: You., intent: point, arguments: {at: guest}}
+          - {talk_to: host, words: "Why?", reply: Well., intent: shrug}
           - wait: 500ms
-          - {talk_to: host, words: How?, reply: Well., intent: shrug}
+          - {talk_to: host, words: "How?", reply: Well., intent: shrug}
     expect:
       - {who: host, within: 1s, that: intent_at == guest, then: [{within: 3s, that: "shrugs == 2 && !intent_at"}]}
 
@@ -116,7 +116,7 @@ scenarios:
       bandit: {at: [10, 0, 16], radius: 0}
     players:
       guest:
-        script: [{wait: 1s}, {talk_to: host, words: Who?, reply: Him!, intent: point, arguments: {at: bandit}}]
+        script: [{wait: 1s}, {talk_to: host, words: "Who?", reply: Him!, intent: point, arguments: {at: bandit}}]
     expect: [{who: host, within: 2s, that: intent_at == bandit}]
 
   a refused word within another is no matter, and a long line is cut after a sentence or a word:
@@ -138,17 +138,17 @@ scenarios:
       guest:
         at: [10, 0, 15]
         script:
-          - {talk_to: host, words: Hello?, refused: too_far}
-          - {talk_to: statue, words: Hello?, refused: unable}
+          - {talk_to: host, words: "Hello?", refused: too_far}
+          - {talk_to: statue, words: "Hello?", refused: unable}
           - wait: 1s
-          - {talk_to: host, words: Hello?, refused: no_target}
+          - {talk_to: host, words: "Hello?", refused: no_target}
           - leave
     expect: [{who: guest, within: 2s, not_before: 1s, present: false}]
 
   one who dies before the reply says nothing:
     steps: [{at: 100ms, kill: host}]
     players:
-      guest: {script: [{talk_to: host, words: Hello?, reply: Boo., outcome: abandoned}, leave]}
+      guest: {script: [{talk_to: host, words: "Hello?", reply: Boo., outcome: abandoned}, leave]}
     expect:
       - {who: host, for: 1s, never: {said: Boo}}
       - {who: host, for: 1s, never: {said: Eh}}
