@@ -203,7 +203,7 @@ void characters_read(const Loader *loader)
         if (persona)
             character->persona = read_persona(loader, persona, character);
         content->brains.items[i].character = character;
-        if (character->intent_count > 0 && !yaml_find(node, "brain"))
+        if (intents && !yaml_find(node, "brain"))
             diagnostics_warning(loader->diagnostics, intents->key_at,
                                 "'%s' has no brain to carry out its intents; add 'brain'", node->key);
     }

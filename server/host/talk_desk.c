@@ -60,7 +60,8 @@ struct TalkDesk {
 
     /* Each request puts its player, and everyone, in debt until a time. */
     double *player_paid_s, total_paid_s;
-    double retry_at_s, warned_s;
+    double retry_at_s;
+    double quiet_until_s[TALK_OUTCOME_COUNT]; /* in the log */
 
     uint64_t requests, responses;
     double response_s; /* all of theirs together */
@@ -97,7 +98,6 @@ TalkDesk *talk_desk_open(const ModelOptions *options, uint32_t max_players, Prob
 {
     TalkDesk *desk = memory_alloc(1, sizeof *desk);
     desk->options = *options;
-    desk->warned_s = -WARNS_EVERY_S;
     if (!options->url) {
         if (options->name || options->key_file)
             log_warning("no language model will be used; give --model-url");
@@ -195,9 +195,9 @@ static void note_response(TalkDesk *desk, const Errand *errand, const ModelRespo
         double wait_s = fmin(fmax((double)response->retry_after_s, USUAL_RETRY_AFTER_S), LONGEST_RETRY_AFTER_S);
         desk->retry_at_s = fmax(desk->retry_at_s, now + wait_s);
     }
-    if (answer->outcome == TALK_ANSWERED || now < desk->warned_s + WARNS_EVERY_S)
+    if (answer->outcome == TALK_ANSWERED || now < desk->quiet_until_s[answer->outcome])
         return;
-    desk->warned_s = now;
+    desk->quiet_until_s[answer->outcome] = now + WARNS_EVERY_S;
     log_warning("no reply from the model at %s (%s): %s%s%s", desk->address.origin, TALK_OUTCOME_NAMES[answer->outcome],
                 answer->outcome == TALK_LATE ? "use a faster one, or raise --model-deadline" : answer->text,
                 answer->complaint.bytes[0] ? "; it says: " : "", answer->complaint.bytes);

@@ -156,8 +156,8 @@ class Characters(unittest.TestCase):
         with mock_model() as model, mock_model() as elsewhere:
             cases = [
                 ("unreachable", Response(status=0)),
-                ("http_error", error(401, f"Incorrect API key provided: {KEY}")),
                 ("http_error", error(400, f"What is {KEY[3:20]}?")),
+                ("http_error", error(401, f"Incorrect API key provided: {KEY}")),
                 ("http_error", error(500, "The server had an error")),
                 ("http_error", Response(status=307, headers={"Location": f"{elsewhere.url}/chat/completions"})),
                 ("too_large", says(huge)),
@@ -198,7 +198,8 @@ class Characters(unittest.TestCase):
                 shown += [fetch(self.server.admin_port, route) for route in routes if "get" in routes[route]]
 
         self.assertEqual(model.requests[0].headers["Authorization"], f"Bearer {KEY}")
-        self.assertIn("HTTP 401; check the key", self.server.log)
+        self.assertIn("(http_error): HTTP 400\n", self.server.log)
+        self.assertIn("HTTP 401; check the key", json.dumps(shown))
         stored = [self.folder / "bad.npcdrec", *(self.folder / "state").glob("*.npcd*")]
         kept = b"".join(part[3] for path in stored for part in unpack(path)[1])
         self.assertTrue(len(stored) > 1 and b"Darn you." in kept)
