@@ -1,5 +1,8 @@
 #include "ai/ai.h"
 
+#include "ai/lua/rulings.h"
+#include "ai/lua/scripting.h"
+#include "ai/lua/turns.h"
 #include "ai/news.h"
 #include "ai/plan/queue.h"
 #include "ai/probe.h"
@@ -61,6 +64,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     ai->outbox_count = divide_round_up(world->capacity, AGENTS_PER_OUTBOX) + 1;
     ai->outboxes = memory_alloc(ai->outbox_count, sizeof(Outbox));
     ai->news = news_create(def);
+    ai->scripting = scripting_create(ai, world);
     return ai;
 }
 
@@ -76,6 +80,7 @@ void ai_destroy(Ai *ai)
 {
     ai_drop_journals(ai);
     free(ai->query_trace);
+    scripting_destroy(ai->scripting);
     news_destroy(ai->news);
     senses_release(ai);
     influence_map_destroy(ai->influence);
@@ -103,6 +108,7 @@ void ai_list_tables(Ai *ai, TableSet *tables)
     squads_list_tables(&ai->squad_state, tables);
     table_set_add(tables, &ai->world.table);
     claims_list_tables(&ai->claims, tables);
+    scripting_list_tables(ai->scripting, tables);
 }
 
 static Tick regular_turn(const BrainDef *def, const World *world, uint32_t slot, Tick earliest)
@@ -128,6 +134,7 @@ void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad)
     brain_init_memory(def, &ai->def.schema, ai_memory(ai, id.slot));
     senses_attach(ai, world, id.slot);
     squads_join(ai, world, id);
+    scripting_attach(ai->scripting, id.slot);
 
     if (ai->journals && ai->journals[id.slot]) {
         free(ai->journals[id.slot]);
@@ -170,6 +177,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .influence = ai->influence,
         .held_spots = &ai->spots.held,
         .claims = &ai->claims,
+        .scripting = ai->scripting,
         .journal = ai->journals ? ai->journals[slot] : NULL,
     };
 }
@@ -184,7 +192,7 @@ static void remember(Brains *brains, const Mind *mind)
     brains->last_ticket[slot] = mind->last_ticket;
 }
 
-static void think(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
+void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
 {
     Mind mind = ai_mind(ai, world, slot, outbox);
     const Program *program = mind.def->program;
@@ -211,18 +219,16 @@ static void think_chunk(void *context, Chunk slots)
 {
     Ai *ai = ((Thinking *)context)->ai;
     const World *world = ((Thinking *)context)->world;
-    const Entities *entities = &world->entities;
     Outbox *outbox = &ai->outboxes[slots.index];
     Tick now = world_tick(world);
 
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (ai->brains.wake_tick[slot] > now && entities->stirred_until[slot] <= now)
-            continue;
-        if (entities->kind[slot] != ENTITY_NPC || entities->is_dead[slot] || !def_of(ai, world, slot)->program)
+        const Program *program = ai_program_due(ai, world, slot);
+        if (!program || program->is_scripted)
             continue;
 
         if (outbox_has_room_for_a_thought(outbox)) {
-            think(ai, world, slot, outbox);
+            ai_take_turn(ai, world, slot, outbox);
         } else {
             ai->brains.wake_tick[slot] = now;
             outbox->stats.thoughts_deferred++;
@@ -240,6 +246,8 @@ void ai_think(Ai *ai, const World *world, Executor *executor)
     influence_map_step(ai->influence, ai, world);
     phase_begin(&world->phases, TICK_THINKING);
     parallel_for(executor, ai->brains.table.rows, AGENTS_PER_OUTBOX, think_chunk, &(Thinking){ai, world});
+    if (ai->scripting)
+        turns_think(ai, world);
 }
 
 static bool is_about_a_claim(const Request *request)
@@ -264,6 +272,8 @@ static void apply_request(Ai *ai, World *world, const Request *request, bool may
             senses_spread_call(ai, world, request);
     } else if (request->kind != REQUEST_DESPAWN) {
         news_apply(ai, world, request);
+        if (request->kind == REQUEST_RAISE)
+            rulings_on_event(ai->scripting, world, request->event, request->actor, &request->particulars);
     } else if (may_despawn) {
         ai_despawn(ai, world, request->actor);
     }
@@ -345,9 +355,15 @@ static void take_in_death(Ai *ai, World *world, EntityId id)
     ai->brains.state[id.slot] = 0;
 }
 
-void ai_perceive(Ai *ai, World *world)
+void ai_raise(Ai *ai, const World *world, EntityId id, Scope audience, EventId event)
 {
-    for (uint32_t i = 0; i < world->happenings.count; i++) {
+    uint32_t squad = audience == SCOPE_SQUAD ? ai->brains.squad[id.slot] : 0;
+    news_apply(ai, world, &(Request){REQUEST_RAISE, id, squad, .event = event, .audience = audience});
+}
+
+static void take_in_happenings(Ai *ai, World *world, uint32_t first)
+{
+    for (uint32_t i = first; i < world->happenings.count; i++) {
         const Happening *happening = &world->happenings.items[i];
         if (happening->kind == HAPPENED_DEATH) {
             take_in_death(ai, world, happening->subject);
@@ -355,18 +371,33 @@ void ai_perceive(Ai *ai, World *world)
             senses_take_in(ai, world, happening);
         } else if (happening->kind == HAPPENED_EVENT) {
             Scope audience = entity_id_is_nobody(happening->subject) ? SCOPE_WORLD : SCOPE_AGENT;
-            news_apply(ai, world,
-                       &(Request){REQUEST_RAISE, happening->subject, .event = happening->name, .audience = audience});
+            ai_raise(ai, world, happening->subject, audience, happening->name);
         }
     }
-    phase_begin(&world->phases, TICK_SQUADS);
-    squads_step(ai, world);
+}
+
+static void finish_perceiving(Ai *ai, const World *world)
+{
     news_deliver(ai, world);
     news_forget_departed(ai, world, NULL);
 
     /* Layers may have been read since the outboxes were emptied, and they must hold nothing between ticks. */
     for (uint32_t i = 0; ai->influence && i < ai->outbox_count; i++)
         influence_map_charge(ai->influence, &ai->outboxes[i].cells);
+}
+
+void ai_perceive(Ai *ai, World *world)
+{
+    take_in_happenings(ai, world, 0);
+    phase_begin(&world->phases, TICK_SQUADS);
+    squads_step(ai, world);
+    finish_perceiving(ai, world);
+}
+
+void ai_take_in(Ai *ai, World *world, uint32_t first_happening)
+{
+    take_in_happenings(ai, world, first_happening);
+    finish_perceiving(ai, world);
 }
 
 bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)

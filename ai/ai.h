@@ -2,7 +2,8 @@
  * The agents' brains, and who thinks when.
  *
  * Thinking reads the world and the shared boards, and writes only the agent's own row, so it runs in parallel. What
- * agents want done is queued, and applied later in the same tick, in slot order.
+ * agents want done is queued, and applied later in the same tick, in slot order. Those whose brains call Lua think
+ * afterwards, on one thread; see lua/turns.h.
  */
 #pragma once
 
@@ -71,8 +72,9 @@ typedef struct Ai {
     WorldBoard world;
     Claims claims;
     Spots spots;
-    InfluenceMap *influence; /* NULL if there are no layers */
-    Detours *detours;        /* the same */
+    InfluenceMap *influence;     /* NULL if there are no layers */
+    Detours *detours;            /* the same */
+    struct Scripting *scripting; /* NULL if there are no scripts */
 
     /* Not state: these are empty between ticks, or change no result. */
     Outbox *outboxes;
@@ -113,6 +115,12 @@ void ai_mark_unwary(const Ai *ai, World *world, EntityId avatar);
 /* After all else in a tick: takes in the world's happenings. The brains of those who have died are halted. */
 void ai_perceive(Ai *ai, World *world);
 
+/* The same for those from this one on, which came later still. */
+void ai_take_in(Ai *ai, World *world, uint32_t first_happening);
+
+/* Sends an event to an agent, its squad or everyone, with the next news. For the last, `id` may be nobody. */
+void ai_raise(Ai *ai, const World *world, EntityId id, Scope audience, EventId event);
+
 /* Whether an NPC could be killed silently just now. */
 bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id);
 
@@ -149,6 +157,20 @@ static inline Tick staggered_turn(const World *world, uint32_t slot, float rate_
     uint32_t period = max_u32((uint32_t)((float)world->def.tick_rate / rate_hz + 0.5f), 1);
     return earliest + (period - (earliest + slot) % period) % period;
 }
+
+/* The program of an agent that has a reason to think in this tick, or else NULL. */
+static inline const Program *ai_program_due(const Ai *ai, const World *world, uint32_t slot)
+{
+    const Entities *entities = &world->entities;
+    Tick now = world_tick(world);
+    if (ai->brains.wake_tick[slot] > now && entities->stirred_until[slot] <= now)
+        return NULL;
+    bool can_think = entities->kind[slot] == ENTITY_NPC && !entities->is_dead[slot];
+    return can_think ? ai->def.brains[entities->archetype[slot]].program : NULL;
+}
+
+/* One turn of such an agent. The outbox must have room for a thought. */
+void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox);
 
 /* What an agent begins a turn with. */
 Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox);

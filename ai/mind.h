@@ -40,6 +40,7 @@ typedef struct Mind {
     const struct InfluenceMap *influence;
     const struct HeldSpots *held_spots;
     const struct Claims *claims;
+    struct Scripting *scripting;     /* NULL unless the world has scripts */
     struct Journal *journal;         /* NULL unless decisions are being kept */
     const Breakpoints *breakpoints;  /* NULL unless some are set, and it is thinking */
     const struct Onlooker *onlooker; /* NULL outside a rehearsal */

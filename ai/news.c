@@ -87,6 +87,14 @@ void news_apply(Ai *ai, const World *world, const Request *request)
     }
 }
 
+void news_note_change(Ai *ai, const World *world, uint32_t slot, const Key *key)
+{
+    if (key->scope == SCOPE_AGENT)
+        news_wake_watcher(ai, world, slot, key->watch_bit);
+    else
+        post_changes(ai, key->scope, ai->brains.squad[slot], key->watch_bit);
+}
+
 void news_deliver(Ai *ai, const World *world)
 {
     News *news = ai->news;

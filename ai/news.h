@@ -14,6 +14,9 @@ void news_destroy(struct News *news);
 /* Any but REQUEST_CALL and REQUEST_DESPAWN. */
 void news_apply(Ai *ai, const World *world, const Request *request);
 
+/* A key has been changed in place, on the board of the agent in this slot, or its squad's, or the world's. */
+void news_note_change(Ai *ai, const World *world, uint32_t slot, const Key *key);
+
 /* Wakes those whom the news concerns. */
 void news_deliver(Ai *ai, const World *world);
 

@@ -35,6 +35,14 @@ typedef enum {
     REQUEST_GIVE_BACK,
 } RequestKind;
 
+/* What a script sends with an event, for the rules. All zero is nothing. */
+typedef struct {
+    EntityId target;
+    Vec3 point;
+    float amount;
+    bool has_point;
+} Particulars;
+
 /* A command to the brains' own shared state, as against the world. */
 typedef struct {
     RequestKind kind;
@@ -46,6 +54,7 @@ typedef struct {
     union {
         char text[MAX_DECLARED_TEXT_BYTES];
         SquadRequest to_squad;
+        Particulars particulars; /* of a REQUEST_RAISE */
     };
 
     EventId event;
@@ -74,7 +83,11 @@ typedef struct Outbox {
     Fault faults[MAX_FAULTS_KEPT];
     CellNotes cells;
     BreakHit hit;
+    bool is_scratch; /* an onlooker's, which is thrown away */
 } Outbox;
+
+/* Its first so many commands and requests are in slot order, and so are the rest. It puts all in that order. */
+void outbox_merge(Outbox *outbox, uint32_t command_count, uint32_t request_count, Outbox *spare);
 
 /* An agent that finds no room thinks on the next tick instead. */
 static inline bool outbox_has_room_for_a_thought(const Outbox *outbox)

@@ -48,6 +48,7 @@ void probe_listen(const Ai *ai, const World *world, EntityId id, Listener *liste
     mind.memory = memory_copy(mind.memory, ai->brains.table.wide_cell_bytes, 1);
     mind.boards[SCOPE_AGENT] = mind.memory;
     mind.outbox = memory_alloc(1, sizeof(Outbox));
+    mind.outbox->is_scratch = true;
     mind.journal = NULL;
     tell_of(mind.def->program->root, 0, &mind, listener);
     free(mind.outbox);
@@ -97,7 +98,6 @@ bool probe_write(Ai *ai, const World *world, EntityId id, const Key *key, Value 
 
 void probe_raise(Ai *ai, const World *world, EntityId id, Scope audience, EventId event)
 {
-    uint32_t squad = audience == SCOPE_SQUAD ? ai->brains.squad[id.slot] : 0;
-    news_apply(ai, world, &(Request){REQUEST_RAISE, id, squad, .event = event, .audience = audience});
+    ai_raise(ai, world, id, audience, event);
     news_deliver(ai, world);
 }

@@ -24,6 +24,7 @@ typedef struct {
     const Key *const *entity_keys;
     uint32_t entity_key_count;
 
+    bool is_scripted; /* it calls Lua, so its agents think on one thread */
     bool has_events;
     EventSet events;        /* those that it waits for */
     uint32_t events_offset; /* of an EventSet of those that have come since its last turn */
@@ -72,6 +73,7 @@ typedef struct {
     uint32_t query_budget; /* work on position queries in each tick; 0 if no brain runs one */
     NameList archetypes, states, events, squads;
     Venues venues;
+    const struct LuaScripts *scripts; /* NULL if there are none */
 } AiDef;
 
 /* The events that have come for an agent whose program has some. */

@@ -1,6 +1,7 @@
 #include "ai/reload.h"
 
 #include "ai/catalog.h"
+#include "ai/lua/scripting.h"
 #include "world/core/memory.h"
 
 #include <string.h>
@@ -248,6 +249,7 @@ void ai_carry_over(Ai *to, Ai *from, const World *world, const Renumbering *numb
     influence_map_carry_over(to->influence, from->influence, has_same_numbers);
     detours_carry_over(to, from, has_same_numbers);
     squads_carry_over(to, from, world, numbers->squads);
+    scripting_carry_over(to->scripting, from->scripting, numbers->archetypes);
     move_journals(to, from);
     to->outboxes[0].stats = ai_stats(from);
     to->sense_stats = from->sense_stats;

@@ -60,6 +60,8 @@ typedef struct {
     void (*bind)(void *ports, const Binder *binder);
     /* While it runs, on a copy of the agent's memory, and with ports as for a halt. May be NULL. */
     void (*explain)(const TaskCall *call, Listener *listener);
+
+    const struct Scripted *scripted; /* NULL for one of npcd's own */
 } TaskType;
 
 /* The scripts that any node may carry, in the order in which they are tried. */

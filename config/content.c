@@ -4,6 +4,7 @@
 #include "config/level/place.h"
 #include "config/level/section.h"
 #include "config/lint/lint.h"
+#include "config/lua/scripts.h"
 #include "config/replicated.h"
 #include "config/tactics/layers.h"
 #include "config/tactics/squads.h"
@@ -15,7 +16,7 @@ enum { MAX_TEXT_FILE_MB = 16 };
 static const char *const SECTIONS[] = {
     "level",     "settings", "constants",      "blackboard", "machines", "utilities", "goap",    "htn",
     "schedules", "venues",   "factions",       "archetypes", "spawns",   "silence",   "weapons", "items",
-    "pickups",   "usables",  "trigger_events", "influence",  "queries",  "squads",    "tokens"};
+    "pickups",   "usables",  "trigger_events", "influence",  "queries",  "squads",    "tokens",  "scripts"};
 
 bool loader_fetch(const Loader *loader, const char *path, Location at, Bytes *bytes)
 {
@@ -97,6 +98,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     content->silence = yaml_find(root, "silence");
     constants_read(loader, yaml_find(root, "constants"));
     blackboard_read(loader, yaml_find(root, "blackboard"), sensed_keys_read(loader, yaml_find(root, "archetypes")));
+    scripts_load(loader, yaml_find(root, "scripts"));
     venues_read(loader, yaml_find(root, "venues"));
     named_brains_read(loader, root);
     items_read(loader, root);
@@ -200,6 +202,7 @@ void content_destroy(Content *content)
     free(content->item_rules.items);
     free(content->squads.items);
     free(content->constants.items);
+    free(content->script_mentions.items);
     free(content->programs.items);
     free(content->tree_files.items);
     free(content->named_brains.items);

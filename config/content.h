@@ -57,6 +57,13 @@ typedef struct {
     bool is_built;
 } NamedBrain;
 
+/* A use of a key or of a global by a script, which may deserve a warning. */
+typedef struct {
+    uint32_t kind; /* a NameUseKind; see lua/bytecode.h */
+    const char *name;
+    Location at;
+} ScriptMention;
+
 typedef struct {
     Arena arena;
     Settings settings;
@@ -79,7 +86,10 @@ typedef struct {
 
     ARRAY_OF(Item) item_rules; /* by item */
     CombatRules combat;        /* points into those and the lists of names, as `ai` does */
-    EventSet prop_events;      /* those that items, usables and triggers raise */
+    EventSet prop_events;      /* those that items, usables, triggers and scripts raise */
+
+    ARRAY_OF(ScriptMention) script_mentions;
+    bool has_broken_scripts; /* so a name that is not known may be one that they were to define */
 
     ARRAY_OF(Constant) constants;
     ARRAY_OF(const Program *) programs; /* each once, however many archetypes have it */

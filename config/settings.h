@@ -34,6 +34,7 @@ typedef struct {
     uint32_t squad_budget;
     uint32_t plan_budget;
     uint32_t query_budget;
+    uint32_t script_instructions, script_bytes, script_budget;
     uint32_t max_dropped_items;
     bool has_friendly_fire;
     float day_length_s;

@@ -37,7 +37,10 @@ static bool has_effects(const Expression *expression)
         if (has_effects(expression->operands[i]))
             return true;
     }
-    return operator_assigns(expression->op) || (expression->op == OP_CALL && expression->function->draws);
+
+    /* A formula that meets an error has the statement evaluated again, and a script's steps would be spent twice. */
+    const Function *function = expression->op == OP_CALL ? expression->function : NULL;
+    return operator_assigns(expression->op) || (function && (function->draws || function->scripted));
 }
 
 static bool is_only_numbers(TypeSet types)

@@ -42,6 +42,7 @@ TypeSet parameter_types(ParameterKind kind)
         return TYPES_ENTITY;
     case PARAMETER_PLACE:
         return TYPES_PLACE;
+    case PARAMETER_TEXT:
     case PARAMETER_STATE:
         return TYPES_TEXT;
     default:
@@ -65,6 +66,6 @@ bool function_call(const Function *function, Value *arguments, uint32_t count, M
         else if (kind == PARAMETER_PLACE && argument->type == VALUE_ENTITY)
             *argument = value_position(beliefs_position(mind, argument->entity));
     }
-    *result = function->evaluate(&(FunctionCall){arguments, count, mind});
-    return true;
+    *result = function->evaluate(&(FunctionCall){arguments, count, mind, function, problem});
+    return result->type != VALUE_NONE;
 }

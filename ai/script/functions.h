@@ -10,6 +10,7 @@
 typedef enum {
     PARAMETER_NONE,
     PARAMETER_NUMBER, /* passed as a real */
+    PARAMETER_TEXT,
     PARAMETER_ENTITY,
     PARAMETER_PLACE, /* an entity, a position or a marker's name; passed as a position, which may be NOWHERE */
 
@@ -31,12 +32,14 @@ typedef struct {
     const Value *arguments;
     uint32_t count;
     Mind *mind;
+    const struct Function *function;
+    Problem *problem; /* only a script's function can fail, and then gives VALUE_NONE */
 } FunctionCall;
 
 typedef struct Function {
     const char *name;
     const char *usage; /* as the manual shows it */
-    const char *help;
+    const char *help;  /* starts with "whether" if it gives a truth, which scripts then get as a boolean */
     TypeSet gives;
     Value (*evaluate)(const FunctionCall *call);
     ParameterKind parameters[MAX_OPERANDS];
@@ -45,6 +48,7 @@ typedef struct Function {
     bool is_unsteady; /* its value can change with no key, event or argument changing */
     bool draws;       /* a random number */
     bool needs_world;
+    const struct Scripted *scripted; /* NULL for one of npcd's own */
 } Function;
 
 typedef struct {

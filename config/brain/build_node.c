@@ -1,6 +1,7 @@
 /* From an element to a task: which type it is, and its children. */
 #include "ai/catalog.h"
 #include "config/brain/builder.h"
+#include "config/lua/scripts.h"
 #include "config/suggest.h"
 
 #include <string.h>
@@ -28,15 +29,18 @@ static const TaskType *find_type(const Builder *builder, const char *name)
         if (strcmp(name, VERSION_3_NAMES[i][0]) == 0)
             name = VERSION_3_NAMES[i][1];
     }
-    const TaskType *type = catalog_find(name);
+    const TaskType *type = content_find_task(builder->content, name);
     return type && (!builder->trusts_foreign_nodes || catalog_origin(type) == ORIGIN_STANDARD) ? type : NULL;
 }
 
 static void report_unknown(Builder *builder, const Site *site, const XmlElement *element, const char *name)
 {
+    builder->is_incomplete = true;
+    if (builder->content->has_broken_scripts)
+        return;
     Suggestion suggestion = {.unknown = name};
-    for (uint32_t i = 0; catalog_at(i); i++)
-        suggestion_offer(&suggestion, catalog_at(i)->name);
+    for (uint32_t i = 0; content_task_at(builder->content, i); i++)
+        suggestion_offer(&suggestion, content_task_at(builder->content, i)->name);
     for (const TreeEntry *tree = site->file ? site->file->trees : NULL; tree; tree = tree->next)
         suggestion_offer(&suggestion, tree->id);
     diagnostics_error(builder->diagnostics, element->at, "npcd has no node '%s'; %s", name,

@@ -1,6 +1,7 @@
 /* A node's attributes: its ports, by their roles, and its hooks. */
 #include "ai/catalog.h"
 #include "config/brain/builder.h"
+#include "config/lua/scripts.h"
 #include "config/suggest.h"
 #include "config/tactics/queries.h"
 
@@ -79,6 +80,26 @@ static void read_value(PortReader *reader, const Field *port, const Excerpt *lit
         builder_use_key(builder, reader->task, (KeyUse){queue->key, KEY_CHANGE, queue->at, .types = TYPES_TEXT});
 }
 
+static TypeSet types_of_output(const TaskType *type, const Field *port)
+{
+    if (type->scripted)
+        return scripted_key(port->name, type->scripted->port_types[port - type->ports.items]).types;
+    ValueType number = port->type == FIELD_REAL ? VALUE_REAL : VALUE_INTEGER;
+    ValueType other = port->type == FIELD_POINT ? VALUE_POSITION : number;
+    return (TypeSet)(1 << (port->type == FIELD_TEXT ? VALUE_TEXT : other));
+}
+
+/* Text may turn out to be a number or a position, and an entity stands for where it is. */
+static void check_output(const PortReader *reader, const Field *port, const KeyUse *use)
+{
+    TypeSet suited = use->types & TYPES_NUMBER ? TYPES_NUMBER : use->types == TYPES_ENTITY ? TYPES_PLACE : use->types;
+    TextBuffer given, held;
+    if (use->key->is_declared && !use->key->is_flag && use->types != TYPES_TEXT && !(use->key->types & suited))
+        diagnostics_error(reader->builder->diagnostics, use->at, "%s's %s is %s, and '%s' holds %s; name another key",
+                          reader->task->type->name, port->name, types_describe(use->types, &given), use->key->name,
+                          types_describe(use->key->types, &held));
+}
+
 static void read_key(PortReader *reader, const Field *port, const Excerpt *literal, const Excerpt *reference)
 {
     Builder *builder = reader->builder;
@@ -94,9 +115,8 @@ static void read_key(PortReader *reader, const Field *port, const Excerpt *liter
     set_pointer(reader, port, use.key);
     if (port->role == PORT_OUTPUT) {
         use.access = KEY_WRITE;
-        ValueType number = port->type == FIELD_REAL ? VALUE_REAL : VALUE_INTEGER;
-        ValueType other = port->type == FIELD_POINT ? VALUE_POSITION : number;
-        use.types = (TypeSet)(1 << (port->type == FIELD_TEXT ? VALUE_TEXT : other));
+        use.types = types_of_output(reader->task->type, port);
+        check_output(reader, port, &use);
     }
     if (port->role == PORT_COPY)
         reader->copy = use;
@@ -255,6 +275,19 @@ static void check_together(const PortReader *reader, const XmlElement *element)
         diagnostics_error(reader->builder->diagnostics, element->at, "%s's %s", type->name, problem.text);
 }
 
+/* A script's code is not in the fingerprint, so an edit to it takes effect in the middle of a run. */
+static void begin_scripted(const PortReader *reader, const Scripted *scripted)
+{
+    Builder *builder = reader->builder;
+    memcpy(reader->ports, scripted->blank_ports, scripted->task.ports_bytes);
+    builder_mix(builder, &scripted->signature, sizeof scripted->signature);
+    for (EventId event = 0; event < builder->content->events.count; event++) {
+        if (events_have(&scripted->events, event))
+            builder_use_event(builder, reader->task, &(Excerpt){builder->content->events.items[event], scripted->at},
+                              false);
+    }
+}
+
 void build_ports(Builder *builder, const Site *site, const XmlElement *element, Task *task)
 {
     const TaskType *type = task->type;
@@ -265,6 +298,8 @@ void build_ports(Builder *builder, const Site *site, const XmlElement *element, 
                          arena_alloc(&content->arena, 1, type->ports_bytes)};
 
     uint32_t errors_before = builder->diagnostics->error_count;
+    if (type->scripted)
+        begin_scripted(&reader, type->scripted);
     for (uint32_t i = 0; i < element->attribute_count; i++)
         read_attribute(&reader, element, &element->attributes[i]);
     for (uint32_t i = 0; i < type->ports.count; i++) {

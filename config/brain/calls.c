@@ -1,6 +1,7 @@
 #include "config/brain/calls.h"
 
 #include "ai/script/functions.h"
+#include "config/lua/scripts.h"
 #include "config/suggest.h"
 
 #include <string.h>
@@ -76,11 +77,11 @@ static bool resolve_argument(const Language *language, const Function *function,
 
 bool call_resolve(const Language *language, const char *name, Expression *call)
 {
-    const Function *function = function_find(name);
+    const Function *function = content_find_function(language->content, name);
     if (!function) {
         Suggestion suggestion = {.unknown = name};
-        for (uint32_t i = 0; function_at(i); i++)
-            suggestion_offer(&suggestion, function_at(i)->name);
+        for (uint32_t i = 0; content_function_at(language->content, i); i++)
+            suggestion_offer(&suggestion, content_function_at(language->content, i)->name);
         return diagnostics_error(language->diagnostics, call->at, "there is no function '%s'; %s", name,
                                  suggestion_advice(&suggestion));
     }

@@ -8,6 +8,7 @@
 #include "ai/script/functions.h"
 #include "config/brain/builder.h"
 #include "config/brain/script_link.h"
+#include "config/lua/scripts.h"
 
 typedef struct {
     Builder *builder;
@@ -63,7 +64,7 @@ static void note_read(Expression *expression, void *context)
     Key *key = expression->op == OP_KEY ? expression->key : NULL;
     bool is_unclaimed = key && !key->is_declared && !key->is_written && !key->is_given;
     Key *sensed = is_unclaimed ? schema_find(&linker->builder->content->ai.schema, key->name) : NULL;
-    const Function *fact = is_unclaimed ? function_find(key->name) : NULL;
+    const Function *fact = is_unclaimed ? content_find_function(linker->builder->content, key->name) : NULL;
     bool is_fact = fact && function_parameter_count(fact) == 0 && !linker->builder->trusts_foreign_nodes;
     if (is_fact || (sensed && sensed->is_sensed))
         warn_if_meant_as_key(linker->builder, expression);
@@ -76,6 +77,8 @@ static void note_read(Expression *expression, void *context)
     else if (key)
         builder_use_key(linker->builder, linker->task, (KeyUse){key, KEY_READ, expression->at});
 
+    if (expression->op == OP_CALL && expression->function->scripted && linker->program)
+        linker->program->is_scripted = true;
     if (expression->op == OP_CALL && expression->function->parameters[0] == PARAMETER_EVENT) {
         const Expression *event = expression->operands[0];
         Excerpt name = {linker->builder->content->events.items[event->constant.integer], event->at};
@@ -194,8 +197,12 @@ static void check_live_port(const Task *task, const ScriptUse *use, Diagnostics 
     TypeSet types = expression_types(script_result(use->script));
     bool is_plain = port->role == PORT_PLAIN || port->role == PORT_MILLISECONDS;
     bool wants_number = is_plain && field_takes_numbers(port);
+    const Scripted *scripted = task->type->scripted;
+    bool wants_entity = scripted && scripted->port_types[port - task->type->ports.items] == DATA_ENTITY;
+    TypeSet useless = wants_number ? TYPES_PLACE : port->role == PORT_TARGET ? TYPES_NUMBER : 0;
+    useless |= wants_entity ? TYPES_POSITION : 0;
     TextBuffer words;
-    if (types && ((wants_number && !(types & ~TYPES_PLACE)) || (port->role == PORT_TARGET && !(types & ~TYPES_NUMBER))))
+    if (types && !(types & ~useless))
         diagnostics_error(diagnostics, use->script->at, "%s's %s cannot be %s; it takes: %s", task->type->name,
                           port->name, types_describe(types, &words), port->help);
 }
@@ -204,6 +211,7 @@ static void finish_scripts(const Linker *linker, Task *task)
 {
     Builder *builder = linker->builder;
     task->is_restless = !task->type->is_steady;
+    linker->program->is_scripted |= task->type->scripted != NULL;
     for (const ScriptUse *use = task->source->scripts; use; use = use->next) {
         Script *script = use->script;
         script_check(script, use->is_condition, linker->program->root, builder->diagnostics);

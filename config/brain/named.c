@@ -2,6 +2,7 @@
 
 #include "ai/catalog.h"
 #include "config/brain/brain.h"
+#include "config/lua/scripts.h"
 #include "config/suggest.h"
 
 enum { MAX_KEYS_OF_A_PART = 32 };
@@ -108,7 +109,7 @@ static void report_unknown(Builder *builder, const Excerpt *name)
     char *capitalised = arena_string(&builder->content->arena, name->text);
     if (capitalised[0] >= 'a' && capitalised[0] <= 'z')
         capitalised[0] = (char)(capitalised[0] - 'a' + 'A');
-    if (catalog_find(capitalised)) {
+    if (content_find_task(builder->content, capitalised)) {
         diagnostics_error(builder->diagnostics, name->at, "there is no brain '%s'; did you mean the node '%s'?",
                           name->text, capitalised);
         return;

@@ -3,6 +3,7 @@
 #include "ai/script/functions.h"
 #include "config/brain/parser.h"
 #include "config/brain/script_link.h"
+#include "config/lua/scripts.h"
 #include "config/suggest.h"
 
 #include <string.h>
@@ -49,13 +50,13 @@ static bool resolve(void *context, const char *name, Expression *expression)
 
     expression->op = OP_KEY;
     expression->key = find_key(asker, &suggestion);
-    for (uint32_t i = 0; !expression->key && function_at(i); i++) {
-        if (function_parameter_count(function_at(i)) > 0)
+    for (uint32_t i = 0; !expression->key && content_function_at(asker->content, i); i++) {
+        if (function_parameter_count(content_function_at(asker->content, i)) > 0)
             continue;
-        suggestion_offer(&suggestion, function_at(i)->name);
-        if (strcmp(function_at(i)->name, name) == 0) {
+        suggestion_offer(&suggestion, content_function_at(asker->content, i)->name);
+        if (strcmp(content_function_at(asker->content, i)->name, name) == 0) {
             expression->op = OP_CALL;
-            expression->function = function_at(i);
+            expression->function = content_function_at(asker->content, i);
             return true;
         }
     }

@@ -9,6 +9,7 @@
  */
 #include "ai/catalog.h"
 #include "config/brain/named.h"
+#include "config/lua/scripts.h"
 
 #include <stdio.h>
 
@@ -89,7 +90,7 @@ static bool add_ports(Builder *builder, XmlElement *element, const YamlNode *map
 /* An unknown type is left for the builder to report. */
 static bool fill_in(Builder *builder, XmlElement *element, const YamlNode *value)
 {
-    const TaskType *type = catalog_find(element->name);
+    const TaskType *type = content_find_task(builder->content, element->name);
     if (!type || (value->kind == NODE_SCALAR && !value->text[0]))
         return true;
     if (value->kind == NODE_MAPPING && !is_braced_key(value))

@@ -43,6 +43,7 @@ static const Field KINDS[WARNING_COUNT] = {
     [WARN_EMPTY_LAYER] =
         {"empty-layer",
          .help = "A brain uses a layer whose only sources are `allies` or `enemies`, and its archetype has none."},
+    [WARN_SCRIPT_GLOBAL] = {"script-global", .help = "A Lua function sets a global, or reads one that does not exist."},
 };
 const Fields WARNINGS = FIELDS_OF(KINDS);
 
@@ -145,6 +146,7 @@ void lint_program(const Content *content, const Program *program, LintScope scop
 void lint_world(const Content *content, bool is_whole, Diagnostics *diagnostics)
 {
     kinds_in_yaml(content->silence, diagnostics);
+    lint_scripts(&(Lint){content, NULL, is_whole ? LINT_WORLD : LINT_BROKEN_WORLD, diagnostics});
     for (uint32_t i = 0; i < content->programs.count; i++) {
         const Program *program = content->programs.items[i];
         LintScope scope = LINT_PART;

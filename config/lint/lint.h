@@ -25,6 +25,7 @@ typedef enum {
     WARN_NO_ENEMIES,
     WARN_HARMLESS_ATTACK,
     WARN_EMPTY_LAYER,
+    WARN_SCRIPT_GLOBAL,
     WARNING_COUNT,
 } Warning;
 

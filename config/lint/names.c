@@ -1,6 +1,7 @@
 /* Warnings about keys and events that have only one end: read but never written, or waited for but never raised. */
 #include "ai/script/functions.h"
 #include "config/lint/outline.h"
+#include "config/lua/scripts.h"
 #include "config/suggest.h"
 
 #include <string.h>
@@ -42,9 +43,9 @@ static const char *advise_on_unwritten(Lint *lint, const KeyUse *use)
     offer_declared(lint, NULL, &suggestion);
     for (uint32_t i = 0; i < lint->content->constants.count; i++)
         suggestion_offer(&suggestion, lint->content->constants.items[i].name);
-    for (uint32_t i = 0; function_at(i); i++) {
-        if (function_parameter_count(function_at(i)) == 0)
-            suggestion_offer(&suggestion, function_at(i)->name);
+    for (uint32_t i = 0; content_function_at(lint->content, i); i++) {
+        if (function_parameter_count(content_function_at(lint->content, i)) == 0)
+            suggestion_offer(&suggestion, content_function_at(lint->content, i)->name);
     }
 
     if (strcmp(suggestion.best, use->key->name) == 0)
@@ -128,7 +129,7 @@ static void add_raised(const Task *task, EventSet *raised)
         add_raised(&task->children[i], raised);
 }
 
-static void check_event(Lint *lint, const Node *node, const EventUse *use)
+void lint_event(Lint *lint, const Node *node, const EventUse *use)
 {
     const Content *content = lint->content;
     EventSet raised = content->prop_events;
@@ -159,6 +160,6 @@ void lint_names(Lint *lint, const Node *node)
         check_key(lint, node, use);
     for (const EventUse *use = node->task->source->events; use && lint->scope == LINT_WORLD; use = use->next) {
         if (!use->is_raised)
-            check_event(lint, node, use);
+            lint_event(lint, node, use);
     }
 }

@@ -93,6 +93,8 @@ const char *transition_why_never(Lint *lint, const Node *state, const Transition
 void lint_flow(Lint *lint, const Node *node);
 void lint_transitions(Lint *lint, const Node *node);
 void lint_choosers(Lint *lint, const Node *node);
+void lint_scripts(Lint *lint);                                      /* with no program */
+void lint_event(Lint *lint, const Node *node, const EventUse *use); /* that is waited for; the node may be NULL */
 void lint_names(Lint *lint, const Node *node);
 void lint_conflicts(Lint *lint, const Node *node);
 

@@ -4,6 +4,7 @@
 #include "ai/script/functions.h"
 #include "config/brain/lexer.h"
 #include "config/brain/named.h"
+#include "config/lua/scripts.h"
 #include "config/suggest.h"
 
 #define USUAL_RADIUS_M 10.0f
@@ -47,7 +48,7 @@ static void bind_target(void *target, const Binder *binder)
 
 static bool names_a_value(const Content *content, const char *text)
 {
-    const Function *fact = function_find(text);
+    const Function *fact = content_find_function(content, text);
     return text[0] == '@' || strpbrk(text, "(?") || schema_find(&content->ai.schema, text) ||
            (fact && fact->gives & TYPES_PLACE);
 }

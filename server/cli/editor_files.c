@@ -46,6 +46,6 @@ void editor_files_add(GameFiles *files, Arena *arena)
     for (SchemaKind kind = 0; kind < SCHEMA_KIND_COUNT; kind++) {
         char path[MAX_LINE_BYTES];
         snprintf(path, sizeof path, "schemas/%s.json", SCHEMA_KIND_NAMES[kind]);
-        add_text(files, path, schema_text(kind), arena);
+        add_text(files, path, schema_text(kind, NULL), arena);
     }
 }

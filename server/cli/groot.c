@@ -1,6 +1,7 @@
 #include "server/cli/groot.h"
 
 #include "ai/catalog.h"
+#include "config/lua/scripts.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -65,11 +66,11 @@ static const char *kind_of(const TaskType *type)
     return type->shape == TASK_DECORATOR ? "Decorator" : "Control";
 }
 
-static void write_model(FILE *out)
+static void write_model(FILE *out, const Content *content)
 {
     fputs("  <TreeNodesModel>\n", out);
-    for (uint32_t i = 0; catalog_at(i); i++) {
-        const TaskType *type = catalog_at(i);
+    for (uint32_t i = 0; content_task_at(content, i); i++) {
+        const TaskType *type = content_task_at(content, i);
         if (catalog_origin(type) == ORIGIN_STANDARD)
             continue;
         fprintf(out, "    <%s ID=\"%s\">\n", kind_of(type), type->name);
@@ -82,7 +83,7 @@ static void write_model(FILE *out)
     fputs("  </TreeNodesModel>\n", out);
 }
 
-char *groot_project(const char *name, const char *const *paths, uint32_t count)
+static char *write_file(const Content *content, const char *name, const char *const *paths, uint32_t count)
 {
     char *text = NULL;
     size_t size = 0;
@@ -97,13 +98,18 @@ char *groot_project(const char *name, const char *const *paths, uint32_t count)
         write_attribute(out, "path", paths[i]);
         fputs("/>\n", out);
     }
-    write_model(out);
+    write_model(out, content);
     fputs("</root>\n", out);
     fclose(out);
     return text;
 }
 
-char *groot_palette(void)
+char *groot_project(const char *name, const char *const *paths, uint32_t count)
 {
-    return groot_project(NULL, NULL, 0);
+    return write_file(NULL, name, paths, count);
+}
+
+char *groot_palette(const Content *content)
+{
+    return write_file(content, NULL, NULL, 0);
 }

@@ -1,5 +1,6 @@
 #include "server/cli/command.h"
 #include "server/cli/groot.h"
+#include "server/cli/scripted_world.h"
 
 #include <stdio.h>
 
@@ -21,7 +22,11 @@ static ExitStatus run(const CommandLine *line)
         return status;
     free(parsed.settings.items);
 
-    char *palette = groot_palette();
+    ScriptedWorld world;
+    if (!scripted_world_open(&world, parsed.operand))
+        return EXIT_BAD_INPUT;
+    char *palette = groot_palette(world.content);
+    scripted_world_close(&world);
     if (flags.wants_json)
         command_print_json(json_pack("{ss}", "palette", palette));
     else
@@ -32,8 +37,9 @@ static ExitStatus run(const CommandLine *line)
 
 const CliCommand PALETTE_COMMAND = {
     .name = "palette",
-    .operands = "",
-    .summary = "Prints the nodes that npcd adds to BehaviorTree.CPP's, as a TreeNodesModel for Groot2.",
-    .example = "npcd palette > npcd_nodes.xml",
+    .operands = "[WORLD]",
+    .summary =
+        "Prints the nodes that npcd and a world's scripts add to BehaviorTree.CPP's, as a TreeNodesModel for Groot2.",
+    .example = "npcd palette game/world.yaml > npcd_nodes.xml",
     .run = run,
 };

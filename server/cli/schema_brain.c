@@ -3,6 +3,7 @@
 #include "config/brain/named.h"
 #include "config/content.h"
 #include "config/lint/lint.h"
+#include "config/lua/scripts.h"
 #include "server/cli/schema_parts.h"
 
 /* "{key}" or "{an expression}" in quotes; or {key} without them, which YAML reads as a mapping. */
@@ -62,12 +63,12 @@ static json_t *one_key(json_t *mapping)
 }
 
 /* A name alone may also be a machine's or a file's, so the nodes' are only offered. */
-static json_t *task(void)
+static json_t *task(const Content *content)
 {
     json_t *nodes = shape_mapping((Fields){0});
     json_t *names = json_array();
-    for (uint32_t i = 0; catalog_at(i); i++) {
-        const TaskType *type = catalog_at(i);
+    for (uint32_t i = 0; content_task_at(content, i); i++) {
+        const TaskType *type = content_task_at(content, i);
         if (type == catalog_find("SubTree"))
             continue;
         shape_set(nodes, type->name, node_of(type));
@@ -103,11 +104,11 @@ static json_t *schema_of_state(void)
     return state;
 }
 
-void schema_define_brains(json_t *definitions)
+void schema_define_brains(json_t *definitions, const Content *content)
 {
     json_object_set_new(definitions, "state", schema_of_state());
     json_object_set_new(definitions, "transition", transition());
-    json_object_set_new(definitions, "task", task());
+    json_object_set_new(definitions, "task", task(content));
     json_object_set_new(definitions, "live", live_value());
     json_object_set_new(definitions, "script", shape_scalar());
     json_object_set_new(definitions, "silence", silence());

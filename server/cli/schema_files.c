@@ -8,12 +8,12 @@
 const char *const SCHEMA_KIND_NAMES[] = {
     [SCHEMA_WORLD] = "world", [SCHEMA_BRAIN] = "brain", [SCHEMA_SCENARIO] = "scenario", NULL};
 
-char *schema_text(SchemaKind kind)
+char *schema_text(SchemaKind kind, const Content *content)
 {
     json_t *definitions = json_object();
     json_t *schema = json_pack("{ss so}", "$schema", "http://json-schema.org/draft-07/schema#", "title",
                                json_sprintf("An npcd %s", SCHEMA_KIND_NAMES[kind]));
-    schema_define_brains(definitions);
+    schema_define_brains(definitions, content);
     json_object_update_new(schema, kind == SCHEMA_WORLD   ? schema_of_world()
                                    : kind == SCHEMA_BRAIN ? schema_of_brain()
                                                           : schema_of_scenario(definitions));

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "world/core/field.h"
+#include "config/content.h"
 
 #include <jansson.h>
 
@@ -41,7 +41,7 @@ void shape_set(json_t *mapping, const char *key, json_t *value);
 json_t *shape_loosen(json_t *shape, json_t *definitions);
 
 /* Adds "task", "state", "transition" and "silence" to the definitions, which the rest refer to. */
-void schema_define_brains(json_t *definitions);
+void schema_define_brains(json_t *definitions, const Content *content);
 
 /* A file that holds one, of any kind. */
 json_t *schema_of_brain(void);

@@ -29,7 +29,11 @@ void fault_log_update(FaultLog *log, Sim *sim)
     for (const Fault *fault = faults; fault < faults + count; fault++) {
         char where[FAULT_PLACE_BYTES];
         snprintf(where, sizeof where, "%.220s:%u:%u", fault->at.file, fault->at.line, fault->at.column);
-        if (claim_line(log, where, fault->tick, fault->tick + world_ticks_in(sim->world, FAULT_QUIET_S)))
+        if (!claim_line(log, where, fault->tick, fault->tick + world_ticks_in(sim->world, FAULT_QUIET_S)))
+            continue;
+        if (entity_id_is_nobody(fault->agent))
+            log_warning("%s: %s (tick %llu)", where, fault->problem.text, (unsigned long long)fault->tick + 1);
+        else
             log_warning("%s: %s (NPC %llu, tick %llu)", where, fault->problem.text,
                         (unsigned long long)entity_public_id(fault->agent), (unsigned long long)fault->tick + 1);
     }

@@ -73,6 +73,7 @@ Sim *sim_create_empty(const Content *content, const Level *level, SimRoom room)
     table_init(&sim->players.table, &PLAYERS_SCHEMA, content->settings.max_players, 0);
     spawner_init(&sim->spawner, content, sim->world, sim->ai);
     talks_create(sim);
+    rules_attach(sim);
     game_link_create(sim);
     list_tables(sim);
     return sim;
@@ -108,7 +109,7 @@ void sim_destroy(Sim *sim)
     free(sim);
 }
 
-static void give_avatar(Sim *sim, uint32_t player)
+static void give_avatar(Sim *sim, uint32_t player, bool is_respawn)
 {
     /* A reload may have taken away the spawn that they asked for. */
     uint32_t spawn = sim->players.spawn[player];
@@ -118,6 +119,7 @@ static void give_avatar(Sim *sim, uint32_t player)
     /* An avatar stands its ground from the start, before its player has sent anything. */
     world_apply(sim->world,
                 &(Command){.kind = COMMAND_STEER, .actor = avatar, .steer.yaw = sim->world->entities.yaw[avatar.slot]});
+    rules_note_join(sim, avatar, is_respawn);
 }
 
 /* For players whose bodies have gone in this tick, so that none is ever published without an avatar. */
@@ -126,7 +128,7 @@ static void respawn_players(Sim *sim)
     for (uint32_t player = 0; player < sim->players.table.rows; player++) {
         EntityId avatar = sim->players.avatar[player];
         if (!entity_id_is_nobody(avatar) && !entities_exists(&sim->world->entities, avatar))
-            give_avatar(sim, player);
+            give_avatar(sim, player, true);
     }
 }
 
@@ -165,11 +167,13 @@ static void apply_player_input(Sim *sim, const Input *input)
     EntityId *avatar = &sim->players.avatar[input->player];
     switch (input->kind) {
     case INPUT_JOIN:
+        rules_note_leave(sim, *avatar);
         world_despawn(sim->world, *avatar);
         sim->players.spawn[input->player] = input->spawn;
-        give_avatar(sim, input->player);
+        give_avatar(sim, input->player, false);
         break;
     case INPUT_LEAVE:
+        rules_note_leave(sim, *avatar);
         world_despawn(sim->world, *avatar);
         *avatar = NOBODY;
         break;
@@ -205,6 +209,7 @@ void sim_apply(Sim *sim, const Input *input)
         ai_despawn(sim->ai, sim->world, input->entity);
         ai_finish_halting(sim->ai, sim->world);
     }
+    rules_settle(sim);
 }
 
 void sim_step(Sim *sim, Inputs inputs, Executor *executor)
@@ -216,6 +221,7 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
         avatar_step(sim->world, sim->players.avatar[player]);
     game_link_step(sim);
     talks_step(sim);
+    rules_begin_tick(sim);
     spawner_step(&sim->spawner);
     world_begin_tick(sim->world, executor);
     ai_think(sim->ai, sim->world, executor);
@@ -229,9 +235,11 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     ai_apply_commands(sim->ai, sim->world);
     phase_begin(&sim->world->phases, TICK_COMBAT);
     world_resolve(sim->world);
+    rules_settle(sim);
     ai_perceive(sim->ai, sim->world);
     phase_begin(&sim->world->phases, TICK_PUBLISHING);
     respawn_players(sim);
+    rules_finish_tick(sim);
     world_finish_tick(sim->world);
     publish(sim, executor);
     happenings_clear(&sim->world->happenings);
@@ -267,10 +275,16 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     spawner_dismiss(&sim->spawner, content, match);
     game_link_dismiss(sim, content, match);
     SwapCounts counts = {.restarted = halt_changed_brains(sim, content, level, match)};
+    counts.removed = population - world_population(world, ENTITY_NPC);
+    counts.kept = population - counts.removed - counts.restarted;
+
+    /* The old rules hear what the halts raised, and may spawn an archetype that the new content lacks. */
+    if (sim->ai->scripting) {
+        rules_settle(sim);
+        spawner_dismiss(&sim->spawner, content, match);
+    }
     ai_finish_halting(sim->ai, world);
     uint32_t remaining = world_population(world, ENTITY_NPC);
-    counts.removed = population - remaining;
-    counts.kept = remaining - counts.restarted;
 
     /* Those who remain keep their slots, and dropped obstacles their rows, so neither kind of room is given up. */
     WorldDef def = define_world(content, level, (SimRoom){world->def.capacity, world->def.max_obstacles});
@@ -286,6 +300,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
 
     sim->content = content;
     talks_reload(sim);
+    rules_attach(sim);
     game_link_restore(sim);
     list_tables(sim);
     published_reload(&sim->published, content, world);

@@ -32,7 +32,7 @@ PURE_HEADERS = re.compile(
     r"(assert|errno|float|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|strings?)\.h"
     r"|immintrin\.h|xxhash\.h|yaml\.h|expat\.h|Recast\.h|Detour\w+\.h|algorithm|cmath|cstdlib|cstring|memory|vector"
     r"|protobuf-c/protobuf-c\.h"
-    r"|zstd\.h|jansson\.h|sodium\.h|assimp/\w+\.h"
+    r"|zstd\.h|jansson\.h|sodium\.h|assimp/\w+\.h|lua\.h|lauxlib\.h|lualib\.h"
 )
 
 # All that the pure libraries may need from outside. There is no trigonometry: libm's differs between versions.
@@ -44,6 +44,7 @@ PURE_SYMBOLS = re.compile(
     r"|ZSTD_\w+|qsort|strpbrk|json_(?!.*(file|fd|loadf|dumpf))\w+"
     r"|ai(ImportFileExWithProperties|ReleaseImport|GetErrorString|(At|De)tachLogStream|\w+Property(Store|Integer))"
     r"|(crypto|sodium|randombytes)_\w+"  # for sessions, which the simulation never sees
+    r"|abort|lua_\w+|luaL_(?!.*(file|openlibs|requiref|execresult))\w+|luaopen_(base|string|utf8|math)"
     r"|__(asan|ubsan|tsan)_\w+"
 )
 

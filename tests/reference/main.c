@@ -1,13 +1,18 @@
 /* npcd-reference NAME: prints one of the manual's reference tables, in Markdown, from the code's own tables. */
 #include "ai/catalog.h"
+#include "ai/lua/api.h"
+#include "ai/lua/entities.h"
 #include "ai/script/functions.h"
+#include "config/characters.h"
 #include "config/content.h"
 #include "config/level/place.h"
 #include "config/level/section.h"
 #include "config/lint/lint.h"
+#include "config/lua/scripts.h"
 #include "config/scenario/scenario.h"
 #include "config/tactics/squads.h"
 #include "server/host/keeper.h"
+#include "server/host/talk_desk.h"
 #include "server/scenario/verbs.h"
 
 #include <stdio.h>
@@ -91,6 +96,60 @@ static void print_verbs(const Verbs *verbs)
     }
 }
 
+static void print_api(const ApiFamily *family)
+{
+    bool is_mixed = family == &COMMON_API;
+    printf("| Function | %sMeaning |\n| --- | %s--- |\n", is_mixed ? "For | " : "", is_mixed ? "--- | " : "");
+    for (const ApiFunction *function = family->functions; function < family->functions + family->count; function++) {
+        printf("| `npcd.%s(%s)` | ", function->name, function->parameters);
+        if (is_mixed)
+            printf("%s | ", api_describe_settings(function->settings));
+        printf("%s |\n", function->help);
+    }
+}
+
+static void print_properties(void)
+{
+    printf("| Field | A brain may ask it of | Gives |\n| --- | --- | --- |\n");
+    for (uint32_t i = 0; entities_property_at(i); i++) {
+        const Property *property = entities_property_at(i);
+        printf("| `%s` | %s | %s |\n", property->name, property->is_public ? "anyone" : "itself", property->help);
+    }
+}
+
+static bool print_lua_table(const char *wanted)
+{
+    const struct {
+        const char *name;
+        const ApiFamily *family;
+        Fields keys;
+    } tables[] = {
+        {"lua_defining", &DEFINING_API},
+        {"lua_common", &COMMON_API},
+        {"lua_acting", &ACTION_API},
+        {"lua_ruling", &RULE_API},
+        {"lua_action", NULL, LUA_ACTION_KEYS},
+        {"lua_condition", NULL, LUA_CONDITION_KEYS},
+        {"lua_consideration", NULL, LUA_CONSIDERATION_KEYS},
+        {"lua_port", NULL, LUA_PORT_KEYS},
+        {"lua_entity"},
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        if (strcmp(wanted, tables[i].name) != 0)
+            continue;
+        if (tables[i].family)
+            print_api(tables[i].family);
+        else if (tables[i].keys.count == 0)
+            print_properties();
+        else
+            printf("| Key | Meaning |\n| --- | --- |\n");
+        for (uint32_t key = 0; key < tables[i].keys.count; key++)
+            printf("| `%s` | %s |\n", tables[i].keys.items[key].name, tables[i].keys.items[key].help);
+        return true;
+    }
+    return false;
+}
+
 static bool print_named_fields(const char *wanted)
 {
     Field storage[MAX_PORTS];
@@ -155,6 +214,10 @@ static bool print_named_fields(const char *wanted)
         {"condition", CONDITION_KEYS},
         {"step", STEP_FIELDS},
         {"step_keys", STEP_KEYS},
+        {"persona", PERSONA_FIELDS},
+        {"persona_lists", PERSONA_LISTS},
+        {"intent_argument", INTENT_ARGUMENT_FIELDS},
+        {"model", MODEL_FIELDS},
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         if (strcmp(wanted, tables[i].name) == 0) {
@@ -196,7 +259,7 @@ int main(int argc, char **argv)
             return 0;
         }
     }
-    if (print_named_fields(wanted))
+    if (print_named_fields(wanted) || print_lua_table(wanted))
         return 0;
     fprintf(stderr, "There is no reference table '%s'.\n", wanted);
     return 2;

@@ -61,6 +61,12 @@ typedef struct {
     Tick *next_due; /* no action, stone or pickup needs attention before this tick */
 } CombatClock;
 
+/* The game's say in all damage. It returns the amount to deal, and must change nothing in the world. */
+typedef struct {
+    float (*adjust)(void *context, EntityId victim, EntityId by, float amount); /* may be NULL */
+    void *context;
+} DamageRule;
+
 typedef struct {
     Fighters fighters;
     Actions actions;
@@ -71,6 +77,7 @@ typedef struct {
     Occupants occupants;
     Occupancy occupancy;
     CombatClock clock;
+    DamageRule damage_rule;
 
     /* Not state: these count from the start of the process, and change no result. */
     uint64_t refusals[REFUSAL_COUNT]; /* of players' inputs */

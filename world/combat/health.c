@@ -33,6 +33,12 @@ void health_damage(World *world, EntityId victim, EntityId by, float amount)
 {
     if (!can_be_hurt(world, victim))
         return;
+    const DamageRule *rule = &world->combat.damage_rule;
+    if (rule->adjust && amount > 0.0f) {
+        amount = rule->adjust(rule->context, victim, by, amount);
+        if (amount == 0.0f)
+            return;
+    }
     Fighters *fighters = &world->combat.fighters;
     const Fighter *fighter = world_fighter(world, victim.slot);
     if (!remote_has_combat(&world->combat.remote)) {

@@ -1,0 +1,187 @@
+#include "config/lua/scripts.h"
+
+#include "ai/catalog.h"
+#include "config/lua/reader.h"
+#include "config/text.h"
+
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+enum { MAX_FILES = 256 };
+
+/* For each file, and each of the checks that follow. */
+static const LuaLimits LOADING_LIMITS = {5000000, 32 << 20};
+
+/* Lua keeps only so much of a name. Its end is what tells it from the others. */
+static const char *short_name(const char *listed)
+{
+    size_t length = strlen(listed);
+    return length < LUA_IDSIZE ? listed : listed + length - (LUA_IDSIZE - 1);
+}
+
+static bool read_file(const Loader *loader, const YamlNode *node, LuaFile *files, uint32_t count)
+{
+    Diagnostics *diagnostics = loader->diagnostics;
+    if (!yaml_expect(node, NODE_SCALAR, "a script's path", diagnostics))
+        return false;
+    if (!path_has_extension(node->text, ".lua"))
+        return diagnostics_error(diagnostics, node->at, "a script's name ends in .lua, and '%s' does not; rename it",
+                                 node->text);
+    LuaFile *file = &files[count];
+    *file = (LuaFile){bundle_resolve(loader->bundle, node->at.file, node->text), short_name(node->text)};
+    for (const LuaFile *other = files; other < file; other++) {
+        if (strcmp(other->path, file->path) == 0 || strcmp(other->name, file->name) == 0)
+            return diagnostics_error(diagnostics, node->at, "this script is listed already; remove one");
+    }
+    if (!loader_fetch(loader, file->path, node->at, &file->text) ||
+        !text_open(&(TextReader){0}, file->path, file->text, diagnostics))
+        return false;
+    if (bytes_start_with(file->text, BYTE_ORDER_MARK))
+        file->text = (Bytes){file->text.data + strlen(BYTE_ORDER_MARK), file->text.size - strlen(BYTE_ORDER_MARK)};
+    return true;
+}
+
+static LuaScripts *read_files(const Loader *loader, const YamlNode *section)
+{
+    Content *content = loader->content;
+    LuaFile *files = arena_alloc(&content->arena, yaml_count(section), sizeof *files);
+    LuaConstant *constants = arena_alloc(&content->arena, content->constants.count, sizeof *constants);
+    LuaScripts *scripts = arena_copy(&content->arena, &(LuaScripts){files, constants}, 1, sizeof *scripts);
+    for (const YamlNode *node = section->children; node; node = node->next) {
+        if (scripts->file_count == MAX_FILES)
+            diagnostics_error(loader->diagnostics, node->at, "a world may have %d scripts; join some", MAX_FILES);
+        else
+            scripts->file_count += read_file(loader, node, files, scripts->file_count);
+    }
+    for (const Constant *constant = content->constants.items; scripts->constant_count < content->constants.count;
+         constant++)
+        constants[scripts->constant_count++] = (LuaConstant){constant->name, constant->value};
+    scripts->limits = (LuaLimits){content->settings.script_instructions, content->settings.script_bytes};
+    scripts->budget = content->settings.script_budget;
+    return scripts;
+}
+
+static void report(const ScriptReader *reader, const LuaOutcome *outcome, Location otherwise)
+{
+    diagnostics_error(reader->diagnostics, outcome->at.file ? outcome->at : otherwise, "%s", outcome->problem.text);
+}
+
+static void read_definition(ScriptReader *reader, Sandbox *sandbox, Scripted *scripted)
+{
+    LuaOutcome outcome;
+    reader->scripted = scripted;
+    if (!sandbox_run(sandbox, LOADING_LIMITS, reader_read_definition, &(Call){IN_LOADING, .details = reader},
+                     &outcome)) {
+        diagnostics_error(reader->diagnostics, scripted->at, "%s: %s", scripted->name, outcome.problem.text);
+        reader->content->has_broken_scripts = true;
+    }
+}
+
+static int count_definitions(lua_State *lua)
+{
+    *(uint32_t *)call_of(lua)->details = loading_count(lua);
+    return 0;
+}
+
+static void read_definitions(ScriptReader *reader, Sandbox *sandbox, LuaScripts *scripts)
+{
+    LuaOutcome outcome;
+    sandbox_run(sandbox, LOADING_LIMITS, count_definitions, &(Call){IN_LOADING, .details = &scripts->count}, &outcome);
+    scripts->items = reader->items = arena_alloc(&reader->content->arena, scripts->count, sizeof(Scripted));
+    for (uint32_t i = 0; i < scripts->count; i++) {
+        reader->items[i].number = i;
+        read_definition(reader, sandbox, &reader->items[i]);
+    }
+
+    Scripted declaration = {0};
+    reader->scripted = &declaration;
+    if (!sandbox_run(sandbox, LOADING_LIMITS, reader_read_declarations, &(Call){IN_LOADING, .details = reader},
+                     &outcome))
+        diagnostics_error(reader->diagnostics, declaration.at, "declare: %s", outcome.problem.text);
+    reader->scripted = NULL;
+}
+
+void scripts_load(const Loader *loader, const YamlNode *section)
+{
+    if (!section || !yaml_expect(section, NODE_LIST, "scripts", loader->diagnostics) || !section->children)
+        return;
+    Content *content = loader->content;
+    uint32_t errors_before = loader->diagnostics->error_count;
+    LuaScripts *scripts = read_files(loader, section);
+    ScriptReader reader = {content, loader->diagnostics};
+    Sandbox *sandbox = loading_begin(scripts);
+    LuaOutcome outcome;
+    for (uint32_t i = 0; i < scripts->file_count; i++) {
+        if (!loading_run_file(sandbox, i, LOADING_LIMITS, &outcome))
+            report(&reader, &outcome, (Location){scripts->files[i].path});
+    }
+    content->has_broken_scripts = loader->diagnostics->error_count > errors_before;
+
+    if (!loading_finish(sandbox, reader_scan_function, &reader, LOADING_LIMITS, &outcome))
+        report(&reader, &outcome, reader.dumped_file ? (Location){reader.dumped_file} : section->at);
+    reader_add_names(&reader);
+    read_definitions(&reader, sandbox, scripts);
+    content->ai.scripts = scripts;
+    sandbox_destroy(sandbox);
+    free(reader.dump.items);
+    free(reader.mentions.items);
+    free(reader.names.items);
+}
+
+/* Among those of one of two kinds that were read without an error. */
+static const Scripted *scripted_at(const Content *content, bool is_node, uint32_t index)
+{
+    const LuaScripts *scripts = content ? content->ai.scripts : NULL;
+    for (uint32_t i = 0; scripts && i < scripts->count; i++) {
+        const Scripted *scripted = &scripts->items[i];
+        if ((is_node ? scripted->task.scripted : scripted->function.scripted) && index-- == 0)
+            return scripted;
+    }
+    return NULL;
+}
+
+const TaskType *content_task_at(const Content *content, uint32_t index)
+{
+    if (catalog_at(index))
+        return catalog_at(index);
+    uint32_t own_count = 0;
+    while (catalog_at(own_count))
+        own_count++;
+    const Scripted *scripted = scripted_at(content, true, index - own_count);
+    return scripted ? &scripted->task : NULL;
+}
+
+const Function *content_function_at(const Content *content, uint32_t index)
+{
+    if (function_at(index))
+        return function_at(index);
+    uint32_t own_count = 0;
+    while (function_at(own_count))
+        own_count++;
+    const Scripted *scripted = scripted_at(content, false, index - own_count);
+    return scripted ? &scripted->function : NULL;
+}
+
+static const Scripted *find_scripted(const Content *content, bool is_node, const char *name)
+{
+    const LuaScripts *scripts = content ? content->ai.scripts : NULL;
+    for (uint32_t i = 0; scripts && i < scripts->count; i++) {
+        const Scripted *scripted = &scripts->items[i];
+        if ((is_node ? scripted->task.scripted : scripted->function.scripted) && strcmp(scripted->name, name) == 0)
+            return scripted;
+    }
+    return NULL;
+}
+
+const TaskType *content_find_task(const Content *content, const char *name)
+{
+    const Scripted *scripted = find_scripted(content, true, name);
+    return scripted ? &scripted->task : catalog_find(name);
+}
+
+const Function *content_find_function(const Content *content, const char *name)
+{
+    const Scripted *scripted = find_scripted(content, false, name);
+    return scripted ? &scripted->function : function_find(name);
+}
