@@ -14,7 +14,7 @@ scenarios:
 
   a hero who runs is missed:
     players:
-      hero: {script: [{wait: 0.5s}, {run_to: [22, 0, 16]}]}
+      hero: {script: [{wait: 0.3s}, {run_to: [22, 0, 16]}]}
     expect:
       - {who: witch, within: 2s, emitted: explosion}
       - {who: hero, for: 2s, always: health == 100}

@@ -3,7 +3,7 @@
     <ReactiveFallback>
       <Sequence name="cast">
         <ScriptCondition code="sees_target"/>
-        <CastFireball at="{target}" wind_up="1s"/>
+        <CastFireball at="{target}" wind_up="1.5s"/>
       </Sequence>
       <Sleep name="brood" msec="1min"/>
     </ReactiveFallback>
