@@ -2,15 +2,17 @@
 #include "ai/lua/api.h"
 
 #include "ai/lua/entities.h"
+#include "ai/lua/library.h"
 #include "ai/lua/values.h"
 #include "ai/target.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Keeps rules' draws apart from those that brains and spawning make for the same entity and tick. */
 #define FIRST_RULE_PURPOSE 0x52000000u
 
-enum { STEPS_PER_CALL = 5, STEPS_PER_SEARCH = 100, SLOTS_PER_STEP = 8, STEPS_PER_FOUND = 8 };
+enum { STEPS_PER_CALL = 5, STEPS_PER_SEARCH = 100, SLOTS_PER_STEP = 8, STEPS_PER_FOUND = 8, STEPS_PER_PRINTED = 50 };
 
 static uint64_t draw(lua_State *lua)
 {
@@ -38,6 +40,33 @@ int api_random(lua_State *lua)
     uint64_t span = (uint64_t)most - (uint64_t)least, bits = draw(lua);
     lua_pushinteger(lua, (lua_Integer)((uint64_t)least + (span == UINT64_MAX ? bits : bits % (span + 1))));
     return 1;
+}
+
+/* It costs the same whether or not the line is kept, since that depends on who reads the log. */
+int api_print(lua_State *lua)
+{
+    const Call *call = call_of(lua);
+    if (call->setting == IN_LOADING)
+        sandbox_error(lua, "there is no log while scripts load; print in an action or a rule");
+    Fault line = {sandbox_where(lua), call->subject, world_tick(call->world)};
+    char *text = line.problem.text;
+    for (int i = 1; i <= lua_gettop(lua); i++) {
+        sandbox_charge(lua, STEPS_PER_PRINTED);
+        library_push_as_text(lua, i);
+        snprintf(text + strlen(text), sizeof line.problem.text - strlen(text), "%s%s", i > 1 ? " " : "",
+                 lua_tostring(lua, -1));
+        lua_pop(lua, 1);
+    }
+
+    Scripting *scripting = call->scripting;
+    line.at = line.at.file ? line.at : call->scripted->at;
+    for (uint32_t i = 0; i < scripting->printed_count; i++) {
+        if (location_is_same(scripting->printed[i].at, line.at))
+            return 0;
+    }
+    if (scripting->printed_count < MAX_PRINTS_KEPT)
+        scripting->printed[scripting->printed_count++] = line;
+    return 0;
 }
 
 Vec3 api_read_known_place(lua_State *lua, int index)

@@ -31,8 +31,9 @@ const char *api_describe_settings(Setting settings);
 /* Pushes the table. */
 void api_push(lua_State *lua, const LuaScripts *scripts);
 
-/* math.random. */
+/* math.random and print. */
 int api_random(lua_State *lua);
+int api_print(lua_State *lua);
 
 /* These are in both actions and rules, and work differently in each. */
 int action_say(lua_State *lua);

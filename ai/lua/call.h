@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ai/lua/effects.h"
+#include "ai/lua/scripting.h"
 #include "ai/lua/scripts.h"
 #include "ai/lua/turns.h"
 
@@ -39,6 +40,8 @@ typedef struct Scripting {
 
     ARRAY_OF(Overwritten) overwritten; /* by the call that is running */
     RuleEffects effects;
+    Fault printed[MAX_PRINTS_KEPT];
+    uint32_t printed_count;
     TextBuffer result; /* the text that a consideration last gave */
 } Scripting;
 
@@ -47,7 +50,7 @@ typedef struct {
     Scripting *scripting; /* NULL while loading, as are all below */
     const World *world;
     const Scripted *scripted;
-    Stage stage;
+    ScriptStage stage;
     EntityId subject;     /* the agent, or whom a rule is about; may be nobody */
     Mind *mind;           /* NULL in a rule */
     const TaskCall *task; /* NULL unless it is a node */

@@ -80,7 +80,6 @@ const char *freeze_reason_for_lack(const char *name)
         {"debug", "it would get round the limits"},
         {"collectgarbage", "npcd collects between calls"},
         {"coroutine", "a checkpoint could not hold one; use an action's tick and memory"},
-        {"print", "scripts have no console; write a key, and watch it in the inspector"},
     };
     for (size_t i = 0; i < COUNT_OF(LACKS); i++) {
         if (strcmp(name, LACKS[i][0]) == 0)

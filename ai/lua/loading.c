@@ -122,6 +122,8 @@ static int open_library(lua_State *lua)
     library_open_math(lua, api_random);
     lua_pushcfunction(lua, require);
     lua_setfield(lua, -2, "require");
+    lua_pushcfunction(lua, api_print);
+    lua_setfield(lua, -2, "print");
     api_push(lua, call_of(lua)->details);
     lua_setfield(lua, -2, "npcd");
     lua_pushvalue(lua, -1);
@@ -244,7 +246,7 @@ bool loading_push_declaration(lua_State *lua, uint32_t number, Location *at)
     return true;
 }
 
-void loading_push_function(lua_State *lua, uint32_t number, Stage stage)
+void loading_push_function(lua_State *lua, uint32_t number, ScriptStage stage)
 {
     static const char *const FIELDS[][STAGE_COUNT] = {
         [SCRIPTED_ACTION] = {[STAGE_MAIN] = "tick", [STAGE_START] = "start", [STAGE_HALT] = "halt"},

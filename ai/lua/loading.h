@@ -31,7 +31,7 @@ uint32_t loading_count(lua_State *lua);
 Definition loading_push_definition(lua_State *lua, uint32_t number);
 
 /* Or nil, if it has none for that stage. */
-void loading_push_function(lua_State *lua, uint32_t number, Stage stage);
+void loading_push_function(lua_State *lua, uint32_t number, ScriptStage stage);
 
 /* Pushes the table that was given to one call of npcd.declare. False past the last. */
 bool loading_push_declaration(lua_State *lua, uint32_t number, Location *at);

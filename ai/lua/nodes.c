@@ -159,12 +159,12 @@ static int call_node(lua_State *lua)
     return 0;
 }
 
-static bool has_stage(const TaskCall *task, Stage stage)
+static bool has_stage(const TaskCall *task, ScriptStage stage)
 {
     return task->mind->scripting->functions[task->task->type->scripted->number][stage] != LUA_REFNIL;
 }
 
-static bool run_stage(const TaskCall *task, Stage stage, TaskStatus *status)
+static bool run_stage(const TaskCall *task, ScriptStage stage, TaskStatus *status)
 {
     Mind *mind = task->mind;
     const Scripted *scripted = task->task->type->scripted;
@@ -237,7 +237,7 @@ static void let_go(const TaskCall *task, bool is_cut_short)
         mind_send(task->mind, (Command){.kind = COMMAND_CANCEL_DEED, .ticket = memory->cue.ticket});
 }
 
-static bool run_with_memory(const TaskCall *task, Stage stage, TaskStatus *status)
+static bool run_with_memory(const TaskCall *task, ScriptStage stage, TaskStatus *status)
 {
     ActionMemory *memory = task->memory, before = *memory;
     memory->sleeps_until = 0;
@@ -271,7 +271,7 @@ static TaskStatus conclude(const TaskCall *task, TaskStatus status)
 static TaskStatus action_start(const TaskCall *task)
 {
     TaskStatus status;
-    Stage stage = has_stage(task, STAGE_START) ? STAGE_START : STAGE_MAIN;
+    ScriptStage stage = has_stage(task, STAGE_START) ? STAGE_START : STAGE_MAIN;
     return run_with_memory(task, stage, &status) ? conclude(task, status) : TASK_FAILURE;
 }
 

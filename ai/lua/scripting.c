@@ -27,7 +27,7 @@ static int bind_functions(lua_State *lua)
     assert(loading_count(lua) == scripting->scripts->count);
     for (uint32_t i = 0; i < scripting->scripts->count; i++) {
         scripting->kinds |= 1u << scripting->scripts->items[i].kind;
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        for (ScriptStage stage = 0; stage < STAGE_COUNT; stage++) {
             loading_push_function(lua, i, stage);
             scripting->functions[i][stage] = luaL_ref(lua, LUA_REGISTRYINDEX);
         }
@@ -92,4 +92,14 @@ void scripting_carry_over(Scripting *to, const Scripting *from, const uint16_t *
         return;
     turns_carry_over(&to->turns, &from->turns, archetypes);
     to->effects.happenings_seen = from->effects.happenings_seen;
+}
+
+uint32_t scripting_take_printed(Scripting *scripting, Fault printed[MAX_PRINTS_KEPT])
+{
+    uint32_t count = scripting ? scripting->printed_count : 0;
+    for (uint32_t i = 0; i < count; i++)
+        printed[i] = scripting->printed[i];
+    if (scripting)
+        scripting->printed_count = 0;
+    return count;
 }

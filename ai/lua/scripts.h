@@ -28,7 +28,7 @@ typedef enum {
 typedef enum { DATA_BOOL, DATA_INTEGER, DATA_NUMBER, DATA_TEXT, DATA_ENTITY, DATA_POSITION, DATA_DURATION } DataType;
 
 /* An action has all three. Anything else has only the first. */
-typedef enum { STAGE_MAIN, STAGE_START, STAGE_HALT, STAGE_COUNT } Stage;
+typedef enum { STAGE_MAIN, STAGE_START, STAGE_HALT, STAGE_COUNT } ScriptStage;
 
 typedef struct Scripted {
     ScriptedKind kind;

@@ -78,6 +78,8 @@ static bool resolve_argument(const Language *language, const Function *function,
 bool call_resolve(const Language *language, const char *name, Expression *call)
 {
     const Function *function = content_find_function(language->content, name);
+    if (!function && language->content->has_broken_scripts)
+        return false;
     if (!function) {
         Suggestion suggestion = {.unknown = name};
         for (uint32_t i = 0; content_function_at(language->content, i); i++)
