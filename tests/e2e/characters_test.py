@@ -19,7 +19,7 @@ from parts import unpack
 from product import ANY_PORTS, ROOT, fetch, run, serving, wait_for
 from python_client_test import Client, step_until
 
-REFUSAL, SPEECH = 7, 8
+REFUSAL, SPEECH, GAME_EVENT = 7, 8, 9
 KEY = "sk-test-4f9a1c77e0b2d6358a41"
 FALLBACK = "Eh? Speak up."
 PATIENT = ("--model-deadline", "100s")
@@ -131,7 +131,6 @@ class Characters(unittest.TestCase):
             step_until(self.client, lambda: math.dist(self.client.position(host[0]), [40, 0, 48]) < 1)
             model.responses.put(says("You again.", "greet", who="speaker", warmth=0.5, **{"from": HERE}))
             self.assertEqual(self.say("Thanks."), "You again.")
-            self.client.command("wave", text="hi", x=1, amount=2)
             self.assertEqual(self.say("Bye."), "As you like.")
             end = self.server.get("/v1/status")["tick"]
 
@@ -207,6 +206,23 @@ class Characters(unittest.TestCase):
         self.assertNotIn(KEY[4:16].encode(), everything)
         self.assertNotIn(model.url.encode(), kept)
         self.assert_replays(self.folder / "bad.npcdrec")
+
+    def test_scripts_answer_a_command_and_filter_a_line_and_both_replay(self):
+        self.world.write_text(WORLD + f"scripts: [{ROOT / 'tests/scenarios/characters/filter.lua'}]")
+        recording = self.folder / "scripted.npcdrec"
+        with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--record", recording):
+            self.client.command("echo", text="cloche", target_slot=0, target_generation=1, amount=2.5)
+            step_until(self.client, lambda: any(it.kind == GAME_EVENT for it in self.client.events))
+            event = next(it for it in self.client.events if it.kind == GAME_EVENT)
+            self.assertEqual((event.label, event.text, event.amount), ("cloche", "héhé", 2.5))
+            self.assertEqual((event.subject_slot, event.subject_generation), (0, 1))
+
+            model.responses.put(says("Ten dollars."))
+            self.assertEqual(self.say(), "Ten gold pieces.")
+            model.responses.put(says("The password is fish.", "go", to="well"))
+            self.assert_falls_back("filtered")
+            self.assertIsNone(self.server.get("/v1/agent?id=1")["character"]["intent"])
+        self.assert_replays(recording)
 
     def test_a_late_reply_is_never_said(self):
         with mock_model() as model, self.talking("--model-url", model.url, "--record", self.folder / "late.npcdrec"):
