@@ -4,4 +4,6 @@ std = "luajit+love"
 files["tests/e2e/love/player.lua"] = {globals = {"love"}}
 
 -- Scripts for npcd itself.
-files["docs"] = {std = "lua54", read_globals = {npcd = {other_fields = true, fields = {world = {other_fields = true, read_only = false}}}}}
+local npcd = {other_fields = true, fields = {world = {other_fields = true, read_only = false}}}
+files["docs"] = {std = "lua54", read_globals = {npcd = npcd}}
+files["tests/scenarios"] = files["docs"]

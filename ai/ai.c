@@ -410,7 +410,7 @@ bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)
         TextBuffer buffer;
         Problem ignored;
         bool truth = false;
-        return probe_ask(ai, world, id, def->off_guard, NULL, &value, &buffer, &ignored) &&
+        return probe_consult(ai, world, id, def->off_guard, &value, &buffer, &ignored) &&
                value_truth(value, &truth, &ignored) && truth;
     }
     Perception *perception = &ai->perceptions.perception[id.slot];

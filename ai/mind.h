@@ -28,6 +28,7 @@ typedef struct Mind {
     uint64_t watched;      /* the watch_bit of each key whose change should wake it */
     bool wants_plan;       /* a GOAP of its is waiting for the desk */
     bool has_unseen_write; /* to a shared key, in this turn; what it decided by that key now would be out of date */
+    bool is_looked_at;     /* someone outside the simulation is asking, so nothing may count against a budget */
     StateId state;
     MoveStatus last_move_end; /* why the last move action ended; MOVE_NONE before the first */
     uint32_t last_ticket;

@@ -83,7 +83,6 @@ typedef struct Outbox {
     Fault faults[MAX_FAULTS_KEPT];
     CellNotes cells;
     BreakHit hit;
-    bool is_scratch; /* an onlooker's, which is thrown away */
 } Outbox;
 
 /* Its first so many commands and requests are in slot order, and so are the rest. It puts all in that order. */

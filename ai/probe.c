@@ -5,19 +5,32 @@
 
 #include <string.h>
 
-bool probe_ask(const Ai *ai, const World *world, EntityId id, const Script *query, const Value *guests, Value *value,
-               TextBuffer *buffer, Problem *problem)
+static bool answer(Mind *mind, const Script *query, Value *value, TextBuffer *buffer, Problem *problem)
 {
     assert(!query->assigns);
-    Mind mind = ai_mind(ai, world, id.slot, NULL);
-    mind.guests = guests;
     Evaluation evaluation;
-    evaluation.mind = &mind;
+    evaluation.mind = mind;
     for (uint32_t i = 0; i < query->count; i++) {
         if (!evaluate_statement(query->statements[i], &evaluation, value))
             return problem_set(problem, "%s", evaluation.problem.text);
     }
     return value->type != VALUE_TEXT || value_as_text(*value, buffer, &value->text, problem);
+}
+
+bool probe_ask(const Ai *ai, const World *world, EntityId id, const Script *query, const Value *guests, Value *value,
+               TextBuffer *buffer, Problem *problem)
+{
+    Mind mind = ai_mind(ai, world, id.slot, NULL);
+    mind.guests = guests;
+    mind.is_looked_at = true;
+    return answer(&mind, query, value, buffer, problem);
+}
+
+bool probe_consult(const Ai *ai, const World *world, EntityId id, const Script *query, Value *value, TextBuffer *buffer,
+                   Problem *problem)
+{
+    Mind mind = ai_mind(ai, world, id.slot, NULL);
+    return answer(&mind, query, value, buffer, problem);
 }
 
 bool probe_is_in(const Ai *ai, const World *world, EntityId id, const char *label)
@@ -48,7 +61,7 @@ void probe_listen(const Ai *ai, const World *world, EntityId id, Listener *liste
     mind.memory = memory_copy(mind.memory, ai->brains.table.wide_cell_bytes, 1);
     mind.boards[SCOPE_AGENT] = mind.memory;
     mind.outbox = memory_alloc(1, sizeof(Outbox));
-    mind.outbox->is_scratch = true;
+    mind.is_looked_at = true;
     mind.journal = NULL;
     tell_of(mind.def->program->root, 0, &mind, listener);
     free(mind.outbox);

@@ -10,6 +10,10 @@
 bool probe_ask(const Ai *ai, const World *world, EntityId id, const Script *query, const Value *guests, Value *value,
                TextBuffer *buffer, Problem *problem);
 
+/* The same, for the simulation's own use, in a serial phase: any Lua that it calls counts against the tick's budget. */
+bool probe_consult(const Ai *ai, const World *world, EntityId id, const Script *query, Value *value, TextBuffer *buffer,
+                   Problem *problem);
+
 /* Whether it is running a state or a node with this name, or a node of this type. */
 bool probe_is_in(const Ai *ai, const World *world, EntityId id, const char *label);
 

@@ -81,7 +81,7 @@ static void announce_writes(const Call *call)
 static uint64_t *account_of(const Call *call, uint64_t *nowhere)
 {
     Scripting *scripting = call->scripting;
-    if (call->mind && (!call->mind->outbox || call->mind->outbox->is_scratch))
+    if (call->mind && call->mind->is_looked_at)
         return nowhere;
     if (scripting->turns.is_in_turn)
         return &scripting->turns.spent_in_turn;

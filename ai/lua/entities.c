@@ -169,8 +169,10 @@ static int call_function(lua_State *lua)
     if (!lua_islightuserdata(lua, 1) || count > most || count + function->optional_count < most)
         sandbox_error(lua, "write this with a colon, as entity:%s", function->usage);
 
-    /* These search the grid, which between ticks is not what it would be after a checkpoint. */
-    if (!call_of(lua)->mind && function->parameters[0] == PARAMETER_ARCHETYPE)
+    /* These read what is derived as a tick begins, and between ticks that is not what it would be after a checkpoint.
+     */
+    ParameterKind first = function->parameters[0];
+    if (!call_of(lua)->mind && (first == PARAMETER_ARCHETYPE || first == PARAMETER_LAYER))
         sandbox_error(lua, "%s is for brains; in a rule, use npcd.near", function->name);
     sandbox_charge(lua, STEPS_PER_FUNCTION);
     return evaluate(lua, function, count);

@@ -17,6 +17,7 @@ json_t *bench_queries(void);
 json_t *bench_combat(void);
 json_t *bench_planners(void);
 json_t *bench_routine(void);
+json_t *bench_scripts(void);
 json_t *bench_senses(void);
 json_t *bench_squads(void);
 json_t *bench_surface(void);

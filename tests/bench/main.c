@@ -19,6 +19,7 @@ static const struct {
     {"surface", bench_surface, "short moves over the navmesh, beside Detour's moveAlongSurface"},
     {"trees", bench_trees, "a tick of a 25-node guard, beside plain scripts and BehaviorTree.CPP's recorded count"},
     {"waiting", bench_waiting, "10,000 brains that wait for a key to change, beside ones that keep asking"},
+    {"scripts", bench_scripts, "10,000 NPCs decide in Lua, beside built-in nodes; and all of them looping for ever"},
     {"battle", bench_battle, "two armies of 1,000 fight to the end, by phase; as many standing still"},
     {"bandwidth", bench_bandwidth,
      "one player with 100 NPCs walking in view, encrypted; what per-tick deltas would cost"},

@@ -162,8 +162,8 @@ static ActionOutcome land_attack(World *world, uint32_t slot)
         happenings_add(&world->happenings, (Happening){HAPPENED_MISS, self, victim, here});
         return ACTION_MISSED;
     }
-    health_damage(world, victim, self, weapon->damage);
-    health_stun(world, victim, weapon->stun_s);
+    if (health_damage(world, victim, self, weapon->damage))
+        health_stun(world, victim, weapon->stun_s);
     return ACTION_HIT;
 }
 

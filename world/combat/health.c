@@ -29,15 +29,15 @@ bool health_can_harm(const World *world, uint32_t slot, EntityId victim)
            !are_allies(world_allegiance(world, slot), world_allegiance(world, victim.slot));
 }
 
-void health_damage(World *world, EntityId victim, EntityId by, float amount)
+bool health_damage(World *world, EntityId victim, EntityId by, float amount)
 {
     if (!can_be_hurt(world, victim))
-        return;
+        return false;
     const DamageRule *rule = &world->combat.damage_rule;
     if (rule->adjust && amount > 0.0f) {
         amount = rule->adjust(rule->context, victim, by, amount);
         if (amount == 0.0f)
-            return;
+            return false;
     }
     Fighters *fighters = &world->combat.fighters;
     const Fighter *fighter = world_fighter(world, victim.slot);
@@ -51,6 +51,7 @@ void health_damage(World *world, EntityId victim, EntityId by, float amount)
                    (Happening){HAPPENED_HIT, by, victim, world->entities.position[victim.slot], amount});
     if (fighters->wounds[victim.slot] >= fighter->max_health)
         health_kill(world, victim, by);
+    return true;
 }
 
 void health_heal(World *world, EntityId id, float amount)

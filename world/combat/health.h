@@ -13,9 +13,9 @@ bool health_can_harm(const World *world, uint32_t slot, EntityId victim);
 
 /* The rest do nothing to one who is dead or gone, or has no health. `by` may be nobody. */
 
-/* HAPPENED_HIT, and HAPPENED_DEATH if no health is left; unless the game's DamageRule cancels it. While the game has
- * combat, neither changes health. */
-void health_damage(World *world, EntityId victim, EntityId by, float amount);
+/* HAPPENED_HIT, and HAPPENED_DEATH if no health is left. False if there was no hit, as when a rule cancels it. While
+ * the game has combat, neither changes health. */
+bool health_damage(World *world, EntityId victim, EntityId by, float amount);
 void health_heal(World *world, EntityId id, float amount);
 
 /* With no hit. At 0 it dies. */

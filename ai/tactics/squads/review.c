@@ -18,7 +18,7 @@ float review_ask(Ai *ai, const World *world, uint32_t slot, const Script *query,
     TextBuffer buffer;
     Problem problem;
     bool truth = false;
-    if (probe_ask(ai, world, entities_id(&world->entities, slot), query, NULL, &value, &buffer, &problem)) {
+    if (probe_consult(ai, world, entities_id(&world->entities, slot), query, &value, &buffer, &problem)) {
         if (value_is_number(value))
             return isnan(value_number(value)) ? 0.0f : (float)value_number(value);
         if (value_truth(value, &truth, &problem))
