@@ -86,6 +86,9 @@ bool order_spawn(const OrderCall *call, const Npcd__Link__Spawn *order)
     if (!edit_make(call->sim, &edit, &id, call->problem))
         return false;
     aliases_name_entity(aliases, id, order->game_id);
+
+    /* Its brain starts in this tick, or it would not be waiting yet for an event that is raised along with it. */
+    call->world->entities.stirred_until[id.slot] = world_tick(call->world) + 1;
     return true;
 }
 

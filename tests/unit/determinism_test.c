@@ -3,6 +3,7 @@
 
 #include "server/host/thread_pool.h"
 #include "server/store/state.h"
+#include "tests/support/random_orders.h"
 #include "world/change/rebuild.h"
 #include "world/core/angle.h"
 #include "world/crowd/planner.h"
@@ -150,6 +151,7 @@ static const char BRAWLER[] =
     "<Sequence><Reload/><Aim target='brawler'/><Attack target='brawler'/></Sequence><Use item='salve'/>"
     "<Sequence><GoTo goal='green' gait='run' arrive='1'/><Use usable='well'/></Sequence>"
     "<Sequence><Say line='Ha!|Ho!'/><Play cue='taunt' duration='300ms'/></Sequence>"
+    "<Remote action='hex' target='player' timeout='500ms'/>"
     "</RandomFallback></BehaviorTree></root>";
 
 static const char TREE[] =
@@ -209,7 +211,19 @@ static Scene *create(const char *kernel, int seed)
     return create_with(kernel, seed, 2);
 }
 
-/* Players join, steer, fight and leave, and an operator adds NPCs, as a function of the tick alone. */
+/* A game comes, gives orders of every kind, and goes. Obstacles allocate, so it drops only one, in the first tick. */
+static Input play_the_game(const Sim *sim, RandomOrders *orders)
+{
+    static const OrderNames NAMES = {"lookout", "gate", "lamp", "cart", "call", "prowlers", "mood", TOWN_SIDE};
+    Tick tick = world_tick(sim->world);
+    Random random = random_for(98, NOBODY, tick, 0);
+    random_orders_fill(orders, sim, &NAMES, false, &random);
+    if (tick % 400 == 0 || tick % 400 == 350)
+        orders->input = (LinkInput){tick % 400 == 0 ? LINK_GAME_CAME : LINK_GAME_WENT, .serial = tick * 1000};
+    return (Input){INPUT_LINK, .link = &orders->input};
+}
+
+/* Players join, steer, fight and leave, an operator adds NPCs, and a game meddles. */
 static void run_until(Scene *scene, Tick end, Executor *executor)
 {
     while (world_tick(scene->sim->world) < end) {
