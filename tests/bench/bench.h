@@ -12,6 +12,7 @@ json_t *bench_checkpoint(void);
 json_t *bench_crowd(void);
 json_t *bench_influence(void);
 json_t *bench_inspector(void);
+json_t *bench_link(void);
 json_t *bench_paths(void);
 json_t *bench_queries(void);
 json_t *bench_combat(void);

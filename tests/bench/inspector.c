@@ -6,10 +6,10 @@
 #include "server/admin/admin.h"
 #include "server/host/pacer.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/real_time.h"
 #include "tests/support/kept.h"
 #include "tests/support/scenes.h"
 
-#include <poll.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -94,26 +94,6 @@ static void browse(void *context)
     atomic_store(&page->has_stopped, true);
 }
 
-/* These two return the processor time that serving took. The second turn arms what the first has asked to wait for. */
-static double turn_loop(Kept *kept)
-{
-    double began_s = bench_seconds();
-    uv_run(&kept->loop, UV_RUN_NOWAIT);
-    uv_run(&kept->loop, UV_RUN_NOWAIT);
-    return bench_seconds() - began_s;
-}
-
-static double serve_until(Kept *kept, uint64_t deadline_ns)
-{
-    double serving_s = turn_loop(kept);
-    for (uint64_t now_ns = uv_hrtime(); now_ns < deadline_ns; now_ns = uv_hrtime()) {
-        struct pollfd events = {uv_backend_fd(&kept->loop), POLLIN};
-        if (poll(&events, 1, (int)((deadline_ns - now_ns) / 1000000) + 1) > 0)
-            serving_s += turn_loop(kept);
-    }
-    return serving_s;
-}
-
 /* By whether the page is open. */
 typedef struct {
     double ticks_ms[2][TURNS / 2 * TICKS_PER_TURN];
@@ -130,7 +110,7 @@ static Costs take_turns(Kept *kept, Admin *admin, Page *page)
     for (int tick = 0; tick < TURNS * TICKS_PER_TURN; tick++) {
         bool is_open = tick / TICKS_PER_TURN % 2 == 1;
         atomic_store(&page->is_open, is_open);
-        costs.serving_s += serve_until(kept, pacer_deadline_ns(&pacer));
+        costs.serving_s += bench_serve_until(&kept->loop, pacer_deadline_ns(&pacer));
         if (!is_open && admin->lookout.asked_ns != 0) {
             ai_drop_journals(kept->sim->ai);
             lookout_release(&admin->lookout);
@@ -148,17 +128,6 @@ static Costs take_turns(Kept *kept, Admin *admin, Page *page)
     return costs;
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, uint32_t count)
-{
-    qsort(values, count, sizeof *values, compare_reals);
-    return values[count / 2];
-}
-
 static json_t *watch(Kept *kept, Admin *admin, Page *page)
 {
     uv_thread_t thread;
@@ -170,8 +139,8 @@ static json_t *watch(Kept *kept, Admin *admin, Page *page)
         uv_run(&kept->loop, UV_RUN_NOWAIT);
     uv_thread_join(&thread);
 
-    double closed_ms = median(costs.ticks_ms[false], costs.counts[false]);
-    double open_ms = median(costs.ticks_ms[true], costs.counts[true]);
+    double closed_ms = bench_percentile(costs.ticks_ms[false], costs.counts[false], 50);
+    double open_ms = bench_percentile(costs.ticks_ms[true], costs.counts[true], 50);
     double serving_ms = costs.serving_s * 1e3 / costs.counts[true];
     json_t *figures = json_object();
     bench_set(figures, "closed_median_tick_ms", closed_ms);

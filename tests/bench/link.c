@@ -2,9 +2,10 @@
  * A game's server on a thread of its own mirrors its players at every tick, over TCP on loopback, and is told of every
  * NPC. Half way, it drops the connection and comes back knowing nothing. The baseline is the same world with no game.
  */
-#include "server/host/pacer.h"
 #include "server/host/link_port.h"
+#include "server/host/pacer.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/real_time.h"
 #include "tests/support/kept.h"
 #include "tests/support/link_game.h"
 #include "tests/support/scenes.h"
@@ -183,7 +184,7 @@ static json_t *run_ticks(Kept *kept, LinkPort *port, Game *game)
     for (int tick = 0; tick < TICKS; tick++) {
         if (game && tick == TICKS / 2)
             atomic_store(&game->should_reconnect, true);
-        link_s += kept_serve_until(kept, pacer_deadline_ns(&pacer));
+        link_s += bench_serve_until(&kept->loop, pacer_deadline_ns(&pacer));
 
         uint64_t began_ns = uv_hrtime();
         double began_s = bench_seconds();

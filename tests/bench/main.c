@@ -34,6 +34,8 @@ static const struct {
     {"checkpoint", bench_checkpoint,
      "20,000 NPCs are saved every 2 s and recorded, in real time; the same with nothing kept"},
     {"inspector", bench_inspector, "20,000 NPCs in real time, with the inspector open and closed by turns"},
+    {"link", bench_link,
+     "a game mirrors 2,000 players among 30,000 NPCs over TCP, and reconnects; the same with no game"},
     {"terrain", bench_terrain, "a 4 km square terrain, loaded beside baked, then run; takes minutes, only if named",
      true},
 };

@@ -91,7 +91,9 @@ class Examples(unittest.TestCase):
         self.assertGreaterEqual(int(re.search(r"better on (\d+) of 30", report)[1]), 27)
 
         with serving(FARM, *ANY_LINK, "--seed", 424242, env=SECRETS) as server:
-            player = self.start("play.py", link_address(server.banner), "controller.secret", "fox.json", "--decisions", 45)
+            player = self.start(
+                "play.py", link_address(server.banner), "controller.secret", "fox.json", "--decisions", 45
+            )
             reward = float(self.read_until(player, "mean reward").split()[-1])
             status = server.get("/v1/status")["link"]
         self.assertGreater(reward, chance + 0.15)

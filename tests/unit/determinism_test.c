@@ -211,7 +211,7 @@ static Scene *create(const char *kernel, int seed)
     return create_with(kernel, seed, 2);
 }
 
-/* A game comes, gives orders of every kind, and goes. Obstacles allocate, so it drops only one, in the first tick. */
+/* A game comes, gives orders of every kind, and goes. It leaves obstacles alone, as they allocate. */
 static Input play_the_game(const Sim *sim, RandomOrders *orders)
 {
     static const OrderNames NAMES = {"lookout", "gate", "lamp", "cart", "call", "prowlers", "mood", TOWN_SIDE};
@@ -228,8 +228,11 @@ static void run_until(Scene *scene, Tick end, Executor *executor)
 {
     while (world_tick(scene->sim->world) < end) {
         static const Edit SPAWN = {EDIT_SPAWN, "mayfly", "", .at = {32, 0, 32}};
-        Input inputs[PLAYERS + 1];
+        Input inputs[PLAYERS + 2];
+        RandomOrders orders;
         uint32_t count = 0;
+        if (world_tick(scene->sim->world) % 5 == 0)
+            inputs[count++] = play_the_game(scene->sim, &orders);
         if (world_tick(scene->sim->world) % 70 == 0)
             inputs[count++] = (Input){INPUT_EDIT, .edit = &SPAWN};
         for (uint32_t player = 0; player < PLAYERS; player++) {
