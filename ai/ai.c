@@ -15,7 +15,7 @@ static const Column COLUMNS[] = {
     COLUMN(Brains, wants_plan, SCALAR_U8),    COLUMN(Brains, state, SCALAR_U16),
     COLUMN(Brains, last_move_end, SCALAR_U8), COLUMN(Brains, last_ticket, SCALAR_U32),
     COLUMN(Brains, squad, SCALAR_U32),        COLUMN(Brains, home, SCALAR_F32),
-    WIDE_COLUMN(Brains, memory, SCALAR_U8),
+    COLUMN(Brains, has_begun, SCALAR_U8),     WIDE_COLUMN(Brains, memory, SCALAR_U8),
 };
 static const TableSchema BRAINS_SCHEMA = TABLE_SCHEMA(Brains, "brains", COLUMNS);
 
@@ -198,6 +198,16 @@ void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
     const Program *program = mind.def->program;
     mind.breakpoints = ai->breakpoints;
 
+    /* Nothing waits for an event until the brain has started, so those that came before are kept for its second turn.
+     */
+    EventSet early = {0};
+    if (program->has_events && !ai->brains.has_begun[slot]) {
+        if (events_add_among(&early, program_events(program, mind.memory), &program->events))
+            mind_wake_at(&mind, mind.now + 1);
+        *program_events(program, mind.memory) = (EventSet){0};
+    }
+    ai->brains.has_begun[slot] = true;
+
     /* A brain that finishes starts again. Its state is kept meanwhile, so that clients see no flicker. */
     if (task_tick(program->root, &mind) == TASK_RUNNING)
         ai->brains.state[slot] = mind.state;
@@ -205,7 +215,7 @@ void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         mind_poll(&mind);
 
     if (program->has_events)
-        *program_events(program, mind.memory) = (EventSet){0};
+        *program_events(program, mind.memory) = early;
     remember(&ai->brains, &mind);
     outbox->stats.thoughts++;
 }
@@ -310,6 +320,7 @@ void ai_halt(Ai *ai, World *world, EntityId id)
 
     mind.wake_tick = regular_turn(mind.def, world, id.slot, mind.now);
     mind.watched = 0;
+    ai->brains.has_begun[id.slot] = false;
     remember(&ai->brains, &mind);
     empty_outbox(ai, world, outbox, false);
 }

@@ -21,6 +21,7 @@ typedef struct {
     Tick *wake_tick;
     uint64_t *watched;
     uint8_t *wants_plan;
+    uint8_t *has_begun; /* it has had a turn since it was attached or halted */
     StateId *state;
     uint8_t *last_move_end;
     uint32_t *last_ticket;

@@ -48,7 +48,6 @@ typedef struct {
     const Level *level;
     const Body *bodies; /* by archetype */
     uint32_t body_count;
-    Factions factions;
     uint32_t capacity; /* entities, at most MAX_ENTITIES */
     uint32_t tick_rate;
     uint64_t seed;
@@ -60,6 +59,7 @@ typedef struct {
     float darkness;       /* from 0 to 1, where no light falls */
     CombatRules combat;
     float day_length_s, start_hour; /* see clock.h */
+    Factions factions;
 } WorldDef;
 
 /* One row. */

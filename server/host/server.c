@@ -331,7 +331,7 @@ static bool open_ports(Server *server, Problem *problem)
                            "--allow-anonymous",
                            settings->listen);
 
-    server->talk_desk = talk_desk_open(&server->def.model, settings->max_players, problem);
+    server->talk_desk = talk_desk_open(&server->def.model, problem);
     server->udp = server->talk_desk ? udp_open(&server->game_address, settings, problem) : NULL;
     server->link_port = server->udp ? link_port_open(&server->def.link, &server->loop, problem) : NULL;
     if (server->link_port)

@@ -60,6 +60,7 @@ struct TalkDesk {
 
     /* Each request puts its player, and everyone, in debt until a time. */
     double *player_paid_s, total_paid_s;
+    uint32_t player_room;
     double retry_at_s;
     double quiet_until_s[TALK_OUTCOME_COUNT]; /* in the log */
 
@@ -94,7 +95,7 @@ static bool read_extras(TalkDesk *desk, Problem *problem)
     return is_read;
 }
 
-TalkDesk *talk_desk_open(const ModelOptions *options, uint32_t max_players, Problem *problem)
+TalkDesk *talk_desk_open(const ModelOptions *options, Problem *problem)
 {
     TalkDesk *desk = memory_alloc(1, sizeof *desk);
     desk->options = *options;
@@ -112,7 +113,6 @@ TalkDesk *talk_desk_open(const ModelOptions *options, uint32_t max_players, Prob
     desk->client = model_client_create(&desk->address, options->max_in_flight, options->deadline_s);
     desk->errands = memory_alloc(options->max_in_flight, sizeof *desk->errands);
     desk->answers = memory_alloc(options->max_in_flight, sizeof *desk->answers);
-    desk->player_paid_s = memory_alloc(max_players, sizeof *desk->player_paid_s);
     log_info("what players say to characters goes to the model at %s", desk->address.origin);
     if (desk->key.size > 0 && !desk->address.is_encrypted && !desk->address.is_loopback)
         log_warning("the model's key will travel in clear; give an https URL");
@@ -152,6 +152,10 @@ static TalkOutcome plan(TalkDesk *desk, uint32_t player, Tick tick)
 {
     const ModelOptions *options = &desk->options;
     double now = now_s();
+    if (player >= desk->player_room) {
+        desk->player_paid_s = memory_extend(desk->player_paid_s, desk->player_room, player + 1, sizeof(double));
+        desk->player_room = player + 1;
+    }
     if (!can_pay(desk->player_paid_s[player], options->player_rate, now))
         return TALK_PLAYER_LIMIT;
     if (!can_pay(desk->total_paid_s, options->total_rate, now))

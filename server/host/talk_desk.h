@@ -23,7 +23,7 @@ extern const Fields MODEL_FIELDS;
 typedef struct TalkDesk TalkDesk;
 
 /* NULL if an option will not do. It contacts nobody until a player talks. */
-TalkDesk *talk_desk_open(const ModelOptions *options, uint32_t max_players, Problem *problem);
+TalkDesk *talk_desk_open(const ModelOptions *options, Problem *problem);
 
 /* Takes NULL. */
 void talk_desk_destroy(TalkDesk *desk);

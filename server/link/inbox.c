@@ -1,5 +1,7 @@
 /* From a peer's bytes to its messages, and from those to inputs. */
 #include "server/link/internal.h"
+#include "server/sim/orders.h"
+#include "world/core/utf8.h"
 
 #include <string.h>
 
@@ -10,6 +12,7 @@ enum {
     /* What a message counts for against a tick's orders, beyond its own: one for each so many bytes, and a few. */
     BYTES_PER_ITEM = 256,
     ITEMS_PER_MESSAGE = 1,
+    ITEMS_PER_TALK = 64,
     ITEMS_PER_SUBSCRIPTION = LINK_ITEMS_PER_TICK / 8,
 };
 
@@ -64,22 +67,50 @@ static void refuse(void *context, const LinkInput *input, uint32_t index, const 
         return;
     }
 
+    const Npcd__Link__ToNpcd *message = input->message;
     Problem told = *problem;
     link_make_presentable(told.text);
     Npcd__Link__Refusal refusal = NPCD__LINK__REFUSAL__INIT;
-    refusal.is_intent = input->message->body_case == NPCD__LINK__TO_NPCD__BODY_INTENTS;
-    refusal.sequence = refusal.is_intent ? input->message->intents->sequence : input->message->orders->sequence;
+    if (message->body_case == NPCD__LINK__TO_NPCD__BODY_ORDERS) {
+        refusal.sequence = message->orders->sequence;
+    } else if (message->body_case == NPCD__LINK__TO_NPCD__BODY_INTENTS) {
+        refusal.of = NPCD__LINK__REFUSAL__OF__INTENTS;
+        refusal.sequence = message->intents->sequence;
+    } else {
+        refusal.of = NPCD__LINK__REFUSAL__OF__TALK;
+        refusal.sequence = message->talk->sequence;
+    }
     refusal.index = index;
     refusal.text = told.text;
     frame_add_to_update(&peer->refusals, offsetof(Npcd__Link__Update, refusals), &refusal.base);
     peer->refusal_count++;
 }
 
+static const LinkInput *keep_input(LinkPeer *peer, const Npcd__Link__ToNpcd *message, Bytes packed)
+{
+    LinkInput input = {LINK_MESSAGE, .message = message, .packed = packed, .refuse = refuse, .context = peer};
+    return arena_copy(&peer->link->messages, &input, 1, sizeof input);
+}
+
 static void add_input(LinkPeer *peer, const Npcd__Link__ToNpcd *message, Bytes packed)
 {
-    LinkServer *link = peer->link;
-    LinkInput input = {LINK_MESSAGE, .message = message, .packed = packed, .refuse = refuse, .context = peer};
-    ARRAY_PUSH(&link->inputs, ((Input){INPUT_LINK, .link = arena_copy(&link->messages, &input, 1, sizeof input)}));
+    ARRAY_PUSH(&peer->link->inputs, ((Input){INPUT_LINK, .link = keep_input(peer, message, packed)}));
+}
+
+/* It becomes the same input as a client's talk, so that the host can ask a model. */
+static void add_talk(LinkPeer *peer, const Npcd__Link__ToNpcd *message, Bytes packed)
+{
+    const Sim *sim = peer->link->sim;
+    const Npcd__Link__Talk *talk = message->talk;
+    EntityId who = order_find(sim, talk->who);
+    Input input = {INPUT_TALK, MIRRORED_PLAYERS + who.slot, .entity = order_find(sim, talk->to),
+                   .talk = {talk->text, TALK_NO_MODEL}, .link = keep_input(peer, message, packed)};
+    if (entity_id_is_nobody(who) || !sim->world->entities.is_mirrored[who.slot])
+        refuse(peer, input.link, 0, &(Problem){"who is not mirrored"});
+    else if (strlen(talk->text) > NPCD_MAX_TEXT_BYTES || !utf8_is_valid(talk->text, strlen(talk->text)))
+        refuse(peer, input.link, 0, &(Problem){"text is too long, or is not UTF-8"});
+    else
+        ARRAY_PUSH(&peer->link->inputs, input);
 }
 
 static void begin_turn(LinkPeer *peer, LinkTurn turn)
@@ -100,7 +131,20 @@ static bool is_only_for_the_game(const Npcd__Link__ToNpcd *message)
 {
     return message->body_case == NPCD__LINK__TO_NPCD__BODY_ORDERS ||
            message->body_case == NPCD__LINK__TO_NPCD__BODY_SUBSCRIBE ||
+           message->body_case == NPCD__LINK__TO_NPCD__BODY_TALK ||
            message->body_case == NPCD__LINK__TO_NPCD__BODY_FIND_PATH;
+}
+
+static bool changes_ids(const Sim *sim, const Npcd__Link__Orders *orders)
+{
+    for (size_t i = 0; i < orders->n_orders; i++) {
+        const Npcd__Link__Order *order = orders->orders[i];
+        if (order->body_case == NPCD__LINK__ORDER__BODY_SPAWN || order->body_case == NPCD__LINK__ORDER__BODY_REMOVE ||
+            (order->body_case == NPCD__LINK__ORDER__BODY_MIRROR &&
+             entity_id_is_nobody(aliases_find_entity(&sim->game_link->aliases, sim->world, order->mirror->game_id))))
+            return true;
+    }
+    return false;
 }
 
 /* Returns how many orders it counts for. */
@@ -113,12 +157,16 @@ static size_t serve(LinkPeer *peer, const Npcd__Link__ToNpcd *message, Bytes pac
     case NPCD__LINK__TO_NPCD__BODY_ORDERS:
         add_input(peer, message, packed);
         link_note_answers(link, message->orders);
+        link->game.has_new_ids |= changes_ids(link->sim, message->orders);
         link->stats.orders += message->orders->n_orders;
         return message->orders->n_orders;
     case NPCD__LINK__TO_NPCD__BODY_INTENTS:
         add_input(peer, message, packed);
         link->stats.intents += message->intents->n_intents;
         return message->intents->n_intents;
+    case NPCD__LINK__TO_NPCD__BODY_TALK:
+        add_talk(peer, message, packed);
+        return ITEMS_PER_TALK;
     case NPCD__LINK__TO_NPCD__BODY_SUBSCRIBE:
         link_subscribe(peer, message->subscribe);
         return ITEMS_PER_SUBSCRIPTION;
@@ -146,6 +194,10 @@ static bool must_wait(const LinkPeer *peer, const Npcd__Link__ToNpcd *message, b
     const GameView *game = &peer->link->game;
     if (message->body_case == NPCD__LINK__TO_NPCD__BODY_FIND_PATH)
         return game->paths_asked - game->paths_answered == MAX_WAITING_PATHS;
+
+    /* Its ids are looked up as it is read, so it must not overtake an order that gives one. */
+    if (message->body_case == NPCD__LINK__TO_NPCD__BODY_TALK)
+        return is_held || game->has_new_ids;
     return is_held && (message->body_case == NPCD__LINK__TO_NPCD__BODY_ORDERS ||
                        message->body_case == NPCD__LINK__TO_NPCD__BODY_INTENTS ||
                        message->body_case == NPCD__LINK__TO_NPCD__BODY_RESET ||

@@ -74,6 +74,7 @@ typedef struct {
     LinkPeer *peer; /* NULL while there is none */
     uint64_t epoch;
     bool is_announced; /* to the simulation */
+    bool has_new_ids;  /* some order that has been read and not yet applied may change whose an id is */
 
     bool is_everywhere;
     Npcd__Link__Region regions[MAX_REGIONS];

@@ -98,6 +98,7 @@ Inputs link_take_inputs(LinkServer *link)
 {
     GameView *game = &link->game;
     link->inputs.count = 0;
+    game->has_new_ids = false;
     arena_release(&link->messages);
     if (game->peer && game->peer->stage == LINK_PEER_OPEN && !game->is_announced) {
         add_coming_or_going(link, LINK_GAME_CAME);

@@ -1,6 +1,7 @@
 /* The verbs of `steps:`. Each is done at once, between two ticks. */
 #include "ai/probe.h"
 #include "server/scenario/act_call.h"
+#include "server/sim/link_input.h"
 #include "world/combat/health.h"
 #include "world/combat/inventory.h"
 
@@ -260,6 +261,40 @@ static ActStatus make_noise(const ActCall *call)
     return ACT_DONE;
 }
 
+typedef struct {
+    bool has_combat, is_success;
+} GameOptions;
+
+static const Field LINK_OPTIONS[] = {
+    {"has_combat", FIELD_BOOL, offsetof(GameOptions, has_combat), "false", 0, 0, "attacks are asked of it too"},
+};
+
+static ActStatus link_game(const ActCall *call)
+{
+    Sim *sim = call->run->sim;
+    sim_apply(sim, &(Input){INPUT_LINK, .link = &(LinkInput){LINK_GAME_CAME}});
+    remote_set_combat(sim->world, ((const GameOptions *)call->act->options)->has_combat, USUAL_ATTACK_TIMEOUT_S);
+    return ACT_DONE;
+}
+
+static const Field ANSWER_OPTIONS[] = {
+    {"success", FIELD_BOOL, offsetof(GameOptions, is_success), "true", 0, 0, "whether the action succeeded"},
+};
+
+static bool answer_member(const ActCall *call, const Member *member)
+{
+    World *world = call->run->sim->world;
+    return remote_answer(world, remote_pending(&world->combat.remote, member->id.slot),
+                         ((const GameOptions *)call->act->options)->is_success) ||
+           run_fail(call->run, (Blame){call->act->quote, member},
+                    "there is nothing to answer, as it is not waiting for the game");
+}
+
+static ActStatus answer(const ActCall *call)
+{
+    return do_to_members(call, call->act->group, UINT32_MAX, answer_member);
+}
+
 static const Verb VERBS[] = {
     {"set", TAKES_KEYS, "Writes blackboard keys. The world's keys need no `who`.", set_keys},
     {"raise", TAKES_EVENT, "Sends the event to `who`, or else to everyone.", raise_event},
@@ -280,5 +315,9 @@ static const Verb VERBS[] = {
     {"kill", TAKES_ANYONE, "Kills them, with no hit and no noise.", kill_members, FIELDS_OF(BY_OPTIONS),
      sizeof(StepOptions)},
     {"give", TAKES_ITEM, "Gives it to `who`.", give, FIELDS_OF(GIVE_OPTIONS), sizeof(StepOptions), .needs_who = true},
+    {"link_game", TAKES_NOTHING, "From now on a game's server is there, so `Remote` waits for an `answer`.", link_game,
+     FIELDS_OF(LINK_OPTIONS), sizeof(GameOptions)},
+    {"answer", TAKES_ANYONE, "Answers what they have asked of that server.", answer, FIELDS_OF(ANSWER_OPTIONS),
+     sizeof(GameOptions)},
 };
 const Verbs STEP_VERBS = {VERBS, COUNT_OF(VERBS)};

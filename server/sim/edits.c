@@ -52,7 +52,8 @@ static bool remove_npc(Sim *sim, const Edit *edit, Problem *problem)
     if (!check_entity(sim, edit->entity, problem))
         return false;
     if (sim->world->entities.kind[edit->entity.slot] != ENTITY_NPC)
-        return problem_set(problem, "that is a player's avatar; kick the player instead");
+        return problem_set(problem,
+                           "that is a player; kick them instead, or if they are mirrored, have the game remove them");
     sim_apply(sim, &(Input){.kind = INPUT_REMOVE, .entity = edit->entity});
     return true;
 }

@@ -1,6 +1,7 @@
 #include "server/sim/explain.h"
 
 #include "ai/probe.h"
+#include "server/sim/explain_link.h"
 #include "server/sim/explain_tactics.h"
 #include "server/sim/json_values.h"
 
@@ -197,6 +198,7 @@ json_t *explain_agent(const Sim *sim, EntityId id)
     json_object_set_new(agent, "perception",
                         describe_perception(sim->ai, content->brains.items[archetype].senses, id.slot));
     explain_tactics(sim, id, agent);
+    json_object_set_new(agent, "link", explain_link(sim, id));
     json_object_set_new(agent, "blackboard", describe_blackboard(sim, id));
     json_object_set_new(agent, "running", describe_running(sim, id));
     json_object_set_new(agent, "decisions", describe_decisions(sim->ai, id.slot));

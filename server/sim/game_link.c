@@ -1,6 +1,7 @@
 #include "server/sim/game_link.h"
 
 #include "server/sim/orders.h"
+#include "server/sim/rules.h"
 #include "world/change/outside.h"
 
 /* How long one who is mirrored keeps going with no word from the game. */
@@ -75,8 +76,11 @@ static void give_up(Sim *sim)
     *world->combat.remote.terms.is_expected = false;
     for (uint32_t slot = 0; slot < world->entities.table.rows; slot++) {
         remote_answer(world, remote_pending(&world->combat.remote, slot), false);
-        if (world->entities.is_mirrored[slot])
-            ai_despawn(sim->ai, world, entities_id(&world->entities, slot));
+        if (!world->entities.is_mirrored[slot])
+            continue;
+        EntityId id = entities_id(&world->entities, slot);
+        rules_note_leave(sim, id);
+        ai_despawn(sim->ai, world, id);
     }
     ai_finish_halting(sim->ai, world);
     *sim->game_link->session.mirrored_count = 0;

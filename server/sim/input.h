@@ -90,9 +90,12 @@ typedef enum {
     INPUT_LINK,
 } InputKind;
 
+/* In talk and its reply, one who is mirrored has this number plus their slot. */
+enum { MIRRORED_PLAYERS = 1 << 16 };
+
 typedef struct {
     InputKind kind;
-    uint32_t player; /* below the max_players setting */
+    uint32_t player; /* below the max_players setting, unless it is among the MIRRORED_PLAYERS */
 
     /* For INPUT_STEER. */
     Vec2 direction;
@@ -118,7 +121,7 @@ typedef struct {
     /* For INPUT_TALK and INPUT_REPLY. */
     TalkInput talk;
 
-    /* For INPUT_LINK. */
+    /* For INPUT_LINK; and for INPUT_TALK that came over the link, so that the game is told if it is refused. */
     const struct LinkInput *link;
 } Input;
 

@@ -4,14 +4,19 @@
 #include "server/sim/intents.h"
 #include "world/core/utf8.h"
 
+EntityId order_find(const Sim *sim, const Npcd__Link__Id *given)
+{
+    if (!given)
+        return NOBODY;
+    EntityId id = given->game != 0 ? aliases_find_entity(&sim->game_link->aliases, sim->world, given->game)
+                                   : entity_of_public_id(given->npcd);
+    return entities_exists(&sim->world->entities, id) ? id : NOBODY;
+}
+
 bool order_read_anyone(const OrderCall *call, const Npcd__Link__Id *given, const char *what, EntityId *id)
 {
-    *id = NOBODY;
-    if (!given || (given->game == 0 && given->npcd == 0))
-        return true;
-    *id = given->game != 0 ? aliases_find_entity(&call->sim->game_link->aliases, call->world, given->game)
-                           : entity_of_public_id(given->npcd);
-    return entities_exists(&call->world->entities, *id) ||
+    *id = order_find(call->sim, given);
+    return !entity_id_is_nobody(*id) || !given || (given->game == 0 && given->npcd == 0) ||
            problem_set(call->problem, "%s: nobody has the %s id %llu now", what, given->game != 0 ? "game" : "npcd",
                        (unsigned long long)(given->game != 0 ? given->game : given->npcd));
 }
@@ -119,6 +124,8 @@ static bool carry_out(const OrderCall *call, const Npcd__Link__Order *order)
         return order_raise(call, order->raise_event);
     case NPCD__LINK__ORDER__BODY_ANSWER:
         return order_answer(call, order->answer);
+    case NPCD__LINK__ORDER__BODY_COMMAND:
+        return order_command(call, order->command);
     default:
         return problem_set(call->problem, "it is empty, or of a kind that only a newer npcd knows");
     }

@@ -20,6 +20,9 @@ typedef struct {
     Problem *problem;
 } OrderCall;
 
+/* Nobody, if nobody has it. */
+EntityId order_find(const Sim *sim, const Npcd__Link__Id *given);
+
 /* `what` is the field's name, for the problem. Only the first takes nobody. */
 bool order_read_anyone(const OrderCall *call, const Npcd__Link__Id *given, const char *what, EntityId *id);
 bool order_read_someone(const OrderCall *call, const Npcd__Link__Id *given, const char *what, EntityId *id);
@@ -38,6 +41,7 @@ bool order_read_archetype(const Content *content, const char *name, uint16_t *ar
 bool order_mirror(const OrderCall *call, const Npcd__Link__Mirror *order);
 bool order_spawn(const OrderCall *call, const Npcd__Link__Spawn *order);
 bool order_remove(const OrderCall *call, const Npcd__Link__Id *who);
+bool order_command(const OrderCall *call, const Npcd__Link__Command *order);
 bool order_teleport(const OrderCall *call, const Npcd__Link__Teleport *order);
 bool order_damage(const OrderCall *call, const Npcd__Link__Damage *order);
 bool order_set_health(const OrderCall *call, const Npcd__Link__SetHealth *order);

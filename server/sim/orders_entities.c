@@ -1,9 +1,13 @@
 /* The orders that make, move and change entities. */
 #include "server/sim/edits.h"
 #include "server/sim/orders.h"
+#include "server/sim/rules.h"
 #include "world/change/footing.h"
 #include "world/change/outside.h"
 #include "world/combat/health.h"
+#include "world/core/utf8.h"
+
+#include <string.h>
 
 #define FASTEST_M_S 1000.0f
 #define TELEPORT_REACH_M 5.0f
@@ -59,15 +63,18 @@ bool order_mirror(const OrderCall *call, const Npcd__Link__Mirror *order)
         return false;
 
     EntityId id = aliases_find_entity(&link->aliases, call->world, order->game_id);
-    if (!entity_id_is_nobody(id) && !entities->is_mirrored[id.slot])
+    bool is_new = entity_id_is_nobody(id);
+    if (!is_new && !entities->is_mirrored[id.slot])
         return problem_set(call->problem, "that id is an NPC's; teleport it instead");
-    if (entity_id_is_nobody(id) && !add_mirrored(call, order, pose.position, &id))
+    if (is_new && !add_mirrored(call, order, pose.position, &id))
         return false;
 
     /* The game may not have heard of the death yet. */
     if (!entities->is_dead[id.slot])
         outside_mirror(call->world, id.slot, &pose);
     link->mirrors.heard_at[id.slot] = world_tick(call->world);
+    if (is_new)
+        rules_note_join(call->sim, id, false);
     return true;
 }
 
@@ -86,9 +93,6 @@ bool order_spawn(const OrderCall *call, const Npcd__Link__Spawn *order)
     if (!edit_make(call->sim, &edit, &id, call->problem))
         return false;
     aliases_name_entity(aliases, id, order->game_id);
-
-    /* Its brain starts in this tick, or it would not be waiting yet for an event that is raised along with it. */
-    call->world->entities.stirred_until[id.slot] = world_tick(call->world) + 1;
     return true;
 }
 
@@ -100,8 +104,33 @@ bool order_remove(const OrderCall *call, const Npcd__Link__Id *who)
         return false;
     if (entities->kind[id.slot] == ENTITY_PLAYER && !entities->is_mirrored[id.slot])
         return problem_set(call->problem, "that is the avatar of one of npcd's own players; kick them instead");
+    if (entities->is_mirrored[id.slot])
+        rules_note_leave(call->sim, id);
     ai_despawn(call->sim->ai, call->world, id);
     return true;
+}
+
+static bool is_fit_text(const char *text, size_t most_bytes)
+{
+    return strlen(text) <= most_bytes && utf8_is_valid(text, strlen(text));
+}
+
+bool order_command(const OrderCall *call, const Npcd__Link__Command *order)
+{
+    PlayerCommand command = {order->name, order->text, order_find(call->sim, order->target), .amount = order->amount};
+    EntityId id;
+    if (!order_read_living(call, order->who, "who", &id) ||
+        (order->position && !order_read_point(call, order->position, "position", &command.point)))
+        return false;
+    if (!call->world->entities.is_mirrored[id.slot])
+        return problem_set(call->problem, "who is not mirrored");
+    if (!is_fit_text(order->name, NPCD_MAX_LABEL_BYTES) || !is_fit_text(order->text, NPCD_MAX_TEXT_BYTES))
+        return problem_set(call->problem, "a command's name has at most %d bytes of UTF-8, and its text %d",
+                           NPCD_MAX_LABEL_BYTES, NPCD_MAX_TEXT_BYTES);
+
+    Refusal refusal = rules_try_command(call->sim, id, &command);
+    rules_settle(call->sim);
+    return refusal == REFUSED_NOT || problem_set(call->problem, "%s", REFUSAL_NAMES[refusal]);
 }
 
 bool order_teleport(const OrderCall *call, const Npcd__Link__Teleport *order)
@@ -136,12 +165,6 @@ static bool read_mortal(const OrderCall *call, const Npcd__Link__Id *given, cons
 }
 
 /* A blow still lands though the one who struck it has just gone. */
-static EntityId read_culprit(const OrderCall *call, const Npcd__Link__Id *given)
-{
-    EntityId id;
-    return order_read_anyone(call, given, "", &id) ? id : NOBODY;
-}
-
 bool order_damage(const OrderCall *call, const Npcd__Link__Damage *order)
 {
     EntityId victim;
@@ -149,7 +172,7 @@ bool order_damage(const OrderCall *call, const Npcd__Link__Damage *order)
         !order_check_number(call, order->amount, "amount", 0.0f, LARGEST_AMOUNT) ||
         !order_check_number(call, order->stun, "stun", 0.0f, LONGEST_STUN_S))
         return false;
-    health_damage(call->world, victim, read_culprit(call, order->attacker), order->amount);
+    health_damage(call->world, victim, order_find(call->sim, order->attacker), order->amount);
     health_stun(call->world, victim, order->stun);
     return true;
 }
@@ -160,7 +183,7 @@ bool order_set_health(const OrderCall *call, const Npcd__Link__SetHealth *order)
     if (!read_mortal(call, order->who, "who", &id) ||
         !order_check_number(call, order->health, "health", -LARGEST_AMOUNT, LARGEST_AMOUNT))
         return false;
-    health_set(call->world, id, order->health, read_culprit(call, order->killer));
+    health_set(call->world, id, order->health, order_find(call->sim, order->killer));
     return true;
 }
 

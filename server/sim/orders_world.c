@@ -3,7 +3,6 @@
 #include "server/sim/edits.h"
 #include "server/sim/orders.h"
 
-#define USUAL_ATTACK_TIMEOUT_S 5.0f
 #define LONGEST_ATTACK_TIMEOUT_S 3600.0f
 
 _Static_assert(NPCD__LINK__SET_DOOR__STATE__OPEN == (int)DOOR_OPEN &&

@@ -21,7 +21,7 @@ void rules_attach(Sim *sim)
         (DamageRule){rulings_exist(sim->ai->scripting, RULE_DAMAGE) ? adjust_damage : NULL, sim};
 }
 
-static Refusal try_command(Sim *sim, EntityId avatar, const PlayerCommand *command)
+Refusal rules_try_command(Sim *sim, EntityId avatar, const PlayerCommand *command)
 {
     const Entities *entities = &sim->world->entities;
     Vec3 point = command->point;
@@ -36,7 +36,7 @@ static Refusal try_command(Sim *sim, EntityId avatar, const PlayerCommand *comma
 
 void rules_take_command(Sim *sim, uint32_t player, const PlayerCommand *command)
 {
-    Refusal refusal = try_command(sim, sim->players.avatar[player], command);
+    Refusal refusal = rules_try_command(sim, sim->players.avatar[player], command);
     if (refusal != REFUSED_NOT)
         talks_refuse(sim, player, refusal);
 }

@@ -9,6 +9,9 @@ void rules_attach(Sim *sim);
 /* One that no rule takes is refused, and counted. */
 void rules_take_command(Sim *sim, uint32_t player, const PlayerCommand *command);
 
+/* The same for anyone, but it only gives the answer. */
+Refusal rules_try_command(Sim *sim, EntityId avatar, const PlayerCommand *command);
+
 /* A line that an outside model wrote. The rule may change it in place, and false means that it must not be said. */
 bool rules_filter_line(Sim *sim, EntityId speaker, EntityId listener, TextBuffer *line);
 

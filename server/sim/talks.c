@@ -3,6 +3,7 @@
 #include "ai/beliefs.h"
 #include "ai/probe.h"
 #include "server/sim/intents.h"
+#include "server/sim/link_input.h"
 #include "server/sim/talk_reply.h"
 #include "world/core/utf8.h"
 
@@ -90,7 +91,19 @@ void talks_reload(Sim *sim)
 void talks_refuse(Sim *sim, uint32_t player, Refusal refusal)
 {
     sim->world->combat.refusals[refusal]++;
-    published_refuse(&sim->published, player, DEED_NONE, refusal);
+    if (player < MIRRORED_PLAYERS)
+        published_refuse(&sim->published, player, DEED_NONE, refusal);
+}
+
+static EntityId avatar_of(const Sim *sim, uint32_t player)
+{
+    const Entities *entities = &sim->world->entities;
+    if (player < MIRRORED_PLAYERS) {
+        assert(player < sim->players.table.capacity);
+        return sim->players.avatar[player];
+    }
+    uint32_t slot = player - MIRRORED_PLAYERS;
+    return slot < entities->table.rows && entities->is_mirrored[slot] ? entities_id(entities, slot) : NOBODY;
 }
 
 uint32_t talks_find_waiting(const Sim *sim, uint32_t player)
@@ -98,7 +111,7 @@ uint32_t talks_find_waiting(const Sim *sim, uint32_t player)
     const Conversations *all = &sim->talks->conversations;
     for (uint32_t row = 0; row < all->table.rows; row++) {
         if (all->due[row] != 0 && all->player[row] == player &&
-            entity_id_equal(all->avatar[row], sim->players.avatar[player]))
+            entity_id_equal(all->avatar[row], avatar_of(sim, player)))
             return row;
     }
     return NO_CONVERSATION;
@@ -247,7 +260,7 @@ static Refusal judge_talk(const Sim *sim, const Input *input, const TextBuffer *
 {
     const Entities *entities = &sim->world->entities;
     const TalkInput *talk = &input->talk;
-    EntityId avatar = sim->players.avatar[input->player];
+    EntityId avatar = avatar_of(sim, input->player);
     const Persona *persona = persona_of(sim, input->entity);
     bool can_wait = talk->outcome == TALK_WAITING && talk->wait_s >= 0.0f && talk->wait_s <= LONGEST_WAIT_FOR_REPLY_S;
     if (!words->bytes[0] || !(can_wait || is_failure(talk->outcome)))
@@ -273,18 +286,21 @@ static void tell_brain(Sim *sim, EntityId npc, EntityId speaker)
 
 Refusal talks_begin(Sim *sim, const Input *input)
 {
-    assert(input->player < sim->players.table.capacity);
     TextBuffer words;
     write_text(&words, input->talk.text);
     utf8_flatten(words.bytes);
     Refusal refusal = judge_talk(sim, input, &words);
     if (refusal != REFUSED_NOT) {
         talks_refuse(sim, input->player, refusal);
+        Problem problem;
+        problem_set(&problem, "%s", REFUSAL_NAMES[refusal]);
+        if (input->link)
+            input->link->refuse(input->link->context, input->link, 0, &problem);
         return refusal;
     }
 
     Conversations *all = &sim->talks->conversations;
-    EntityId avatar = sim->players.avatar[input->player];
+    EntityId avatar = avatar_of(sim, input->player);
     uint32_t row = open_conversation(sim, input->entity, avatar);
     all->player[row] = input->player;
     all->said_at[row] = world_tick(sim->world);

@@ -230,7 +230,8 @@ static bool read_input(Tape *tape, const TapeEntry *entry)
     InputKind kind = 0;
     while (kind < COUNT_OF(ENTRY_KINDS) && ENTRY_KINDS[kind] != entry->kind)
         kind++;
-    if (kind == COUNT_OF(ENTRY_KINDS) || entry->player >= tape->max_players)
+    bool is_mirrored = (kind == INPUT_TALK || kind == INPUT_REPLY) && entry->player >= MIRRORED_PLAYERS;
+    if (kind == COUNT_OF(ENTRY_KINDS) || (entry->player >= tape->max_players && !is_mirrored))
         return problem_set(&tape->problem,
                            "at tick %llu the recording has an input that this npcd does not know; use "
                            "a newer npcd",

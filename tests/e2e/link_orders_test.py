@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from link_yard import ROWS, WORLD
+from link_yard import ROWS, RULES, WORLD
 from linked import Peer, at, mirror, spawn, training, value_of, write_world
 
 HERO, GUARD, MAGE, PORTER, PET = 2**63 + 5, 10, 11, 12, 13
@@ -33,10 +33,14 @@ GAME_HAS_COMBAT = {"set_combat": {"game_has_combat": True, "attack_timeout": 2}}
 
 
 class InLockStep(unittest.TestCase):
+    script = ""
+
     @classmethod
     def setUpClass(cls):
         folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.game = Peer(cls.enterClassContext(training(write_world(folder, WORLD, ROWS))))
+        (folder / "rules.lua").write_text(cls.script)
+        world = write_world(folder, WORLD + ("scripts: [rules.lua]" if cls.script else ""), ROWS)
+        cls.game = Peer(cls.enterClassContext(training(world)))
         cls.addClassCleanup(cls.game.close)
 
     def setUp(self):
@@ -413,6 +417,29 @@ class Combat(InLockStep):
         self.assertEqual(self.status(GUARD).health, 16)
 
 
+class Rules(InLockStep):
+    script = RULES
+
+    def events(self):
+        return [(event.name, event.actor.game, event.text) for event in self.game.take("events")]
+
+    def test_scripts_hear_of_a_mirrored_player_as_of_any_other(self):
+        self.game.step(mirror(HERO, 5, 5))
+        self.game.step({"command": {"who": who(HERO), "name": "wave", "text": "héllo"}})
+        self.game.step({"command": {"who": who(HERO), "name": "dance"}}, {"remove": who(HERO)})
+        self.assertEqual(self.events(), [("joined", HERO, ""), ("waved", HERO, "héllo"), ("left", HERO, "")])
+        self.assertEqual(len(self.refusals()), 1)
+
+    def test_a_mirrored_player_talks_even_in_the_tick_that_made_them(self):
+        self.game.order(spawn(PET, "pet", 5, 5), mirror(HERO, 7, 5), mirror(2, 25, 5))
+        for sequence, speaker in enumerate((HERO, 2, PET)):
+            self.game.link.send(talk={"sequence": sequence, "who": who(speaker), "to": who(PET), "text": "Hello"})
+        self.game.step()
+        self.assertIn(("", PET, "Squawk"), self.events())
+        refusals = sorted((one.sequence, one.of == one.TALK, one.text) for one in self.game.take("refusals"))
+        self.assertEqual(refusals, [(1, True, "too_far"), (2, True, "who is not mirrored")])
+
+
 class Policies(InLockStep):
     def observed(self):
         return {key.name: value_of(key) for key in self.game.update.observations[0].values}
@@ -429,7 +456,7 @@ class Policies(InLockStep):
         forbidden = [intent("bite", 9), intent("come", 25), {**intent("come", 20), "who": who(MAGE)}]
         self.game.link.send(intents={"sequence": 3, "intents": forbidden})
         self.game.step(ticks=60)
-        self.assertEqual([(one.is_intent, one.sequence) for one in self.game.take("refusals")], [(True, 3)] * 3)
+        self.assertEqual([(one.of == one.INTENTS, one.sequence) for one in self.game.take("refusals")], [(True, 3)] * 3)
         self.assertEqual(self.observed()["x"], 5)
 
         self.game.link.send(intents={"intents": [intent("come", 9)]})

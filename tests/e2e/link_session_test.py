@@ -10,8 +10,9 @@ from contextlib import closing
 from pathlib import Path
 
 from incident import post, replay
-from link_yard import ROWS, WORLD
+from link_yard import ROWS, RULES, WORLD
 from linked import ANY_LINK, GAME_SECRET, SECRETS, Peer, at, link_address, mirror, spawn, training, write_world
+from mock_model import mock_model, says
 from parts import unpack
 from product import finish, launch, run, serving, wait_for
 
@@ -245,10 +246,12 @@ class Session(unittest.TestCase):
             self.assertLessEqual(max(later - earlier for earlier, later in zip(applied, applied[1:])), 3)
             self.assertEqual(game.entity(HERO).status.health, 60)
 
-    def test_a_recording_replays_with_no_game_and_no_controller_and_holds_no_secret(self):
+    def test_a_recording_replays_with_no_script_game_controller_or_model_and_holds_no_secret(self):
         recording = self.folder / "linked.npcdrec"
         world = WORLD + "spawns: [{archetype: pet, at: [20, 0, 5]}, {archetype: guard, count: 3}]\n"
-        with self.serve(world, "--record", recording, "--save-interval", "1s") as server:
+        (self.folder / "rules.lua").write_text(RULES)
+        options = ("--record", recording, "--save-interval", "1s", "--model-deadline", "100s", "--model-url")
+        with mock_model() as model, self.serve(world + "scripts: [rules.lua]", *options, model.url) as server:
             game, controller = self.connect(server), self.connect(server, "CONTROLLER")
             controller.link.send(observe={"archetypes": ["pet"], "interval": 5})
             game.order(*CAST, CRATE, mirror(2, 12, 12, velocity=at(-0.0, 1)), sequence=1)
@@ -259,9 +262,15 @@ class Session(unittest.TestCase):
             come = {"who": pet, "name": "come", "arguments": [{"name": "to", "position": at(24, 5)}]}
             controller.link.send(intents={"intents": [come]})
             game.wait_for(lambda: game.entities[pet.npcd].status.state == "come", "the pet")
+
+            model.responses.put(says("Pieces of eight!", "come", to=at(22, 3)))
+            game.order(mirror(3, 22, 6), {"set_faction": {"who": {"game": 3}, "faction": "guards"}}, hurt(5))
+            game.link.send(talk={"who": {"game": 3}, "to": pet, "text": "Who's a pretty boy?"})
+            game.wait_for(lambda: "Pieces of eight!" in [event.text for event in game.told["events"]], "the reply")
             game.close()
             wait_for(lambda: server.get("/v1/status")["players"] == 0, "the game to be given up")
             server.wait_ticks(40)
+        (self.folder / "rules.lua").unlink()
 
         report = replay(recording, "--agents")
         self.assertEqual((report["diverged_at"], report["verified_to"]), (None, report["last_tick"]))

@@ -2,6 +2,13 @@
 
 ROWS = ["." * 30 + ("." if 9 <= z <= 11 else "@") + "." * 9 for z in range(20)]
 
+RULES = """
+npcd.on_join(function(player) npcd.emit("joined", {actor = player}) end)
+npcd.on_leave(function(player) npcd.emit("left", {actor = player}) end)
+npcd.on_command("wave", function(player, command) npcd.emit("waved", {actor = player, text = command.text}) end)
+npcd.on_damage(function(_, _, amount) return amount * (1 + npcd.random()) end)
+"""
+
 WORLD = """
 settings: {max_mirrored: 4, max_spawned: 8, reconnect_grace: 2s}
 doors:
@@ -62,6 +69,7 @@ archetypes:
   stroller: {brain: stroller, observations: {here: here}}
   pet:
     brain: pet
+    persona: {prompt: You are a parrot., range: 5, fallback_lines: [Squawk]}
     intents:
       come: {arguments: {to: {type: position, within: 10}}}
     observations: {x: x_of(here), mood: mood, friend: friend, errand: errand}

@@ -108,6 +108,7 @@ class Peer:
         message = self.link.expect()
         if message.HasField("welcome"):
             self.entities.clear()
+            self.update = None
             return
         update = self.update = message.update
         for name in LISTS:
@@ -141,7 +142,6 @@ class Peer:
             self.read()
 
     def reset(self, seed: int = 1) -> None:
-        self.update = None
         self.turn(reset={"seed": seed})
         self.told = {name: [] for name in LISTS} | {"observations": list(self.update.observations)}
 

@@ -78,6 +78,7 @@ static const char *draw_name(const Filling *filling)
     case NPCD__LINK__ORDER__BODY_SET_LIGHT:
         return names->light;
     case NPCD__LINK__ORDER__BODY_RAISE_EVENT:
+    case NPCD__LINK__ORDER__BODY_COMMAND:
         return names->event;
     case NPCD__LINK__ORDER__BODY_SET_FACTION:
         return random_below(filling->random, 2) ? names->faction : "";

@@ -7,7 +7,8 @@ enum { RANDOM_ORDER_COUNT = 4 };
 
 /* Things that the world has. */
 typedef struct {
-    const char *archetype, *door, *light, *obstacle, *event, *faction, *text_key;
+    const char *archetype, *door, *light, *obstacle, *faction, *text_key;
+    const char *event; /* and a command */
     float side_m;
 } OrderNames;
 

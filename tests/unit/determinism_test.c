@@ -54,7 +54,8 @@ static const char WORLD[] =
     "  turret: {extends: watchman, stationary: true}\n"
     "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
     "  large: {brain: 'builtin:demo/trees/wanderer.xml', think_rate: 3, size: wide, costs: {mud: 3}}\n"
-    "  statue: {}\n"
+    "  statue: {persona: {prompt: Hi, range: 1000, fallback_lines: [a, b]}, intents: {greet: {arguments: {who: "
+    "entity}}}}\n"
     "  trooper: {brain: trooper.xml, faction: watch, health: 9, sight: {cone: 360}}\n"
     "  builder: {brain: builder.xml}\n"
     "  watchman: {brain: 'builtin:demo/trees/watchman.xml', speed: {walk: 3}}\n"
@@ -211,10 +212,10 @@ static Scene *create(const char *kernel, int seed)
     return create_with(kernel, seed, 2);
 }
 
-/* A game comes, gives orders of every kind, and goes. It leaves obstacles alone, as they allocate. */
+/* A game comes, gives orders of every kind, and goes. It drops no obstacles, as they allocate. */
 static Input play_the_game(const Sim *sim, RandomOrders *orders)
 {
-    static const OrderNames NAMES = {"lookout", "gate", "lamp", "cart", "call", "prowlers", "mood", TOWN_SIDE};
+    static const OrderNames NAMES = {"lookout", "gate", "lamp", "cart", "prowlers", "mood", "call", TOWN_SIDE};
     Tick tick = world_tick(sim->world);
     Random random = random_for(98, NOBODY, tick, 0);
     random_orders_fill(orders, sim, &NAMES, false, &random);
@@ -223,14 +224,29 @@ static Input play_the_game(const Sim *sim, RandomOrders *orders)
     return (Input){INPUT_LINK, .link = &orders->input};
 }
 
+/* The first player talks to a statue, whose model answers every other time. */
+static Input converse(const Sim *sim)
+{
+    static const char REPLY[] =
+        "{\"line\": \"Hi\", \"intent\": {\"name\": \"greet\", \"arguments\": {\"who\": \"speaker\"}}}";
+    Tick tick = world_tick(sim->world);
+    if (tick % 90 == 20)
+        return (Input){INPUT_REPLY, .talk = {REPLY, TALK_ANSWERED, .said_at = tick - 20}};
+    return (Input){INPUT_TALK, .entity = {sim->content->npc_count - 1, 1}, .talk = {"Hello", TALK_WAITING, 1.0f}};
+}
+
 /* Players join, steer, fight and leave, an operator adds NPCs, and a game meddles. */
 static void run_until(Scene *scene, Tick end, Executor *executor)
 {
     while (world_tick(scene->sim->world) < end) {
         static const Edit SPAWN = {EDIT_SPAWN, "mayfly", "", .at = {32, 0, 32}};
-        Input inputs[PLAYERS + 2];
+        Input inputs[PLAYERS + 4];
         RandomOrders orders;
         uint32_t count = 0;
+        if (world_tick(scene->sim->world) == 0)
+            inputs[count++] = (Input){INPUT_JOIN};
+        if (world_tick(scene->sim->world) % 45 == 0 || world_tick(scene->sim->world) % 90 == 20)
+            inputs[count++] = converse(scene->sim);
         if (world_tick(scene->sim->world) % 5 == 0)
             inputs[count++] = play_the_game(scene->sim, &orders);
         if (world_tick(scene->sim->world) % 70 == 0)
@@ -320,6 +336,7 @@ TEST(every_column_counts_towards_the_hash)
 {
     Scene *scene = create("auto", 1);
     run_until(scene, 100, NULL);
+    aliases_name_obstacle(&scene->sim->game_link->aliases, (EntityId){0, 1}, 1);
     uint64_t hash = sim_hash(scene->sim);
     const TableSet *set = &scene->sim->tables;
     for (uint32_t t = 0; t < set->count; t++) {

@@ -178,6 +178,7 @@ static const char BUSY_WORLD[] =
     "links: {hop: {from: [2, 0, 2], to: [28, 0, 28], duration: 1s, kind: lift}}\n"
     "obstacles: {cart: {at: [20, 0, 9], size: [2, 2, 2]}}\n"
     "blackboard: {mood: text}\n"
+    "scripts: [rules.lua]\n"
     "factions: {watch: {enemies: [player, rebels]}}\n"
     "influence: {foes: {from: [enemies, allies, player], range: 9}}\n"
     "weapons: {axe: {damage: 2}}\n"
@@ -187,10 +188,24 @@ static const char BUSY_WORLD[] =
     "  rebel: {extends: guard, faction: rebels}\n"
     "spawns: [{archetype: guard, count: 9, respawn: 1s}, {archetype: rebel, count: 9, respawn: 1s}]\n";
 
-static const char BUSY_TREE[] =
-    TREE("<Timeout msec='2s'><RandomFallback><Sequence><Follow target='{target}'/><Attack target='{target}'/></Sequence>"
-         "<Remote action='hex' timeout='1s'/><Wander avoid='foes'/><WaitForEvent event='call'/>"
-         "</RandomFallback></Timeout>");
+static const char BUSY_TREE[] = TREE(
+    "<Timeout msec='2s'><RandomFallback><Sequence><Follow target='{target}'/><Attack target='{target}'/></Sequence>"
+    "<Remote action='hex' timeout='1s'/><Wander avoid='foes'/><WaitForEvent event='call'/>"
+    "</RandomFallback></Timeout>");
+
+static const char BUSY_RULES[] = "npcd.on_command('call', function(player) npcd.damage(player, 2) end)\n"
+                                 "npcd.on_leave(function(player) npcd.damage(player, 99) end)\n";
+
+static Scene *create_busy(void)
+{
+    char *field = scene_field(32);
+    Bundle files = {0};
+    bundle_add(&files, "tree.xml", bytes_of(BUSY_TREE));
+    bundle_add(&files, "rules.lua", bytes_of(BUSY_RULES));
+    Scene *scene = scene_create_with(field, BUSY_WORLD, &files);
+    free(field);
+    return scene;
+}
 
 typedef struct {
     uint32_t given[32], refused[32]; /* by kind */
@@ -204,7 +219,7 @@ static void count_refusal(void *context, const LinkInput *input, uint32_t index,
 
 static void step_wildly(Scene *scene, Tally *tally)
 {
-    static const OrderNames NAMES = {"guard", "gate", "lamp", "cart", "call", "rebels", "mood", 32};
+    static const OrderNames NAMES = {"guard", "gate", "lamp", "cart", "rebels", "mood", "call", 32};
     Tick tick = world_tick(scene->sim->world);
     Random random = random_for(7, NOBODY, tick, 0);
     RandomOrders orders;
@@ -224,14 +239,14 @@ static void step_wildly(Scene *scene, Tally *tally)
 
 TEST(any_orders_are_safe_and_a_world_that_is_resumed_takes_them_alike)
 {
-    Scene *live = stage_field(32, BUSY_WORLD, BUSY_TREE);
+    Scene *live = create_busy();
     Tally tally = {0};
     for (int round = 0; round < 20; round++) {
         for (int i = 0; i < 77; i++)
             step_wildly(live, &tally);
         StateCopy saved = {0};
         state_copy_take(&saved, live->sim, NULL);
-        Scene *resumed = stage_field(32, BUSY_WORLD, BUSY_TREE);
+        Scene *resumed = create_busy();
         sim_destroy(resumed->sim);
         resumed->sim = sim_create_empty(resumed->content, &resumed->level,
                                         (SimRoom){saved.message.capacity, saved.message.max_obstacles});

@@ -9,6 +9,8 @@
 #include "world/combat/deed.h"
 #include "world/core/table.h"
 
+#define USUAL_ATTACK_TIMEOUT_S 5.0f
+
 typedef struct World World;
 
 /* One row. */

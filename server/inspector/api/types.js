@@ -194,6 +194,7 @@
  * @property {{status: string, goal: Point | null, waits_for_route: boolean}} move
  * @property {number | null} wakes_at
  * @property {Character | null} character
+ * @property {Linked | null} link
  * @property {Perception | null} perception
  * @property {Record<string, Record<string, Value>>} blackboard
  * @property {{index: number, remarks: Remarks}[]} running
@@ -206,6 +207,15 @@
 
 /** @typedef {{id: number, archetype: string, state: string, position: Point}} Listed */
 /** @typedef {{x: number, z: number, step: number, values: (number | null)[][]}} Influence */
+
+/**
+ * @typedef {object} Linked
+ * @property {string | null} game_id
+ * @property {boolean} mirrored
+ * @property {string | null} faction
+ * @property {number} speed_factor
+ * @property {{action: string, deadline: number} | null} request
+ */
 
 /**
  * @typedef {object} Status
@@ -224,6 +234,7 @@
  * @property {{thoughts_deferred: number}} brains
  * @property {{reviews_deferred: number}} squads
  * @property {{snapshot_bytes: number}} [network]
+ * @property {{has_game: boolean, controllers: number, bytes_sent: number}} [link]
  * @property {{applied: number, refused: number}} [reloads]
  */
 

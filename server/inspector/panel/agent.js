@@ -10,13 +10,14 @@ import { ago, facts, gauge, icon, note, section, stateLabel } from '../ui/widget
 import { blackboardSection, startBlackboard } from './blackboard.js';
 import { brainSection, startBrain } from './brain.js';
 import { characterSection } from './character.js';
+import { linkSection } from './link.js';
 import { remarkSections } from './remarks.js';
 import { meterGauges, querySection, sensesSection, squadSection } from './senses.js';
 
 /** @import { Explanation } from '../api/types.js' */
 
 /** @param {Explanation} agent */
-const isPlayer = (agent) => agent.archetype === state.level.archetypes[0]?.name;
+const isPlayer = (agent) => agent.archetype === state.level.archetypes[0]?.name || Boolean(agent.link?.mirrored);
 
 /** @param {Explanation} agent */
 function heading(agent) {
@@ -96,7 +97,7 @@ function showAgent() {
     // Each part has a holder of its own, so that its coming and going leaves the others' elements alone.
     const mind = [remarkSections(agent), brainSection(agent), decisionsSection(agent), sensesSection(agent)];
     const rest = [squadSection(agent), querySection(agent), blackboardSection(agent)];
-    const parts = isPlayer(agent) ? [] : [characterSection(agent), ...mind, ...rest];
+    const parts = [linkSection(agent), ...(isPlayer(agent) ? [] : [characterSection(agent), ...mind, ...rest])];
     render(panel, heading(agent), summary(agent), parts.map((part) => h('div', {}, part)));
 }
 

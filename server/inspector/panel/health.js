@@ -41,7 +41,8 @@ function deferred({ now, before, seconds }) {
 /** @param {Interval} interval */
 function bandwidth({ now, before, seconds }) {
     const bytes = (now.network?.snapshot_bytes ?? 0) - (before.network?.snapshot_bytes ?? 0);
-    return { snapshots: (8 * bytes) / 1000 / seconds };
+    const linkBytes = (now.link?.bytes_sent ?? 0) - (before.link?.bytes_sent ?? 0);
+    return { snapshots: (8 * bytes) / 1000 / seconds, ...(now.link && { link: (8 * linkBytes) / 1000 / seconds }) };
 }
 
 /** @param {Interval} interval */
@@ -84,7 +85,7 @@ function tile(figure, title, isBad) {
 }
 
 /** @param {Status} status */
-function tiles({ tick_ms: tickMs, tick_rate: rate, npcs, late_ticks: late }) {
+function tiles({ tick_ms: tickMs, tick_rate: rate, npcs, late_ticks: late, link }) {
     const budgetMs = 1000 / rate;
     return h(
         'div.tiles',
@@ -93,6 +94,8 @@ function tiles({ tick_ms: tickMs, tick_rate: rate, npcs, late_ticks: late }) {
         tickMs && tile(rounded(tickMs.p99), `ms of ${whole(budgetMs)}, p99`, tickMs.p99 > budgetMs),
         late !== undefined && tile(whole(late), 'late ticks'),
         tile(whole(npcs), 'NPCs'),
+        link && tile(link.has_game ? 'Yes' : 'No', "game's server"),
+        link && tile(whole(link.controllers), 'controllers'),
     );
 }
 
