@@ -12,6 +12,7 @@
 #include "config/scenario/scenario.h"
 #include "config/tactics/squads.h"
 #include "server/host/keeper.h"
+#include "server/host/link_port.h"
 #include "server/host/talk_desk.h"
 #include "server/scenario/verbs.h"
 
@@ -159,6 +160,7 @@ static bool print_named_fields(const char *wanted)
     } tables[] = {
         {"settings", SETTINGS_FIELDS},
         {"keeping", KEEPING_FIELDS},
+        {"link", LINK_OPTION_FIELDS},
         {"level", LEVEL_FIELDS},
         {"size", SIZE_FIELDS},
         {"archetype", ARCHETYPE_FIELDS},

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define ON_THE_GROUND_M 0.3f
+
 bool outside_set_faction(World *world, uint32_t slot, const char *name)
 {
     Factions factions = world->def.factions;
@@ -58,6 +60,10 @@ void outside_teleport(World *world, uint32_t slot, Vec3 point, float yaw)
 void outside_mirror(World *world, uint32_t slot, const MirroredPose *pose)
 {
     Entities *entities = &world->entities;
+    const NavMesh *mesh = world_mesh(world, slot);
+    bool is_on_same_polygon =
+        vec3_distance_sq(nav_nearest_on_poly(mesh, entities->poly[slot], vec3_ground(pose->position)).position,
+                         pose->position) < square(ON_THE_GROUND_M);
     entities->is_mirrored[slot] = true;
     entities->position[slot] = pose->position;
     entities->velocity[slot] = pose->velocity;
@@ -68,6 +74,6 @@ void outside_mirror(World *world, uint32_t slot, const MirroredPose *pose)
 
     /* While it is far from any ground, it keeps the last polygon that it was near. */
     NavPoint place;
-    if (nav_locate(world_mesh(world, slot), pose->position, NAV_SNAP_REACH, &place))
+    if (!is_on_same_polygon && nav_locate(mesh, pose->position, NAV_SNAP_REACH, &place))
         entities->poly[slot] = place.poly;
 }
