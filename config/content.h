@@ -57,11 +57,12 @@ typedef struct {
     bool is_built;
 } NamedBrain;
 
-/* A use of a key or of a global by a script, which may deserve a warning. */
+/* A use of a name by a script, which may deserve a warning. */
 typedef struct {
     uint32_t kind; /* a NameUseKind; see lua/bytecode.h */
     const char *name;
     Location at;
+    const char *mistake; /* in place of a name, if it is known to be one: what, and how to mend it */
 } ScriptMention;
 
 typedef struct {

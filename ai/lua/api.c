@@ -38,7 +38,8 @@ int api_random(lua_State *lua)
     lua_Integer most = luaL_checkinteger(lua, lua_gettop(lua) > 1 ? 2 : 1);
     luaL_argcheck(lua, least <= most, lua_gettop(lua), "interval is empty");
     uint64_t span = (uint64_t)most - (uint64_t)least, bits = draw(lua);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)least + (span == UINT64_MAX ? bits : bits % (span + 1))));
+    uint64_t drawn = (uint64_t)least + (span == UINT64_MAX ? bits : bits % (span + 1));
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 

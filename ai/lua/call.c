@@ -93,6 +93,16 @@ static uint64_t *account_of(const Call *call, uint64_t *nowhere)
     return &scripting->spent[call->scripted->number];
 }
 
+/* For an error in what the function returned. */
+static Location where_written(const Call *call)
+{
+    lua_State *lua = call->scripting->sandbox->lua;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, call->scripting->functions[call->scripted->number][call->stage]);
+    Location at = sandbox_where_defined(lua, -1);
+    lua_pop(lua, 1);
+    return at.file ? at : call->scripted->at;
+}
+
 bool call_run(Call *call, lua_CFunction body, LuaOutcome *outcome)
 {
     Scripting *scripting = call->scripting;
@@ -117,7 +127,7 @@ bool call_run(Call *call, lua_CFunction body, LuaOutcome *outcome)
     }
     roll_back(call, &point);
     if (!outcome->at.file)
-        outcome->at = call->scripted->at;
+        outcome->at = where_written(call);
     return false;
 }
 

@@ -94,6 +94,11 @@ const Property *entities_property_at(uint32_t index)
     return index < COUNT_OF(PROPERTIES) ? &PROPERTIES[index] : NULL;
 }
 
+bool entities_have_function(const Function *function)
+{
+    return function->needs_world || function->parameters[0] == PARAMETER_STATE;
+}
+
 Vec3 entities_read_place(lua_State *lua, int index)
 {
     const Call *call = call_of(lua);
@@ -316,7 +321,7 @@ void entities_open(lua_State *lua, const Schema *schema)
 {
     lua_newtable(lua);
     for (uint32_t i = 0; function_at(i); i++) {
-        if (function_at(i)->needs_world || function_at(i)->parameters[0] == PARAMETER_STATE)
+        if (entities_have_function(function_at(i)))
             name_field(lua, function_at(i)->name, FIELD_OF_FUNCTION, i);
     }
     for (uint32_t i = 0; i < COUNT_OF(PROPERTIES); i++)

@@ -15,6 +15,9 @@ typedef struct {
 /* NULL past the last one. */
 const Property *entities_property_at(uint32_t index);
 
+/* Whether entities have this fact or function of expressions as a field. */
+bool entities_have_function(const Function *function);
+
 /* The rest are within a run. */
 
 /* Gives entities their fields. */

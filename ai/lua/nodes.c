@@ -175,8 +175,8 @@ static bool run_stage(const TaskCall *task, ScriptStage stage, TaskStatus *statu
                  stage,
                  mind->self,
                  mind,
-                 task,
-                 status};
+                 task};
+    call.details = status;
     return call_run_or_fault(&call, call_node);
 }
 

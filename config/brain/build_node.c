@@ -43,8 +43,12 @@ static void report_unknown(Builder *builder, const Site *site, const XmlElement 
         suggestion_offer(&suggestion, content_task_at(builder->content, i)->name);
     for (const TreeEntry *tree = site->file ? site->file->trees : NULL; tree; tree = tree->next)
         suggestion_offer(&suggestion, tree->id);
+    const char *advice =
+        builder->content->root
+            ? "`npcd palette` lists those that it has"
+            : "`npcd palette` lists those that it has, and for one from a script, check the tree's world";
     diagnostics_error(builder->diagnostics, element->at, "npcd has no node '%s'; %s", name,
-                      suggestion.best[0] ? suggestion_advice(&suggestion) : "`npcd palette` lists those that it has");
+                      suggestion.best[0] ? suggestion_advice(&suggestion) : advice);
 }
 
 static void check_child_count(Builder *builder, const XmlElement *element, const TaskType *type)

@@ -281,8 +281,8 @@ static void begin_scripted(const PortReader *reader, const Scripted *scripted)
     Builder *builder = reader->builder;
     memcpy(reader->ports, scripted->blank_ports, scripted->task.ports_bytes);
     builder_mix(builder, &scripted->signature, sizeof scripted->signature);
-    for (EventId event = 0; event < builder->content->events.count; event++) {
-        if (events_have(&scripted->events, event))
+    for (uint32_t event = 0; event < builder->content->events.count; event++) {
+        if (events_have(&scripted->events, (EventId)event))
             builder_use_event(builder, reader->task, &(Excerpt){builder->content->events.items[event], scripted->at},
                               false);
     }

@@ -43,7 +43,8 @@ static const Field KINDS[WARNING_COUNT] = {
     [WARN_EMPTY_LAYER] =
         {"empty-layer",
          .help = "A brain uses a layer whose only sources are `allies` or `enemies`, and its archetype has none."},
-    [WARN_SCRIPT_GLOBAL] = {"script-global", .help = "A Lua function sets a global, or reads one that does not exist."},
+    [WARN_SCRIPT_NAME] = {"script-name", .help = "A Lua function sets a global; or names a global, a key, a port or a "
+                                                 "function of `npcd` that does not exist."},
 };
 const Fields WARNINGS = FIELDS_OF(KINDS);
 

@@ -16,6 +16,7 @@ typedef enum {
     GET_FIELD = 14,
     SET_UPVALUE_FIELD = 15,
     SET_FIELD = 18,
+    GET_METHOD = 20,
     CONCATENATE = 53,
     CALL = 68,
     TAIL_CALL = 69,
@@ -23,6 +24,7 @@ typedef enum {
 
 typedef struct {
     uint32_t opcode, a, b, c, bx;
+    bool has_constant_c;
     uint32_t line;
 } Operation;
 
@@ -37,6 +39,7 @@ typedef struct Prototype {
     Upvalue *upvalues;
     struct Prototype *children;
     uint32_t code_count, upvalue_count, child_count;
+    uint32_t parameter_count; /* 0 unless it is the outermost */
 } Prototype;
 
 typedef struct {
@@ -75,7 +78,8 @@ static void take_code(Reader *reader, Prototype *function)
     for (uint32_t i = 0; i < function->code_count; i++) {
         uint32_t bits;
         memcpy(&bits, take(reader, sizeof bits), sizeof bits);
-        function->code[i] = (Operation){bits & 0x7F, bits >> 7 & 0xFF, bits >> 16 & 0xFF, bits >> 24, bits >> 15};
+        function->code[i] =
+            (Operation){bits & 0x7F, bits >> 7 & 0xFF, bits >> 16 & 0xFF, bits >> 24, bits >> 15, bits >> 15 & 1};
     }
 }
 
@@ -124,7 +128,8 @@ static void take_function(Reader *reader, Prototype *function, const Prototype *
     take_text(reader);
     uint32_t first_line = take_number(reader);
     take_number(reader);
-    take(reader, 3);
+    uint8_t parameter_count = *take(reader, 3);
+    function->parameter_count = parent ? 0 : parameter_count;
     take_code(reader, function);
     take_constants(reader, function);
 
@@ -178,15 +183,29 @@ static bool fetches_api(const Prototype *function, const Operation *operation)
            strcmp(function->texts[operation->c], "npcd") == 0;
 }
 
+/* Parameters are the first registers. */
+static uint32_t parameter_of(const Prototype *function, const Operation *operation)
+{
+    uint32_t owner = operation->opcode == SET_FIELD ? operation->a : operation->b;
+    bool is_register =
+        operation->opcode == SET_FIELD || operation->opcode == GET_FIELD || operation->opcode == GET_METHOD;
+    return is_register && owner < function->parameter_count ? owner + 1 : 0;
+}
+
 static void scan_function(const Scan *scan, const Prototype *function)
 {
     for (const Operation *at = function->code; at < function->code + function->code_count; at++) {
-        NameUse use = {.line = at->line};
+        NameUse use = {.line = at->line, .parameter = parameter_of(function, at)};
         if (at->opcode == SET_UPVALUE && function->upvalues[at->b].is_from_outside) {
             use.kind = USE_SETS_CAPTURED;
             use.name = function->upvalues[at->b].name;
         } else if (at->opcode == GET_FIELD && at > function->code && fetches_api(function, at - 1)) {
             scan_call(scan, function, at);
+            use.kind = USE_NAMES_API;
+            use.name = function->texts[at->c];
+        } else if (at->opcode == GET_METHOD && at->has_constant_c) {
+            use.kind = USE_READS_FIELD;
+            use.name = function->texts[at->c];
         } else if (at->opcode == GET_FIELD || at->opcode == GET_UPVALUE_FIELD) {
             use.kind = at->opcode != GET_FIELD && holds_globals(function, at->b) ? USE_READS_GLOBAL : USE_READS_FIELD;
             use.name = function->texts[at->c];

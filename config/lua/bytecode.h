@@ -14,6 +14,7 @@ typedef enum {
     USE_SETS_GLOBAL,
     USE_READS_FIELD, /* of anything, as in `a.name` */
     USE_SETS_FIELD,
+    USE_NAMES_API, /* npcd.name */
     USE_CALLS_API, /* npcd.name("argument", ...) */
 } NameUseKind;
 
@@ -22,6 +23,7 @@ typedef struct {
     NameUseKind kind;
     uint32_t line;
     const char *name, *argument;
+    uint32_t parameter; /* from 1, if the field is of a parameter of the function that was dumped */
 } NameUse;
 
 /* Reports those of the function and of all within it. The dump must be Lua's own, with its debug information. */

@@ -194,5 +194,6 @@ int reader_read_definition(lua_State *lua)
     } else if (scripted->kind == RULE_TIMER) {
         scripted->period_s = values_read_number(lua, LABEL, "the time", 0.0, LONGEST_S);
     }
+    reader_check_parameters(lua);
     return 0;
 }

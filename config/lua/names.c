@@ -1,9 +1,11 @@
 /* The names in scripts: the events, cues and lines that they add to the world, and the keys and globals that they use.
  */
 #include "ai/lua/api.h"
+#include "ai/lua/entities.h"
 #include "config/brain/calls.h"
 #include "config/lua/bytecode.h"
 #include "config/lua/reader.h"
+#include "config/suggest.h"
 
 #include <string.h>
 
@@ -93,6 +95,72 @@ static void note_mention(ScriptReader *reader, const NameUse *use)
     ARRAY_PUSH(&reader->mentions, mention);
 }
 
+/* True if it is the one that is wanted. */
+static bool offer(Suggestion *suggestion, const char *name)
+{
+    suggestion_offer(suggestion, name);
+    return strcmp(name, suggestion->unknown) == 0;
+}
+
+static void note_unknown(ScriptReader *reader, const NameUse *use, const char *owner, Suggestion *suggestion,
+                         const char *remedy)
+{
+    Problem words;
+    problem_set(&words, "%s has no '%s'; %s", owner, use->name,
+                suggestion->best[0] ? suggestion_advice(suggestion) : remedy);
+    ScriptMention mention = {use->kind, .at = {reader->dumped_file, use->line, 1}};
+    mention.mistake = arena_string(&reader->content->arena, words.text);
+    ARRAY_PUSH(&reader->content->script_mentions, mention);
+}
+
+static void check_api_name(ScriptReader *reader, const NameUse *use)
+{
+    Suggestion suggestion = {.unknown = use->name};
+    bool is_known = offer(&suggestion, "world") || offer(&suggestion, "constants");
+    for (uint32_t i = 0; api_at(i); i++)
+        is_known |= offer(&suggestion, api_at(i)->name);
+    if (!is_known)
+        note_unknown(reader, use, "npcd", &suggestion, "see the list of its functions in the manual");
+}
+
+static void check_entity_field(ScriptReader *reader, const NameUse *use)
+{
+    const Schema *schema = &reader->content->ai.schema;
+    Suggestion suggestion = {.unknown = use->name};
+    bool is_known = false;
+    for (uint32_t i = 0; i < schema->count; i++)
+        is_known |= offer(&suggestion, schema->keys[i].name);
+    for (uint32_t i = 0; entities_property_at(i); i++)
+        is_known |= offer(&suggestion, entities_property_at(i)->name);
+    for (uint32_t i = 0; function_at(i); i++)
+        is_known |= entities_have_function(function_at(i)) && offer(&suggestion, function_at(i)->name);
+    if (!is_known)
+        note_unknown(reader, use, "an entity", &suggestion, "declare it under blackboard");
+}
+
+static void check_node_field(ScriptReader *reader, const NameUse *use)
+{
+    const Scripted *scripted = reader->scripted;
+    Suggestion suggestion = {.unknown = use->name};
+    bool is_known = false;
+    for (uint32_t i = 0; i < scripted->task.ports.count; i++)
+        is_known |= offer(&suggestion, scripted->task.ports.items[i].name);
+    for (uint32_t i = 0; i < scripted->memory_count; i++)
+        is_known |= offer(&suggestion, scripted->memory[i].name);
+    if (!is_known)
+        note_unknown(reader, use, scripted->name, &suggestion, "declare it under ports or memory");
+}
+
+/* Whatever is defined is first given an entity, and a node is then given itself. */
+static void check_parameter(const NameUse *use, void *context)
+{
+    ScriptReader *reader = context;
+    if (use->parameter == 1)
+        check_entity_field(reader, use);
+    else if (use->parameter == 2 && reader->scripted->kind <= SCRIPTED_CONDITION)
+        check_node_field(reader, use);
+}
+
 /* Whose field it is cannot be known here, so one with a key's name is taken to be that key. */
 static void take_in(const NameUse *use, void *context)
 {
@@ -112,9 +180,11 @@ static void take_in(const NameUse *use, void *context)
             WrittenName written = {arena_string(&reader->content->arena, use->argument), api_at(i)->first_names, at};
             ARRAY_PUSH(&reader->names, written);
         }
+    } else if (use->kind == USE_NAMES_API) {
+        check_api_name(reader, use);
     } else if (key && use->kind == USE_SETS_FIELD) {
         key->is_written |= !key->is_sensed;
-    } else if (key || !is_field) {
+    } else if (key || use->kind == USE_READS_GLOBAL || use->kind == USE_SETS_GLOBAL) {
         note_mention(reader, use);
     }
 }
@@ -136,16 +206,35 @@ static bool has_global(lua_State *lua, const char *name)
     return is_known;
 }
 
+/* The same. The bytes last until the next call. */
+static Bytes dump(lua_State *lua)
+{
+    ScriptReader *reader = reader_of(lua);
+    reader->dumped_file = sandbox_where_defined(lua, -1).file;
+    reader->dump.count = 0;
+    lua_dump(lua, keep_bytes, reader, false);
+    sandbox_charge(lua, reader->dump.count / DUMPED_BYTES_PER_STEP);
+    return (Bytes){reader->dump.items, reader->dump.count};
+}
+
+void reader_check_parameters(lua_State *lua)
+{
+    ScriptReader *reader = reader_of(lua);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    for (ScriptStage stage = 0; stage < STAGE_COUNT; stage++) {
+        loading_push_function(lua, reader->scripted->number, stage);
+        if (lua_isfunction(lua, -1) && !lua_iscfunction(lua, -1))
+            bytecode_scan(dump(lua), check_parameter, reader);
+        lua_pop(lua, 1);
+    }
+}
+
 void reader_scan_function(lua_State *lua)
 {
     ScriptReader *reader = reader_of(lua);
     Content *content = reader->content;
-    reader->dumped_file = sandbox_where_defined(lua, -1).file;
-    reader->dump.count = 0;
     reader->mentions.count = 0;
-    lua_dump(lua, keep_bytes, reader, false);
-    sandbox_charge(lua, reader->dump.count / DUMPED_BYTES_PER_STEP);
-    bytecode_scan((Bytes){reader->dump.items, reader->dump.count}, take_in, reader);
+    bytecode_scan(dump(lua), take_in, reader);
 
     for (uint32_t i = 0; i < reader->mentions.count; i++) {
         const ScriptMention *mention = &reader->mentions.items[i];

@@ -41,6 +41,10 @@ int reader_read_declarations(lua_State *lua);
 /* A FunctionVisitor, which takes in what a function does with names. */
 void reader_scan_function(lua_State *lua);
 
+/* Notes the fields that the functions of the definition being read take from their parameters, and that do not exist.
+ */
+void reader_check_parameters(lua_State *lua);
+
 /* Of the node that is being read, from the table or the nil at that index. */
 void reader_read_ports(lua_State *lua, int index);
 void reader_read_memory(lua_State *lua, int index);

@@ -9,7 +9,15 @@ from product import BUILD, ROOT
 WORLD = ["world/"]
 AI = ["ai/", *WORLD]
 CONFIG = ["config/", *AI]
-SIM = ["server/sim/", "proto/protocol.h", "proto/groups.h", "proto/keys.h", "proto/avatar.h", "proto/link.pb-c.h", *CONFIG]
+SIM = [
+    "server/sim/",
+    "proto/protocol.h",
+    "proto/groups.h",
+    "proto/keys.h",
+    "proto/avatar.h",
+    "proto/link.pb-c.h",
+    *CONFIG,
+]
 HOST = ["server/host/", "server/admin/", "server/net/", "server/link/", "server/store/", "proto/", *SIM]
 MAY_INCLUDE = {
     "world/core": ["world/core/"],

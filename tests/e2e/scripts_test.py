@@ -1,4 +1,4 @@
-"""Lua as a user meets it: the tutorial, the editors' files, a live server with bad scripts, recordings and checkpoints."""
+"""Lua as a user meets it: the tutorial, editors' files, a server with bad scripts, recordings and checkpoints."""
 
 import json
 import re
@@ -27,7 +27,7 @@ spawns: [{archetype: drummer}, {archetype: spinner, count: 200}, {archetype: glu
 """
 BAD_SCRIPT = """\
 npcd.action("Spin", {tick = function() while true do pcall(function() while true do end end) end end})
-npcd.action("Gorge", {tick = function() local all = {("x"):rep(9000)} while true do all[#all + 1] = all[1] .. "!" end end})
+npcd.action("Gorge", {tick = function() local t = {("x"):rep(9000)} while true do t[#t + 1] = t[1] .. "!" end end})
 npcd.action("Pry", {tick = function() io.open("%s", "w"):close() end})
 npcd.action("Beat", {tick = function() npcd.world.beats = npcd.world.beats + 1 return "running" end})
 npcd.every(1, function() print("beats", npcd.world.beats > 0) end)

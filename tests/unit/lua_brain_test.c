@@ -1,5 +1,6 @@
 /* Actions, conditions and considerations that are written in Lua. */
 #include "ai/probe.h"
+#include "server/host/thread_pool.h"
 #include "server/sim/explain.h"
 #include "tests/unit/scripted.h"
 #include "world/combat/health.h"
@@ -146,6 +147,14 @@ TEST(a_call_that_fails_has_done_nothing_and_fails_only_its_node)
     ck_assert_double_eq(
         scripted_number(scene, 0, "band") + scripted_number(scene, 0, "alarm") + scripted_number(scene, 0, "calls"), 0);
     ck_assert_float_eq(stage_speed(scene, 0), 0.0f);
+    scene_destroy(scene);
+}
+
+TEST(a_wrong_result_is_blamed_on_its_function)
+{
+    Scene *scene = scripted_create(ALONE, "npcd.action('Mute', {\ntick = function() end})", THEN_REST("<Mute/>"));
+    scene_run(scene, 1);
+    EXPECT_CONTAINS(scripted_faults(scene), "s.lua:2: Mute: start and tick must return");
     scene_destroy(scene);
 }
 
@@ -366,6 +375,35 @@ TEST(a_run_resumed_from_a_checkpoint_fails_at_the_same_calls)
     EXPECT(stats.errors > stats.thoughts / 5 && stats.errors < stats.thoughts * 4 / 5 && stats.thoughts_deferred > 0,
            "%d of %d failed", (int)stats.errors, (int)stats.thoughts);
     scene_destroy(live);
+}
+
+/* Each of these reaches Lua only through an expression: in a transition, in a hook, and in a query. */
+TEST(every_way_into_lua_is_on_one_thread_so_threads_change_nothing)
+{
+    const char *world = KEYS
+        "queries: {q: {generator: ring, radius: 3, tests: [{expression: luck}]}}\n"
+        "machines:\n  by_transition: {states: {a: {do: Wander, to: [{b: luck > 0.9}]}, b: {do: Wander, to: [{a: "
+        "luck > 0.9}]}}}\n"
+        "  by_hook: {states: {a: {do: {Wander: {_onSuccess: 'n += floor(9 * luck)', max_distance: 2}}}}}\n"
+        "  by_query: {states: {a: {do: [{FindSpot: {query: q, position: {spot_at}}}, {GoTo: {goal: {spot_at}}}]}}}\n"
+        "  plain: {states: {a: {do: Wander}}}\n"
+        "archetypes: {a: {brain: by_transition}, b: {brain: by_hook}, c: {brain: by_query}, d: {brain: plain}}\n"
+        "spawns: [{archetype: a, count: 200}, {archetype: d, count: 200}, {archetype: b, count: 200}, {archetype: "
+        "c, count: 20}]";
+    const char *lua = "npcd.consideration('luck', {evaluate = function() return math.random() end})";
+    Scene *serial = scripted_create(world, lua, NULL), *parallel = scripted_create(world, lua, NULL);
+    for (uint32_t archetype = 1; archetype <= 4; archetype++)
+        ck_assert(serial->content->brains.items[archetype].program->is_scripted == (archetype < 4));
+    Executor *pool = thread_pool_create(3);
+    for (int tick = 0; tick < 60; tick++) {
+        sim_step(serial->sim, (Inputs){0}, NULL);
+        sim_step(parallel->sim, (Inputs){0}, pool);
+        EXPECT(sim_hash(serial->sim) == sim_hash(parallel->sim), "they differ at tick %d", tick);
+    }
+    ck_assert_str_eq(scripted_faults(parallel), "");
+    thread_pool_destroy(pool);
+    scene_destroy(serial);
+    scene_destroy(parallel);
 }
 
 static const char SPINNERS[] = "npcd.action('Work', {start = function(me) while me.n > 0 do end "

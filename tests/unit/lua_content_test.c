@@ -86,7 +86,22 @@ TEST(warnings_know_what_scripts_read_write_and_raise)
                 "s.lua:2:1: warning: 'mana' is read, but nothing writes it");
     expect_only("npcd.on_event('bell', type)", NULL, "no brain raises the event 'bell'");
     expect_only("npcd.on_join(function() total = 1 end)", NULL, "setting the global 'total' will fail");
-    expect_only("npcd.on_join(function() io.open('x') end)", NULL, "scripts cannot reach files [script-global]");
+    expect_only("npcd.on_join(function() io.open('x') end)", NULL, "scripts cannot reach files [script-name]");
+}
+
+TEST(misspelt_keys_ports_and_functions_are_found_before_they_run)
+{
+    expect_only("npcd.on_join(function(p)\np.mama = 1 end)", NULL,
+                "s.lua:2:1: warning: this will fail, as an entity has no 'mama'; did you mean 'mana'?");
+    expect_only("npcd.on_join(function(p) return p:hass('coin') end)", NULL, "did you mean 'has'?");
+    expect_only("npcd.on_join(function(p) npcd.damge(p, 1) end)", NULL, "npcd has no 'damge'; did you mean 'damage'?");
+    expect_only("npcd.action('A', {memory = {left = 'integer'}, tick = function(_, node) return node.lefy end})", NULL,
+                "A has no 'lefy'; did you mean 'left'?");
+    ck_assert_str_eq(scripted_complaints(WORLD,
+                                         "npcd.on_command('x', function(p, c) return p.position.x + c.amount + "
+                                         "p:carried('coin'), function(other) return other.anything end end)",
+                                         TREE("<AlwaysSuccess/>")),
+                     "");
 }
 
 TEST(a_layer_cannot_call_a_script_since_any_thread_may_read_one)
