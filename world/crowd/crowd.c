@@ -12,7 +12,7 @@
 #define STANDING_M_S 0.001f
 #define FACING_M_S 0.1f
 
-enum { AGENTS_PER_CHUNK = 512 };
+enum { AGENTS_PER_CHUNK = 512, PREFETCH_SLOTS = 6 };
 
 struct Crowd {
     AvoidKernel kernel;
@@ -216,11 +216,25 @@ static void advance_in_grip(World *world, uint32_t slot)
         world->entities.velocity[slot] = (Vec2){0};
 }
 
+/* It reads only the chunk's own rows, as others are being written. */
+static inline void prefetch_ahead(const World *world, uint32_t slot, uint32_t end)
+{
+    const Entities *entities = &world->entities;
+    uint32_t near = slot + PREFETCH_SLOTS, far = near + PREFETCH_SLOTS;
+    if (far < end && entities->is_on_site[far]) {
+        nav_prefetch_poly(world_mesh(world, far), entities->poly[far]);
+        __builtin_prefetch(&world->crowd->job.results[world->grid.ranks[far]]);
+    }
+    if (near < end && entities->is_on_site[near])
+        nav_prefetch_edges(world_mesh(world, near), entities->poly[near]);
+}
+
 static void advance_all(void *context, Chunk slots)
 {
     World *world = context;
     const Crowd *crowd = world->crowd;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        prefetch_ahead(world, slot, slots.end);
         if (!world->entities.is_on_site[slot])
             continue;
         if (world->movers.link[slot] != 0) {

@@ -101,6 +101,7 @@ typedef struct {
 } NavConnector;
 
 enum { NAV_LANDMARKS = 32 };
+enum { CACHE_LINE_BYTES = 64, PREFETCHED_EDGE_BYTES = 4 * CACHE_LINE_BYTES };
 
 /* How far a portal is from each landmark, in the mesh's landmark_unit_m. */
 typedef struct {
@@ -209,6 +210,24 @@ static inline const NavEdge *nav_edge(const NavMesh *mesh, EdgeId id)
     if (nav_is_link(mesh, id))
         return &nav_link(mesh, id)->edge;
     return &nav_tile_of(mesh, id)->edges.items[id & mesh->index_mask];
+}
+
+/*
+ * Agents in neighbouring slots stand anywhere, so on a large level each one's polygon is a trip to memory, and its
+ * edges another. A loop over agents asks for the first some way ahead, and for the second half as far.
+ */
+static inline void nav_prefetch_poly(const NavMesh *mesh, PolyId id)
+{
+    __builtin_prefetch(nav_poly(mesh, id));
+    __builtin_prefetch(&nav_poly(mesh, id)->bounds);
+}
+
+static inline void nav_prefetch_edges(const NavMesh *mesh, PolyId id)
+{
+    const NavPoly *poly = nav_poly(mesh, id);
+    const NavEdge *edges = &nav_tile_of(mesh, id)->edges.items[poly->first_edge & mesh->index_mask];
+    for (size_t offset = 0; offset < PREFETCHED_EDGE_BYTES; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const uint8_t *)edges + offset);
 }
 
 static inline Vec3 nav_edge_middle(const NavEdge *edge)

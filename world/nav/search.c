@@ -12,7 +12,7 @@
 #define SHORT_ROUTE_TILES 5.0f
 #define CLEARLY_SHORTER 0.96f
 
-enum { LEAST_STEPS_BEFORE_COARSE = 256, STEPS_PER_REGION = 2, CACHE_LINE_BYTES = 64 };
+enum { LEAST_STEPS_BEFORE_COARSE = 256, STEPS_PER_REGION = 2 };
 
 /* A portal, taken to be crossed at its middle; or a link, at its start. */
 typedef struct {
