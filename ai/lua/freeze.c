@@ -1,5 +1,7 @@
 #include "ai/lua/freeze.h"
 
+#include "ai/lua/operators.h"
+
 #include <string.h>
 
 enum { STEPS_PER_ENTRY = 4 };
@@ -99,12 +101,13 @@ int freeze_refuse_unknown_global(lua_State *lua)
 
 static void check_metamethods(lua_State *lua, int contents)
 {
-    static const char *const REFUSED[] = {"__gc", "__mode", "__close"};
+    static const char UNCOUNTED[] = "which would act outside the script's own steps";
+    static const char *const REFUSED[][2] = {
+        {"__gc", UNCOUNTED}, {"__mode", UNCOUNTED}, {"__close", UNCOUNTED}, {"__pow", "as ^ is only for numbers"}};
     for (size_t i = 0; i < COUNT_OF(REFUSED); i++) {
-        lua_pushstring(lua, REFUSED[i]);
+        lua_pushstring(lua, REFUSED[i][0]);
         if (lua_rawget(lua, contents) != LUA_TNIL)
-            sandbox_error(lua, "a metatable cannot have %s, which would act outside the script's own steps; remove it",
-                          REFUSED[i]);
+            sandbox_error(lua, "a metatable cannot have %s, %s; remove it", REFUSED[i][0], REFUSED[i][1]);
         lua_pop(lua, 1);
     }
 }
@@ -274,7 +277,7 @@ static void make_guard(lua_State *lua, int table)
     lua_pushcfunction(lua, refuse_write);
     lua_setfield(lua, guard, "__newindex");
     if (lua_getfield(lua, guard, "__len") == LUA_TNIL) {
-        lua_pushinteger(lua, (lua_Integer)lua_rawlen(lua, table));
+        lua_pushinteger(lua, operators_raw_length(lua, table));
         lua_pushcclosure(lua, give_length, 1);
         lua_setfield(lua, guard, "__len");
     }

@@ -16,5 +16,8 @@ void library_open_math(lua_State *lua, lua_CFunction random);
  */
 void library_keep(lua_State *lua, const char *const *names);
 
+/* Pushes what math.pow would give, and returns 1. */
+int library_give_power(lua_State *lua, double base, double power);
+
 /* As tostring does: with no address in it. */
 void library_push_as_text(lua_State *lua, int index);

@@ -2,6 +2,7 @@
  */
 #include "ai/lua/freeze.h"
 #include "ai/lua/library.h"
+#include "ai/lua/operators.h"
 
 #include <lualib.h>
 #include <stdlib.h>
@@ -236,7 +237,7 @@ static int raw_length(lua_State *lua)
 {
     luaL_argexpected(lua, lua_istable(lua, 1) || lua_type(lua, 1) == LUA_TSTRING, 1, "table or string");
     freeze_push_contents(lua, 1);
-    lua_pushinteger(lua, (lua_Integer)lua_rawlen(lua, -1));
+    lua_pushinteger(lua, lua_istable(lua, 1) ? operators_raw_length(lua, -1) : luaL_len(lua, 1));
     return 1;
 }
 

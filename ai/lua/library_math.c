@@ -13,7 +13,7 @@
 #define LARGEST_ANGLE 1e9
 #define LARGEST_EXPONENT 700.0
 
-enum { STEPS_PER_SERIES = 10, SERIES_TERMS = 12, ATAN_HALVINGS = 3, LARGEST_EXACT_POWER = 1024 };
+enum { STEPS_PER_SERIES = 10, SERIES_TERMS = 12, ATAN_HALVINGS = 3 };
 
 static int give(lua_State *lua, double number)
 {
@@ -110,24 +110,44 @@ static int math_exp(lua_State *lua)
     return give(lua, exponential(luaL_checknumber(lua, 1)));
 }
 
-static int math_log(lua_State *lua)
+/* It is multiplied out, so that it is exact where it can be. */
+static double whole_power(double base, double power)
 {
-    double natural = logarithm(luaL_checknumber(lua, 1));
-    return give(lua, lua_isnoneornil(lua, 2) ? natural : natural / logarithm(luaL_checknumber(lua, 2)));
-}
-
-/* In place of ^, which is libm's. A whole power is multiplied out, so that it is exact where it can be. */
-static int math_pow(lua_State *lua)
-{
-    double base = luaL_checknumber(lua, 1), power = luaL_checknumber(lua, 2);
-    if (power != floor(power) || fabs(power) > LARGEST_EXACT_POWER)
-        return give(lua, exponential(power * logarithm(base)));
     double product = 1.0;
     for (uint32_t bits = (uint32_t)fabs(power); bits != 0; bits >>= 1) {
         product *= bits & 1 ? base : 1.0;
         base *= base;
     }
-    return give(lua, power < 0.0 ? 1.0 / product : product);
+    return power < 0.0 ? 1.0 / product : product;
+}
+
+static bool is_whole(double power)
+{
+    return power == floor(power) && fabs(power) <= UINT32_MAX;
+}
+
+/* A whole answer must be exact, or math.floor would make the logarithm of 1000 to base 10 into 2. */
+static int math_log(lua_State *lua)
+{
+    double x = luaL_checknumber(lua, 1);
+    if (lua_isnoneornil(lua, 2))
+        return give(lua, logarithm(x));
+    double base = luaL_checknumber(lua, 2);
+    double power = logarithm(x) / logarithm(base), nearest = floor(power + 0.5);
+    return give(lua, is_whole(nearest) && whole_power(base, nearest) == x ? nearest : power);
+}
+
+int library_give_power(lua_State *lua, double base, double power)
+{
+    if (is_whole(power))
+        return give(lua, whole_power(base, power));
+    return give(lua, power == 0.5 ? sqrt(base) : exponential(power * logarithm(base)));
+}
+
+static int math_pow(lua_State *lua)
+{
+    double base = luaL_checknumber(lua, 1);
+    return library_give_power(lua, base, luaL_checknumber(lua, 2));
 }
 
 void library_open_math(lua_State *lua, lua_CFunction random)

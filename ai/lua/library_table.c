@@ -3,11 +3,12 @@
  * sort picks pivots by the clock.
  */
 #include "ai/lua/library.h"
+#include "ai/lua/operators.h"
 
 static lua_Integer length_of_first(lua_State *lua)
 {
     luaL_checktype(lua, 1, LUA_TTABLE);
-    lua_Integer length = luaL_len(lua, 1);
+    lua_Integer length = operators_length(lua, 1);
     luaL_argcheck(lua, length >= 0 && length < LUA_MAXINTEGER, 1, "its length is out of range");
     return length;
 }

@@ -2,9 +2,9 @@
 
 #include "ai/lua/api.h"
 #include "ai/lua/library.h"
+#include "ai/lua/operators.h"
 #include "ai/lua/values.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define EXTENSION ".lua"
@@ -38,13 +38,9 @@ static void push_globals(lua_State *lua)
     lua_setmetatable(lua, -2);
 }
 
-/* Text only, since Lua does not check compiled code. */
 static void push_chunk(lua_State *lua, const LuaFile *file)
 {
-    char name[LUA_IDSIZE + 1];
-    snprintf(name, sizeof name, "=%s", file->name);
-    if (luaL_loadbufferx(lua, (const char *)file->text.data, file->text.size, name, "t") != LUA_OK)
-        lua_error(lua);
+    operators_compile(lua, file);
     push_globals(lua);
     lua_setupvalue(lua, -2, 1);
 }
@@ -113,6 +109,7 @@ static int open_library(lua_State *lua)
         lua_rawsetp(lua, LUA_REGISTRYINDEX, lists[i]);
     }
     freeze_open(lua);
+    operators_open(lua);
     values_open(lua);
 
     lua_newtable(lua);

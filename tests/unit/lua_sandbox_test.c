@@ -66,6 +66,49 @@ TEST(maths_is_close_to_libms_without_calling_it)
     EXPECT_GIVES("", "return math.pow(3, 4) .. ' ' .. math.cos(0) .. ' ' .. math.log(0)", "81.0 1.0 -inf");
 }
 
+TEST(whole_logarithms_and_powers_are_exact)
+{
+    EXPECT_GIVES("", "for n = -3, 22 do assert(math.log(10 ^ n, 10) == n, n) end return math.log(1 << 29, 2) == 29",
+                 "true");
+    EXPECT_GIVES("", "for n = 1, 999 do assert((n * n) ^ 0.5 == n, n) end return (-1) ^ 2001 .. ' ' .. (-2) ^ 2000",
+                 "-1.0 inf");
+}
+
+TEST(a_power_is_npcds_own_even_of_constants)
+{
+    EXPECT_GIVES(
+        "", "for n = 1, 999 do assert(n ^ 1.7 == math.pow(n, 1.7), n) end return 77.7 ^ 9.3 == math.pow(77.7, 9.3)",
+        "true");
+    EXPECT_GIVES("", "return table.concat({-2^2, 2^3^2, 2^-1*4, '2'^'3', 2^#'abc', -#{1}+1, #'ab'..#{}}, ' ')",
+                 "-4.0 512.0 2.0 8.0 8.0 0 20");
+    EXPECT_FAULT("", "return me.flag ^ 2", "s.lua:2: Try: attempt to perform arithmetic on a boolean value");
+    EXPECT_FAULT("", "return (not me.flag) ^ 2", "s.lua:2: Try: attempt to perform arithmetic on a boolean value");
+    EXPECT_FAULT("", "return 2 ^ {}", "s.lua:2: Try: attempt to perform arithmetic on a table value");
+    EXPECT_FAULT("", "setmetatable({}, {__pow = body})", "cannot have __pow");
+}
+
+TEST(a_length_depends_only_on_the_items_and_not_on_how_the_table_grew)
+{
+    const char *top = "local function grown() local t = {} t[1], t[2], t[8] = 1, 1, 1 return t end "
+                      "local function written() return {1, 1, nil, nil, nil, nil, nil, 1} end local kept = written()";
+    EXPECT_GIVES(top,
+                 "return#grown() .. #written() .. #kept .. rawlen(written()) .. select('#', table.unpack(written()))",
+                 "22222");
+    EXPECT_GIVES("", "local t = {} for n = 0, 300 do assert(#t == n) t[n + 1] = n end return #t", "301");
+    EXPECT_GIVES("", "return #setmetatable({1}, {__len = function() return 'own' end})", "own");
+    EXPECT_FAULT("", "return #({}).items", "s.lua:2: Try: attempt to get length of a nil value");
+}
+
+TEST(texts_comments_and_syntax_errors_have_operators_as_they_were_written)
+{
+    EXPECT_GIVES(
+        "-- it's #1",
+        "--[==[ ]] ' ]==] return '#\\'^' .. \"'#\\\\\" .. [=[#]]^]=] .. ({[ [[#]] ] = 'x'})['#'] .. #{1, nil, nil, 1}",
+        "#'^'#\\#]]^x1");
+    EXPECT_CONTAINS(scripted_complaints("", "local n = #'a' ^ 2\nlocal # = 1", NULL),
+                    "s.lua:2:1: <name> expected near '#'");
+}
+
 TEST(random_numbers_come_of_the_seed_the_entity_and_the_tick)
 {
     const char *world = "blackboard: {n: integer}\narchetypes: {a: {brain: tree.xml, think_rate: 30}}\n"
