@@ -249,6 +249,7 @@ static void think_chunk(void *context, Chunk slots)
 void ai_think(Ai *ai, const World *world, Executor *executor)
 {
     assert(ai->brains.table.rows == world->entities.table.rows);
+    ai->grid_stale_at = world_tick(world) + 1;
     phase_begin(&world->phases, TICK_SIGHT);
     news_forget_departed(ai, world, executor);
     senses_look(ai, world, executor);
@@ -309,10 +310,19 @@ static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
     outbox->request_count = 0;
 }
 
+/* For a brain that may look round before thinking: a world that was resumed would not have the last tick's grid. */
+static void freshen_grid(Ai *ai, World *world)
+{
+    if (ai->grid_stale_at <= world_tick(world))
+        world_sort_into_grid(world);
+    ai->grid_stale_at = world_tick(world) + 1;
+}
+
 void ai_halt(Ai *ai, World *world, EntityId id)
 {
     if (!entities_exists(&world->entities, id) || !def_of(ai, world, id.slot)->program)
         return;
+    freshen_grid(ai, world);
     Outbox *outbox = &ai->outboxes[ai->outbox_count - 1];
     Mind mind = ai_mind(ai, world, id.slot, outbox);
     task_halt(mind.def->program->root, &mind);
@@ -397,9 +407,9 @@ static void finish_perceiving(Ai *ai, const World *world)
         influence_map_charge(ai->influence, &ai->outboxes[i].cells);
 }
 
-void ai_perceive(Ai *ai, World *world)
+void ai_perceive(Ai *ai, World *world, uint32_t first_happening)
 {
-    take_in_happenings(ai, world, 0);
+    take_in_happenings(ai, world, first_happening);
     phase_begin(&world->phases, TICK_SQUADS);
     squads_step(ai, world);
     finish_perceiving(ai, world);
@@ -411,7 +421,16 @@ void ai_take_in(Ai *ai, World *world, uint32_t first_happening)
     finish_perceiving(ai, world);
 }
 
-bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)
+void ai_take_in_deaths(Ai *ai, World *world, uint32_t first_happening)
+{
+    for (uint32_t i = first_happening; i < world->happenings.count; i++) {
+        if (world->happenings.items[i].kind == HAPPENED_DEATH)
+            take_in_death(ai, world, world->happenings.items[i].subject);
+    }
+    finish_perceiving(ai, world);
+}
+
+bool ai_is_off_guard(Ai *ai, World *world, EntityId id)
 {
     const SensesDef *def = def_of(ai, world, id.slot)->senses;
     if (!def)
@@ -421,6 +440,7 @@ bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id)
         TextBuffer buffer;
         Problem ignored;
         bool truth = false;
+        freshen_grid(ai, world);
         return probe_consult(ai, world, id, def->off_guard, &value, &buffer, &ignored) &&
                value_truth(value, &truth, &ignored) && truth;
     }

@@ -80,6 +80,7 @@ typedef struct Ai {
     /* Not state: these are empty between ticks, or change no result. */
     Outbox *outboxes;
     uint32_t outbox_count;
+    Tick grid_stale_at; /* the tick from which the world's grid is an earlier tick's */
     struct News *news;
     struct SenseScratch *sense_scratch;
     SenseStats sense_stats;
@@ -113,17 +114,20 @@ void ai_apply_commands(Ai *ai, World *world);
 /* Between thinking and moving: the enemies near a player's avatar who do not see it will not step aside for it. */
 void ai_mark_unwary(const Ai *ai, World *world, EntityId avatar);
 
-/* After all else in a tick: takes in the world's happenings. The brains of those who have died are halted. */
-void ai_perceive(Ai *ai, World *world);
+/* After all else in a tick: takes in the world's happenings, from this one on. The brains of the dead are halted. */
+void ai_perceive(Ai *ai, World *world, uint32_t first_happening);
 
 /* The same for those from this one on, which came later still. */
 void ai_take_in(Ai *ai, World *world, uint32_t first_happening);
+
+/* The same between ticks, where only deaths can be taken in. */
+void ai_take_in_deaths(Ai *ai, World *world, uint32_t first_happening);
 
 /* Sends an event to an agent, its squad or everyone, with the next news. For the last, `id` may be nobody. */
 void ai_raise(Ai *ai, const World *world, EntityId id, Scope audience, EventId event);
 
 /* Whether an NPC could be killed silently just now. */
-bool ai_is_off_guard(const Ai *ai, const World *world, EntityId id);
+bool ai_is_off_guard(Ai *ai, World *world, EntityId id);
 
 /*
  * Between ticks, for two who are alive. The NPC knows where the other is, and takes them to have done it that much

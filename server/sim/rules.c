@@ -191,3 +191,13 @@ void rules_finish_tick(Sim *sim)
     }
     rulings_effects(sim->ai->scripting)->happenings_seen = 0;
 }
+
+void rules_finish_reload(Sim *sim)
+{
+    const Happenings *happenings = &sim->world->happenings;
+    for (rules_settle(sim); sim->happenings_taken_in < happenings->count; rules_settle(sim)) {
+        uint32_t first = sim->happenings_taken_in;
+        sim->happenings_taken_in = happenings->count;
+        ai_take_in_deaths(sim->ai, sim->world, first);
+    }
+}

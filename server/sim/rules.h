@@ -30,3 +30,9 @@ void rules_begin_tick(Sim *sim);
 
 /* After all else that can happen, as the brains must still take in any death that comes of it. */
 void rules_finish_tick(Sim *sim);
+
+/*
+ * After a reload's halts, under the old content. A state may be saved before the next tick, and holds no happenings; so
+ * brains take in deaths at once, and never learn of the noises and hits.
+ */
+void rules_finish_reload(Sim *sim);

@@ -236,13 +236,14 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     phase_begin(&sim->world->phases, TICK_COMBAT);
     world_resolve(sim->world);
     rules_settle(sim);
-    ai_perceive(sim->ai, sim->world);
+    ai_perceive(sim->ai, sim->world, sim->happenings_taken_in);
     phase_begin(&sim->world->phases, TICK_PUBLISHING);
     respawn_players(sim);
     rules_finish_tick(sim);
     world_finish_tick(sim->world);
     publish(sim, executor);
     happenings_clear(&sim->world->happenings);
+    sim->happenings_taken_in = 0;
 }
 
 /* Under the old content, which alone knows what they hold. Returns how many there were. */
@@ -280,7 +281,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
 
     /* The old rules hear what the halts raised, and may spawn an archetype that the new content lacks. */
     if (sim->ai->scripting) {
-        rules_settle(sim);
+        rules_finish_reload(sim);
         spawner_dismiss(&sim->spawner, content, match);
     }
     ai_finish_halting(sim->ai, world);
@@ -340,6 +341,7 @@ uint64_t sim_hash(const Sim *sim)
 void sim_restore(Sim *sim)
 {
     sim->spawner.extras_held = 0;
+    sim->ai->grid_stale_at = 0;
     world_restore(sim->world);
     game_link_restore(sim);
     sim_publish_afresh(sim);

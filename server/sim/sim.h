@@ -27,6 +27,7 @@ typedef struct {
     struct GameLink *game_link;
     TableSet tables; /* all of the state */
     Published published;
+    uint32_t happenings_taken_in; /* by brains, of those that a reload has left for the next tick to publish */
 } Sim;
 
 /* Whether bound content fits its level and this machine. */
