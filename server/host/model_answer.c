@@ -3,8 +3,10 @@
 #include "world/core/field.h"
 #include "world/core/utf8.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A shorter key is a stand-in, such as "none", and could be in any text. */
@@ -18,6 +20,25 @@ static bool has_part_of_key(const char *text, const char *key)
             return true;
     }
     return false;
+}
+
+/* The text need not be good JSON, since a bad reply is recorded too. A key is ASCII, with no control characters. */
+static bool has_escaped_part_of_key(const char *text, const char *key)
+{
+    char plain[MAX_REPLY_BYTES + 1];
+    size_t length = 0;
+    while (*text && length < MAX_REPLY_BYTES) {
+        if (strncmp(text, "\\u00", 4) == 0 && isxdigit((unsigned char)text[4]) && isxdigit((unsigned char)text[5])) {
+            long code = strtol((char[]){text[4], text[5], '\0'}, NULL, 16);
+            plain[length++] = (char)(code > ' ' && code <= '~' ? code : ' ');
+            text += 6;
+        } else {
+            text += text[0] == '\\' && text[1] && strchr("\"\\/", text[1]);
+            plain[length++] = *text++;
+        }
+    }
+    plain[length] = '\0';
+    return has_part_of_key(plain, key);
 }
 
 static void conclude(ModelAnswer *answer, TalkOutcome outcome, const char *text)
@@ -65,7 +86,7 @@ static void read_completion(const json_t *body, const char *key, ModelAnswer *an
         conclude(answer, TALK_MALFORMED, "the response is not a chat completion");
     else if (strlen(content) > MAX_REPLY_BYTES)
         conclude(answer, TALK_TOO_LARGE, "the reply is over 4 KB");
-    else if (has_part_of_key(content, key))
+    else if (has_part_of_key(content, key) || has_escaped_part_of_key(content, key))
         conclude(answer, TALK_FILTERED, "the reply has part of the key in it");
     else
         conclude(answer, TALK_ANSWERED, content);

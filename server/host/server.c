@@ -130,7 +130,7 @@ static void run_tick(Server *server)
     uint64_t began_ns = uv_hrtime();
     Inputs inputs = edit_queue_add_to(&admin->edits, net_take_inputs(server->net));
     inputs = link_port_add_inputs(server->link_port, inputs);
-    inputs = talk_desk_add_to(server->talk_desk, server->sim, inputs);
+    inputs = talk_desk_add_to(server->talk_desk, server->sim, server->net, inputs);
     keeper_before_tick(server->keeper, inputs);
     stopwatch->network_ns += uv_hrtime() - began_ns;
 

@@ -3,11 +3,14 @@
 #include "server/host/credentials.h"
 #include "server/host/log.h"
 #include "server/host/model_answer.h"
+#include "server/sim/game_link.h"
 #include "server/sim/json_values.h"
 #include "server/sim/talk_prompt.h"
 #include "server/sim/talk_report.h"
 
 #include <sodium.h>
+#include <stdio.h>
+#include <string.h>
 #include <uv.h>
 
 /* A rate may be used up this far ahead. */
@@ -15,6 +18,7 @@
 #define USUAL_RETRY_AFTER_S 1.0
 #define LONGEST_RETRY_AFTER_S 3600.0
 #define WARNS_EVERY_S 10.0
+#define UNDECIDED TALK_OUTCOME_COUNT
 
 enum { USUAL_MAX_TOKENS = 256 };
 
@@ -38,11 +42,25 @@ static const Field FIELDS[] = {
 };
 const Fields MODEL_FIELDS = FIELDS_OF(FIELDS);
 
+/* Who a player is, for their rate. Slots and seats pass to newcomers, so a seat serves only if nothing else does. */
+typedef struct {
+    enum { PAYER_SEAT, PAYER_TOKEN, PAYER_MIRRORED } kind;
+    uint64_t number; /* of the seat, or the game's id */
+    char name[MAX_PLAYER_ID_BYTES + 1];
+} Payer;
+
+/* One that is paid off is free for another. */
+typedef struct {
+    Payer payer;
+    double paid_s;
+} Debt;
+
 /* Beside a place of the client. */
 typedef struct {
     enum { ERRAND_NONE, ERRAND_PLANNED, ERRAND_SENT } stage;
     uint32_t player;
     Tick said_at;
+    uint32_t debt; /* while it is planned */
     double sent_s;
 } Errand;
 
@@ -59,8 +77,8 @@ struct TalkDesk {
     ARRAY_OF(Input) inputs;
 
     /* Each request puts its player, and everyone, in debt until a time. */
-    double *player_paid_s, total_paid_s;
-    uint32_t player_room;
+    ARRAY_OF(Debt) debts;
+    double total_paid_s;
     double retry_at_s;
     double quiet_until_s[TALK_OUTCOME_COUNT]; /* in the log */
 
@@ -129,7 +147,7 @@ void talk_desk_destroy(TalkDesk *desk)
     free(desk->errands);
     free(desk->answers);
     free(desk->inputs.items);
-    free(desk->player_paid_s);
+    free(desk->debts.items);
     free(desk);
 }
 
@@ -148,15 +166,53 @@ static bool can_pay(double paid_s, uint32_t rate, double now)
     return paid_s <= now + fmax(BURST_S - cost_s(rate), 0.0);
 }
 
-static TalkOutcome plan(TalkDesk *desk, uint32_t player, Tick tick)
+static Payer payer_of(const Sim *sim, const Net *net, uint32_t player)
+{
+    if (player >= MIRRORED_PLAYERS) {
+        EntityId id = entities_id(&sim->world->entities, player - MIRRORED_PLAYERS);
+        return (Payer){PAYER_MIRRORED, alias_of(&sim->game_link->aliases.entities, id)};
+    }
+    PlayerReport report;
+    if (!net_report_player(net, player, &report) || !report.id[0])
+        return (Payer){PAYER_SEAT, player};
+    Payer payer = {PAYER_TOKEN};
+    snprintf(payer.name, sizeof payer.name, "%s", report.id);
+    return payer;
+}
+
+static uint32_t open_debt(TalkDesk *desk, const Payer *payer, double now)
+{
+    uint32_t vacant = desk->debts.count;
+    for (uint32_t i = 0; i < desk->debts.count; i++) {
+        const Payer *other = &desk->debts.items[i].payer;
+        if (other->kind == payer->kind && other->number == payer->number && strcmp(other->name, payer->name) == 0)
+            return i;
+        if (desk->debts.items[i].paid_s < now)
+            vacant = i;
+    }
+    if (vacant == desk->debts.count)
+        ARRAY_PUSH(&desk->debts, (Debt){0});
+    desk->debts.items[vacant] = (Debt){*payer};
+    return vacant;
+}
+
+static void forgive_seats_taken_anew(TalkDesk *desk, Inputs inputs)
+{
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        for (uint32_t j = 0; inputs.items[i].kind == INPUT_JOIN && j < desk->debts.count; j++) {
+            Debt *debt = &desk->debts.items[j];
+            if (debt->payer.kind == PAYER_SEAT && debt->payer.number == inputs.items[i].player)
+                debt->paid_s = 0.0;
+        }
+    }
+}
+
+static TalkOutcome plan(TalkDesk *desk, uint32_t player, const Payer *payer, Tick tick, double now)
 {
     const ModelOptions *options = &desk->options;
-    double now = now_s();
-    if (player >= desk->player_room) {
-        desk->player_paid_s = memory_extend(desk->player_paid_s, desk->player_room, player + 1, sizeof(double));
-        desk->player_room = player + 1;
-    }
-    if (!can_pay(desk->player_paid_s[player], options->player_rate, now))
+    uint32_t debt = open_debt(desk, payer, now);
+    double *paid_s = &desk->debts.items[debt].paid_s;
+    if (!can_pay(*paid_s, options->player_rate, now))
         return TALK_PLAYER_LIMIT;
     if (!can_pay(desk->total_paid_s, options->total_rate, now))
         return TALK_TOTAL_LIMIT;
@@ -165,12 +221,12 @@ static TalkOutcome plan(TalkDesk *desk, uint32_t player, Tick tick)
     if (desk->errand_count == options->max_in_flight)
         return TALK_TOO_MANY_AT_ONCE;
 
-    desk->player_paid_s[player] = fmax(desk->player_paid_s[player], now) + cost_s(options->player_rate);
+    *paid_s = fmax(*paid_s, now) + cost_s(options->player_rate);
     desk->total_paid_s = fmax(desk->total_paid_s, now) + cost_s(options->total_rate);
     Errand *errand = desk->errands;
     while (errand->stage != ERRAND_NONE)
         errand++;
-    *errand = (Errand){ERRAND_PLANNED, player, tick};
+    *errand = (Errand){ERRAND_PLANNED, player, tick, debt};
     desk->errand_count++;
     return TALK_WAITING;
 }
@@ -234,20 +290,57 @@ static bool has_talk(Inputs inputs)
     return false;
 }
 
-Inputs talk_desk_add_to(TalkDesk *desk, const Sim *sim, Inputs inputs)
+/* One errand serves all of a player's talk in a tick, since the simulation lets only one of them wait. */
+static void decide(TalkDesk *desk, const Sim *sim, const Net *net, uint32_t player, double now)
 {
-    if (!desk->client || (desk->errand_count == 0 && !has_talk(inputs)))
+    Payer payer = payer_of(sim, net, player);
+    TalkOutcome outcome = plan(desk, player, &payer, world_tick(sim->world), now);
+    for (Input *input = desk->inputs.items; input < desk->inputs.items + desk->inputs.count; input++) {
+        if (input->kind == INPUT_TALK && input->player == player) {
+            input->talk.outcome = outcome;
+            input->talk.wait_s = desk->options.deadline_s;
+        }
+    }
+}
+
+static bool is_undecided(const Input *input)
+{
+    return input->kind == INPUT_TALK && input->talk.outcome == UNDECIDED;
+}
+
+/* Talk that would be refused as things stand gets only what is left. An earlier input may yet make it good. */
+static void decide_all(TalkDesk *desk, const Sim *sim, const Net *net)
+{
+    double now = now_s();
+    const Input *end = desk->inputs.items + desk->inputs.count;
+    for (const Input *input = desk->inputs.items; input < end; input++) {
+        if (is_undecided(input) && talks_judge(sim, input->player, input->entity, input->talk.text) == REFUSED_NOT)
+            decide(desk, sim, net, input->player, now);
+    }
+    for (const Input *input = desk->inputs.items; input < end; input++) {
+        if (is_undecided(input))
+            decide(desk, sim, net, input->player, now);
+    }
+}
+
+Inputs talk_desk_add_to(TalkDesk *desk, const Sim *sim, const Net *net, Inputs inputs)
+{
+    if (!desk->client)
         return inputs;
+    forgive_seats_taken_anew(desk, inputs);
+    if (desk->errand_count == 0 && !has_talk(inputs))
+        return inputs;
+
     desk->inputs.count = 0;
     collect(desk, sim);
     for (uint32_t i = 0; i < inputs.count; i++) {
         Input input = inputs.items[i];
-        if (input.kind == INPUT_TALK) {
-            input.talk.outcome = plan(desk, input.player, world_tick(sim->world));
-            input.talk.wait_s = desk->options.deadline_s;
-        }
+        if (input.kind == INPUT_TALK)
+            input.talk.outcome = UNDECIDED;
         ARRAY_PUSH(&desk->inputs, input);
     }
+    if (has_talk(inputs))
+        decide_all(desk, sim, net);
     return (Inputs){desk->inputs.items, desk->inputs.count};
 }
 
@@ -261,7 +354,7 @@ void talk_desk_ask(TalkDesk *desk, const Sim *sim)
         json_t *request = row != NO_CONVERSATION ? talk_prompt(sim, row) : NULL;
         if (!request) {
             /* The simulation refused the talk, which therefore costs nothing. */
-            desk->player_paid_s[errand->player] -= cost_s(desk->options.player_rate);
+            desk->debts.items[errand->debt].paid_s -= cost_s(desk->options.player_rate);
             desk->total_paid_s -= cost_s(desk->options.total_rate);
             end_errand(desk, errand);
             continue;

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "server/net/net.h"
 #include "server/sim/sim.h"
 
 #include <jansson.h>
@@ -32,7 +33,7 @@ void talk_desk_destroy(TalkDesk *desk);
 bool talk_desk_reread_key(TalkDesk *desk, Problem *problem);
 
 /* The inputs of the next tick, with their talk decided and the replies that have come. Valid until the next call. */
-Inputs talk_desk_add_to(TalkDesk *desk, const Sim *sim, Inputs inputs);
+Inputs talk_desk_add_to(TalkDesk *desk, const Sim *sim, const Net *net, Inputs inputs);
 
 /* After that tick. */
 void talk_desk_ask(TalkDesk *desk, const Sim *sim);

@@ -11,6 +11,7 @@
 typedef struct {
     const IntentDef *def;
     Value values[MAX_INTENT_ARGUMENTS];
+    char texts[MAX_INTENT_ARGUMENTS][MAX_DECLARED_TEXT_BYTES + 1]; /* that they may point to */
 } Passed;
 
 const Character *intent_character(const Sim *sim, EntityId npc)
@@ -95,6 +96,12 @@ static IntentVerdict pass_argument(const Mind *mind, Passed *passed, const Inten
     if (value.type == VALUE_ENTITY && !beliefs_about(mind, value.entity, &(Belief){0})) {
         problem_set(problem, "'%s' of '%s' is nobody that the NPC knows of", argument->name, def->name);
         return INTENT_UNKNOWN_ENTITY;
+    }
+    if (def->parameters[index].type == INTENT_TEXT) {
+        memcpy(passed->texts[index], value.text.start, value.text.length);
+        passed->texts[index][value.text.length] = '\0';
+        utf8_flatten(passed->texts[index]);
+        value = value_text(passed->texts[index]);
     }
     passed->values[index] = value;
     return INTENT_ALLOWED;

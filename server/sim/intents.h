@@ -12,7 +12,7 @@
 
 /*
  * A bool is the integer 0 or 1. An integer may be given as a whole real, and a number as an integer. A choice and a
- * place are text, and text is UTF-8.
+ * place are text, and text is UTF-8. Its key is given it as one plain line.
  */
 typedef struct {
     const char *name;

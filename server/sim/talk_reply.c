@@ -69,6 +69,15 @@ static IntentType type_of(const IntentDef *def, const char *argument)
     return INTENT_TEXT;
 }
 
+/* In the reply itself, so that what is searched for refused_words is what is given and remembered. */
+static void flatten_string(json_t *string)
+{
+    char flat[MAX_REPLY_BYTES + 1];
+    utf8_copy(flat, sizeof flat, json_string_value(string));
+    utf8_flatten(flat);
+    json_string_set(string, flat);
+}
+
 static TalkOutcome read_proposal(const Sim *sim, uint32_t row, json_t *intent, Proposal *proposal, Problem *problem)
 {
     static const TalkOutcome OUTCOMES[] = {[INTENT_ALLOWED] = TALK_ANSWERED,
@@ -89,7 +98,10 @@ static TalkOutcome read_proposal(const Sim *sim, uint32_t row, json_t *intent, P
     const IntentDef *def = character_find_intent(intent_character(sim, all->npc[row]), proposal->name);
     for (void *it = json_object_iter(arguments); it; it = json_object_iter_next(arguments, it)) {
         const char *name = json_object_iter_key(it);
-        Value value = read_value(json_object_iter_value(it), type_of(def, name), all->acquaintances[row]);
+        json_t *given = json_object_iter_value(it);
+        if (json_is_string(given) && type_of(def, name) == INTENT_TEXT)
+            flatten_string(given);
+        Value value = read_value(given, type_of(def, name), all->acquaintances[row]);
         proposal->arguments[proposal->count++] = (IntentArgument){name, value};
     }
     return OUTCOMES[intent_judge(sim, all->npc[row], proposal->name, proposal->arguments, proposal->count, problem)];

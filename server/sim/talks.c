@@ -256,24 +256,38 @@ static bool is_failure(TalkOutcome outcome)
     return outcome > TALK_ANSWERED && outcome < TALK_OUTCOME_COUNT;
 }
 
-static Refusal judge_talk(const Sim *sim, const Input *input, const TextBuffer *words)
+static TextBuffer words_of(const char *text)
+{
+    TextBuffer words;
+    write_text(&words, text);
+    utf8_flatten(words.bytes);
+    return words;
+}
+
+Refusal talks_judge(const Sim *sim, uint32_t player, EntityId npc, const char *text)
 {
     const Entities *entities = &sim->world->entities;
-    const TalkInput *talk = &input->talk;
-    EntityId avatar = avatar_of(sim, input->player);
-    const Persona *persona = persona_of(sim, input->entity);
-    bool can_wait = talk->outcome == TALK_WAITING && talk->wait_s >= 0.0f && talk->wait_s <= LONGEST_WAIT_FOR_REPLY_S;
-    if (!words->bytes[0] || !(can_wait || is_failure(talk->outcome)))
+    EntityId avatar = avatar_of(sim, player);
+    const Persona *persona = persona_of(sim, npc);
+    if (!words_of(text).bytes[0])
         return REFUSED_MALFORMED;
     if (!entities_is_alive(entities, avatar))
         return REFUSED_DEAD;
-    if (!entities_is_alive(entities, input->entity) || !entities->is_on_site[input->entity.slot])
+    if (!entities_is_alive(entities, npc) || !entities->is_on_site[npc.slot])
         return REFUSED_NO_TARGET;
     if (!persona)
         return REFUSED_UNABLE;
-    if (vec3_distance(entities->position[avatar.slot], entities->position[input->entity.slot]) > persona->range_m)
+    if (vec3_distance(entities->position[avatar.slot], entities->position[npc.slot]) > persona->range_m)
         return REFUSED_TOO_FAR;
-    return talks_find_waiting(sim, input->player) == NO_CONVERSATION ? REFUSED_NOT : REFUSED_BUSY;
+    return talks_find_waiting(sim, player) == NO_CONVERSATION ? REFUSED_NOT : REFUSED_BUSY;
+}
+
+static Refusal judge_input(const Sim *sim, const Input *input)
+{
+    const TalkInput *talk = &input->talk;
+    bool can_wait = talk->outcome == TALK_WAITING && talk->wait_s >= 0.0f && talk->wait_s <= LONGEST_WAIT_FOR_REPLY_S;
+    return can_wait || is_failure(talk->outcome) ? talks_judge(sim, input->player, input->entity, talk->text)
+                                                 : REFUSED_MALFORMED;
 }
 
 static void tell_brain(Sim *sim, EntityId npc, EntityId speaker)
@@ -286,10 +300,7 @@ static void tell_brain(Sim *sim, EntityId npc, EntityId speaker)
 
 Refusal talks_begin(Sim *sim, const Input *input)
 {
-    TextBuffer words;
-    write_text(&words, input->talk.text);
-    utf8_flatten(words.bytes);
-    Refusal refusal = judge_talk(sim, input, &words);
+    Refusal refusal = judge_input(sim, input);
     if (refusal != REFUSED_NOT) {
         talks_refuse(sim, input->player, refusal);
         Problem problem;
@@ -304,6 +315,7 @@ Refusal talks_begin(Sim *sim, const Input *input)
     uint32_t row = open_conversation(sim, input->entity, avatar);
     all->player[row] = input->player;
     all->said_at[row] = world_tick(sim->world);
+    TextBuffer words = words_of(input->talk.text);
     add_exchange(sim, row, words.bytes);
     tell_brain(sim, input->entity, avatar);
     if (input->talk.outcome == TALK_WAITING) {

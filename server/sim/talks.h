@@ -64,6 +64,9 @@ void talks_reload(Sim *sim);
 /* INPUT_TALK or INPUT_REPLY. Any values are safe. A reply that nothing waits for is ignored. */
 void talks_apply(Sim *sim, const Input *input);
 
+/* Whether the talk would be refused as things stand, and why. */
+Refusal talks_judge(const Sim *sim, uint32_t player, EntityId npc, const char *text);
+
 /* What INPUT_TALK does, but it also gives the answer. */
 Refusal talks_begin(Sim *sim, const Input *input);
 

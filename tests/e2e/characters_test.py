@@ -21,6 +21,7 @@ from python_client_test import Client, step_until
 
 REFUSAL, SPEECH, GAME_EVENT = 7, 8, 9
 KEY = "sk-test-4f9a1c77e0b2d6358a41"
+ESCAPED_KEY = "".join(f"\\u{ord(letter):04X}" if i % 5 == 0 else letter for i, letter in enumerate(KEY))
 FALLBACK = "Eh? Speak up."
 PATIENT = ("--model-deadline", "100s")
 UNLIMITED = ("--model-player-rate", "1000000", "--model-total-rate", "1000000")
@@ -35,9 +36,10 @@ machines:
 archetypes:
   host:
     brain: host
-    persona: {{prompt: You keep the inn., range: 30, fallback_lines: ["{FALLBACK}"], refused_words: [darn]}}
+    persona: {{prompt: You keep the inn., range: 30, fallback_lines: ["{FALLBACK}"], refused_words: [darn, dash it]}}
     intents:
       go: {{description: Walk somewhere, arguments: {{to: {{type: place, among: [well]}}}}}}
+      note: {{arguments: {{words: text}}}}
       greet: {{arguments: {{who: entity, warmth: {{type: number, min: 0, max: 1}}, from: position}}}}
 spawns:
   - {{archetype: host, at: [41.5, 0, 45], radius: 0}}
@@ -176,6 +178,9 @@ class Characters(unittest.TestCase):
                 ("unknown_entity", says("Fine.", "greet", who=2, warmth=1, **{"from": HERE})),
                 ("filtered", says("Darn you.", "go", to="well")),
                 ("filtered", says(f"My key is {KEY}.")),
+                ("filtered", completion(f'{{"line": "{ESCAPED_KEY}"}}')),
+                ("filtered", completion(f'{{"line": "{ESCAPED_KEY}')),
+                ("filtered", says("Fine.", "note", words="dash \n\t it")),
                 ("filtered", completion(None, refusal="I cannot help with that.")),
                 ("throttled", error(429, "Rate limit reached", {"Retry-After": "3000"})),
             ]
@@ -257,6 +262,23 @@ class Characters(unittest.TestCase):
             with self.joined() as other:
                 self.assertEqual(self.say(client=other), "As you like.")
             self.assertEqual([len(it.body["messages"]) for it in model.requests], [2, 2])
+
+    def test_a_newcomer_to_a_seat_owes_nothing(self):
+        with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--model-player-rate", 1):
+            for _ in range(2):
+                with self.joined() as guest:
+                    self.assertEqual(self.say(client=guest), "As you like.")
+                step_until(self.client, lambda: self.server.get("/v1/status")["players"] == 1)
+
+    def test_the_rate_of_a_player_with_a_token_outlasts_their_leaving(self):
+        env = {"NPCD_TOKEN_SECRET": "the secret of the tokens, for this test"}
+        limits = (*PATIENT, "--model-player-rate", 1)
+        with mock_model() as model, serving(self.world, "--model-url", model.url, *limits, env=env) as self.server:
+            for name, line in (("alice", "As you like."), ("bob", "As you like."), ("alice", FALLBACK)):
+                token = run("token", name, env=env).stdout.strip()
+                with closing(Client("127.0.0.1", self.server.port, token)) as client:
+                    self.assertEqual(self.say(client=client), line)
+                wait_for(lambda: self.server.get("/v1/status")["players"] == 0, "them to leave")
 
     def test_all_players_share_the_total_rate(self):
         with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--model-total-rate", 1):

@@ -35,7 +35,7 @@ static void write_good(IntentArgument arguments[ARGUMENTS])
     const IntentArgument good[ARGUMENTS] = {{"flag", value_integer(1)},
                                             {"count", value_real(3.0)},
                                             {"share", value_real(0.7)},
-                                            {"note", value_text("été")},
+                                            {"note", value_text(" é\n\t té")},
                                             {"mood", value_text("wild")},
                                             {"who", value_entity(PAWN)},
                                             {"spot", value_position((Vec3){8, 0, 5})},
@@ -64,7 +64,7 @@ TEST(an_intent_of_every_type_reaches_the_blackboard_and_wakes_the_brain_with_no_
     ck_assert_str_eq(stage_state(scene, 0), "busy");
     ck_assert(key_of(sim, "intent_count").type == VALUE_INTEGER && key_of(sim, "intent_count").integer == 3);
     ck_assert(key_of(sim, "intent_goal").position.x == 15.0f && key_of(sim, "intent_spot").position.x == 8.0f);
-    ck_assert(key_of(sim, "intent_flag").integer == 1 && key_of(sim, "intent_note").text.length == strlen("été"));
+    ck_assert(key_of(sim, "intent_flag").integer == 1 && key_of(sim, "intent_note").text.length == strlen("é té"));
     ck_assert_uint_gt(sim->published.keys[0].count, 0);
     scene_destroy(scene);
 }
