@@ -47,6 +47,7 @@ struct LinkPort {
     double notes_paid_until_s;
 
     bool is_listening;
+    bool has_newcomer; /* that waits for a place */
     uv_tcp_t listener;
     Connection connections[LINK_MAX_PEERS];
 };
@@ -77,11 +78,15 @@ static void tell_news(const LinkPort *port)
         port->on_news(port->context);
 }
 
+static void take_newcomer(LinkPort *port);
+
 static void on_closed(uv_handle_t *handle)
 {
     Connection *connection = handle->data;
     link_disconnect(connection->port->server, number_of(connection));
     connection->is_used = false;
+    if (connection->port->has_newcomer && connection->port->is_listening)
+        take_newcomer(connection->port);
 }
 
 static bool is_open(const Connection *connection)
@@ -97,14 +102,17 @@ static void on_written(uv_write_t *request, int status)
         tell_news(connection->port);
 }
 
-/* A write that fails is not acted on: reading then ends too, once all that came before has been taken. */
+/* A write that fails closes nothing: reading then ends too, once all that came before has been taken. */
 static void send_bytes(void *context, uint32_t peer, Bytes bytes)
 {
-    uv_stream_t *stream = stream_of(&((LinkPort *)context)->connections[peer]);
+    LinkPort *port = context;
+    uv_stream_t *stream = stream_of(&port->connections[peer]);
     uv_buf_t buffer = uv_buf_init((char *)bytes.data, (unsigned)bytes.size);
     int written = uv_try_write(stream, &buffer, 1);
-    if (written < 0 && written != UV_EAGAIN)
+    if (written < 0 && written != UV_EAGAIN) {
+        link_lose_reach(port->server, peer);
         return;
+    }
     size_t left = bytes.size - (size_t)(written > 0 ? written : 0);
     if (left == 0)
         return;
@@ -164,30 +172,25 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
     tell_news(connection->port);
 }
 
-static void free_handle(uv_handle_t *handle)
+static void make_way(LinkPort *port)
 {
-    free(handle);
+    for (Connection *connection = port->connections; connection < port->connections + LINK_MAX_PEERS; connection++) {
+        if (!is_open(connection))
+            return;
+    }
+    uv_close((uv_handle_t *)&port->connections[link_make_way(link_port_server(port))].stream, on_closed);
 }
 
-static void turn_away(LinkPort *port)
+/* With no place free, it waits for one to close. libuv holds it meanwhile, and offers no other. */
+static void take_newcomer(LinkPort *port)
 {
-    uv_tcp_t *stream = memory_alloc(1, sizeof *stream);
-    uv_tcp_init(port->listener.loop, stream);
-    uv_accept((uv_stream_t *)&port->listener, (uv_stream_t *)stream);
-    uv_close((uv_handle_t *)stream, free_handle);
-    note(port, "a connection was closed at once, as there are too many");
-}
-
-static void on_connection(uv_stream_t *listener, int status)
-{
-    LinkPort *port = listener->data;
-    if (status != 0)
-        return;
+    uv_stream_t *listener = (uv_stream_t *)&port->listener;
     Connection *connection = port->connections;
     while (connection < port->connections + LINK_MAX_PEERS && connection->is_used)
         connection++;
-    if (connection == port->connections + LINK_MAX_PEERS) {
-        turn_away(port);
+    port->has_newcomer = connection == port->connections + LINK_MAX_PEERS;
+    if (port->has_newcomer) {
+        make_way(port);
         return;
     }
 
@@ -202,6 +205,12 @@ static void on_connection(uv_stream_t *listener, int status)
     uv_tcp_keepalive(&connection->stream, true, KEEPALIVE_S);
     link_connect(link_port_server(port), number_of(connection));
     link_port_tend(port);
+}
+
+static void on_connection(uv_stream_t *listener, int status)
+{
+    if (status == 0)
+        take_newcomer(listener->data);
 }
 
 void link_port_tend(LinkPort *port)
@@ -334,6 +343,7 @@ void link_port_describe(const LinkPort *port, const Sim *sim, json_t *status)
         {"connections", stats.connections},
         {"turned_away", stats.turned_away},
         {"orders", stats.orders},
+        {"orders_skipped", stats.orders_skipped},
         {"intents", stats.intents},
         {"refusals", stats.refusals},
         {"requests", stats.requests},
@@ -341,6 +351,7 @@ void link_port_describe(const LinkPort *port, const Sim *sim, json_t *status)
         {"requests_cancelled", stats.cancels},
         {"paths", stats.paths},
         {"observations", stats.observations},
+        {"observations_missed", stats.observations_missed},
         {"updates", stats.updates},
         {"updates_withheld", stats.updates_withheld},
         {"events_missed", stats.events_missed},

@@ -78,6 +78,8 @@ static void serve(void *context)
 {
     Trainer *trainer = context;
     LinkServer *link = link_port_server(trainer->port);
+    if (trainer->ticks_left > 0 && !link_keep_turn(link))
+        trainer->ticks_left = 0;
     if (trainer->ticks_left == 0)
         begin_turn(trainer, link);
     if (trainer->ticks_left > 0)

@@ -4,6 +4,9 @@
 #include <sodium.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+_Static_assert(PROOF_BYTES == crypto_auth_hmacsha256_BYTES, "a proof is an HMAC-SHA256");
 
 static const char *role_name(const LinkPeer *peer)
 {
@@ -74,6 +77,14 @@ static bool is_proved(const LinkPeer *peer, const TokenSecrets *secrets, Protobu
     return is_good;
 }
 
+void link_check_proof(LinkPeer *peer)
+{
+    const LinkSecrets *secrets = &peer->link->secrets;
+    ProtobufCBinaryData proof = {sizeof peer->proof, peer->proof};
+    if (!is_proved(peer, peer->is_game ? &secrets->game : &secrets->controller, proof))
+        link_say_goodbye(peer, NPCD__LINK__GOODBYE__REASON__BAD_PROOF, "the secret that it proved has been withdrawn");
+}
+
 static bool may_enter(LinkPeer *peer, const Npcd__Link__Hello *hello)
 {
     const LinkServer *link = peer->link;
@@ -107,6 +118,7 @@ void link_receive_hello(LinkPeer *peer, const Npcd__Link__Hello *hello)
         return;
     peer->stage = LINK_PEER_ADMITTED;
     peer->is_game = hello->role == NPCD__LINK__HELLO__ROLE__GAME;
+    memcpy(peer->proof, hello->proof.data, sizeof peer->proof);
     link->stats.connections++;
     if (peer->is_game && link->game.peer)
         link_say_goodbye(link->game.peer, NPCD__LINK__GOODBYE__REASON__REPLACED, "the game has connected again");
@@ -121,11 +133,12 @@ static void add_holdings(LinkServer *link)
 {
     const World *world = link->sim->world;
     const GameLink *state = link->sim->game_link;
-    GameIds mirrored = {0}, spawned = {0}, obstacles = {0};
+    GameIds mirrored = {0}, spawned = {0}, dead = {0}, obstacles = {0};
     for (uint32_t slot = 0; slot < state->aliases.entities.table.rows; slot++) {
         uint64_t game_id = alias_of(&state->aliases.entities, entities_id(&world->entities, slot));
+        GameIds *living = world->entities.is_mirrored[slot] ? &mirrored : &spawned;
         if (game_id != 0 && world->entities.kind[slot] != ENTITY_NONE)
-            ARRAY_PUSH(world->entities.is_mirrored[slot] ? &mirrored : &spawned, game_id);
+            ARRAY_PUSH(world->entities.is_dead[slot] ? &dead : living, game_id);
     }
     for (uint32_t row = 0; row < state->aliases.obstacles.table.rows; row++) {
         if (alias_of_obstacle(&state->aliases, world, row) != 0)
@@ -139,11 +152,14 @@ static void add_holdings(LinkServer *link)
     welcome.mirrored = mirrored.items;
     welcome.n_spawned = spawned.count;
     welcome.spawned = spawned.items;
+    welcome.n_dead = dead.count;
+    welcome.dead = dead.items;
     welcome.n_obstacles = obstacles.count;
     welcome.obstacles = obstacles.items;
     frame_add(&link->frame, &welcome.base);
     free(mirrored.items);
     free(spawned.items);
+    free(dead.items);
     free(obstacles.items);
 }
 

@@ -72,6 +72,7 @@ static void refuse(void *context, const LinkInput *input, uint32_t index, const 
     link_make_presentable(told.text);
     Npcd__Link__Refusal refusal = NPCD__LINK__REFUSAL__INIT;
     if (message->body_case == NPCD__LINK__TO_NPCD__BODY_ORDERS) {
+        refusal.of = NPCD__LINK__REFUSAL__OF__ORDERS;
         refusal.sequence = message->orders->sequence;
     } else if (message->body_case == NPCD__LINK__TO_NPCD__BODY_INTENTS) {
         refusal.of = NPCD__LINK__REFUSAL__OF__INTENTS;
@@ -147,6 +148,32 @@ static bool changes_ids(const Sim *sim, const Npcd__Link__Orders *orders)
     return false;
 }
 
+/* Those that the simulation would skip go no further, so that nothing here takes them for applied. */
+static void add_orders(LinkPeer *peer, const Npcd__Link__ToNpcd *message, Bytes packed)
+{
+    LinkServer *link = peer->link;
+    GameView *game = &link->game;
+    const Npcd__Link__Orders *orders = message->orders;
+    uint64_t latest = game->sequence_read != 0 ? game->sequence_read : link_applied(link);
+    link->stats.orders += orders->n_orders;
+    if (orders->sequence != 0 && orders->sequence <= latest) {
+        Problem problem;
+        problem_set(&problem,
+                    "all of these orders were skipped, as sequence %llu is not above %llu; a game that counts afresh "
+                    "must give a new epoch in its Hello",
+                    (unsigned long long)orders->sequence, (unsigned long long)latest);
+        refuse(peer, &(LinkInput){LINK_MESSAGE, .message = message}, 0, &problem);
+        link->stats.orders_skipped += orders->n_orders;
+        return;
+    }
+
+    if (orders->sequence != 0)
+        game->sequence_read = orders->sequence;
+    add_input(peer, message, packed);
+    link_note_answers(link, orders);
+    game->has_new_ids |= changes_ids(link->sim, orders);
+}
+
 /* Returns how many orders it counts for. */
 static size_t serve(LinkPeer *peer, const Npcd__Link__ToNpcd *message, Bytes packed)
 {
@@ -155,10 +182,7 @@ static size_t serve(LinkPeer *peer, const Npcd__Link__ToNpcd *message, Bytes pac
     case NPCD__LINK__TO_NPCD__BODY_PING:
         break;
     case NPCD__LINK__TO_NPCD__BODY_ORDERS:
-        add_input(peer, message, packed);
-        link_note_answers(link, message->orders);
-        link->game.has_new_ids |= changes_ids(link->sim, message->orders);
-        link->stats.orders += message->orders->n_orders;
+        add_orders(peer, message, packed);
         return message->orders->n_orders;
     case NPCD__LINK__TO_NPCD__BODY_INTENTS:
         add_input(peer, message, packed);

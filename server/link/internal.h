@@ -8,6 +8,7 @@
 
 enum {
     NONCE_BYTES = 32,
+    PROOF_BYTES = 32,
     MAX_REGIONS = 64,
     MAX_WAITING_PATHS = 1024,
     MAX_OBSERVED_ARCHETYPES = 32,
@@ -36,6 +37,7 @@ typedef struct {
     char names[MAX_OBSERVED_ARCHETYPES][MAX_NAME_LENGTH + 1];
     uint32_t count, interval;
     uint32_t next_slot;
+    uint64_t missed; /* since the last Update */
 } Observing;
 
 typedef struct {
@@ -43,7 +45,8 @@ typedef struct {
     uint32_t number;
     LinkPeerStage stage;
     bool is_game;
-    uint8_t nonce[NONCE_BYTES];
+    bool is_unreachable;
+    uint8_t nonce[NONCE_BYTES], proof[PROOF_BYTES];
     Inbox inbox;
     double connected_s, heard_s, sent_s, kept_up_s;
 
@@ -73,8 +76,9 @@ typedef struct {
 typedef struct {
     LinkPeer *peer; /* NULL while there is none */
     uint64_t epoch;
-    bool is_announced; /* to the simulation */
-    bool has_new_ids;  /* some order that has been read and not yet applied may change whose an id is */
+    bool is_announced;      /* to the simulation */
+    bool has_new_ids;       /* some order that has been read and not yet applied may change whose an id is */
+    uint64_t sequence_read; /* the highest among those orders */
 
     bool is_everywhere;
     Npcd__Link__Region regions[MAX_REGIONS];
@@ -118,6 +122,9 @@ void link_challenge(LinkPeer *peer);
 void link_receive_hello(LinkPeer *peer, const Npcd__Link__Hello *hello);
 void link_welcome(LinkPeer *peer);
 
+/* Sends one who was admitted away, unless the secret that it proved is still its role's. */
+void link_check_proof(LinkPeer *peer);
+
 /* For the operator: who it is, `what` has happened, and `why`, which may be empty. */
 void link_note(const LinkPeer *peer, const char *what, const char *why);
 void link_close(LinkPeer *peer);
@@ -129,6 +136,9 @@ bool link_say_goodbye(LinkPeer *peer, Npcd__Link__Goodbye__Reason reason, const 
 void link_transmit(LinkPeer *peer, Npcd__Link__FromNpcd__BodyCase kind);
 bool link_is_behind(const LinkPeer *peer);
 void link_forget_game(LinkServer *link);
+
+/* Closes it, with all that it sent and is not yet served, if its end of the connection has closed. */
+void link_drop_if_gone(LinkPeer *peer);
 
 /* inbox.c. While the world is held, reading stops at what would change it. */
 void link_read(LinkPeer *peer, bool is_held);
@@ -188,4 +198,7 @@ void link_tell_paths(LinkServer *link, bool has_budget);
 
 /* observations.c */
 bool link_observe(LinkPeer *peer, const Npcd__Link__Observe *observe);
-void link_tell_observations(LinkPeer *peer, bool is_everyone_due);
+typedef enum { OBSERVE_THOSE_DUE, OBSERVE_EVERYONE, OBSERVE_NOBODY } ObserveWhom;
+
+/* Those that are due and are not told are counted as missed. */
+void link_tell_observations(LinkPeer *peer, ObserveWhom whom);

@@ -33,6 +33,10 @@ void link_destroy(LinkServer *link)
 void link_set_secrets(LinkServer *link, const LinkSecrets *secrets)
 {
     link->secrets = *secrets;
+    for (LinkPeer *peer = link->peers; peer < link->peers + LINK_MAX_PEERS; peer++) {
+        if (peer->stage == LINK_PEER_ADMITTED || peer->stage == LINK_PEER_OPEN)
+            link_check_proof(peer);
+    }
 }
 
 void link_set_time(LinkServer *link, double now_s)
@@ -52,20 +56,54 @@ void link_connect(LinkServer *link, uint32_t peer)
         link_challenge(&link->peers[peer]);
 }
 
+/* One whose first message is only waiting to be read comes after any that is silent. */
+static bool goes_before(const LinkPeer *one, const LinkPeer *other)
+{
+    bool has_spoken = inbox_has_message(&one->inbox);
+    return has_spoken == inbox_has_message(&other->inbox) ? one->connected_s < other->connected_s : !has_spoken;
+}
+
+uint32_t link_make_way(LinkServer *link)
+{
+    LinkPeer *oldest = NULL;
+    for (LinkPeer *peer = link->peers; peer < link->peers + LINK_MAX_PEERS; peer++) {
+        if (peer->stage == LINK_PEER_CLOSING)
+            return peer->number;
+        if (peer->stage == LINK_PEER_GREETING && (!oldest || goes_before(peer, oldest)))
+            oldest = peer;
+    }
+    assert(oldest && "there are more places than a game and its controllers can take");
+    link_say_goodbye(oldest, NPCD__LINK__GOODBYE__REASON__FULL, "a newer connection needed its place");
+    return oldest->number;
+}
+
+void link_lose_reach(LinkServer *link, uint32_t peer)
+{
+    link->peers[peer].is_unreachable = true;
+}
+
+void link_drop_if_gone(LinkPeer *peer)
+{
+    if (peer->stage == LINK_PEER_OPEN && (peer->inbox.has_ended || peer->is_unreachable)) {
+        link_note(peer, "has gone", "");
+        link_close(peer);
+    }
+}
+
 void link_forget_game(LinkServer *link)
 {
     free(link->game.slots);
     link->game = (GameView){0};
 }
 
-void link_disconnect(LinkServer *link, uint32_t number)
+void link_disconnect(LinkServer *link, uint32_t peer)
 {
-    LinkPeer *peer = &link->peers[number];
-    if (link->game.peer == peer)
+    LinkPeer *gone = &link->peers[peer];
+    if (link->game.peer == gone)
         link_forget_game(link);
-    free(peer->inbox.bytes);
-    free(peer->refusals.items);
-    *peer = (LinkPeer){0};
+    free(gone->inbox.bytes);
+    free(gone->refusals.items);
+    *gone = (LinkPeer){0};
 }
 
 void link_transmit(LinkPeer *peer, Npcd__Link__FromNpcd__BodyCase kind)
@@ -84,7 +122,7 @@ bool link_is_behind(const LinkPeer *peer)
     return transport->backlog(transport->context, peer->number) >= LINK_BEHIND_BYTES;
 }
 
-static void add_coming_or_going(LinkServer *link, LinkInputKind kind)
+static void add_news_of_game(LinkServer *link, LinkInputKind kind)
 {
     LinkInput input = {kind, link->game.epoch};
 
@@ -94,18 +132,30 @@ static void add_coming_or_going(LinkServer *link, LinkInputKind kind)
     ARRAY_PUSH(&link->inputs, ((Input){INPUT_LINK, .link = arena_copy(&link->messages, &input, 1, sizeof input)}));
 }
 
+/* A checkpoint can bring the game's hold on combat to a server that no game can reach. */
+static void take_combat_back(LinkServer *link)
+{
+    add_news_of_game(link, LINK_COMBAT_TAKEN_BACK);
+    if (link->transport.note)
+        link->transport.note(link->transport.context,
+                             "npcd takes combat back, as no game can connect without --link and --game-secret-file");
+}
+
 Inputs link_take_inputs(LinkServer *link)
 {
     GameView *game = &link->game;
     link->inputs.count = 0;
     game->has_new_ids = false;
+    game->sequence_read = 0;
     arena_release(&link->messages);
     if (game->peer && game->peer->stage == LINK_PEER_OPEN && !game->is_announced) {
-        add_coming_or_going(link, LINK_GAME_CAME);
+        add_news_of_game(link, LINK_GAME_CAME);
         game->is_announced = true;
     } else if (!game->peer && *link->sim->game_link->session.is_connected) {
-        add_coming_or_going(link, LINK_GAME_WENT);
+        add_news_of_game(link, LINK_GAME_WENT);
     }
+    if (link->secrets.game.count == 0 && remote_has_combat(&link->sim->world->combat.remote))
+        take_combat_back(link);
     for (LinkPeer *peer = link->peers; peer < link->peers + LINK_MAX_PEERS; peer++)
         link_read(peer, false);
     return (Inputs){link->inputs.items, link->inputs.count};
@@ -121,7 +171,8 @@ static void mind_the_time(LinkPeer *peer)
     if (inbox_has_message(&peer->inbox))
         peer->heard_s = link->now_s;
 
-    if (peer->stage == LINK_PEER_GREETING && link->now_s - peer->connected_s > handshake_s)
+    bool owes_hello = peer->stage == LINK_PEER_GREETING && !inbox_has_message(&peer->inbox);
+    if (owes_hello && link->now_s - peer->connected_s > handshake_s)
         link_say_goodbye(peer, NPCD__LINK__GOODBYE__REASON__SILENT, "no Hello came within %g s", handshake_s);
     else if (peer->stage != LINK_PEER_OPEN || link->is_lock_step)
         return;
@@ -154,8 +205,13 @@ void link_send(LinkServer *link)
 void link_hold(LinkServer *link)
 {
     arena_release(&link->messages);
-    for (LinkPeer *peer = link->peers; peer < link->peers + LINK_MAX_PEERS; peer++)
+    for (LinkPeer *peer = link->peers; peer < link->peers + LINK_MAX_PEERS; peer++) {
         link_read(peer, true);
+
+        /* A game's last orders still count when the world goes on, and its place is never another's. */
+        if (!peer->is_game)
+            link_drop_if_gone(peer);
+    }
     link_wait(link);
 }
 
@@ -186,6 +242,22 @@ bool link_take_turn(LinkServer *link, LinkTurn *turn)
 {
     *turn = link->turn;
     return link->has_turn;
+}
+
+bool link_keep_turn(LinkServer *link)
+{
+    bool has_trainer = false;
+    for (LinkPeer *peer = link->peers; peer < link->peers + LINK_MAX_PEERS; peer++) {
+        link_drop_if_gone(peer);
+        has_trainer |= peer->stage == LINK_PEER_OPEN;
+    }
+    link->has_turn = has_trainer;
+    arena_release(&link->messages);
+    for (LinkPeer *peer = link->peers; has_trainer && peer < link->peers + LINK_MAX_PEERS; peer++) {
+        if (peer->stage == LINK_PEER_GREETING)
+            link_read(peer, true);
+    }
+    return has_trainer;
 }
 
 /* Its subscription outlasts a reset, but all that it was told is void. */

@@ -40,9 +40,10 @@ typedef struct {
     uint32_t controllers;
     uint64_t connections, turned_away; /* the second counts every Goodbye */
     uint64_t orders, intents, refusals;
+    uint64_t orders_skipped; /* for their sequence; they are among `orders` too */
     uint64_t updates, updates_withheld, bytes_sent, bytes_received;
     uint64_t requests, timeouts, cancels;
-    uint64_t paths, observations, events_missed;
+    uint64_t paths, observations, observations_missed, events_missed;
 } LinkStats;
 
 typedef struct LinkServer LinkServer;
@@ -51,7 +52,7 @@ typedef struct LinkServer LinkServer;
 LinkServer *link_create(const Sim *sim, LinkTransport transport, bool is_lock_step);
 void link_destroy(LinkServer *link);
 
-/* They are copied, and apply to those who connect from now on. */
+/* They are copied, and a peer whose secret is not among them is sent away. Not between taking inputs and using them. */
 void link_set_secrets(LinkServer *link, const LinkSecrets *secrets);
 
 /* In seconds from any start. It must not go back. */
@@ -61,12 +62,19 @@ void link_set_time(LinkServer *link, double now_s);
 void link_connect(LinkServer *link, uint32_t peer);
 void link_disconnect(LinkServer *link, uint32_t peer);
 
+/* When all are in use: gives a peer that is closing. If none is, the one that has been greeting for longest is closed.
+ */
+uint32_t link_make_way(LinkServer *link);
+
 /* Where the peer's next bytes go, and how many fit, which may be none. Not between taking inputs and using them. */
 uint8_t *link_room(LinkServer *link, uint32_t peer, size_t *size);
 void link_receive(LinkServer *link, uint32_t peer, size_t size);
 
 /* No more will come. What has come is still served. */
 void link_receive_end(LinkServer *link, uint32_t peer);
+
+/* Nothing more can be sent to it. A peer whose inbox is full gives no other sign that it has gone. */
+void link_lose_reach(LinkServer *link, uint32_t peer);
 
 /* Reads what has come. The inputs are valid until the next call of anything here. */
 Inputs link_take_inputs(LinkServer *link);
@@ -94,6 +102,9 @@ typedef struct {
 
 /* False if none was asked for. */
 bool link_take_turn(LinkServer *link, LinkTurn *turn);
+
+/* Between the ticks of a turn: answers newcomers. False if the trainer has gone, and the turn is abandoned. */
+bool link_keep_turn(LinkServer *link);
 
 /* In place of a turn, if none was asked for. */
 void link_wait(LinkServer *link);

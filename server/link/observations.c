@@ -1,5 +1,6 @@
 /* What a controller is shown: the expressions that an archetype lists, which know only what the NPC believes. */
 #include "ai/probe.h"
+#include "ai/script/script.h"
 #include "server/link/internal.h"
 #include "server/sim/orders.h"
 
@@ -13,7 +14,7 @@ bool link_observe(LinkPeer *peer, const Npcd__Link__Observe *observe)
         return link_say_goodbye(peer, NPCD__LINK__GOODBYE__REASON__BAD_MESSAGE, "at most %d archetypes may be observed",
                                 MAX_OBSERVED_ARCHETYPES);
 
-    *observing = (Observing){.interval = max_u32(observe->interval, 1)};
+    *observing = (Observing){.interval = max_u32(observe->interval, 1), .missed = observing->missed};
     for (size_t i = 0; i < observe->n_archetypes; i++) {
         uint16_t archetype;
         Problem problem;
@@ -44,6 +45,13 @@ static void tell_observation(LinkServer *link, uint32_t slot)
                        &ignored))
             value = (Value){0};
         pointers[i] = link_describe_value(&values[i], sim, observations.items[i].name, value);
+
+        /* As in a Status. Expressions have no type for truth, so any other is a number. */
+        const Key *key = script_lone_key(observations.items[i].expression);
+        if (key && key->is_flag && value.type == VALUE_INTEGER) {
+            pointers[i]->value_case = NPCD__LINK__KEY__VALUE_FLAG;
+            pointers[i]->flag = value.integer != 0;
+        }
     }
 
     Npcd__Link__Id who;
@@ -66,7 +74,7 @@ static bool is_among(uint16_t archetype, const uint16_t *archetypes, uint32_t co
     return false;
 }
 
-void link_tell_observations(LinkPeer *peer, bool is_everyone_due)
+void link_tell_observations(LinkPeer *peer, ObserveWhom whom)
 {
     LinkServer *link = peer->link;
     const World *world = link->sim->world;
@@ -79,18 +87,22 @@ void link_tell_observations(LinkPeer *peer, bool is_everyone_due)
     for (uint32_t i = 0; i < observing->count; i++)
         archetypes[i] = names_find(&link->sim->content->archetypes, observing->names[i]);
 
+    bool is_everyone_due = whom == OBSERVE_EVERYONE;
     size_t full_bytes = is_everyone_due ? SIZE_MAX : frame_size(&link->frame) + PART_BYTES;
     uint32_t count = world->entities.table.rows;
+    uint32_t first_slot = observing->next_slot;
+    uint64_t missed = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = (observing->next_slot + i) % count;
+        uint32_t slot = (first_slot + i) % count;
         if (world->entities.kind[slot] != ENTITY_NPC ||
             !(is_everyone_due || (world_tick(world) + slot) % observing->interval == 0) ||
             !is_among(world->entities.archetype[slot], archetypes, observing->count))
             continue;
-        if (frame_size(&link->frame) >= full_bytes) {
+        if (whom != OBSERVE_NOBODY && frame_size(&link->frame) < full_bytes)
+            tell_observation(link, slot);
+        else if (missed++ == 0)
             observing->next_slot = slot;
-            return;
-        }
-        tell_observation(link, slot);
     }
+    observing->missed += missed;
+    link->stats.observations_missed += missed;
 }

@@ -11,7 +11,7 @@ _Static_assert(NPCD__LINK__EVENT__KIND__NOISE == (int)NPCD_NOISE && NPCD__LINK__
                    NPCD__LINK__EVENT__KIND__SPEECH == (int)NPCD_SPEECH &&
                    NPCD__LINK__EVENT__KIND__GAME == (int)NPCD_GAME_EVENT,
                "the link numbers events as the clients' wire does");
-_Static_assert(NPCD__LINK__FIXTURE__KIND__USABLE + 1 == (int)NPCD_FIXTURE_KINDS, "and fixtures");
+_Static_assert(NPCD__LINK__FIXTURE__KIND__USABLE == (int)NPCD_FIXTURE_KINDS, "and fixtures, but from 1");
 
 static Vec3 point_of(const float values[3])
 {
@@ -54,13 +54,15 @@ static void tell_fixture(LinkServer *link, NpcdFixtureKind kind, uint32_t number
     const Published *published = &link->sim->published;
     Npcd__Link__Vec3 position, size;
     Npcd__Link__Fixture message = NPCD__LINK__FIXTURE__INIT;
-    message.kind = (Npcd__Link__Fixture__Kind)kind;
+    message.kind = (Npcd__Link__Fixture__Kind)(kind + 1);
     message.number = number;
     message.is_gone = number >= published->fixtures[kind].count;
     if (!message.is_gone) {
         const NpcdFixture *fixture = &published->fixtures[kind].items[number];
         message.name = (char *)fixture->name;
         message.state = fixture->state;
+        if (message.kind == NPCD__LINK__FIXTURE__KIND__DOOR)
+            message.state += NPCD__LINK__SET_DOOR__STATE__OPEN;
         message.item = link_item_name(published, fixture->item);
         message.position = link_describe_point(&position, point_of(fixture->base));
         message.size = link_describe_point(&size, point_of(fixture->size));
@@ -135,6 +137,8 @@ void link_update(LinkPeer *peer, Occasion occasion)
     if (occasion != UPDATE_ENDING_TURN && link_is_behind(peer)) {
         if (peer->is_game && occasion == UPDATE_AFTER_TICK)
             tell_events(link, true);
+        if (!link->is_lock_step && occasion == UPDATE_AFTER_TICK)
+            link_tell_observations(peer, OBSERVE_NOBODY);
         link->stats.updates_withheld++;
         return;
     }
@@ -151,7 +155,10 @@ void link_update(LinkPeer *peer, Occasion occasion)
 
     bool has_news = peer->is_game && tell_the_game(link, occasion, &update);
     if (link->is_lock_step ? update.ends_turn : occasion == UPDATE_AFTER_TICK)
-        link_tell_observations(peer, update.ends_turn);
+        link_tell_observations(peer, update.ends_turn ? OBSERVE_EVERYONE : OBSERVE_THOSE_DUE);
+    update.observations_missed = peer->observing.missed;
+    has_news |= peer->observing.missed > 0;
+    peer->observing.missed = 0;
     bool is_heartbeat_due = !link->is_lock_step && link->now_s - peer->sent_s >= HEARTBEAT_S;
     if (frame_size(&link->frame) == 0 && !has_news && !update.ends_turn && !is_heartbeat_due)
         return;

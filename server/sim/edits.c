@@ -25,7 +25,7 @@ bool edit_report_unknown_name(const char *what, const char *name, NameList known
     return report_unknown(what, &suggestion, problem);
 }
 
-static bool spawn(Sim *sim, const Edit *edit, EntityId *made, Problem *problem)
+bool edit_check_spawn(const Sim *sim, const Edit *edit, NavPoint *place, Problem *problem)
 {
     const Names *archetypes = &sim->content->archetypes;
     uint16_t archetype = names_find(archetypes, edit->name);
@@ -33,10 +33,17 @@ static bool spawn(Sim *sim, const Edit *edit, EntityId *made, Problem *problem)
     if (archetype == NAME_UNKNOWN || archetype == PLAYER_ARCHETYPE)
         return edit_report_unknown_name("archetype of NPC", edit->name, of_npcs, problem);
 
-    NavPoint place = footing_nearest(sim->world, sim->content->bodies.items[archetype].size, edit->at);
-    if (vec3_distance(place.position, edit->at) > SPAWN_REACH_M)
-        return problem_set(problem, "there is no ground for it within %g m of there", (double)SPAWN_REACH_M);
-    *made = spawner_add_extra(&sim->spawner, archetype, place, edit->yaw);
+    *place = footing_nearest(sim->world, sim->content->bodies.items[archetype].size, edit->at);
+    return vec3_distance(place->position, edit->at) <= SPAWN_REACH_M ||
+           problem_set(problem, "there is no ground for it within %g m of there", (double)SPAWN_REACH_M);
+}
+
+static bool spawn(Sim *sim, const Edit *edit, EntityId *made, Problem *problem)
+{
+    NavPoint place = {0};
+    if (!edit_check_spawn(sim, edit, &place, problem))
+        return false;
+    *made = spawner_add_extra(&sim->spawner, names_find(&sim->content->archetypes, edit->name), place, edit->yaw);
     return !entity_id_is_nobody(*made) ||
            problem_set(problem, "%u have been spawned already; remove some, or raise max_spawned",
                        sim->content->settings.max_spawned);

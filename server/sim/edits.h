@@ -18,3 +18,6 @@ const Key *edit_find_key(const Sim *sim, EntityId id, const char *name, Problem 
 
 /* A world whose content drops no obstacles has no room for any until this is called. */
 void sim_make_room_for_obstacles(Sim *sim);
+
+/* Whether an EDIT_SPAWN would be made if there were room, and where. */
+bool edit_check_spawn(const Sim *sim, const Edit *edit, NavPoint *place, Problem *problem);

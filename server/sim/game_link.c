@@ -56,6 +56,10 @@ void game_link_apply(Sim *sim, const LinkInput *input)
         orders_apply(sim, input);
         return;
     }
+    if (input->kind == LINK_COMBAT_TAKEN_BACK) {
+        remote_set_combat(sim->world, false, USUAL_ATTACK_TIMEOUT_S);
+        return;
+    }
 
     World *world = sim->world;
     GameSession *session = &sim->game_link->session;

@@ -6,7 +6,13 @@
 #include "world/core/problem.h"
 
 /* The numbers are stored in recordings. */
-typedef enum { LINK_GAME_CAME, LINK_GAME_WENT, LINK_MESSAGE } LinkInputKind;
+typedef enum {
+    LINK_GAME_CAME,
+    LINK_GAME_WENT,
+    LINK_MESSAGE,
+    LINK_COMBAT_TAKEN_BACK, /* from a game that has no way to connect */
+    LINK_INPUT_KINDS,
+} LinkInputKind;
 
 typedef struct LinkInput {
     LinkInputKind kind;

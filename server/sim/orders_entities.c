@@ -87,9 +87,17 @@ bool order_spawn(const OrderCall *call, const Npcd__Link__Spawn *order)
         return false;
 
     EntityId id = aliases_find_entity(aliases, call->world, order->game_id);
-    if (!entity_id_is_nobody(id))
-        return !call->world->entities.is_mirrored[id.slot] ||
-               problem_set(call->problem, "that id is of one who is mirrored");
+    if (!entity_id_is_nobody(id)) {
+        if (call->world->entities.is_mirrored[id.slot])
+            return problem_set(call->problem, "that id is of one who is mirrored");
+        if (!call->world->entities.is_dead[id.slot])
+            return true;
+
+        /* The body goes first, since it counts against max_spawned. */
+        if (!edit_check_spawn(call->sim, &edit, &(NavPoint){0}, call->problem))
+            return false;
+        ai_despawn(call->sim->ai, call->world, id);
+    }
     if (!edit_make(call->sim, &edit, &id, call->problem))
         return false;
     aliases_name_entity(aliases, id, order->game_id);
@@ -183,6 +191,14 @@ bool order_set_health(const OrderCall *call, const Npcd__Link__SetHealth *order)
     if (!read_mortal(call, order->who, "who", &id) ||
         !order_check_number(call, order->health, "health", -LARGEST_AMOUNT, LARGEST_AMOUNT))
         return false;
+
+    /* The game is told a whole number, and must be able to give that back. */
+    float most = ceilf(world_fighter(call->world, id.slot)->max_health);
+    if (order->health > most)
+        return problem_set(
+            call->problem,
+            "health %g is above its archetype's %g; send a share of that, or raise the archetype's health",
+            (double)order->health, (double)most);
     health_set(call->world, id, order->health, order_find(call->sim, order->killer));
     return true;
 }

@@ -5,10 +5,10 @@
 
 #define LONGEST_ATTACK_TIMEOUT_S 3600.0f
 
-_Static_assert(NPCD__LINK__SET_DOOR__STATE__OPEN == (int)DOOR_OPEN &&
-                   NPCD__LINK__SET_DOOR__STATE__CLOSED == (int)DOOR_CLOSED &&
-                   NPCD__LINK__SET_DOOR__STATE__LOCKED == (int)DOOR_LOCKED,
-               "the link numbers doors' states as the world does");
+_Static_assert(NPCD__LINK__SET_DOOR__STATE__OPEN == DOOR_OPEN + 1 &&
+                   NPCD__LINK__SET_DOOR__STATE__CLOSED == DOOR_CLOSED + 1 &&
+                   NPCD__LINK__SET_DOOR__STATE__LOCKED == DOOR_LOCKED + 1,
+               "the link numbers doors' states as the world does, but from 1");
 
 bool order_noise(const OrderCall *call, const Npcd__Link__Noise *order)
 {
@@ -58,9 +58,10 @@ bool order_set_door(const OrderCall *call, const Npcd__Link__SetDoor *order)
     uint16_t door;
     if (!edit_find_place(call->sim, PLACE_DOOR, order->name, &door, call->problem))
         return false;
-    if ((uint32_t)order->state > DOOR_LOCKED)
+    uint32_t state = (uint32_t)order->state - 1;
+    if (state > DOOR_LOCKED)
         return problem_set(call->problem, "state must be OPEN, CLOSED or LOCKED");
-    doors_set(call->world, door, (DoorState)order->state);
+    doors_set(call->world, door, (DoorState)state);
     return true;
 }
 
@@ -92,7 +93,7 @@ static bool set_own_obstacle(const OrderCall *call, const Npcd__Link__SetObstacl
 {
     Aliases *aliases = &call->sim->game_link->aliases;
     EntityId old = aliases_find_obstacle(aliases, call->world, order->game_id);
-    if (order->is_present) {
+    if (!order->is_absent) {
         Volume volume;
         EntityId id;
         if (!read_volume(call, order, &volume))
@@ -118,7 +119,7 @@ bool order_set_obstacle(const OrderCall *call, const Npcd__Link__SetObstacle *or
     uint16_t number;
     if (!edit_find_place(call->sim, PLACE_OBSTACLE, order->name, &number, call->problem))
         return false;
-    obstacles_set_named(call->world, number, order->is_present != 0);
+    obstacles_set_named(call->world, number, !order->is_absent);
     return true;
 }
 

@@ -218,7 +218,7 @@ static bool read_link(Tape *tape, const TapeEntry *entry)
     Bytes packed = {arena_copy(&tape->edits, entry->message.data, entry->message.len, 1), entry->message.len};
     LinkInput link = {(LinkInputKind)entry->number, entry->epoch, entry->serial,
                       link_message_unpack(packed, &tape->edits), packed};
-    if (entry->number > LINK_MESSAGE || !link.message)
+    if (entry->number >= LINK_INPUT_KINDS || !link.message)
         return problem_set(&tape->problem, "at tick %llu the recording has a message from the link that cannot be read",
                            (unsigned long long)tape->place.tick);
     ARRAY_PUSH(&tape->inputs, ((Input){INPUT_LINK, .link = arena_copy(&tape->edits, &link, 1, sizeof link)}));

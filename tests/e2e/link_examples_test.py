@@ -3,15 +3,19 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
 import threading
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from linked import ANY_LINK, CONTROLLER_SECRET, EXAMPLE, GAME_SECRET, GENERATED, SECRETS, link_address, training
 from product import PATIENCE_S, finish, launch, serving
+
+from link import connect_controller  # isort: skip
 
 HEIST = EXAMPLE / "heist/world.yaml"
 FARM = EXAMPLE / "farm/world.yaml"
@@ -60,6 +64,30 @@ class Examples(unittest.TestCase):
         self.assertRegex(story, r'(?s)"What was that\?".*"Put that back!".*fireball hits.*stabs the warden')
         self.assertGreaterEqual(status["requests"], 2)
         self.assertNotIn("refused", story.split("stage: fight")[0])
+        self.assert_fails(self.start_game("127.0.0.1:0"), "is over; delete that file")
+
+    def assert_fails(self, process, words):
+        (line,) = process.stdout.read().decode().splitlines()
+        self.assertIn(words, line)
+        self.assertEqual(process.wait(), 1)
+
+    def test_a_wrong_secret_or_the_wrong_kind_of_server_is_told_in_one_line(self):
+        (self.folder / "fox.json").write_text(str([0] * 8))
+        with training(FARM) as lock_step, serving(FARM, *ANY_LINK, env=SECRETS) as server:
+            live = link_address(server.banner)
+            for script, address, secret, words in [
+                ("train.py", lock_step, "game.secret", "not made with the controller's secret"),
+                ("play.py", live, "game.secret", "not made with the controller's secret"),
+                ("train.py", live, "controller.secret", "needs an `npcd train`"),
+                ("play.py", lock_step, "controller.secret", "needs an `npcd serve`"),
+            ]:
+                self.assert_fails(self.start(script, address, secret, "fox.json"), words)
+
+    def test_a_controller_tries_again_until_npcd_listens(self):
+        with training(FARM) as address, socket.create_connection(("127.0.0.1", int(address.split(":")[1]))) as late:
+            with mock.patch("socket.create_connection", side_effect=[ConnectionRefusedError] * 2 + [late]):
+                link = connect_controller(address, self.folder / "controller.secret", is_lock_step=True)
+            self.assertIs(link.socket, late)
 
     def test_the_heist_survives_a_crash_of_the_game_and_of_npcd_with_and_without_a_checkpoint(self):
         state = ("--state-dir", self.folder / "state", "--save-interval", "1s")

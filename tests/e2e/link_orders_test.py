@@ -9,7 +9,8 @@ from link_yard import ROWS, RULES, WORLD
 from linked import Peer, at, mirror, spawn, training, value_of, write_world
 
 HERO, GUARD, MAGE, PORTER, PET = 2**63 + 5, 10, 11, 12, 13
-DOOR, OBSTACLE, LIGHT = 0, 1, 2
+DOOR, OBSTACLE, LIGHT = 1, 2, 3
+OPEN, LOCKED = 1, 3
 
 
 def who(game_id):
@@ -192,21 +193,22 @@ class Changes(InLockStep):
 
     def test_doors_and_obstacles_change_paths(self):
         self.assertEqual(self.path(at(35, 2)).problem, "there is no way there")
+        self.assertEqual(self.game.fixtures[DOOR, 0].state, LOCKED)
         self.game.step({"set_door": {"name": "gate", "state": "OPEN"}})
-        self.assertEqual(self.game.fixtures[DOOR, 0].state, 0)
+        self.assertEqual(self.game.fixtures[DOOR, 0].state, OPEN)
         path = self.path(at(35, 2))
         points = [(point.x, point.z) for point in path.points]
         self.assertEqual((points[0], points[-1]), ((25, 2), (35, 2)))
         self.assertAlmostEqual(path.length, sum(map(math.dist, points, points[1:])), places=3)
         self.assertAlmostEqual(path.length, math.hypot(5, 7.4) + 1 + math.hypot(4, 7.4), delta=0.5)
 
-        crate = {"game_id": 7, "is_present": True, "position": at(30.5, 10.5), "size": at(3, 6, y=2)}
+        crate = {"game_id": 7, "position": at(30.5, 10.5), "size": at(3, 6, y=2)}
         self.game.step({"set_obstacle": crate}, {"set_obstacle": crate}, ticks=10)
         self.assertEqual(len(self.path(at(35, 2)).points), 0)
         self.assertEqual(sum(one.state for (kind, _), one in self.game.fixtures.items() if kind == OBSTACLE), 1)
         self.game.step({"set_obstacle": {**crate, "position": at(10, 10)}}, ticks=10)
         self.assertAlmostEqual(self.path(at(35, 2)).length, path.length, delta=0.3)
-        self.game.step({"set_obstacle": {"game_id": 7}}, {"set_obstacle": {"name": "cart", "is_present": True}})
+        self.game.step({"set_obstacle": {"game_id": 7, "is_absent": True}}, {"set_obstacle": {"name": "cart"}})
         there = [one.name for (kind, _), one in self.game.fixtures.items() if kind == OBSTACLE and one.state]
         self.assertEqual(there, ["cart"])
 
@@ -254,9 +256,12 @@ class Changes(InLockStep):
             ({"set_faction": {"who": who(GUARD), "faction": "guard"}}, "did you mean 'guards'"),
             ({"set_speed": {"who": who(GUARD)}}, "factor must be from 0.05 to 10"),
             ({"set_door": {"name": "gat"}}, "did you mean 'gate'"),
+            ({"set_health": {"who": who(GUARD), "health": 51}}, "above its archetype's 50; send a share"),
+            ({"set_obstacle": {"game_id": 1}}, "position is missing"),
+            ({"set_door": {"name": "gate"}}, "state must be"),
             ({"set_door": {"name": "gate", "state": 9}}, "state must be"),
-            ({"set_obstacle": {"is_present": True}}, "either a name or a game_id"),
-            ({"set_obstacle": {"game_id": 1, "is_present": True, "position": at(1, 1), "size": {}}}, "no size"),
+            ({"set_obstacle": {}}, "either a name or a game_id"),
+            ({"set_obstacle": {"game_id": 1, "position": at(1, 1), "size": {}}}, "no size"),
             ({"raise_event": {"event": "goo"}}, "did you mean 'go'"),
             ({"answer": {"request": 12345}}, "is not open"),
         ]
@@ -286,6 +291,20 @@ class Changes(InLockStep):
             self.game.order({"damage": {"victim": who(HERO), "amount": 10}}, sequence=sequence)
         self.game.step()
         self.assertEqual((self.status(HERO).health, self.game.update.applied), (70, 3))
+        refusals = self.game.take("refusals")
+        self.assertEqual([(one.sequence, one.of == one.ORDERS) for one in refusals], [(2, True), (1, True)])
+        self.assertRegex(refusals[1].text, "sequence 1 is not above 2.*epoch")
+
+    def test_a_spawn_takes_the_place_of_a_body_even_with_no_room_to_spare(self):
+        self.game.step(*[spawn(i, "mage", i, 9) for i in range(11, 19)], {"set_health": {"who": who(MAGE)}})
+        body = self.game.entity(MAGE).id.npcd
+        self.game.step(spawn(MAGE, "mage", 900, 5))
+        self.assertIn("no ground", self.refusals()[0])
+        self.assertEqual(self.game.entity(MAGE).id.npcd, body)
+
+        self.game.step(spawn(MAGE, "mage", 3, 4))
+        self.assertEqual([gone.npcd for gone in self.game.take("gone")], [body])
+        self.assertEqual((self.status(MAGE).health, self.game.position(MAGE)), (20, (3, 4)))
 
 
 class Regions(InLockStep):
@@ -355,6 +374,13 @@ class RemoteActions(InLockStep):
         self.game.step(answer(request), ticks=2)
         self.assertIn("is not open", self.refusals()[0])
         self.assertEqual(self.status(MAGE).state, "cast")
+
+    def test_an_answer_among_skipped_orders_leaves_the_request_as_it_was(self):
+        request = self.cast()
+        self.game.order(sequence=1)
+        self.game.order(answer(request), sequence=1)
+        self.game.step(ticks=2)
+        self.assertEqual((len(self.refusals()), self.game.take("requests"), self.status(MAGE).state), (1, [], "cast"))
 
     def test_a_second_answer_is_refused(self):
         request = self.cast()
@@ -452,6 +478,7 @@ class Policies(InLockStep):
         self.game.step(spawn(PET, "pet", 5, 5), spawn(MAGE, "mage", 20, 5), set_key(PET, "mood", text="keen"))
         seen = self.observed()
         self.assertEqual((seen["x"], seen["mood"], seen["friend"].npcd, seen["errand"]), (5, "keen", 0, None))
+        self.assertEqual((repr(seen["is_wet"]), repr(seen["is_dry"])), ("False", "1.0"))
 
         forbidden = [intent("bite", 9), intent("come", 25), {**intent("come", 20), "who": who(MAGE)}]
         self.game.link.send(intents={"sequence": 3, "intents": forbidden})

@@ -17,15 +17,16 @@ from parts import unpack
 from product import finish, launch, run, serving, wait_for
 
 from link import Goodbye, Link  # isort: skip
+from link_pb2 import ToNpcd  # isort: skip
 
-HERO, MAGE = 1, 11
+HERO, MAGE, PET = 1, 11, 13
 GO = {"raise_event": {"event": "go"}}
 CAST = (
     *(spawn(MAGE, "mage", 5, 5), mirror(HERO, 9, 9)),
     {"set_key": {"who": {"game": MAGE}, "key": {"name": "friend", "entity": {"game": HERO}}}},
     GO,
 )
-CRATE = {"set_obstacle": {"game_id": 7, "is_present": True, "position": at(20, 10), "size": at(2, 2, y=2)}}
+CRATE = {"set_obstacle": {"game_id": 7, "position": at(20, 10), "size": at(2, 2, y=2)}}
 PATIENT_WORLD = WORLD.replace("timeout: 1s", "timeout: 10min").replace("grace: 2s", "grace: 10min")
 
 
@@ -277,6 +278,134 @@ class Session(unittest.TestCase):
         self.assertIn("mage", [agent["archetype"] for agent in report["agents"]])
         self.assertEqual(replay(recording, "--from", report["last_tick"] // 2)["hash"], report["hash"])
         self.assertNotIn(GAME_SECRET.encode(), b"".join(body for *_, body in unpack(recording)[1]))
+
+    def test_a_welcome_lists_the_dead_apart(self):
+        with self.serve() as server:
+            game = self.connect(server)
+            deaths = [{"set_health": {"who": {"game": game_id}}} for game_id in (HERO, MAGE)]
+            game.order(*CAST, mirror(2, 3, 3), spawn(12, "mage", 7, 7), *deaths, sequence=1)
+            game.order(GO, GO, sequence=1)
+            game.wait_for(lambda: game.told["refusals"], "the refusal")
+            welcome = self.connect(server).link.welcome
+            self.assertEqual((welcome.mirrored, welcome.spawned, sorted(welcome.dead)), ([2], [12], [HERO, MAGE]))
+            self.assertEqual(server.get("/v1/status")["link"]["orders_skipped"], 2)
+
+    def test_combat_is_taken_back_where_no_game_can_connect(self):
+        world = write_world(self.folder, PATIENT_WORLD, ROWS)
+        recording = self.folder / "alone.npcdrec"
+        for number, link in enumerate((ANY_LINK, ())):
+            state = ("--state-dir", self.folder / f"state{number}")
+            with serving(world, *ANY_LINK, *state, env=SECRETS) as server:
+                game = self.connect(server)
+                game.order({"set_combat": {"game_has_combat": True}}, spawn(10, "guard", 8, 9), mirror(HERO, 9, 9))
+                self.await_request(game)
+            env = {"NPCD_CONTROLLER_SECRET": SECRETS["NPCD_CONTROLLER_SECRET"]}
+            with serving(world, *link, *state, "--record", recording, env=env) as server:
+                server.wait_ticks(40)
+            self.assertEqual(server.log.count("npcd takes combat back"), 1)
+            self.assertIsNone(replay(recording)["diverged_at"])
+            recording.unlink()
+            with serving(world, *ANY_LINK, *state, env=SECRETS) as server:
+                self.assertFalse(self.connect(server).link.welcome.game_has_combat)
+
+    def test_observations_that_do_not_fit_are_counted_and_come_next(self):
+        wide = ", ".join(f"{'a' * 50}{i}: here" for i in range(60))
+        world = WORLD + "  post: {observations: {%s}}\nspawns: [{archetype: post, count: 150}]\n" % wide
+        with self.serve(world) as server:
+            controller = self.connect(server, "CONTROLLER")
+            controller.link.send(observe={"archetypes": ["post"]})
+            controller.wait_for(lambda: controller.told["observations"], "observations")
+            missed = controller.update.observations_missed
+            self.assertEqual((missed > 0, len(controller.update.observations) + missed), (True, 150))
+            controller.read()
+            self.assertEqual(len({one.who.npcd for one in controller.told["observations"]}), 150)
+            self.assertGreaterEqual(server.get("/v1/status")["link"]["observations_missed"], missed)
+
+    def test_silent_connections_make_way_for_the_game_and_displace_nobody_else(self):
+        with self.serve(WORLD, "--handshake-time", "60s") as server:
+            controller = self.connect(server, "CONTROLLER")
+            host, port = link_address(server.banner).split(":")
+            silent = []
+            for _ in range(20):
+                silent.append(self.enterContext(socket.create_connection((host, int(port)), timeout=30)))
+                self.assertTrue(silent[-1].recv(1))
+            self.connect(server)
+            self.assertIn(b"a newer connection needed its place", silent[5].makefile("rb").read())
+            controller.read()
+            status = server.get("/v1/status")["link"]
+            self.assertEqual((status["has_game"], status["controllers"], status["turned_away"]), (True, 1, 6))
+
+    def test_a_controller_that_leaves_while_its_intents_wait_gives_up_its_place(self):
+        with self.serve() as server:
+            post(server, "/v1/pause")
+            for count in (1, 21):  # the second is more than npcd will read
+                controller = self.connect(server, "CONTROLLER")
+                for _ in range(count):
+                    controller.link.send(intents={"intents": [{"name": "x" * 100_000}]})
+                controller.close()
+                wait_for(lambda: server.get("/v1/status")["link"]["controllers"] == 0, "it to be dropped")
+
+    def test_a_peer_stays_only_while_its_secret_is_listed(self):
+        secrets, newer = self.folder / "game.secret", "a newer secret, which is long enough too"
+        secrets.write_text(GAME_SECRET)
+        env = {"NPCD_CONTROLLER_SECRET": SECRETS["NPCD_CONTROLLER_SECRET"]}
+        with serving(
+            write_world(self.folder, WORLD, ROWS), *ANY_LINK, "--game-secret-file", secrets, env=env
+        ) as server:
+            game = self.connect(server)
+            self.connect(server, "CONTROLLER")
+            for lines, stays in (((newer, GAME_SECRET), True), ((newer,), False)):
+                secrets.write_text("\n".join(lines))
+                post(server, "/v1/reload")
+                status = server.get("/v1/status")["link"]
+                self.assertEqual((status["has_game"], status["controllers"]), (stays, 1))
+            self.assertEqual(self.goodbye(game.link).reason, "BAD_PROOF")
+
+    def talk_together(self, server, game, *speakers):
+        """In one tick. Gives the lines that come of it."""
+        post(server, "/v1/pause")
+        before = server.get("/v1/status")["link"]["bytes_received"]
+        talks = [ToNpcd(talk={"who": {"game": one}, "to": {"game": PET}, "text": "Hello"}) for one in speakers]
+        data = b"".join(struct.pack(">I", talk.ByteSize()) + talk.SerializeToString() for talk in talks)
+        game.link.socket.sendall(data)
+        wait_for(lambda: server.get("/v1/status")["link"]["bytes_received"] >= before + len(data), "the talk")
+        post(server, "/v1/resume")
+        game.wait_for(lambda: any(event.text for event in game.told["events"]), "a line")
+        return [event.text for event in game.take("events") if event.text]
+
+    def test_refused_and_repeated_talk_take_nothing_from_good_talk(self):
+        for places in (1, 16):
+            limits = ("--model-deadline", "100s", "--model-max-in-flight", places)
+            with mock_model() as model, self.serve(WORLD, "--model-url", model.url, *limits) as server:
+                game = self.connect(server)
+                game.order(spawn(PET, "pet", 5, 5), mirror(HERO, 7, 5), mirror(2, 25, 5))
+                game.wait_for(lambda: game.entity(2), "the players")
+                self.assertEqual(self.talk_together(server, game, 2, HERO, HERO, HERO), ["As you like."])
+                self.assertEqual([one.text for one in game.take("refusals")], ["too_far", "busy", "busy"])
+                self.assertEqual(server.get("/v1/status")["talk"]["model"]["requests"], 1)
+
+    def test_the_rate_of_a_mirrored_player_goes_with_their_id(self):
+        limits = ("--model-deadline", "100s", "--model-player-rate", 1)
+        with mock_model() as model, self.serve(WORLD, "--model-url", model.url, *limits) as server:
+            game = self.connect(server)
+            lines = []
+            for sequence, speaker in enumerate((HERO, 2, HERO), 1):
+                game.order(spawn(PET, "pet", 5, 5), mirror(speaker, 7, 5), sequence=sequence)
+                game.wait_for(lambda: game.update.applied == sequence, "the player")
+                lines += self.talk_together(server, game, speaker)
+                game.order({"remove": {"game": speaker}})
+            self.assertEqual(lines, ["As you like.", "As you like.", "Squawk"])
+
+    def test_a_long_step_answers_newcomers_and_ends_with_its_trainer(self):
+        with training(write_world(self.folder, WORLD + "spawns: [{archetype: stroller, count: 400}]", ROWS)) as address:
+            with closing(Peer(address, "CONTROLLER")) as first:
+                first.link.send(step={"ticks": 100_000})
+                with self.assertRaisesRegex(Goodbye, "one trainer at a time"):
+                    Peer(address, "CONTROLLER")
+            with closing(Peer(address, "CONTROLLER")) as second:
+                tick = second.link.welcome.tick
+                second.step()
+                self.assertEqual((tick < 100_000, second.update.tick), (True, tick + 1))
 
     def test_it_says_goodbye_as_it_stops(self):
         with self.serve() as server:

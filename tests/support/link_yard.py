@@ -72,5 +72,5 @@ archetypes:
     persona: {prompt: You are a parrot., range: 5, fallback_lines: [Squawk]}
     intents:
       come: {arguments: {to: {type: position, within: 10}}}
-    observations: {x: x_of(here), mood: mood, friend: friend, errand: errand}
+    observations: {x: x_of(here), mood: mood, friend: friend, errand: errand, is_wet: is_wet, is_dry: "!is_wet"}
 """

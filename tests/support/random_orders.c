@@ -98,6 +98,11 @@ static uint64_t draw_request(const Filling *filling)
     return first;
 }
 
+static int draw_enum(const Filling *filling, const ProtobufCEnumDescriptor *type)
+{
+    return goes_wild(filling) ? -7 : type->values[random_below(filling->random, type->n_values)].value;
+}
+
 static void fill_field(Filling *filling, const ProtobufCFieldDescriptor *field)
 {
     void *member = filling->item->body + field->offset;
@@ -111,7 +116,7 @@ static void fill_field(Filling *filling, const ProtobufCFieldDescriptor *field)
     else if (field->type == PROTOBUF_C_TYPE_UINT64)
         *(uint64_t *)member = is_request ? draw_request(filling) : 1 + random_below(filling->random, GAME_IDS);
     else if (field->type == PROTOBUF_C_TYPE_ENUM)
-        *(int *)member = goes_wild(filling) ? -7 : (int)random_below(filling->random, 3);
+        *(int *)member = draw_enum(filling, field->descriptor);
     else
         *(protobuf_c_boolean *)member = (protobuf_c_boolean)random_below(filling->random, 2);
 }

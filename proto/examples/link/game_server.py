@@ -52,6 +52,9 @@ def main() -> int:
 
     has_save = options.save and options.save.exists()
     game = Heist(Saved(**json.loads(options.save.read_text())) if has_save else Saved())
+    if game.is_over():
+        print(f"the game in {options.save} is over; delete that file to play again", file=sys.stderr)
+        return 1
     give_up_at = time.monotonic() + options.patience
     while not game.is_over():
         link = None

@@ -65,9 +65,11 @@ class Heist:
         self._forget_npcd()
         saved = self.saved
         alive = {guard["id"] for guard in saved.guards.values() if guard["health"] > 0}
-        self.orders = [{"set_combat": {"game_has_combat": True}}, self._mirror([0.0, 0.0, 0.0])]
-        for stranger in {*welcome.mirrored, *welcome.spawned} - alive - {THIEF}:
-            self.orders.append({"remove": {"game": stranger}})
+        self.orders = [{"set_combat": {"game_has_combat": True}}]
+        strangers = {*welcome.mirrored, *welcome.spawned} - alive - {THIEF}
+        for unwanted in strangers | ({THIEF} & set(welcome.dead)):
+            self.orders.append({"remove": {"game": unwanted}})
+        self.orders.append(self._mirror([0.0, 0.0, 0.0]))
         for name, guard in saved.guards.items():
             if guard["id"] in alive:
                 spawn = {"game_id": guard["id"], "archetype": name, "position": vec3(guard["at"]), "yaw": guard["yaw"]}
@@ -210,7 +212,7 @@ class Heist:
         self.orders += [
             {"set_door": {"name": "vault", "state": "OPEN" if saved.is_door_open else "LOCKED"}},
             {"set_key": {"key": {"name": "is_idol_gone", "flag": saved.has_idol}}},
-            {"set_obstacle": {"game_id": BARRICADE, "is_present": saved.is_barricaded, **crate}},
+            {"set_obstacle": {"game_id": BARRICADE, "is_absent": not saved.is_barricaded, **crate}},
         ]
         if saved.has_idol and saved.guards["warden"]["health"] > 0:
             self.orders.append({"set_threat": {"who": {"game": WARDEN}, "about": {"game": THIEF}, "threat": 50}})

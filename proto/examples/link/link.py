@@ -13,6 +13,7 @@ import link_pb2  # type: ignore[import]
 VERSION = 1
 SIZE = struct.Struct(">I")
 PATIENCE_S = 30.0
+STARTING_S = 5.0
 
 
 class Goodbye(ConnectionError):
@@ -24,7 +25,7 @@ class Goodbye(ConnectionError):
 
 
 def read_secret(path: str) -> bytes:
-    return Path(path).read_bytes().splitlines()[0].strip()
+    return Path(path).read_bytes().partition(b"\n")[0].strip()
 
 
 def value_of(key: Any) -> Any:
@@ -85,3 +86,22 @@ class Link:
         message = link_pb2.FromNpcd.FromString(bytes(self._received[start:end]))
         del self._received[:end]
         return message
+
+
+def connect_controller(address: str, secret_file: str, is_lock_step: bool) -> Link:
+    """Waits a little for an npcd that is still starting, and takes only one of the kind that is wanted."""
+    secret = read_secret(secret_file)
+    give_up_at = time.monotonic() + STARTING_S
+    while True:
+        try:
+            link = Link(address, secret, "CONTROLLER")
+            break
+        except ConnectionRefusedError:
+            if time.monotonic() > give_up_at:
+                raise ConnectionError(f"nothing listens on {address}; start npcd first") from None
+            time.sleep(0.1)
+    if link.welcome.is_lock_step != is_lock_step:
+        link.close()
+        wanted, found = ("train", "serve") if is_lock_step else ("serve", "train")
+        raise ConnectionError(f"{address} is an `npcd {found}`, and this needs an `npcd {wanted}`")
+    return link

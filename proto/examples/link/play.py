@@ -3,10 +3,11 @@
 import argparse
 import json
 import statistics
+import sys
 from contextlib import closing
 from pathlib import Path
 
-from link import Link, read_secret
+from link import connect_controller
 from policy import TICKS_PER_DECISION, decide, linear, read
 
 
@@ -20,7 +21,7 @@ def main() -> None:
 
     policy = linear(json.loads(options.weights.read_text()))
     rewards: list[float] = []
-    with closing(Link(options.address, read_secret(options.secret_file), "CONTROLLER")) as link:
+    with closing(connect_controller(options.address, options.secret_file, is_lock_step=False)) as link:
         link.send(observe={"archetypes": ["fox"], "interval": TICKS_PER_DECISION})
         while len(rewards) < options.decisions:
             foxes = link.expect().update.observations
@@ -30,4 +31,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except OSError as error:
+        sys.exit(f"play.py: {error}")

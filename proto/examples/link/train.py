@@ -4,12 +4,13 @@ import argparse
 import json
 import random
 import statistics
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from link import Link, read_secret
+from link import Link, connect_controller
 from policy import TICKS_PER_DECISION, WEIGHT_COUNT, Policy, at_random, decide, linear, read
 
 DECISIONS = 40
@@ -58,7 +59,7 @@ def main() -> None:
     parser.add_argument("weights", type=Path, help="the file to write")
     options = parser.parse_args()
 
-    with closing(Link(options.address, read_secret(options.secret_file), "CONTROLLER")) as link:
+    with closing(connect_controller(options.address, options.secret_file, is_lock_step=True)) as link:
         link.send(observe={"archetypes": ["fox"]})
         began = time.monotonic()
         weights = train(link)
@@ -74,4 +75,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except OSError as error:
+        sys.exit(f"train.py: {error}")
