@@ -39,3 +39,6 @@ double bench_seconds(void);
 
 /* Sets a member, rounded to four significant figures. */
 void bench_set(json_t *object, const char *name, double value);
+
+/* Sets `name` to the median of a figure from each round, and `name`_least and `name`_most to their spread. */
+void bench_set_spread(json_t *object, const char *name, const double *rounds, size_t count);

@@ -1,6 +1,6 @@
 /*
  * Our crowd step beside DetourCrowd's, with the same tiles, starts, goals and corridors. Goals are too far away to be
- * reached, so everyone walks for the whole run. The contenders take turns, one simulated second at a time.
+ * reached, so everyone walks for the whole run. The contenders take turns, in rounds of one simulated second.
  */
 #include "tests/bench/bench.h"
 #include "tests/support/measure.h"
@@ -28,8 +28,8 @@ typedef struct {
 } Course;
 
 typedef struct {
-    World *world; /* NULL for DetourCrowd */
-    double seconds;
+    World *world;                 /* NULL for DetourCrowd */
+    double us_per_agent[SECONDS]; /* in a tick, by round */
     uint64_t overlaps;
     uint32_t off_mesh;
 } Contender;
@@ -87,20 +87,22 @@ static void read_positions(Course *course, const Contender *contender)
     }
 }
 
-static void run_one_second(Course *course, Contender *contender, bool has_settled)
+static void run_one_second(Course *course, Contender *contender, int second)
 {
+    double seconds = 0.0;
     for (int tick = 0; tick < TICK_RATE; tick++) {
         double began = bench_seconds();
         if (contender->world)
             scene_step_world(contender->world, NULL);
         else
             detour_peer_step_crowd(course->peer, 1.0f / TICK_RATE);
-        contender->seconds += bench_seconds() - began;
+        seconds += bench_seconds() - began;
 
         read_positions(course, contender);
-        if (has_settled)
+        if (second >= SETTLING_SECONDS)
             contender->overlaps += measure_overlaps(course->positions, AGENTS, RADIUS_M);
     }
+    contender->us_per_agent[second] = seconds * 1e6 / TICK_RATE / AGENTS;
     for (uint32_t i = 0; i < AGENTS; i++)
         contender->off_mesh += detour_peer_distance_to_mesh(course->peer, &course->positions[i].x, NULL) > OFF_MESH_M;
 }
@@ -124,11 +126,19 @@ static json_t *report(Course *course, const Contender *contender)
 {
     json_t *figures = json_object();
     double overlaps = (double)contender->overlaps / ((SECONDS - SETTLING_SECONDS) * TICK_RATE);
-    bench_set(figures, "us_per_agent", contender->seconds * 1e6 / (SECONDS * TICK_RATE) / AGENTS);
+    bench_set_spread(figures, "us_per_agent", contender->us_per_agent, SECONDS);
     bench_set(figures, "progress_m", mean_progress_m(course, contender));
     bench_set(figures, "overlaps_per_1000", overlaps * 1000.0 / AGENTS);
     bench_set(figures, "off_mesh", contender->off_mesh);
     return figures;
+}
+
+static void report_speedup(json_t *result, const char *name, const Contender *ours, const Contender *detour)
+{
+    double speedups[SECONDS];
+    for (int second = 0; second < SECONDS; second++)
+        speedups[second] = detour->us_per_agent[second] / ours->us_per_agent[second];
+    bench_set_spread(result, name, speedups, SECONDS);
 }
 
 json_t *bench_crowd(void)
@@ -148,9 +158,9 @@ json_t *bench_crowd(void)
     Contender detour = {0};
     start_detour(course, ours.world);
     for (int second = 0; second < SECONDS; second++) {
-        run_one_second(course, &ours, second >= SETTLING_SECONDS);
-        run_one_second(course, &portable, second >= SETTLING_SECONDS);
-        run_one_second(course, &detour, second >= SETTLING_SECONDS);
+        run_one_second(course, &ours, second);
+        run_one_second(course, &portable, second);
+        run_one_second(course, &detour, second);
     }
 
     json_t *result = json_object();
@@ -158,7 +168,8 @@ json_t *bench_crowd(void)
     json_object_set_new(result, "npcd_portable", report(course, &portable));
     json_object_set_new(result, "detour_crowd", report(course, &detour));
     bench_set(result, "polygons", mesh->poly_count);
-    bench_set(result, "speedup", detour.seconds / ours.seconds);
+    report_speedup(result, "speedup", &ours, &detour);
+    report_speedup(result, "portable_speedup", &portable, &detour);
 
     world_destroy(ours.world);
     world_destroy(portable.world);

@@ -1,5 +1,5 @@
 #include "tests/bench/bench.h"
-#include "world/core/base.h"
+#include "world/core/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,6 +52,25 @@ void bench_set(json_t *object, const char *name, double value)
     char rounded[32];
     snprintf(rounded, sizeof rounded, "%.4g", value);
     json_object_set_new(object, name, json_real(strtod(rounded, NULL)));
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+void bench_set_spread(json_t *object, const char *name, const double *rounds, size_t count)
+{
+    double *sorted = memory_copy(rounds, count, sizeof *rounds);
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    bench_set(object, name, (sorted[(count - 1) / 2] + sorted[count / 2]) / 2.0);
+
+    char longer_name[64];
+    snprintf(longer_name, sizeof longer_name, "%s_least", name);
+    bench_set(object, longer_name, sorted[0]);
+    snprintf(longer_name, sizeof longer_name, "%s_most", name);
+    bench_set(object, longer_name, sorted[count - 1]);
+    free(sorted);
 }
 
 /* With no figure's name, the row of headings. */

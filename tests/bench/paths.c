@@ -1,6 +1,7 @@
 /*
  * Long string-pulled routes by our search and by Detour's, on the same tiles and with no cache of results; and a crowd
- * finding its way through a tower. The contenders take turns, a batch of queries at a time.
+ * finding its way through a tower. The contenders take turns, a batch of queries at a time, and a round is every
+ * query once.
  */
 #include "server/host/files.h"
 #include "tests/bench/bench.h"
@@ -13,7 +14,7 @@
 
 #define LONG_M 200.0f
 
-enum { QUERIES = 2000, BATCH = 100, ROUNDS = 3, TOWN_SIDE = 512, STOREYS = 100, TOWER_AGENTS = 1000, TICK_RATE = 30 };
+enum { QUERIES = 2000, BATCH = 100, ROUNDS = 9, TOWN_SIDE = 512, STOREYS = 100, TOWER_AGENTS = 1000, TICK_RATE = 30 };
 
 typedef struct {
     NavPoint start, goal;
@@ -44,33 +45,47 @@ static void draw_queries(const NavMesh *mesh, float least_m, Query *queries, uin
     nav_sampler_release(&sampler);
 }
 
+/* The tallies' seconds are of this round alone; their other members add up. */
+static void race_round(const NavMesh *mesh, Search *search, const DetourPeer *peer, const Query *queries,
+                       uint32_t count, Tally *ours, Tally *theirs)
+{
+    ours->seconds = 0.0;
+    theirs->seconds = 0.0;
+    for (const Query *batch = queries; batch < queries + count; batch += BATCH) {
+        double began = bench_seconds();
+        for (const Query *query = batch; query < batch + BATCH; query++)
+            count_route(ours, measure_route_m(search, mesh, query->start, query->goal));
+        double between = bench_seconds();
+        for (const Query *query = batch; query < batch + BATCH; query++)
+            count_route(theirs,
+                        detour_peer_path_length(peer, peer_poly(mesh, query->start.poly), &query->start.position.x,
+                                                peer_poly(mesh, query->goal.poly), &query->goal.position.x));
+        ours->seconds += between - began;
+        theirs->seconds += bench_seconds() - between;
+    }
+}
+
 static json_t *race(const NavMesh *mesh, const Query *queries, uint32_t count)
 {
     DetourPeer *peer = peer_of(mesh);
     Search *search = search_create(mesh);
     Tally ours = {0};
     Tally theirs = {0};
-    for (uint32_t done = 0; done < ROUNDS * count; done += BATCH) {
-        const Query *batch = &queries[done % count];
-        double began = bench_seconds();
-        for (const Query *query = batch; query < batch + BATCH; query++)
-            count_route(&ours, measure_route_m(search, mesh, query->start, query->goal));
-        double between = bench_seconds();
-        for (const Query *query = batch; query < batch + BATCH; query++)
-            count_route(&theirs,
-                        detour_peer_path_length(peer, peer_poly(mesh, query->start.poly), &query->start.position.x,
-                                                peer_poly(mesh, query->goal.poly), &query->goal.position.x));
-        ours.seconds += between - began;
-        theirs.seconds += bench_seconds() - between;
+    double ours_us[ROUNDS], theirs_us[ROUNDS], speedups[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        race_round(mesh, search, peer, queries, count, &ours, &theirs);
+        ours_us[round] = ours.seconds * 1e6 / count;
+        theirs_us[round] = theirs.seconds * 1e6 / count;
+        speedups[round] = theirs.seconds / ours.seconds;
     }
     search_destroy(search);
     detour_peer_destroy(peer);
 
     json_t *figures = json_object();
     bench_set(figures, "polygons", mesh->poly_count);
-    bench_set(figures, "npcd_us", ours.seconds * 1e6 / (ROUNDS * count));
-    bench_set(figures, "detour_us", theirs.seconds * 1e6 / (ROUNDS * count));
-    bench_set(figures, "speedup", theirs.seconds / ours.seconds);
+    bench_set_spread(figures, "npcd_us", ours_us, ROUNDS);
+    bench_set_spread(figures, "detour_us", theirs_us, ROUNDS);
+    bench_set_spread(figures, "speedup", speedups, ROUNDS);
     bench_set(figures, "npcd_mean_m", ours.length_m / (ROUNDS * count - ours.failures));
     bench_set(figures, "detour_mean_m", theirs.length_m / (ROUNDS * count - theirs.failures));
     bench_set(figures, "npcd_partial", (double)ours.failures / ROUNDS);
