@@ -261,3 +261,92 @@ TEST(a_short_route_through_rooms_is_not_much_beaten_by_one_with_a_stop_on_the_wa
     scene_free_level(level);
     free(map);
 }
+
+#define TOWN_WITH_PLACES                                                   \
+    "links: {gate: {kind: teleport, from: [1, 0, 1], to: [113, 0, 97]},"   \
+    " hatch: {kind: teleport, from: [17, 0, 113], to: [97, 0, 17]}}\n"     \
+    "doors: {bar: {at: [64, 0, 64], size: [40, 2, 0.2], state: locked}}\n" \
+    "areas: {bog: {type: mud, at: [32, 0, 48], size: [20, 1, 20]}}\n"      \
+    "archetypes: {npc: {costs: {mud: 3}}}\nspawns: [{archetype: npc, at: [1, 0, 30]}]\n"
+
+TEST(going_through_passages_and_leaving_out_dead_ends_saves_steps_and_costs_no_length)
+{
+    Scene *scene = drill_create(scene_town(128), TOWN_WITH_PLACES);
+    const NavMesh *mesh = scene->sim->world->meshes[0];
+    SearchRules rules = world_search_rules(scene->sim->world, 0);
+    rules.weight = 1.0f;
+
+    /* With no ground marked as plain, every polygon is read and expanded. */
+    NavMesh *thorough = nav_mesh_copy(mesh);
+    for (WayId way = 0; way < 2 * thorough->portal_count; way++)
+        thorough->portals[way / 2].traits[way % 2] |= WAY_TO_PLACE;
+    Search *searches[] = {search_create(mesh), search_create(thorough)};
+
+    NavSampler sampler;
+    nav_sampler_init(&sampler, mesh, mesh->largest_island);
+    Random random = {1};
+    uint32_t steps[2] = {0};
+    float totals_m[2] = {0};
+    for (int i = 0; i < 500; i++) {
+        NavPoint start = nav_sampler_draw(&sampler, mesh, &random);
+        NavPoint goal = nav_sampler_draw(&sampler, mesh, &random);
+        for (int s = 0; s < 2 && !nav_is_behind(mesh, goal.poly, rules.barred_doors); s++) {
+            steps[s] += steps_taken(searches[s], start, goal, &rules, SEARCH_FOUND);
+            Route route = search_route(searches[s]);
+            totals_m[s] += route_length_m(mesh, &route, start.position);
+            PolyId at = start.poly;
+            for (uint32_t p = 0; p < route.count; p++) {
+                const NavEdge *edge = nav_edge(mesh, route.portals[p]);
+                EXPECT(nav_edge(mesh, edge->twin)->neighbour == at, "route %d has a gap", i);
+                at = edge->neighbour;
+            }
+            EXPECT(at == goal.poly, "route %d stops short", i);
+        }
+    }
+    ck_assert_uint_lt(steps[0], steps[1]);
+    ck_assert_float_lt(totals_m[0] / totals_m[1], 1.001f);
+    nav_sampler_release(&sampler);
+    search_destroy(searches[0]);
+    search_destroy(searches[1]);
+    nav_mesh_destroy(thorough);
+    scene_destroy(scene);
+}
+
+static void expect_ways_match_edges(const NavMesh *mesh, PolyId id)
+{
+    const NavPoly *poly = nav_poly(mesh, id);
+    EdgeId portals[64];
+    uint32_t count = 0;
+    for (EdgeId e = poly->first_edge; e < poly->first_edge + poly->edge_count && count < COUNT_OF(portals); e++) {
+        if (nav_edge(mesh, e)->neighbour != NAV_NONE)
+            portals[count++] = e;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        WayId way = nav_way(mesh, portals[i]);
+        uint32_t traits = nav_way_traits(mesh, way ^ 1);
+        Vec3 middle = nav_edge_middle(nav_edge(mesh, nav_way_edge(mesh, way & ~1u)));
+        EXPECT(nav_way_edge(mesh, way) == portals[i] &&
+                   nav_way_edge(mesh, nav_way_beside(mesh, way)) == portals[(i + 1) % count] &&
+                   vec3_distance(mesh->portals[way / 2].point, middle) == 0.0f,
+               "the ring of polygon %x is stale", id);
+        EXPECT(!(traits & WAY_TO_DEAD_END) == (count != 1) && !(traits & WAY_TO_PASSAGE) == (count != 2) &&
+                   !(traits & WAY_TO_LINKS) == (poly->first_link == NAV_NONE),
+               "the traits of polygon %x are stale", id);
+    }
+}
+
+TEST(ways_keep_up_with_obstacles_even_where_one_covers_the_far_end_of_a_link)
+{
+    Scene *scene =
+        drill_create(scene_town(128), TOWN_WITH_PLACES "obstacles: {lid: {at: [113, 0, 97], size: [6, 2, 6]},"
+                                                       " cart: {at: [49, 0, 80], size: [1, 2, 9]}}");
+    World *world = scene->sim->world;
+    for (uint32_t change = 0; change < 6; change++) {
+        obstacles_set_named(world, change % 2, change / 2 == 1);
+        drill_settle(scene);
+        const NavMesh *mesh = world->meshes[0];
+        for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id))
+            expect_ways_match_edges(mesh, id);
+    }
+    scene_destroy(scene);
+}

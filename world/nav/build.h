@@ -19,6 +19,10 @@ void nav_create_links(NavMesh *mesh);
 void nav_attach_links(NavMesh *mesh, const NavMesh *base); /* `base` is NULL unless the mesh is a copy */
 void nav_detach_links(NavMesh *mesh);
 
+/* ways.c. Threading also makes room for every portal's bearings. Links are unthreaded before they are detached. */
+void nav_thread_ways(NavMesh *mesh, const uint8_t *fates);
+void nav_unthread_links(NavMesh *mesh);
+
 /* regions.c: regions, connectors and islands. */
 void nav_find_regions(NavMesh *mesh, const uint8_t *fates);
 

@@ -37,6 +37,33 @@ static void reach_across(Survey *survey, PolyId id, Vec3 from, float distance_m)
         reach(survey, nav_edge(mesh, e)->portal, distance_m + vec3_distance(from, nav_portal_point(mesh, e)));
 }
 
+/* Across the polygon that a way leads into. */
+static void reach_beyond(Survey *survey, WayId way, float distance_m)
+{
+    const NavMesh *mesh = survey->mesh;
+    Vec3 from = mesh->portals[way / 2].point;
+    if (nav_way_traits(mesh, way) & WAY_TO_LINKS) {
+        reach_across(survey, nav_edge(mesh, nav_way_edge(mesh, way))->neighbour, from, distance_m);
+        return;
+    }
+    for (WayId on = nav_way_beside(mesh, way ^ 1); on != (way ^ 1); on = nav_way_beside(mesh, on))
+        reach(survey, on / 2, distance_m + vec3_distance(from, mesh->portals[on / 2].point));
+}
+
+static void reach_around(Survey *survey, uint32_t portal, float distance_m)
+{
+    const NavMesh *mesh = survey->mesh;
+    if (nav_way_traits(mesh, 2 * portal) & WAY_BY_LINK) {
+        const NavLink *link = nav_link(mesh, nav_way_edge(mesh, 2 * portal));
+        const NavEdge *back = nav_edge(mesh, link->edge.twin);
+        reach_across(survey, back->neighbour, link->edge.a, distance_m);
+        reach(survey, back->portal, distance_m + link->cost_m);
+    } else {
+        reach_beyond(survey, 2 * portal, distance_m);
+        reach_beyond(survey, 2 * portal + 1, distance_m);
+    }
+}
+
 /* Dijkstra's algorithm, from one portal of each island at once. */
 static void measure_from(Survey *survey, const uint32_t *sources)
 {
@@ -54,14 +81,7 @@ static void measure_from(Survey *survey, const uint32_t *sources)
         if (key != heap_key(distance_m, heap_key_item(key)))
             continue;
 
-        EdgeId id = survey->edges[heap_key_item(key)];
-        const NavEdge *edge = nav_edge(mesh, id);
-        const NavEdge *twin = nav_edge(mesh, edge->twin);
-        reach_across(survey, twin->neighbour, nav_portal_point(mesh, id), distance_m);
-        if (nav_is_link(mesh, id))
-            reach(survey, twin->portal, distance_m + nav_link(mesh, id)->cost_m);
-        else
-            reach_across(survey, edge->neighbour, nav_portal_point(mesh, id), distance_m);
+        reach_around(survey, heap_key_item(key), distance_m);
     }
 }
 
@@ -88,12 +108,6 @@ static uint16_t to_units(const NavMesh *mesh, float distance_m)
     return (uint16_t)min_f32(distance_m / mesh->landmark_unit_m + 0.5f, (float)UINT16_MAX);
 }
 
-static void make_room(NavMesh *mesh)
-{
-    while (mesh->bearings.count < mesh->portal_count)
-        ARRAY_PUSH(&mesh->bearings, (NavBearings){0});
-}
-
 void nav_survey_landmarks(NavMesh *mesh)
 {
     uint32_t count = mesh->portal_count;
@@ -101,7 +115,6 @@ void nav_survey_landmarks(NavMesh *mesh)
     float *nearest_m = memory_alloc(count, sizeof(float));
     float *farthest_m = memory_alloc(count, sizeof(float));
     uint32_t *sources = memory_alloc(mesh->islands.count, sizeof *sources);
-    make_room(mesh);
 
     memset(survey.edges, 0xFF, count * sizeof(EdgeId));
     for (PolyId id = nav_next_poly(mesh, NAV_NONE); id != NAV_NONE; id = nav_next_poly(mesh, id)) {
@@ -120,7 +133,7 @@ void nav_survey_landmarks(NavMesh *mesh)
         measure_from(&survey, sources);
         for (uint32_t portal = 0; portal < count; portal++) {
             float distance_m = survey.distances_m[portal];
-            mesh->bearings.items[portal].to[landmark] = to_units(mesh, distance_m);
+            mesh->bearings[portal].to[landmark] = to_units(mesh, distance_m);
             nearest_m[portal] = landmark == 0 ? distance_m : min_f32(nearest_m[portal], distance_m);
             farthest_m[portal] = max_f32(farthest_m[portal], distance_m);
             survey.distances_m[portal] = nearest_m[portal] * square(square(farthest_m[portal] / 1000.0f));
@@ -141,8 +154,8 @@ NavBearings nav_bearings_at(const NavMesh *mesh, NavPoint point)
     memset(&bearings, 0xFF, sizeof bearings);
     const NavPoly *poly = nav_poly(mesh, point.poly);
     for (EdgeId e = nav_next_way(mesh, poly, NAV_NONE); e != NAV_NONE; e = nav_next_way(mesh, poly, e)) {
-        assert(mesh->bearings.items);
-        const NavBearings *known = &mesh->bearings.items[nav_edge(mesh, e)->portal];
+        assert(mesh->bearings);
+        const NavBearings *known = &mesh->bearings[nav_edge(mesh, e)->portal];
         uint32_t apart = to_units(mesh, vec3_distance(point.position, nav_portal_point(mesh, e)));
         for (int i = 0; i < NAV_LANDMARKS; i++)
             bearings.to[i] = (uint16_t)min_u32(bearings.to[i], known->to[i] + apart);
@@ -156,7 +169,7 @@ static const NavBearings *bearings_of_same_portal(const NavMesh *base, EdgeId id
     const NavTile *tile = nav_tile_of(base, id);
     for (const NavEdge *edge = tile->edges.items; edge < tile->edges.items + tile->edges.count; edge++) {
         if (edge->neighbour != NAV_NONE && vec3_distance_sq(nav_edge_middle(edge), point) < square(SAME_POINT_M))
-            return &base->bearings.items[edge->portal];
+            return &base->bearings[edge->portal];
     }
     return NULL;
 }
@@ -167,7 +180,7 @@ static void borrow(NavMesh *mesh, const NavMesh *base, EdgeId id)
     Vec3 point = nav_portal_point(mesh, id);
     const NavBearings *same = bearings_of_same_portal(base, id, point);
     NavPoint place;
-    NavBearings *bearings = &mesh->bearings.items[nav_edge(mesh, id)->portal];
+    NavBearings *bearings = &mesh->bearings[nav_edge(mesh, id)->portal];
     if (same)
         *bearings = *same;
     else if (nav_locate(base, point, NAV_SNAP_REACH, &place) || nav_locate(base, point, NAV_ANY_REACH, &place))
@@ -178,7 +191,6 @@ static void borrow(NavMesh *mesh, const NavMesh *base, EdgeId id)
  * keep theirs. */
 void nav_borrow_bearings(NavMesh *mesh, const NavMesh *base, const uint8_t *fates)
 {
-    make_room(mesh);
     for (uint32_t t = 0; t < mesh->tile_count; t++) {
         for (uint32_t i = 0; fates[t] != TILE_UNCHANGED && i < mesh->tiles[t].edges.count; i++) {
             EdgeId twin = mesh->tiles[t].edges.items[i].twin;

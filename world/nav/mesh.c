@@ -35,6 +35,7 @@ static bool connect_tiles(NavMesh *mesh, const NavMesh *base, const uint8_t *fat
     for (uint32_t t = 0; t < mesh->tile_count; t++)
         mesh->poly_count += mesh->tiles[t].source.polygon_count;
     nav_attach_links(mesh, base);
+    nav_thread_ways(mesh, fates);
     nav_find_regions(mesh, fates);
     return true;
 }
@@ -83,9 +84,7 @@ NavMesh *nav_mesh_copy(const NavMesh *base)
     free(tiles);
 
     assert(mesh && mesh->portal_count == base->portal_count);
-    mesh->bearings.items = memory_copy(base->bearings.items, base->portal_count, sizeof(NavBearings));
-    mesh->bearings.count = base->portal_count;
-    mesh->bearings.capacity = base->portal_count;
+    memcpy(mesh->bearings, base->bearings, base->portal_count * sizeof(NavBearings));
     mesh->landmark_unit_m = base->landmark_unit_m;
     return mesh;
 }
@@ -96,6 +95,7 @@ void nav_mesh_replace_tiles(NavMesh *mesh, const NavMesh *base, const NavTileCha
     memset(fates, TILE_UNCHANGED, mesh->tile_count);
     for (uint32_t i = 0; i < count; i++)
         fates[changes[i].tile] = TILE_NEW_POLYS;
+    nav_unthread_links(mesh);
     nav_detach_links(mesh);
     nav_part_tiles(mesh, fates);
 
@@ -122,7 +122,7 @@ void nav_mesh_destroy(NavMesh *mesh)
     free(mesh->tiles);
     free(mesh->first_tile);
     free(mesh->free_portals.items);
-    free(mesh->bearings.items);
+    free(mesh->portal_block);
     free(mesh->links);
     free(mesh->regions.items);
     free(mesh->first_connector.items);

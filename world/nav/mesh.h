@@ -10,6 +10,10 @@
  *
  * A link is a pair of edges too, one each way, with ids of their own and outside any ring. It runs from `a` to `b`.
  *
+ * For searching, each portal also has half a cache line of its own, with a way through it in each direction. The ways
+ * out of a polygon form a ring, so a search passes over walls and polygons without reading them. The numbers of
+ * portals and ways depend on the order in which tiles were replaced: never save them, or break a tie by them.
+ *
  * Above the polygons are regions: the polygons of one tile, storey and door that touch each other. Regions and their
  * connectors say what can be reached, and roughly how, at a small part of the cost.
  */
@@ -103,6 +107,25 @@ typedef struct {
 enum { NAV_LANDMARKS = 32 };
 enum { CACHE_LINE_BYTES = 64, PREFETCHED_EDGE_BYTES = 4 * CACHE_LINE_BYTES };
 
+/* Twice a portal's number, plus its side: 0 for the edge with the lower id. So `way ^ 1` is the way back. */
+typedef uint32_t WayId;
+
+/* What a way leads into. With none of these, it is plain ground with a choice of ways on. */
+enum {
+    WAY_TO_DEAD_END = 1 << 0, /* a polygon with no other portal */
+    WAY_TO_PASSAGE = 1 << 1,  /* a polygon with one other */
+    WAY_TO_PLACE = 1 << 2,    /* part of a door or an area */
+    WAY_TO_LINKS = 1 << 3,    /* a polygon that links leave from */
+    WAY_BY_LINK = 1 << 4,     /* it is a link, which has only side 0 and is in no ring */
+};
+
+typedef struct {
+    Vec3 point;        /* its middle, or where a link starts */
+    EdgeId edge[2];    /* by side, like the rest */
+    WayId next[2];     /* out of the same polygon */
+    uint8_t traits[2]; /* WAY_ flags */
+} NavPortal;
+
 /* How far a portal is from each landmark, in the mesh's landmark_unit_m. */
 typedef struct {
     uint16_t to[NAV_LANDMARKS];
@@ -131,7 +154,10 @@ typedef struct {
     uint32_t poly_count;
     uint32_t portal_count;
     ARRAY_OF(uint32_t) free_portals;
-    ARRAY_OF(NavBearings) bearings; /* by portal */
+    NavPortal *portals;
+    NavBearings *bearings; /* by portal */
+    void *portal_block;    /* owns those two */
+    uint32_t portal_capacity;
     float landmark_unit_m;
 
     const Places *places;
@@ -239,6 +265,29 @@ static inline Vec3 nav_edge_middle(const NavEdge *edge)
 static inline Vec3 nav_portal_point(const NavMesh *mesh, EdgeId id)
 {
     return nav_is_link(mesh, id) ? nav_edge(mesh, id)->a : nav_edge_middle(nav_edge(mesh, id));
+}
+
+/* The way out through an edge that is not a wall. */
+static inline WayId nav_way(const NavMesh *mesh, EdgeId id)
+{
+    const NavEdge *edge = nav_edge(mesh, id);
+    return 2 * edge->portal + (!nav_is_link(mesh, id) && id > edge->twin);
+}
+
+static inline EdgeId nav_way_edge(const NavMesh *mesh, WayId way)
+{
+    return mesh->portals[way / 2].edge[way % 2];
+}
+
+/* The next way out of the same polygon, round and round. */
+static inline WayId nav_way_beside(const NavMesh *mesh, WayId way)
+{
+    return mesh->portals[way / 2].next[way % 2];
+}
+
+static inline uint32_t nav_way_traits(const NavMesh *mesh, WayId way)
+{
+    return mesh->portals[way / 2].traits[way % 2];
 }
 
 static inline uint32_t nav_region(const NavMesh *mesh, PolyId id)

@@ -16,6 +16,13 @@ typedef struct {
 
 static bool is_on_portal(const NavEdge *edge, Vec2 point)
 {
+    /* Nearly always the point is well off the portal's line, or is a corner at its end. Neither needs a division. */
+    Vec2 to_a = vec2_sub(vec3_ground(edge->a), point);
+    Vec2 to_b = vec2_sub(vec3_ground(edge->b), point);
+    if (square(vec2_cross(to_a, to_b)) > square(2.0f * ON_PORTAL_M) * vec2_distance_sq(to_a, to_b))
+        return false;
+    if (min_f32(vec2_length_sq(to_a), vec2_length_sq(to_b)) == 0.0f)
+        return true;
     return vec2_distance_sq(segment_nearest(vec3_ground(edge->a), vec3_ground(edge->b), point), point) <
            square(ON_PORTAL_M);
 }
@@ -47,7 +54,6 @@ static Corner stop_at(const NavMesh *mesh, const Route *route, uint32_t index)
  */
 Corner route_next_corner(const NavMesh *mesh, const Route *route, uint32_t first, Vec3 from)
 {
-
     Vec2 apex = vec3_ground(from);
     while (!walk_stops_at(mesh, route, first) && is_on_portal(nav_edge(mesh, route->portals[first]), apex))
         first++;

@@ -26,7 +26,10 @@ void search_set_mesh(Search *search, const NavMesh *mesh);
 /* What the rules point to must not change until the search ends. */
 void search_begin(Search *search, NavPoint start, NavPoint goal, const SearchRules *rules);
 
-/* Takes steps, one for each portal expanded, and subtracts them from *budget. Running means that it is spent. */
+/*
+ * Takes steps and subtracts them from *budget. Running means that it is spent. A step is one choice between portals,
+ * or a few polygons that leave no choice.
+ */
 SearchStatus search_continue(Search *search, uint32_t *budget);
 
 /* After SEARCH_FOUND: the straightened route, valid until the next search begins. */
