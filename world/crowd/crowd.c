@@ -217,7 +217,7 @@ static void advance_in_grip(World *world, uint32_t slot)
 }
 
 /* It reads only the chunk's own rows, as others are being written. */
-static inline void prefetch_ahead(const World *world, uint32_t slot, uint32_t end)
+__attribute__((always_inline)) static inline void prefetch_ahead(const World *world, uint32_t slot, uint32_t end)
 {
     const Entities *entities = &world->entities;
     uint32_t near = slot + PREFETCH_SLOTS, far = near + PREFETCH_SLOTS;

@@ -240,15 +240,16 @@ static inline const NavEdge *nav_edge(const NavMesh *mesh, EdgeId id)
 
 /*
  * Agents in neighbouring slots stand anywhere, so on a large level each one's polygon is a trip to memory, and its
- * edges another. A loop over agents asks for the first some way ahead, and for the second half as far.
+ * edges another. A loop over agents asks for the first some way ahead, and for the second half as far. They are forced
+ * inline, as GCC drops a call to a function that only prefetches.
  */
-static inline void nav_prefetch_poly(const NavMesh *mesh, PolyId id)
+__attribute__((always_inline)) static inline void nav_prefetch_poly(const NavMesh *mesh, PolyId id)
 {
     __builtin_prefetch(nav_poly(mesh, id));
     __builtin_prefetch(&nav_poly(mesh, id)->bounds);
 }
 
-static inline void nav_prefetch_edges(const NavMesh *mesh, PolyId id)
+__attribute__((always_inline)) static inline void nav_prefetch_edges(const NavMesh *mesh, PolyId id)
 {
     const NavPoly *poly = nav_poly(mesh, id);
     const NavEdge *edges = &nav_tile_of(mesh, id)->edges.items[poly->first_edge & mesh->index_mask];
