@@ -1,5 +1,6 @@
 #include "ai/ai.h"
 
+#include "ai/detail.h"
 #include "ai/lua/rulings.h"
 #include "ai/lua/scripting.h"
 #include "ai/lua/turns.h"
@@ -10,12 +11,15 @@
 #include "ai/tactics/query_desk.h"
 #include "world/core/memory.h"
 
+#include <string.h>
+
 static const Column COLUMNS[] = {
     COLUMN(Brains, wake_tick, SCALAR_U64),    COLUMN(Brains, watched, SCALAR_U64),
     COLUMN(Brains, wants_plan, SCALAR_U8),    COLUMN(Brains, state, SCALAR_U16),
     COLUMN(Brains, last_move_end, SCALAR_U8), COLUMN(Brains, last_ticket, SCALAR_U32),
     COLUMN(Brains, squad, SCALAR_U32),        COLUMN(Brains, home, SCALAR_F32),
-    COLUMN(Brains, has_begun, SCALAR_U8),     WIDE_COLUMN(Brains, memory, SCALAR_U8),
+    COLUMN(Brains, has_begun, SCALAR_U8),     COLUMN(Brains, is_first_in_line, SCALAR_U8),
+    WIDE_COLUMN(Brains, memory, SCALAR_U8),
 };
 static const TableSchema BRAINS_SCHEMA = TABLE_SCHEMA(Brains, "brains", COLUMNS);
 
@@ -64,6 +68,7 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     ai->outbox_count = divide_round_up(world->capacity, AGENTS_PER_OUTBOX) + 1;
     ai->outboxes = memory_alloc(ai->outbox_count, sizeof(Outbox));
     ai->news = news_create(def);
+    ai->detail_scratch = detail_scratch_create(world);
     ai->scripting = scripting_create(ai, world);
     return ai;
 }
@@ -82,6 +87,7 @@ void ai_destroy(Ai *ai)
     free(ai->query_trace);
     scripting_destroy(ai->scripting);
     news_destroy(ai->news);
+    detail_scratch_destroy(ai->detail_scratch);
     senses_release(ai);
     influence_map_destroy(ai->influence);
     detours_destroy(ai->detours);
@@ -168,7 +174,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .squad_state = &ai->squad_state,
         .home = brains->home[slot],
         .now = world_tick(world),
-        .poll_tick = regular_turn(def, world, slot, world_tick(world) + 1),
+        .poll_tick = detailed_turn(world, slot, def->think_rate_hz, world_tick(world) + 1),
         .wake_tick = TICK_NEVER,
         .last_move_end = brains->last_move_end[slot],
         .last_ticket = brains->last_ticket[slot],
@@ -209,8 +215,11 @@ void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
     ai->brains.has_begun[slot] = true;
 
     /* A brain that finishes starts again. Its state is kept meanwhile, so that clients see no flicker. */
+    bool was_running = task_is_running(program->root, &mind);
     if (task_tick(program->root, &mind) == TASK_RUNNING)
         ai->brains.state[slot] = mind.state;
+    else if (was_running && world->entities.detail[slot] != DETAIL_FULL)
+        mind_wake_at(&mind, regular_turn(mind.def, world, slot, mind.now + 1)); /* or it would idle between errands */
     else
         mind_poll(&mind);
 
@@ -232,7 +241,16 @@ static void think_chunk(void *context, Chunk slots)
     Outbox *outbox = &ai->outboxes[slots.index];
     Tick now = world_tick(world);
 
-    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+    /* After a tick in which the outbox filled, the turns go round from where they stopped, so that nobody starves. */
+    uint8_t *is_first = ai->brains.is_first_in_line;
+    uint32_t count = slots.end - slots.begin;
+    const uint8_t *marked = memchr(&is_first[slots.begin], true, count);
+    uint32_t first = marked ? (uint32_t)(marked - is_first) : slots.begin;
+    bool is_full = false;
+    is_first[first] = false;
+
+    for (uint32_t i = first; i < first + count; i++) {
+        uint32_t slot = i < slots.end ? i : i - count;
         const Program *program = ai_program_due(ai, world, slot);
         if (!program || program->is_scripted)
             continue;
@@ -240,6 +258,8 @@ static void think_chunk(void *context, Chunk slots)
         if (outbox_has_room_for_a_thought(outbox)) {
             ai_take_turn(ai, world, slot, outbox);
         } else {
+            is_first[slot] = !is_full;
+            is_full = true;
             ai->brains.wake_tick[slot] = now;
             outbox->stats.thoughts_deferred++;
         }
@@ -314,7 +334,7 @@ static void empty_outbox(Ai *ai, World *world, Outbox *outbox, bool may_despawn)
 static void freshen_grid(Ai *ai, World *world)
 {
     if (ai->grid_stale_at <= world_tick(world))
-        world_sort_into_grid(world);
+        world_sort_into_grid(world, NULL);
     ai->grid_stale_at = world_tick(world) + 1;
 }
 

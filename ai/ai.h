@@ -15,13 +15,16 @@
 #include "ai/tactics/spots.h"
 #include "ai/tactics/squads/squads.h"
 
+#define LEAST_RATE_HZ 1e-5f
+
 /* By slot. */
 typedef struct {
     Table table;
     Tick *wake_tick;
     uint64_t *watched;
     uint8_t *wants_plan;
-    uint8_t *has_begun; /* it has had a turn since it was attached or halted */
+    uint8_t *is_first_in_line; /* of its outbox's agents, as it was the first to find no room last time */
+    uint8_t *has_begun;        /* it has had a turn since it was attached or halted */
     StateId *state;
     uint8_t *last_move_end;
     uint32_t *last_ticket;
@@ -82,6 +85,7 @@ typedef struct Ai {
     uint32_t outbox_count;
     Tick grid_stale_at; /* the tick from which the world's grid is an earlier tick's */
     struct News *news;
+    struct DetailScratch *detail_scratch;
     struct SenseScratch *sense_scratch;
     SenseStats sense_stats;
     PlanStats plan_stats;
@@ -106,6 +110,9 @@ void ai_despawn(Ai *ai, World *world, EntityId id);
 
 /* Must follow either, or any number of them: wakes those who watch what the halted brains wrote or raised. */
 void ai_finish_halting(Ai *ai, const World *world);
+
+/* First in a tick: decides levels of detail, and who is on screen. */
+void ai_review_detail(Ai *ai, World *world, Executor *executor);
 
 /* Those whose turn it is look round, and then those who have a reason to think do so. */
 void ai_think(Ai *ai, const World *world, Executor *executor);
@@ -176,6 +183,13 @@ static inline const Program *ai_program_due(const Ai *ai, const World *world, ui
 
 /* One turn of such an agent. The outbox must have room for a thought. */
 void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox);
+
+/* The same for what the NPC does at this rate while it is at full detail. It may be TICK_NEVER. */
+static inline Tick detailed_turn(const World *world, uint32_t slot, float full_hz, Tick earliest)
+{
+    float rate_hz = detail_rate_hz(&world_body(world, slot)->detail, world->entities.detail[slot], full_hz);
+    return rate_hz > LEAST_RATE_HZ ? staggered_turn(world, slot, rate_hz, earliest) : TICK_NEVER;
+}
 
 /* What an agent begins a turn with. */
 Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox);

@@ -43,6 +43,7 @@ extern const TaskFamily FIGHT_TASKS;
 extern const TaskFamily HANDLE_TASKS;
 extern const TaskFamily PERFORM_TASKS;
 extern const TaskFamily REMOTE_TASKS;
+extern const TaskFamily DETAIL_TASKS;
 extern const TaskFamily LOOK_TASKS;
 extern const TaskFamily ALARM_TASKS;
 extern const TaskFamily SPOT_TASKS;

@@ -184,6 +184,7 @@ static void carry_row(const Carry *carry, uint32_t slot)
     brains->watched[slot] = old->watched[slot];
     brains->wants_plan[slot] = old->wants_plan[slot];
     brains->has_begun[slot] = old->has_begun[slot];
+    brains->is_first_in_line[slot] = old->is_first_in_line[slot];
     brains->state[slot] = state == NAME_GONE ? 0 : (StateId)state;
     brains->last_move_end[slot] = old->last_move_end[slot];
     brains->last_ticket[slot] = old->last_ticket[slot];

@@ -26,7 +26,8 @@ void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain)
 
     if (named && named->kind == NODE_SCALAR && named->text[0]) {
         Excerpt name = {named->text, named->at};
-        brain->program = brain_load(loader, &name);
+        const XmlElement *root = detail_brain_node(loader, node);
+        brain->program = root->children ? brain_of_node(loader, root) : brain_load(loader, &name);
     } else if (steering) {
         XmlElement steer = {"Steer", steering->key_at};
         brain->program = brain_of_node(loader, arena_copy(&loader->content->arena, &steer, 1, sizeof steer));

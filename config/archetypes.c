@@ -82,7 +82,7 @@ static const Field FIELDS[] = {
 const Fields ARCHETYPE_FIELDS = FIELDS_OF(FIELDS);
 const char *const ARCHETYPE_OTHER_KEYS[] = {"costs",   "carries",      "drops",     "steering", "blackboard",
                                             "sight",   "hearing",      "awareness", "meters",   "intents",
-                                            "persona", "observations", NULL};
+                                            "persona", "observations", "detail",    NULL};
 
 /* A cost below 1 would make the search's estimates too high, and its routes wrong. */
 const Field AREA_COST_FIELD = {"a cost", FIELD_REAL, 0, NULL, 1, 1000, "of a metre, where one of plain ground costs 1"};
@@ -147,6 +147,7 @@ static void read_archetype(const Loader *loader, const YamlNode *node)
         content->bodies.items[PLAYER_ARCHETYPE] = archetype.body;
         return;
     }
+    detail_read(loader, node, &archetype.body.detail);
     brain_read(loader, node, &archetype.brain);
     ARRAY_PUSH(&content->bodies, archetype.body);
     ARRAY_PUSH(&content->brains, archetype.brain);

@@ -157,6 +157,7 @@ extern const Fields WEAPON_FIELDS, ITEM_FIELDS, PICKUP_FIELDS, USABLE_FIELDS, TR
 extern const Field CARRIED_COUNT_FIELD;
 extern const Fields SIGHT_FIELDS, HEARING_FIELDS, AWARENESS_FIELDS;
 extern const Fields METER_FIELDS, METER_LEVEL_FIELDS, SENSED_KEY_FIELDS;
+extern const Fields DETAIL_FIELDS;
 extern const Fields KEY_FIELDS;
 extern const Fields LAYER_FIELDS;
 extern const Field LAYER_WEIGHT_FIELD;

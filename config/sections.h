@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/content.h"
+#include "config/xml.h"
 #include "config/yaml.h"
 
 typedef struct {
@@ -48,6 +49,10 @@ void named_brains_read(const Loader *loader, const YamlNode *root);
 /* Builds those that nothing runs, for the sake of their errors. */
 void named_brains_check_unused(const Loader *loader);
 void queries_check_unused(const Loader *loader, const YamlNode *section);
+
+/* The node is the archetype's. The second is for one that names a brain: that, with any cheaper ones beside it. */
+void detail_read(const Loader *loader, const YamlNode *archetype, DetailRules *rules);
+XmlElement *detail_brain_node(const Loader *loader, const YamlNode *archetype);
 
 /* An archetype's `brain`, `steering` and `blackboard`. The node's key is the archetype's name. */
 void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain);

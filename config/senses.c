@@ -89,19 +89,26 @@ static bool reads_key(const Task *task, const Key *key)
 }
 
 /* A brain that takes no notice of its leash is put under one that does. */
-static const Program *with_way_home(const Loader *loader, const YamlNode *named, Location at)
+static const Program *with_way_home(const Loader *loader, const YamlNode *archetype, Location at)
 {
     Arena *arena = &loader->content->arena;
     const XmlAttribute written[] = {
-        {"if", at, {"leashed", at}}, {"name", at, {"go_home", at}},           {"goal", at, {"{home}", at}},
-        {"gait", at, {"run", at}},   {"brain", at, {named->text, named->at}},
+        {"if", at, {"leashed", at}},
+        {"name", at, {"go_home", at}},
+        {"goal", at, {"{home}", at}},
+        {"gait", at, {"run", at}},
     };
     const XmlAttribute *ports = arena_copy(arena, written, COUNT_OF(written), sizeof *written);
-    XmlElement *nodes = arena_alloc(arena, 4, sizeof *nodes);
+    XmlElement *nodes = arena_alloc(arena, 3, sizeof *nodes);
     nodes[0] = (XmlElement){"Fallback", at, .child_count = 2, .children = &nodes[1]};
-    nodes[1] = (XmlElement){"Observe", at, &ports[0], 1, .child_count = 1, .children = &nodes[2], .next = &nodes[3]};
+    nodes[1] = (XmlElement){"Observe",
+                            at,
+                            &ports[0],
+                            1,
+                            .child_count = 1,
+                            .children = &nodes[2],
+                            .next = detail_brain_node(loader, archetype)};
     nodes[2] = (XmlElement){"GoTo", at, &ports[1], 3};
-    nodes[3] = (XmlElement){"RunBrain", at, &ports[4], 1};
     return brain_of_node(loader, nodes);
 }
 
@@ -119,7 +126,7 @@ static void read_awareness(const Loader *loader, const YamlNode *node, uint16_t 
     const YamlNode *named = yaml_find(node, "brain");
     if (def->leash_m > 0.0f && named && brain->program && !content->bodies.items[archetype].is_stationary &&
         !reads_key(brain->program->root, content->ai.sensing.keys[SENSED_LEASHED]))
-        brain->program = with_way_home(loader, named, yaml_find(awareness, "leash")->key_at);
+        brain->program = with_way_home(loader, node, yaml_find(awareness, "leash")->key_at);
 
     const YamlNode *off_guard = yaml_find(awareness, "off_guard");
     if (off_guard && (brain->program || !named) &&

@@ -21,7 +21,8 @@ typedef struct {
     uint64_t seed;
     uint32_t max_players;
     uint32_t max_spawned, max_mirrored;
-    float view_distance_m;
+    float view_distance_m, view_cone_degrees;
+    bool sheds_load;
     uint32_t path_budget;
     float path_weight;
     uint32_t max_obstacles;

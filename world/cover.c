@@ -170,7 +170,7 @@ void cover_index(Cover *cover, const Bounds *bounds)
         present[i] = true;
     }
     grid_init(&cover->grid, bounds, CELL_M, count);
-    grid_build(&cover->grid, positions, present, count);
+    grid_build(&cover->grid, positions, present, count, NULL);
     free(positions);
     free(present);
 }

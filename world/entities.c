@@ -7,7 +7,8 @@ static const Column COLUMNS[] = {
     COLUMN(Entities, velocity, SCALAR_F32),      COLUMN(Entities, yaw, SCALAR_F32),
     COLUMN(Entities, stirred_until, SCALAR_U64), COLUMN(Entities, is_dead, SCALAR_U8),
     COLUMN(Entities, is_on_site, SCALAR_U8),     COLUMN(Entities, is_mirrored, SCALAR_U8),
-    COLUMN(Entities, faction, SCALAR_U8),
+    COLUMN(Entities, faction, SCALAR_U8),        COLUMN(Entities, detail, SCALAR_U8),
+    COLUMN(Entities, is_on_screen, SCALAR_U8),
 };
 static const TableSchema SCHEMA = TABLE_SCHEMA(Entities, "entities", COLUMNS);
 

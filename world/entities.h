@@ -16,6 +16,8 @@ typedef struct {
     uint8_t *is_on_site;  /* it exists and is not off site, where nothing sees it, meets it or hurts it */
     uint8_t *is_mirrored; /* a player whom the game's own server moves */
     uint8_t *faction;     /* plus 1, or 0 for its archetype's */
+    uint8_t *detail;      /* a Detail */
+    uint8_t *is_on_screen;
     uint16_t *archetype;
     Vec3 *position; /* of the feet, on the navmesh unless it is crossing a link, stationary or mirrored */
     PolyId *poly;   /* for one that is off the navmesh, the nearest */

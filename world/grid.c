@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { CELLS_PER_ENTITY = 4, MIN_CELL_ALLOWANCE = 1024 };
+enum { CELLS_PER_ENTITY = 4, MIN_CELL_ALLOWANCE = 1024, SLOTS_PER_CHUNK = 8192 };
 
 void grid_init(Grid *grid, const Bounds *bounds, float min_cell_m, uint32_t capacity)
 {
@@ -20,6 +20,7 @@ void grid_init(Grid *grid, const Bounds *bounds, float min_cell_m, uint32_t capa
         .slots = memory_alloc(capacity, sizeof(uint32_t)),
         .cells = memory_alloc(capacity, sizeof(uint32_t)),
         .ranks = memory_alloc(capacity, sizeof(uint32_t)),
+        .scratch = memory_alloc(capacity + 1, sizeof(uint32_t)),
     };
     grid->first_rank = memory_alloc((size_t)grid->width * grid->height + 1, sizeof(uint32_t));
 }
@@ -30,6 +31,7 @@ void grid_release(Grid *grid)
     free(grid->slots);
     free(grid->cells);
     free(grid->ranks);
+    free(grid->scratch);
 }
 
 static uint32_t column_of(const Grid *grid, float x)
@@ -42,19 +44,48 @@ static uint32_t row_of(const Grid *grid, float z)
     return (uint32_t)clamp_f32((z - grid->origin.z) * grid->cells_per_m, 0.0f, (float)(grid->height - 1));
 }
 
-void grid_build(Grid *grid, const Vec3 *positions, const uint8_t *present, uint32_t slot_count)
+typedef struct {
+    Grid *grid;
+    const Vec3 *positions;
+    const uint8_t *present;
+} Sorting;
+
+static void find_cells(void *context, Chunk slots)
 {
+    const Sorting *job = context;
+    const Grid grid = *job->grid;
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        Vec3 position = job->positions[slot];
+        grid.cells[slot] = row_of(&grid, position.z) * grid.width + column_of(&grid, position.x);
+    }
+}
+
+/* Each has its own rank, so the chunks write apart. */
+static void find_ranks(void *context, Chunk slots)
+{
+    const Sorting *job = context;
+    const Grid grid = *job->grid;
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        if (job->present[slot]) {
+            grid.ranks[slot] += grid.first_rank[grid.cells[slot]];
+            grid.slots[grid.ranks[slot]] = slot;
+        }
+    }
+}
+
+void grid_build(Grid *grid, const Vec3 *positions, const uint8_t *present, uint32_t slot_count, Executor *executor)
+{
+    Sorting job = {grid, positions, present};
     uint32_t cell_count = grid->width * grid->height;
-    uint32_t *first_rank = grid->first_rank;
+    uint32_t *first_rank = grid->first_rank, *ranks = grid->ranks;
+    const uint32_t *cells = grid->cells;
     memset(first_rank, 0, (cell_count + 1) * sizeof(uint32_t));
+    parallel_for(executor, slot_count, SLOTS_PER_CHUNK, find_cells, &job);
 
     /* Count each cell, and note each entity's place within its own. */
     for (uint32_t slot = 0; slot < slot_count; slot++) {
-        if (!present[slot])
-            continue;
-        uint32_t cell = row_of(grid, positions[slot].z) * grid->width + column_of(grid, positions[slot].x);
-        grid->cells[slot] = cell;
-        grid->ranks[slot] = first_rank[cell]++;
+        ranks[slot] = first_rank[cells[slot]];
+        first_rank[cells[slot]] += present[slot] != 0;
     }
 
     uint32_t total = 0;
@@ -64,12 +95,27 @@ void grid_build(Grid *grid, const Vec3 *positions, const uint8_t *present, uint3
         total += in_cell;
     }
     grid->count = total;
+    parallel_for(executor, slot_count, SLOTS_PER_CHUNK, find_ranks, &job);
+}
 
-    for (uint32_t slot = 0; slot < slot_count; slot++) {
-        if (!present[slot])
-            continue;
-        grid->ranks[slot] += first_rank[grid->cells[slot]];
-        grid->slots[grid->ranks[slot]] = slot;
+void grid_build_part(Grid *grid, const Grid *whole, const uint8_t *present)
+{
+    assert(grid->width == whole->width && grid->height == whole->height);
+    uint32_t count = 0;
+    uint32_t *kept_before = grid->scratch;
+    for (uint32_t rank = 0; rank < whole->count; rank++) {
+        kept_before[rank] = count;
+        grid->slots[count] = whole->slots[rank];
+        count += present[whole->slots[rank]] != 0;
+    }
+    kept_before[whole->count] = count;
+    grid->count = count;
+
+    for (uint32_t cell = 0; cell <= grid->width * grid->height; cell++)
+        grid->first_rank[cell] = kept_before[whole->first_rank[cell]];
+    for (uint32_t rank = 0; rank < count; rank++) {
+        grid->cells[grid->slots[rank]] = whole->cells[grid->slots[rank]];
+        grid->ranks[grid->slots[rank]] = rank;
     }
 }
 

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "world/core/parallel.h"
 #include "world/core/vec.h"
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     uint32_t *slots;      /* by rank */
     uint32_t *cells;      /* by slot */
     uint32_t *ranks;      /* by slot */
+    uint32_t *scratch;
 } Grid;
 
 typedef struct {
@@ -34,7 +36,10 @@ void grid_init(Grid *grid, const Bounds *bounds, float min_cell_m, uint32_t capa
 void grid_release(Grid *grid);
 
 /* Takes the slots below `slot_count` whose `present` byte is not zero. Points outside go to the nearest cell. */
-void grid_build(Grid *grid, const Vec3 *positions, const uint8_t *present, uint32_t slot_count);
+void grid_build(Grid *grid, const Vec3 *positions, const uint8_t *present, uint32_t slot_count, Executor *executor);
+
+/* The same from a grid with the same cells, of whose entities it takes some. */
+void grid_build_part(Grid *grid, const Grid *whole, const uint8_t *present);
 
 /* To visit all within `radius_m`, and some beyond: take the window, then the run of each of its rows. */
 GridWindow grid_window(const Grid *grid, Vec2 centre, float radius_m);

@@ -3,6 +3,7 @@
 
 typedef enum {
     TICK_INPUTS, /* with respawns and rebuilt tiles */
+    TICK_DETAIL,
     TICK_SIGHT,
     TICK_INFLUENCE, /* noting its sources; reading it is part of the reader's phase */
     TICK_THINKING,

@@ -9,8 +9,8 @@
 
 static const Column GLOBAL_COLUMNS[] = {
     COLUMN(WorldGlobals, tick, SCALAR_U64),       COLUMN(WorldGlobals, first_free, SCALAR_U32),
-    COLUMN(WorldGlobals, population, SCALAR_U32), COLUMN(WorldGlobals, turncoats, SCALAR_U32),
-    COLUMN(WorldGlobals, departures, SCALAR_U64),
+    COLUMN(WorldGlobals, population, SCALAR_U32), COLUMN(WorldGlobals, load, SCALAR_U8),
+    COLUMN(WorldGlobals, turncoats, SCALAR_U32),  COLUMN(WorldGlobals, departures, SCALAR_U64),
 };
 static const TableSchema GLOBALS_SCHEMA = TABLE_SCHEMA(WorldGlobals, "world", GLOBAL_COLUMNS);
 
@@ -134,10 +134,20 @@ void world_set_on_site(World *world, uint32_t slot, bool is_on_site)
         return;
     entities->is_on_site[slot] = is_on_site;
     entities->velocity[slot] = (Vec2){0};
+    movers_look_afresh(&world->movers, slot);
 
     /* Its brain may have put things off until it was back. */
     if (is_on_site)
         entities->stirred_until[slot] = world_tick(world) + 2;
+}
+
+void world_set_detail(World *world, uint32_t slot, Detail detail)
+{
+    Entities *entities = &world->entities;
+    entities->detail[slot] = (uint8_t)detail;
+    if (entities->stirred_until[slot] <= world_tick(world))
+        entities->stirred_until[slot] = world_tick(world) + 1;
+    movers_look_afresh(&world->movers, slot);
 }
 
 /* A cue is let through, as all that it does is take time. A move is too, and ends as unreachable. */
@@ -214,15 +224,16 @@ void world_apply(World *world, const Command *command)
     }
 }
 
-void world_sort_into_grid(World *world)
+void world_sort_into_grid(World *world, Executor *executor)
 {
-    grid_build(&world->grid, world->entities.position, world->entities.is_on_site, world->entities.table.rows);
+    grid_build(&world->grid, world->entities.position, world->entities.is_on_site, world->entities.table.rows,
+               executor);
 }
 
 void world_begin_tick(World *world, Executor *executor)
 {
     obstacles_step(world, executor);
-    world_sort_into_grid(world);
+    world_sort_into_grid(world, executor);
 }
 
 void world_plan_paths(World *world, Executor *executor)

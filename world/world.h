@@ -13,6 +13,7 @@
 #include "world/command.h"
 #include "world/core/parallel.h"
 #include "world/crowd/movers.h"
+#include "world/detail.h"
 #include "world/entities.h"
 #include "world/faction.h"
 #include "world/grid.h"
@@ -39,6 +40,7 @@ typedef struct {
     bool is_stationary; /* it stays exactly where it was put, which may be off the navmesh, and can only turn */
     float extra_area_costs[MAX_AREA_TYPES]; /* by area type: the cost of a metre, less 1 */
     Fighter fighter;
+    DetailRules detail;
 } Body;
 
 typedef enum { KERNEL_AUTO, KERNEL_PORTABLE, KERNEL_AVX2 } Kernel;
@@ -60,6 +62,7 @@ typedef struct {
     CombatRules combat;
     float day_length_s, start_hour; /* see clock.h */
     Factions factions;
+    float view_distance_m, view_cone_degrees; /* of players, for what is on their screens */
 } WorldDef;
 
 /* One row. */
@@ -68,6 +71,7 @@ typedef struct {
     Tick *tick;           /* how many are complete */
     uint32_t *first_free; /* a slot plus 1, or 0 */
     uint32_t (*population)[ENTITY_KIND_COUNT];
+    uint8_t *load;        /* a LoadStep */
     uint32_t *turncoats;  /* how many have been given a faction; while none has, the archetype tells it */
     uint64_t *departures; /* deaths and despawns so far: those who hold ids look them over when it has changed */
 } WorldGlobals;
@@ -109,6 +113,9 @@ void world_despawn(World *world, EntityId id);
 /* One who is off site keeps its id and all its rows, and comes back where it left. Not while the crowd moves. */
 void world_set_on_site(World *world, uint32_t slot, bool is_on_site);
 
+/* It wakes the NPC's brain, and writes only the slot's own rows. Not while the crowd moves. */
+void world_set_detail(World *world, uint32_t slot, Detail detail);
+
 /* A command from someone who is dead or gone does nothing. */
 void world_apply(World *world, const Command *command);
 
@@ -122,7 +129,7 @@ void world_go_via(World *world, uint32_t slot, const NavPoint *via);
 void world_hold_route(World *world, uint32_t slot);
 
 /* Each tick begins with this. It is for looking at a world that has had none yet. */
-void world_sort_into_grid(World *world);
+void world_sort_into_grid(World *world, Executor *executor);
 
 /* The world's phases of a tick, in order. */
 void world_begin_tick(World *world, Executor *executor); /* after inputs, before thinking */

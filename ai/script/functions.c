@@ -6,7 +6,7 @@
 
 static const FunctionFamily *const FAMILIES[] = {&WORLD_FUNCTIONS,     &COMBAT_FUNCTIONS,  &SENSE_FUNCTIONS,
                                                  &INFLUENCE_FUNCTIONS, &ROUTINE_FUNCTIONS, &SPOT_FUNCTIONS,
-                                                 &SQUAD_FUNCTIONS,     &MATHS_FUNCTIONS};
+                                                 &SQUAD_FUNCTIONS,     &DETAIL_FUNCTIONS,  &MATHS_FUNCTIONS};
 
 const Function *function_at(uint32_t index)
 {

@@ -65,6 +65,7 @@ extern const FunctionFamily INFLUENCE_FUNCTIONS;
 extern const FunctionFamily SPOT_FUNCTIONS;
 extern const FunctionFamily SQUAD_FUNCTIONS;
 extern const FunctionFamily ROUTINE_FUNCTIONS;
+extern const FunctionFamily DETAIL_FUNCTIONS;
 
 /* NULL past the last one. */
 const Function *function_at(uint32_t index);

@@ -111,7 +111,7 @@ static uint32_t hand_out_looks(Ai *ai, const World *world)
     return count;
 }
 
-static void gather_sought(Ai *ai, const World *world)
+static void gather_sought(Ai *ai, const World *world, Executor *executor)
 {
     const Entities *entities = &world->entities;
     SenseScratch *scratch = ai->sense_scratch;
@@ -120,7 +120,7 @@ static void gather_sought(Ai *ai, const World *world)
         bool is_enemy = world_allegiance(world, slot)->member_of & sought_factions;
         scratch->is_sought[slot] = entities->is_on_site[slot] && (is_enemy || entities->is_dead[slot]);
     }
-    grid_build(&scratch->sought, entities->position, scratch->is_sought, entities->table.rows);
+    grid_build(&scratch->sought, entities->position, scratch->is_sought, entities->table.rows, executor);
 }
 
 typedef struct {
@@ -137,7 +137,7 @@ static void look_chunk(void *context, Chunk picks)
         uint32_t slot = scratch->slots[i];
         Mind mind = senses_begin(ai, world, slot);
         scratch->rays[i] = (uint8_t)sight_look(&mind, &scratch->sought, scratch->loudest_footstep_m);
-        ai->perceptions.next_look[slot] = staggered_turn(world, slot, mind.def->senses->rate_hz, mind.now + 1);
+        ai->perceptions.next_look[slot] = detailed_turn(world, slot, mind.def->senses->rate_hz, mind.now + 1);
         senses_finish(ai, &mind);
     }
 }
@@ -151,11 +151,21 @@ void senses_look(Ai *ai, const World *world, Executor *executor)
     if (count == 0)
         return;
 
-    gather_sought(ai, world);
+    gather_sought(ai, world, executor);
     parallel_for(executor, count, LOOKS_PER_CHUNK, look_chunk, &(Looking){ai, world});
     ai->sense_stats.looks += count;
     for (uint32_t i = 0; i < count; i++)
         ai->sense_stats.rays += scratch->rays[i];
+}
+
+void senses_catch_up(Ai *ai, const World *world, uint32_t slot)
+{
+    if (!ai->def.brains[world->entities.archetype[slot]].senses)
+        return;
+    Mind mind = senses_begin(ai, world, slot);
+    perception_pass_time(&mind, (float)(mind.now - mind.perception->looked_at) * world->tick_s);
+    mind.perception->looked_at = mind.now;
+    ai->perceptions.next_look[slot] = mind.now;
 }
 
 void senses_stop(Ai *ai, const World *world, uint32_t slot)
@@ -169,8 +179,7 @@ void senses_stop(Ai *ai, const World *world, uint32_t slot)
 
 void senses_drop_departed(Ai *ai, const World *world, uint32_t slot)
 {
-    if (!has_any_senses(ai) || ai->perceptions.next_look[slot] == TICK_NEVER ||
-        world->entities.kind[slot] != ENTITY_NPC)
+    if (world->entities.kind[slot] != ENTITY_NPC || !ai->def.brains[world->entities.archetype[slot]].senses)
         return;
     const Contact *contacts = ai->perceptions.perception[slot].contacts;
     for (const Contact *contact = contacts; contact < contacts + MAX_CONTACTS; contact++) {

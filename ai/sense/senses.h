@@ -18,6 +18,10 @@ void senses_attach(Ai *ai, const World *world, uint32_t slot);
 
 void senses_look(Ai *ai, const World *world, Executor *executor);
 
+/* For one whose detail has risen. The time since its last look passes as if it had seen nothing new. In parallel too.
+ */
+void senses_catch_up(Ai *ai, const World *world, uint32_t slot);
+
 /* HAPPENED_NOISE and HAPPENED_HIT. */
 void senses_take_in(Ai *ai, const World *world, const Happening *happening);
 

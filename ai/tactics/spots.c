@@ -135,7 +135,7 @@ uint32_t spots_held_count(const Spots *spots)
 void spots_index(Spots *spots, const World *world)
 {
     const HeldSpots *held = &spots->held;
-    grid_build(&spots->grid, held->position, held->is_held, world->entities.table.rows);
+    grid_build(&spots->grid, held->position, held->is_held, world->entities.table.rows, NULL);
     spots->given_count = 0;
     spots->widest_spacing_m = 0.0f;
     for (uint32_t rank = 0; rank < spots->grid.count; rank++)

@@ -5,6 +5,7 @@ archetypes:
   wanderer:
     speed: {walk: 1.5}
     brain: trees/wanderer.xml
+    detail: {full_within: 25}
 
 spawns:
   - {archetype: wanderer, count: 100}

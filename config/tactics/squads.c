@@ -64,6 +64,8 @@ static const Field TOKEN_KEYS[] = {
      "whether each target has a pool, each squad has one, or the world has one", POOL_SCOPE_NAMES},
     {"cooldown", FIELD_DURATION, offsetof(PoolDef, cooldown_s), "0s", 0, LONGEST_WAIT_S,
      "from when an NPC gives one back until it can have another"},
+    {"on_screen_first", FIELD_BOOL, offsetof(PoolDef, is_on_screen_first), "false", 0, 0,
+     "those whom a player has on screen go before any who have waited longer"},
 };
 const Fields TOKEN_FIELDS = FIELDS_OF(TOKEN_KEYS);
 

@@ -156,6 +156,34 @@ static json_t *describe_clock(const World *world)
                      floor(clock_hour(world) * 1000.0) / 1000.0, "day_length_s", thousandths(world->def.day_length_s));
 }
 
+static json_t *describe_detail(const Sim *sim)
+{
+    const Entities *entities = &sim->world->entities;
+    uint32_t counts[DETAIL_COUNT] = {0}, on_screen = 0, moving = 0;
+    for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
+        if (entities->kind[slot] != ENTITY_NPC)
+            continue;
+        counts[entities->detail[slot]]++;
+        on_screen += entities->is_on_screen[slot];
+        moving += vec2_length_sq(entities->velocity[slot]) > 0.0f;
+    }
+    json_t *detail = json_object();
+    for (Detail level = 0; level < DETAIL_COUNT; level++)
+        json_object_set_new(detail, DETAIL_NAMES[level], count(counts[level]));
+    json_object_set_new(detail, "on_screen", count(on_screen));
+    json_object_set_new(detail, "moving", count(moving));
+    json_object_set_new(detail, "load", json_string(LOAD_STEP_NAMES[*sim->world->globals.load]));
+    return detail;
+}
+
+static json_t *describe_overloads(const Overload *overload)
+{
+    json_t *steps = json_object();
+    for (LoadStep step = LOAD_NORMAL + 1; step < LOAD_STEP_COUNT; step++)
+        json_object_set_new(steps, LOAD_STEP_NAMES[step], count(overload->times_taken[step]));
+    return steps;
+}
+
 static void describe_server(const Server *server, json_t *status)
 {
     const Pacer *pacer = &server->pacer;
@@ -164,6 +192,7 @@ static void describe_server(const Server *server, json_t *status)
     json_object_set_new(status, "tick_ms",
                         json_pack("{s:o,s:o}", "p50", thousandths(pacer_percentile_ms(pacer, 50)), "p99",
                                   thousandths(pacer_percentile_ms(pacer, 99))));
+    json_object_set_new(status, "overloads", describe_overloads(&server->overload));
     json_object_set_new(status, "network", describe_network(server));
     json_object_set_new(status, "reloads", describe_reloads(server));
     keeper_describe(server->keeper, status);
@@ -184,6 +213,7 @@ static HttpResponse answer_status(const Call *call)
     if (admin->server)
         describe_server(admin->server, status);
     json_object_set_new(status, "phase_ms", stopwatch_describe(&admin->stopwatch));
+    json_object_set_new(status, "detail", describe_detail(sim));
     json_object_set_new(status, "paths", describe_paths(sim));
     json_object_set_new(status, "moves", describe_moves(sim));
     json_object_set_new(status, "obstacles", describe_obstacles(sim));

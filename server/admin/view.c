@@ -6,7 +6,7 @@
 
 enum { MOST_PATHS = 300, MOST_MINDS = 1000, MOST_NOTED = 500, CORNERS_SHOWN = 12, METERS_SHOWN = 2 };
 enum { MOST_SIGHTS = 12, RAYS_PER_SIGHT = 33, HALVINGS_PER_RAY = 7 };
-enum { FLAG_PLAYER = 1, FLAG_DEAD = 2, FLAG_CROUCHING = 4, FLAG_SEES_TARGET = 8 };
+enum { FLAG_PLAYER = 1, FLAG_DEAD = 2, FLAG_CROUCHING = 4, FLAG_SEES_TARGET = 8, FLAG_REDUCED = 16, FLAG_FAR = 32 };
 
 typedef struct {
     Vec2 min, max;
@@ -83,7 +83,9 @@ static int flags_of(const Sim *sim, uint32_t slot)
     const Entities *entities = &sim->world->entities;
     return (entities->kind[slot] == ENTITY_PLAYER ? FLAG_PLAYER : 0) | (entities->is_dead[slot] ? FLAG_DEAD : 0) |
            (world_is_crouching(sim->world, slot) ? FLAG_CROUCHING : 0) |
-           (senses_of(sim, slot) && ai_sees_target(sim->ai, slot) ? FLAG_SEES_TARGET : 0);
+           (senses_of(sim, slot) && ai_sees_target(sim->ai, slot) ? FLAG_SEES_TARGET : 0) |
+           (entities->detail[slot] == DETAIL_REDUCED ? FLAG_REDUCED : 0) |
+           (entities->detail[slot] == DETAIL_FAR ? FLAG_FAR : 0);
 }
 
 static int64_t health_percent(const World *world, uint32_t slot)

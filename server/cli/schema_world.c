@@ -117,6 +117,7 @@ static json_t *archetype(void)
     shape_set(mapping, "meters", shape_named(meter()));
     shape_set(mapping, "intents", shape_named(intent()));
     shape_set(mapping, "persona", persona());
+    shape_set(mapping, "detail", shape_mapping(DETAIL_FIELDS));
     shape_set(mapping, "observations", shape_named(shape_scalar()));
     return shape_loosen(mapping, NULL);
 }

@@ -123,6 +123,35 @@ static void finish_reload(Server *server, const PreparedReload *prepared)
     reloader_finish(server->reloader, server->edition);
 }
 
+/* It compares with the world, which may have come from a checkpoint that was saved under load. */
+static Inputs add_load_step(Server *server, Inputs inputs)
+{
+    LoadStep was = *server->sim->world->globals.load;
+    LoadStep step = server->overload.step;
+    if (step == was)
+        return inputs;
+    if (step > was)
+        log_warning("ticks are running long; load is now '%s'", LOAD_STEP_NAMES[step]);
+    else
+        log_info("ticks have room again; load is now '%s'", LOAD_STEP_NAMES[step]);
+
+    server->inputs.count = 0;
+    ARRAY_PUSH(&server->inputs, ((Input){INPUT_LOAD, .load = step}));
+    for (uint32_t i = 0; i < inputs.count; i++)
+        ARRAY_PUSH(&server->inputs, inputs.items[i]);
+    return (Inputs){server->inputs.items, server->inputs.count};
+}
+
+/* Against the tick's own period: a world that an operator has speeded up is not overloaded for that. */
+static void weigh_tick(Server *server, uint64_t work_ns)
+{
+    const Settings *settings = &server->edition->content->settings;
+    if (settings->sheds_load)
+        overload_note_tick(&server->overload, (double)work_ns * settings->tick_rate / NS_PER_S, settings->tick_rate);
+    else
+        server->overload.step = LOAD_NORMAL;
+}
+
 static void run_tick(Server *server)
 {
     Admin *admin = &server->admin;
@@ -131,6 +160,7 @@ static void run_tick(Server *server)
     Inputs inputs = edit_queue_add_to(&admin->edits, net_take_inputs(server->net));
     inputs = link_port_add_inputs(server->link_port, inputs);
     inputs = talk_desk_add_to(server->talk_desk, server->sim, server->net, inputs);
+    inputs = add_load_step(server, inputs);
     keeper_before_tick(server->keeper, inputs);
     stopwatch->network_ns += uv_hrtime() - began_ns;
 
@@ -197,7 +227,9 @@ static void on_tick_due(uv_poll_t *poll, int status, int events)
     uint64_t now_ns = uv_hrtime();
     if (has_run) {
         server->admin.stopwatch.network_ns += receiving_ns;
-        pacer_finish_tick(&server->pacer, now_ns, now_ns - began_ns + server->work_between_ticks_ns);
+        uint64_t work_ns = now_ns - began_ns + server->work_between_ticks_ns;
+        pacer_finish_tick(&server->pacer, now_ns, work_ns);
+        weigh_tick(server, work_ns);
     } else {
         pacer_pass(&server->pacer, now_ns);
     }
@@ -416,6 +448,7 @@ bool server_run(const ServerDef *def)
     keeper_destroy(server.keeper);
     admin_release(&server.admin);
     json_decref(server.reloads.last);
+    free(server.inputs.items);
     http_destroy(server.http);
     udp_close(server.udp);
     net_destroy(server.net);

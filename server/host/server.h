@@ -7,6 +7,7 @@
 #include "server/host/http.h"
 #include "server/host/keeper.h"
 #include "server/host/link_port.h"
+#include "server/host/overload.h"
 #include "server/host/pacer.h"
 #include "server/host/reloader.h"
 #include "server/host/talk_desk.h"
@@ -61,7 +62,9 @@ typedef struct Server {
     Net *net;
     TalkDesk *talk_desk;
     Pacer pacer;
-    float speed; /* that the pacer was last given */
+    Overload overload;
+    ARRAY_OF(Input) inputs; /* of a tick in which its step changes */
+    float speed;            /* that the pacer was last given */
     uint64_t work_between_ticks_ns;
     uint64_t started_ns, stop_by_ns;
 

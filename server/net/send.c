@@ -98,7 +98,8 @@ static void write_snapshot(const Net *net, uint32_t number, WorkerScratch *scrat
     pace_note_sent(&link->pace, player->view.next_sequence, published->tick);
     player->packet_size = snapshot_write(&player->view, published, &request, scratch->snapshot, player->packet);
     link->wants_check = false;
-    link->snapshot_due = next_turn(published->tick, number, send_interval(settings));
+    uint32_t interval = send_interval(settings) * (published->load >= LOAD_SLOWER_SENDS ? 2 : 1);
+    link->snapshot_due = next_turn(published->tick, number, interval);
 }
 
 static bool can_afford_snapshot(const Net *net, const Player *player)

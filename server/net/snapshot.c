@@ -152,6 +152,8 @@ static void write_entries(Npcd__Snapshot *snapshot, View *view, const Published 
 }
 
 /* Covers as many slots as it can without skipping too many. The next check goes on from there. */
+enum { PREFETCH_ENTRIES = 4 };
+
 static void write_check(Npcd__Check *check, View *view, const Published *published, uint64_t sequence,
                         uint32_t max_skipped)
 {
@@ -160,6 +162,11 @@ static void write_check(Npcd__Check *check, View *view, const Published *publish
     view->next_check_slot = 0;
 
     for (const ViewEntry *entry = view->entries; entry < view->entries + view->count; entry++) {
+        if (entry + PREFETCH_ENTRIES < view->entries + view->count) {
+            __builtin_prefetch(&published->entities[entry[PREFETCH_ENTRIES].id.slot]);
+            __builtin_prefetch(&published->entities[entry[PREFETCH_ENTRIES].id.slot].wielded);
+            __builtin_prefetch(&published->keys[entry[PREFETCH_ENTRIES].id.slot]);
+        }
         uint32_t slot = entry->id.slot;
         if (slot < check->first_slot || !entry->may_be_held)
             continue;

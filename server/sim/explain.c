@@ -194,6 +194,8 @@ json_t *explain_agent(const Sim *sim, EntityId id)
     json_object_set_new(agent, "archetype", json_of_text(content->archetypes.items[archetype]));
     json_object_set_new(agent, "state", json_of_text(content->states.items[brains->state[id.slot]]));
     describe_body(sim, id.slot, agent);
+    json_object_set_new(agent, "detail", json_string(DETAIL_NAMES[sim->world->entities.detail[id.slot]]));
+    json_object_set_new(agent, "on_screen", json_boolean(sim->world->entities.is_on_screen[id.slot]));
     json_object_set_new(agent, "wakes_at", json_of_tick(wake_tick == TICK_NEVER ? TICK_NEVER : wake_tick + 1));
     json_object_set_new(agent, "perception",
                         describe_perception(sim->ai, content->brains.items[archetype].senses, id.slot));

@@ -3,6 +3,7 @@
 
 #include "world/command.h"
 #include "world/core/problem.h"
+#include "world/detail.h"
 
 /* Beyond this a float is too coarse to be an angle. */
 #define LARGEST_YAW 1000.0f
@@ -88,6 +89,7 @@ typedef enum {
     INPUT_TALK,
     INPUT_REPLY,
     INPUT_LINK,
+    INPUT_LOAD,
 } InputKind;
 
 /* In talk and its reply, one who is mirrored has this number plus their slot. */
@@ -123,6 +125,9 @@ typedef struct {
 
     /* For INPUT_LINK; and for INPUT_TALK that came over the link, so that the game is told if it is refused. */
     const struct LinkInput *link;
+
+    /* For INPUT_LOAD. */
+    LoadStep load;
 } Input;
 
 typedef struct {

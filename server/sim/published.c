@@ -8,6 +8,8 @@
 enum {
     ENTITIES_PER_CHUNK = 2048,
     FACING_TOLERANCE_STEPS = 4,
+    LEG_TOLERANCE_CM_S = 3,
+    LEG_TICKS_PER_LOOK = 8,
     MAX_KEY_AGE_TICKS = 1 << 20, /* keeps a key's age within a few bytes on the wire */
 };
 
@@ -53,6 +55,7 @@ void published_init(Published *published, const Content *content, const World *w
         .capacity = capacity,
         .kind = memory_alloc(capacity, sizeof *published->kind),
         .position = memory_alloc(capacity, sizeof *published->position),
+        .state = memory_alloc(capacity, sizeof *published->state),
         .entities = memory_alloc(capacity, sizeof *published->entities),
         .keys = memory_alloc(capacity, sizeof *published->keys),
         .has_details = memory_alloc(capacity, sizeof *published->has_details),
@@ -70,6 +73,7 @@ void published_reload(Published *published, const Content *content, const World 
     published->capacity = capacity;
     published->kind = memory_extend(published->kind, had, capacity, sizeof *published->kind);
     published->position = memory_extend(published->position, had, capacity, sizeof *published->position);
+    published->state = memory_extend(published->state, had, capacity, sizeof *published->state);
     published->entities = memory_extend(published->entities, had, capacity, sizeof *published->entities);
     published->keys = memory_extend(published->keys, had, capacity, sizeof *published->keys);
     published->has_details = memory_extend(published->has_details, had, capacity, sizeof *published->has_details);
@@ -84,6 +88,7 @@ void published_release(Published *published)
 {
     free(published->kind);
     free(published->position);
+    free(published->state);
     free(published->entities);
     free(published->keys);
     free(published->has_details);
@@ -120,6 +125,15 @@ static bool key_has_drifted(const NpcdMotion *key, Vec3 position, Tick now, floa
            age_ticks > MAX_KEY_AGE_TICKS;
 }
 
+/* A glider is seldom looked at in the course of a level leg, so its key must have the leg's own velocity. */
+static bool key_suits_leg(const NpcdMotion *key, const World *world, uint32_t slot)
+{
+    Vec2 velocity = world->entities.velocity[slot];
+    int32_t error_cm_s = abs(to_centimetres(velocity.x) - key->velocity_cm_s[0]) +
+                         abs(to_centimetres(velocity.z) - key->velocity_cm_s[2]);
+    return world->movers.leg_rise_m[slot] != 0.0f || error_cm_s + abs(key->velocity_cm_s[1]) <= LEG_TOLERANCE_CM_S;
+}
+
 static void publish_motion(Published *published, const World *world, uint32_t slot, bool is_new)
 {
     NpcdMotion *key = &published->entities[slot].motion;
@@ -128,13 +142,16 @@ static void publish_motion(Published *published, const World *world, uint32_t sl
 
     /* A stop will need a key sooner or later, and until it has one the entity creeps. */
     bool has_stopped = vec2_length_sq(velocity) == 0.0f && (key->velocity_cm_s[0] != 0 || key->velocity_cm_s[2] != 0);
-    if (is_new || has_stopped || key_has_drifted(key, position, published->tick, world->tick_s)) {
+    bool has_turned = world->movers.leg_ticks[slot] > 0 && !key_suits_leg(key, world, slot);
+    if (is_new || has_stopped || has_turned || key_has_drifted(key, position, published->tick, world->tick_s)) {
         float climb_m_s = is_new ? 0.0f : (position.y - published->position[slot].y) / world->tick_s;
 
         /* Going up a step is a jump in height, and drawing on at that rate would launch the entity. */
         float speed_m_s = vec2_length(velocity);
         if (!world_link_of(world, slot) && fabsf(climb_m_s) > 2.0f * speed_m_s)
             climb_m_s = 0.0f;
+        if (world->movers.leg_ticks[slot] > 0)
+            climb_m_s = world->movers.leg_rise_m[slot] / world->tick_s;
         *key = (NpcdMotion){
             .position_cm = {to_centimetres(position.x), to_centimetres(position.y), to_centimetres(position.z)},
             .velocity_cm_s = {to_centimetres(velocity.x), to_centimetres(climb_m_s), to_centimetres(velocity.z)},
@@ -195,9 +212,18 @@ static void publish_entity(const Publishing *job, uint32_t slot)
     publish_facing(published, world, slot, is_new);
 
     NpcdEntity *entity = &published->entities[slot];
-    uint16_t state = published->names[NPCD_STATE_NAMES].numbers[job->ai->brains.state[slot]];
+    published->state[slot] = job->ai->brains.state[slot];
+    uint16_t state = published->names[NPCD_STATE_NAMES].numbers[published->state[slot]];
     publish_value(published, slot, NPCD_GROUP_STATE, &entity->state, state);
     publish_value(published, slot, NPCD_GROUP_GAIT, &entity->gait, world->poses.gait[slot]);
+}
+
+static bool goes_on_as_published(const Publishing *job, uint32_t slot)
+{
+    const Movers *movers = &job->world->movers;
+    return movers->is_mid_leg[slot] && movers->leg_ticks[slot] % LEG_TICKS_PER_LOOK != 0 &&
+           movers->leg_rise_m[slot] == 0.0f && job->published->kind[slot] != ENTITY_NONE &&
+           job->published->state[slot] == job->ai->brains.state[slot];
 }
 
 static void publish_chunk(void *context, Chunk slots)
@@ -205,7 +231,9 @@ static void publish_chunk(void *context, Chunk slots)
     const Publishing *job = context;
     Published *published = job->published;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (job->world->entities.is_on_site[slot]) {
+        if (goes_on_as_published(job, slot)) {
+            published->position[slot] = job->world->entities.position[slot];
+        } else if (job->world->entities.is_on_site[slot]) {
             publish_entity(job, slot);
         } else if (published->kind[slot] != ENTITY_NONE) {
             published->kind[slot] = ENTITY_NONE;
@@ -220,6 +248,7 @@ void published_update(Published *published, const World *world, const Ai *ai, co
 {
     published->tick = world_tick(world);
     published->slot_count = max_u32(published->slot_count, world->entities.table.rows);
+    published->load = *world->globals.load;
     published->npc_count = world_population(world, ENTITY_NPC);
     published->player_count = world_population(world, ENTITY_PLAYER);
     parallel_for(executor, published->slot_count, ENTITIES_PER_CHUNK, publish_chunk,
@@ -227,7 +256,7 @@ void published_update(Published *published, const World *world, const Ai *ai, co
     fixtures_update(published->fixtures, world, &published->names[NPCD_ITEM_NAMES]);
     notices_publish(published, world, ai, avatars, player_count);
     if (published->player_count > 0)
-        grid_build(&published->grid, published->position, published->kind, published->slot_count);
+        grid_build(&published->grid, published->position, published->kind, published->slot_count, executor);
 }
 
 void published_refuse(Published *published, uint32_t player, DeedKind kind, Refusal refusal)

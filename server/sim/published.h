@@ -44,6 +44,7 @@ typedef struct {
     uint32_t slot_count;
     uint32_t capacity;
     uint32_t npc_count, player_count;
+    LoadStep load;
 
     Dictionary names[NPCD_NAME_LISTS]; /* what the numbers here stand for */
     ReplicatedKeys replicated;
@@ -52,6 +53,7 @@ typedef struct {
     /* By slot. */
     uint8_t *kind;
     Vec3 *position;
+    StateId *state; /* by the content's number */
     NpcdEntity *entities;
     NpcdKeys *keys;
     bool *has_details; /* any of them is not 0 */

@@ -36,6 +36,8 @@ static WorldDef define_world(const Content *content, const Level *level, SimRoom
         .bodies = content->bodies.items,
         .body_count = content->bodies.count,
         .factions = content->factions,
+        .view_distance_m = settings->view_distance_m,
+        .view_cone_degrees = settings->view_cone_degrees,
         .capacity = max_u32(content->npc_count + settings->max_players + settings->max_spawned + settings->max_mirrored,
                             room.capacity),
         .tick_rate = settings->tick_rate,
@@ -91,7 +93,7 @@ Sim *sim_create(const Content *content, const Level *level, Diagnostics *diagnos
 void sim_populate(Sim *sim)
 {
     spawner_populate(&sim->spawner);
-    world_sort_into_grid(sim->world);
+    world_sort_into_grid(sim->world, NULL);
     sim_publish_afresh(sim);
 }
 
@@ -201,6 +203,8 @@ void sim_apply(Sim *sim, const Input *input)
             *input->outcome = outcome;
     } else if (input->kind == INPUT_TALK || input->kind == INPUT_REPLY) {
         talks_apply(sim, input);
+    } else if (input->kind == INPUT_LOAD) {
+        *sim->world->globals.load = (uint8_t)min_u32(input->load, LOAD_STEP_COUNT - 1);
     } else if (input->kind == INPUT_LINK) {
         game_link_apply(sim, input->link);
     } else if (input->kind != INPUT_REMOVE) {
@@ -224,6 +228,7 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     rules_begin_tick(sim);
     spawner_step(&sim->spawner);
     world_begin_tick(sim->world, executor);
+    ai_review_detail(sim->ai, sim->world, executor);
     ai_think(sim->ai, sim->world, executor);
     for (uint32_t player = 0; player < sim->players.table.rows; player++)
         ai_mark_unwary(sim->ai, sim->world, sim->players.avatar[player]);

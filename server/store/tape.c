@@ -13,6 +13,7 @@ static const Npcd__Store__Entry__Kind ENTRY_KINDS[] = {
     [INPUT_DEED] = NPCD__STORE__ENTRY__KIND__DEED,       [INPUT_EDIT] = NPCD__STORE__ENTRY__KIND__EDIT,
     [INPUT_COMMAND] = NPCD__STORE__ENTRY__KIND__COMMAND, [INPUT_TALK] = NPCD__STORE__ENTRY__KIND__TALK,
     [INPUT_REPLY] = NPCD__STORE__ENTRY__KIND__REPLY,     [INPUT_LINK] = NPCD__STORE__ENTRY__KIND__LINK,
+    [INPUT_LOAD] = NPCD__STORE__ENTRY__KIND__LOAD,
 };
 
 static uint32_t bits_of(float value)
@@ -120,7 +121,7 @@ static void write_input(TapeBytes *bytes, const Input *input)
     entry.generation = entity.generation;
     entry.deed = deed->kind;
     entry.item = deed->item;
-    entry.number = deed->number;
+    entry.number = input->kind == INPUT_LOAD ? input->load : deed->number;
     entry.seconds = bits_of(deed->seconds);
     entry.seen = deed->seen;
     append(bytes, &entry);
@@ -257,6 +258,8 @@ static bool read_input(Tape *tape, const TapeEntry *entry)
                      real_of(entry->height),
                      real_of(entry->seconds)};
         input.edit = arena_copy(&tape->edits, &edit, 1, sizeof edit);
+    } else if (kind == INPUT_LOAD) {
+        input.load = (LoadStep)entry->number;
     } else if (kind == INPUT_COMMAND) {
         PlayerCommand command = {arena_string(&tape->edits, entry->name), arena_string(&tape->edits, entry->value),
                                  entity, point, real_of(entry->amount)};

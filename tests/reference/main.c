@@ -160,6 +160,7 @@ static bool print_named_fields(const char *wanted)
     } tables[] = {
         {"settings", SETTINGS_FIELDS},
         {"keeping", KEEPING_FIELDS},
+        {"detail", DETAIL_FIELDS},
         {"link", LINK_OPTION_FIELDS},
         {"level", LEVEL_FIELDS},
         {"size", SIZE_FIELDS},

@@ -24,6 +24,7 @@ NPCD = BUILD / "npcd"
 SKIPPED = 77
 PATIENCE_S = 60
 ANY_PORTS = ("--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0")
+UNHURRIED = {"NPCD_SHED_LOAD": "false"}  # so that a slow machine changes no result
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -35,13 +36,13 @@ def start(*args: object, env: Optional[dict[str, str]] = None) -> "subprocess.Po
         stderr=subprocess.PIPE,
         text=True,
         errors="replace",
-        env={**clean, **(env or {})},
+        env={**clean, **UNHURRIED, **(env or {})},
     )
 
 
-def finish(process: "subprocess.Popen[str]") -> "subprocess.CompletedProcess[str]":
+def finish(process: "subprocess.Popen[str]", patience_s: float = PATIENCE_S) -> "subprocess.CompletedProcess[str]":
     try:
-        out, err = process.communicate(timeout=PATIENCE_S)
+        out, err = process.communicate(timeout=patience_s)
     finally:
         process.kill()
     if "Sanitizer" in err or "runtime error" in err:

@@ -59,7 +59,7 @@ TEST(the_runs_around_a_batch_hold_every_neighbour_once)
     }
     Grid grid;
     grid_init(&grid, &(Bounds){{0, 0, 0}, {40, 0, 100}}, 4.0f, COUNT);
-    grid_build(&grid, positions, present, COUNT);
+    grid_build(&grid, positions, present, COUNT, NULL);
     ck_assert_uint_eq(grid.count, 514);
 
     for (uint32_t rank = 0; rank < grid.count; rank++) {

@@ -44,7 +44,8 @@ static const char WORLD[] =
     "  hunter: {brain: hunter}\n"
     "  lookout: {brain: lookout.xml, faction: watch, awareness: {leash: 20, reaction_time: 200ms, memory: 3s},\n"
     "            meters: {worry: {noise: 40, call: 60, levels: {worried: 30}}, dread: {after: worried}}}\n"
-    "  prowler: {extends: lookout, faction: prowlers, sight: {cone: 200}}\n"
+    "  prowler: {extends: lookout, faction: prowlers, sight: {cone: 200},\n"
+    "            detail: {full_within: 9, reduced_within: 20, far_rate: 0, far_brain: tree.xml}}\n"
     "  player: {health: 30, weapon: axe, carries: {bow: 1, bolt: 9}, body_lasts: 1s}\n"
     "  brawler: {brain: brawler.xml, health: 30, regeneration: {rate: 2, delay: 1s}, body_lasts: 2s, weapon: axe}\n"
     "  archer: {extends: brawler, weapon: bow, carries: {bolt: 9, salve: 1}, drops: bolt, first_shots_miss: 1}\n"
@@ -52,7 +53,7 @@ static const char WORLD[] =
     "  burgher: {brain: burgher, speed: {walk: 4}, health: 5, body_lasts: 1s}\n"
     "  mayfly: {brain: mayfly.xml}\n"
     "  turret: {extends: watchman, stationary: true}\n"
-    "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}}\n"
+    "  small: {brain: tree.xml, radius: 0.3, speed: {walk: 2, run: 5}, detail: {full_within: 15, reduced_within: 30}}\n"
     "  large: {brain: 'builtin:demo/trees/wanderer.xml', think_rate: 3, size: wide, costs: {mud: 3}}\n"
     "  statue: {persona: {prompt: Hi, range: 1000, fallback_lines: [a, b]}, intents: {greet: {arguments: {who: "
     "entity}}}}\n"
@@ -136,7 +137,8 @@ static const char ROUTINE[] =
     "    fallback: {Wait: {max: 1s}}\n";
 
 static const char SQUADS[] =
-    "tokens: {blow: {count: 2, cooldown: 1s}, shout: {per: squad, share: 0.3}, duty: {per: world, count: 27}}\n"
+    "tokens: {blow: {count: 2, cooldown: 1s}, shout: {per: squad, share: 0.3, on_screen_first: true}, duty: {per: "
+    "world, count: 27}}\n"
     "squads: {band: {leader: health, roles: {scout: {count: 2, score: x_of(here), when: health > 0}, rest: }}}\n";
 
 static const char TROOPER[] =
@@ -240,9 +242,11 @@ static void run_until(Scene *scene, Tick end, Executor *executor)
 {
     while (world_tick(scene->sim->world) < end) {
         static const Edit SPAWN = {EDIT_SPAWN, "mayfly", "", .at = {32, 0, 32}};
-        Input inputs[PLAYERS + 4];
+        Input inputs[PLAYERS + 5];
         RandomOrders orders;
         uint32_t count = 0;
+        if (world_tick(scene->sim->world) % 110 == 109)
+            inputs[count++] = (Input){INPUT_LOAD, .load = world_tick(scene->sim->world) / 110 % LOAD_STEP_COUNT};
         if (world_tick(scene->sim->world) == 0)
             inputs[count++] = (Input){INPUT_JOIN};
         if (world_tick(scene->sim->world) % 45 == 0 || world_tick(scene->sim->world) % 90 == 20)

@@ -31,6 +31,7 @@ void outside_set_speed(World *world, uint32_t slot, float factor)
     Gait gait = world->poses.gait[slot];
     float before_m_s = world_speed_m_s(world, slot, gait);
     movers->haste[slot] = factor - 1.0f;
+    movers->leg_ticks[slot] = 0;
     if (before_m_s == 0.0f || world->entities.is_mirrored[slot])
         return;
 

@@ -71,6 +71,8 @@ static void keep_gait(Movers *movers, uint32_t slot, const Body *before, const B
     for (Gait gait = 0; gait < GAIT_COUNT; gait++) {
         if (movers->speed_m_s[slot] != before->speed_m_s[gait] * (1.0f + movers->haste[slot]))
             continue;
+        if (before->speed_m_s[gait] != after->speed_m_s[gait])
+            movers->leg_ticks[slot] = 0;
         movers->speed_m_s[slot] = after->speed_m_s[gait] * (1.0f + movers->haste[slot]);
         movers->steered_velocity[slot] =
             vec2_scale(movers->steered_velocity[slot], after->speed_m_s[gait] / before->speed_m_s[gait]);
@@ -198,5 +200,5 @@ void world_redefine(World *world, const WorldDef *def, const uint16_t *archetype
 
     /* The searches that go on point to the old rules. */
     planner_restore(world);
-    world_sort_into_grid(world);
+    world_sort_into_grid(world, NULL);
 }

@@ -14,7 +14,7 @@ static void cut_route(World *world, uint32_t slot, uint32_t kept)
     movers->corridor[slot].end = movers->corridor[slot].first + kept;
     movers->corridor[slot].is_partial = true;
     movers->wants_route[slot] = true;
-    movers->outlook[slot].good_within_sq = 0.0f;
+    movers_look_afresh(&world->movers, slot);
     if (kept == 0)
         movers->drive[slot] = DRIVE_REST;
 }
@@ -119,7 +119,7 @@ void repair_after_tiles(World *world, uint32_t size, const uint8_t *fates)
         if (fate == TILE_NEW_POLYS)
             repair_footing(world, slot);
         if (fate != TILE_UNCHANGED)
-            movers->outlook[slot].good_within_sq = 0.0f;
+            movers_look_afresh(&world->movers, slot);
         if (movers->drive[slot] == DRIVE_ROUTE)
             check_route(world, slot, fates);
         if (movers->status[slot] == MOVE_RUNNING && movers->drive[slot] != DRIVE_DRIFT)

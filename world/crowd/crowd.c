@@ -1,9 +1,12 @@
 #include "world/crowd/crowd.h"
 
 #include "world/core/angle.h"
+#include "world/crowd/glide.h"
 #include "world/crowd/intent.h"
 #include "world/crowd/traverse.h"
 #include "world/nav/locate.h"
+
+#include <string.h>
 
 /* How far apart the bodies of two agents are when they begin to avoid each other. */
 #define NOTICE_GAP_M 3.0f
@@ -12,7 +15,7 @@
 #define STANDING_M_S 0.001f
 #define FACING_M_S 0.1f
 
-enum { AGENTS_PER_CHUNK = 512, PREFETCH_SLOTS = 6 };
+enum { AGENTS_PER_CHUNK = 512, PREFETCH_AGENTS = 4 };
 
 struct Crowd {
     AvoidKernel kernel;
@@ -20,7 +23,10 @@ struct Crowd {
     AvoidDisc *unsorted_discs, *discs;
     float *heights;
     AvoidIntent *intents;
-    uint8_t *is_unwary; /* by slot */
+    uint8_t *is_unwary; /* by slot, like the next */
+    uint8_t *avoids;
+    const Grid *everyone;
+    Grid avoiders; /* used only while some who are on site do not avoid */
 };
 
 bool kernel_is_available(Kernel kernel)
@@ -66,8 +72,10 @@ Crowd *crowd_create(const WorldDef *def, const Grid *grid)
     crowd->heights = memory_alloc(def->capacity, sizeof(float));
     crowd->intents = memory_alloc(def->capacity, sizeof(AvoidIntent));
     crowd->is_unwary = memory_alloc(def->capacity, 1);
+    crowd->avoids = memory_alloc(def->capacity, 1);
+    crowd->everyone = grid;
+    crowd_init_grid(&crowd->avoiders, def);
     crowd->job = (AvoidJob){
-        .grid = grid,
         .range_m = crowd_range_m(def),
         .discs = crowd->discs,
         .heights = crowd->heights,
@@ -84,6 +92,8 @@ void crowd_destroy(Crowd *crowd)
     free(crowd->heights);
     free(crowd->intents);
     free(crowd->is_unwary);
+    free(crowd->avoids);
+    grid_release(&crowd->avoiders);
     free(crowd->job.results);
     free(crowd);
 }
@@ -98,17 +108,48 @@ void crowd_mark_unwary(Crowd *crowd, uint32_t slot)
     crowd->is_unwary[slot] = true;
 }
 
+static const Grid *sort_avoiders(const World *world)
+{
+    Crowd *crowd = world->crowd;
+    const uint8_t *is_on_site = world->entities.is_on_site, *detail = world->entities.detail;
+    uint8_t *avoids = crowd->avoids;
+    uint32_t slot_count = world->entities.table.rows, count = 0;
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        avoids[slot] = is_on_site[slot] & (detail[slot] == DETAIL_FULL);
+        count += avoids[slot];
+    }
+    if (count == crowd->everyone->count)
+        return crowd->everyone;
+    grid_build_part(&crowd->avoiders, crowd->everyone, avoids);
+    return &crowd->avoiders;
+}
+
 static void choose_intents(void *context, Chunk slots)
 {
     World *world = context;
     Crowd *crowd = world->crowd;
+    const Movers *movers = &world->movers;
+    uint32_t avoiders[AGENTS_PER_CHUNK], count = 0;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (!world->entities.is_on_site[slot])
-            continue;
+        avoiders[count] = slot;
+        count += crowd->avoids[slot];
+    }
+
+    /* Where few avoid, their rows are too far apart for the processor to see them coming. */
+    bool is_sparse = crowd->job.grid != crowd->everyone;
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_sparse && i + PREFETCH_AGENTS < count) {
+            uint32_t ahead = avoiders[i + PREFETCH_AGENTS];
+            __builtin_prefetch(&movers->outlook[ahead]);
+            __builtin_prefetch(&world->entities.position[ahead]);
+            __builtin_prefetch(&crowd->unsorted_discs[ahead]);
+            __builtin_prefetch(&crowd->intents[ahead]);
+        }
+        uint32_t slot = avoiders[i];
         intent_choose(world, slot, &crowd->unsorted_discs[slot], &crowd->intents[slot]);
         crowd->intents[slot].is_unwary = crowd->is_unwary[slot];
-        crowd->is_unwary[slot] = false;
     }
+    memset(&crowd->is_unwary[slots.begin], 0, slots.end - slots.begin);
 }
 
 static void sort_discs(void *context, Chunk ranks)
@@ -170,27 +211,32 @@ void crowd_slide(World *world, uint32_t slot, Vec2 target)
         slide(world, slot, target);
 }
 
+bool crowd_advance(World *world, uint32_t slot, Vec2 velocity, Vec2 push)
+{
+    Entities *entities = &world->entities;
+    Vec2 step = vec2_add(vec2_scale(velocity, world->tick_s), push);
+    Vec2 target = vec2_add(vec3_ground(entities->position[slot]), step);
+    entities->velocity[slot] = velocity;
+    if (step_within_poly(world, slot, target))
+        return true;
+
+    /* A wall takes away the part of the velocity that points into it. */
+    slide(world, slot, target);
+    Vec2 into_wall = vec2_with_length(vec2_sub(target, vec3_ground(entities->position[slot])), 1.0f);
+    float blocked_m_s = max_f32(vec2_dot(velocity, into_wall), 0.0f);
+    entities->velocity[slot] = vec2_sub(velocity, vec2_scale(into_wall, blocked_m_s));
+    return blocked_m_s == 0.0f;
+}
+
 static void advance(World *world, uint32_t slot, AvoidResult result)
 {
     Entities *entities = &world->entities;
     float speed_sq = vec2_length_sq(result.velocity);
     bool is_slowing = speed_sq <= vec2_length_sq(entities->velocity[slot]) || world->movers.drive[slot] == DRIVE_REST;
-    if (speed_sq < square(STANDING_M_S) && is_slowing && vec2_length_sq(result.push) == 0.0f) {
+    if (speed_sq < square(STANDING_M_S) && is_slowing && vec2_length_sq(result.push) == 0.0f)
         entities->velocity[slot] = (Vec2){0};
-        return;
-    }
-
-    Vec2 step = vec2_add(vec2_scale(result.velocity, world->tick_s), result.push);
-    Vec2 target = vec2_add(vec3_ground(entities->position[slot]), step);
-    entities->velocity[slot] = result.velocity;
-    if (step_within_poly(world, slot, target))
-        return;
-
-    /* A wall takes away the part of the velocity that points into it. */
-    slide(world, slot, target);
-    Vec2 into_wall = vec2_with_length(vec2_sub(target, vec3_ground(entities->position[slot])), 1.0f);
-    float blocked_m_s = max_f32(vec2_dot(result.velocity, into_wall), 0.0f);
-    entities->velocity[slot] = vec2_sub(result.velocity, vec2_scale(into_wall, blocked_m_s));
+    else
+        crowd_advance(world, slot, result.velocity, result.push);
 }
 
 static void turn(World *world, uint32_t slot)
@@ -203,51 +249,83 @@ static void turn(World *world, uint32_t slot)
 
     float wanted = is_going ? yaw_of(velocity) : movers->wanted_yaw[slot];
     float max_turn = world_body(world, slot)->turn_rate_degrees_s * RADIANS_PER_DEGREE * world->tick_s;
-    world->entities.yaw[slot] = yaw_turn_towards(world->entities.yaw[slot], wanted, max_turn);
+    bool is_far = world->entities.detail[slot] == DETAIL_FAR;
+    world->entities.yaw[slot] = is_far ? wanted : yaw_turn_towards(world->entities.yaw[slot], wanted, max_turn);
 }
 
 /* A dash sets off in the tick after it began, since an NPC's begins only when that tick's movement is done. */
 static void advance_in_grip(World *world, uint32_t slot)
 {
     const Actions *actions = &world->combat.actions;
+    world->movers.leg_ticks[slot] = 0;
     if (actions->grip[slot] == GRIP_DASH && world_tick(world) > actions->began[slot])
         advance(world, slot, (AvoidResult){.velocity = vec3_ground(actions->point[slot])});
     else
         world->entities.velocity[slot] = (Vec2){0};
 }
 
-/* It reads only the chunk's own rows, as others are being written. */
-__attribute__((always_inline)) static inline void prefetch_ahead(const World *world, uint32_t slot, uint32_t end)
+static void step_one(World *world, uint32_t slot)
 {
-    const Entities *entities = &world->entities;
-    uint32_t near = slot + PREFETCH_SLOTS, far = near + PREFETCH_SLOTS;
-    if (far < end && entities->is_on_site[far]) {
-        nav_prefetch_poly(world_mesh(world, far), entities->poly[far]);
-        __builtin_prefetch(&world->crowd->job.results[world->grid.ranks[far]]);
+    const Crowd *crowd = world->crowd;
+    if (world->movers.link[slot] != 0) {
+        traverse_step(world, slot);
+        return;
     }
-    if (near < end && entities->is_on_site[near])
-        nav_prefetch_edges(world_mesh(world, near), entities->poly[near]);
+    if (world->combat.actions.grip[slot] != GRIP_NONE) {
+        advance_in_grip(world, slot);
+        return;
+    }
+
+    Drive drive = world->movers.drive[slot];
+    if (!crowd->avoids[slot] && drive == DRIVE_REST)
+        world->entities.velocity[slot] = (Vec2){0};
+    else if (!crowd->avoids[slot])
+        glide_begin_leg(world, slot);
+    else if (!world_body(world, slot)->is_stationary && drive != DRIVE_DIRECT)
+        advance(world, slot, crowd->job.results[crowd->job.grid->ranks[slot]]);
+    turn(world, slot);
+}
+
+static bool is_at_rest(const World *world, uint32_t slot)
+{
+    const Movers *movers = &world->movers;
+    return movers->drive[slot] == DRIVE_REST && !movers->is_turning[slot] && movers->link[slot] == 0 &&
+           vec2_length_sq(world->entities.velocity[slot]) == 0.0f;
+}
+
+/* Lists those who need the navmesh in this tick, and returns how many they are. */
+static uint32_t sift(const World *world, Chunk slots, uint32_t *others)
+{
+    const uint8_t *is_mid_leg = world->movers.is_mid_leg, *avoids = world->crowd->avoids;
+    const uint8_t *grip = world->combat.actions.grip;
+    uint32_t count = 0;
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        if (!is_mid_leg[slot] && (avoids[slot] || (world->entities.is_on_site[slot] &&
+                                                   (grip[slot] != GRIP_NONE || !is_at_rest(world, slot)))))
+            others[count++] = slot;
+    }
+    return count;
 }
 
 static void advance_all(void *context, Chunk slots)
 {
     World *world = context;
     const Crowd *crowd = world->crowd;
-    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        prefetch_ahead(world, slot, slots.end);
-        if (!world->entities.is_on_site[slot])
-            continue;
-        if (world->movers.link[slot] != 0) {
-            traverse_step(world, slot);
-            continue;
+    const PolyId *polys = world->entities.poly;
+    uint32_t others[AGENTS_PER_CHUNK];
+    glide_along_legs(world, slots);
+    uint32_t count = sift(world, slots, others);
+    for (uint32_t i = 0; i < count + 2 * PREFETCH_AGENTS; i++) {
+        if (i < count) {
+            uint32_t slot = others[i];
+            nav_prefetch_poly(world_mesh(world, slot), polys[slot]);
+            __builtin_prefetch(crowd->avoids[slot] ? (const void *)&crowd->job.results[crowd->job.grid->ranks[slot]]
+                                                   : (const void *)&world->movers.corridor[slot]);
         }
-        if (world->combat.actions.grip[slot] != GRIP_NONE) {
-            advance_in_grip(world, slot);
-            continue;
-        }
-        if (!world_body(world, slot)->is_stationary && world->movers.drive[slot] != DRIVE_DIRECT)
-            advance(world, slot, crowd->job.results[world->grid.ranks[slot]]);
-        turn(world, slot);
+        if (i - PREFETCH_AGENTS < count)
+            nav_prefetch_edges(world_mesh(world, others[i - PREFETCH_AGENTS]), polys[others[i - PREFETCH_AGENTS]]);
+        if (i >= 2 * PREFETCH_AGENTS)
+            step_one(world, others[i - 2 * PREFETCH_AGENTS]);
     }
 }
 
@@ -256,6 +334,7 @@ void crowd_step(World *world, Executor *executor)
 {
     Crowd *crowd = world->crowd;
     uint32_t slot_count = world->entities.table.rows;
+    crowd->job.grid = sort_avoiders(world);
     crowd->job.tick_s = world->tick_s;
     crowd->job.walls = world->movers.walls[0];
 

@@ -1,4 +1,5 @@
-/* One tick of motion for every entity: follow the route, avoid the others, and slide over the navmesh. */
+/* One tick of motion for every entity: follow the route, avoid the others, and slide over the navmesh. Only those at
+ * full detail avoid, or are avoided. */
 #pragma once
 
 #include "world/world.h"
@@ -21,5 +22,8 @@ void crowd_mark_unwary(Crowd *crowd, uint32_t slot);
 /* It leaves those who are steered directly where they are, unless they are in the grip of an action. */
 void crowd_step(World *world, Executor *executor);
 
-/* For those: moves one as near to a point as walls and shut doors allow. */
+/* One tick at a velocity, and a push besides. False if a wall or a shut door took some of the velocity away. */
+bool crowd_advance(World *world, uint32_t slot, Vec2 velocity, Vec2 push);
+
+/* For those who are steered: moves one as near to a point as walls and shut doors allow. */
 void crowd_slide(World *world, uint32_t slot, Vec2 target);

@@ -103,7 +103,9 @@ static float look_along_route(World *world, uint32_t slot)
 
 static void look_around(World *world, uint32_t slot)
 {
-    float good_within_m = clamp_f32(look_for_walls(world, slot) - WALL_SAFE_M, MIN_OUTLOOK_M, MAX_OUTLOOK_M);
+    float good_within_m = MAX_OUTLOOK_M;
+    if (world->entities.detail[slot] == DETAIL_FULL)
+        good_within_m = clamp_f32(look_for_walls(world, slot) - WALL_SAFE_M, MIN_OUTLOOK_M, MAX_OUTLOOK_M);
     if (world->movers.drive[slot] == DRIVE_ROUTE)
         good_within_m = min_f32(good_within_m, 0.5f * look_along_route(world, slot));
 
@@ -237,4 +239,18 @@ Vec2 follow_preferred_velocity(World *world, uint32_t slot)
     if (movers->drive[slot] == DRIVE_DRIFT)
         return movers->steered_velocity[slot];
     return movers->drive[slot] == DRIVE_ROUTE ? follow_route(world, slot, here) : (Vec2){0};
+}
+
+float follow_straight_m(const World *world, uint32_t slot)
+{
+    const Movers *movers = &world->movers;
+    const Body *body = world_body(world, slot);
+    float to_aim_m = vec2_distance(vec3_ground(world->entities.position[slot]), movers->outlook[slot].aim);
+    if (movers->link_ahead[slot] != 0)
+        return to_aim_m - body->radius_m - LINK_REACH_M;
+    if (!movers->sees_goal[slot])
+        return to_aim_m;
+    float braking_m = square(movers->speed_m_s[slot]) / body->acceleration_m_s2;
+    float reach_m = movers->has_via[slot] ? 2.0f * body->radius_m + VIA_REACH_M : movers->arrive_m[slot];
+    return to_aim_m - max_f32(braking_m, reach_m);
 }

@@ -29,6 +29,7 @@ static void take_ticket(World *world, const Command *command)
     movers->ticket[slot] = command->ticket;
     movers->speed_m_s[slot] = world_speed_m_s(world, slot, command->gait);
     movers->is_turning[slot] = false;
+    movers->leg_ticks[slot] = 0;
     world->poses.gait[slot] = (uint8_t)command->gait;
 }
 
@@ -80,6 +81,7 @@ void move_drift(World *world, const Command *command)
 void move_set_pace(World *world, const Command *command)
 {
     uint32_t slot = command->actor.slot;
+    world->movers.leg_ticks[slot] = 0;
     if (world->movers.status[slot] == MOVE_RUNNING && command->pace > 0.0f && command->pace <= 1.0f)
         world->movers.speed_m_s[slot] = command->pace * world_speed_m_s(world, slot, world->poses.gait[slot]);
 }
@@ -133,7 +135,7 @@ void move_take_route(World *world, uint32_t slot, const Corridor *corridor, Vec3
     movers->drive[slot] = DRIVE_ROUTE;
     movers->route_end[slot] = end;
     movers->wants_route[slot] = vec3_distance_sq(end, movers_aim(movers, slot).position) > 0.0f;
-    movers->outlook[slot].good_within_sq = 0.0f;
+    movers_look_afresh(&world->movers, slot);
     if (vec3_distance_sq(world->entities.position[slot], movers->measured_from[slot]) > square(FRESH_START_M))
         measure_afresh(world, slot);
 }
@@ -144,6 +146,7 @@ void move_end(World *world, uint32_t slot, MoveStatus reason)
     world->movers.drive[slot] = DRIVE_REST;
     world->movers.wants_route[slot] = false;
     world->movers.has_via[slot] = false;
+    world->movers.leg_ticks[slot] = 0;
 
     /* Brains have run for this tick already, so it is the next one that must wake them. */
     world->entities.stirred_until[slot] = world_tick(world) + 2;

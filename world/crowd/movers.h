@@ -47,6 +47,12 @@ typedef struct {
     Outlook *outlook;
     NavWall (*walls)[NAV_NEAR_WALLS];
 
+    /* What is left of a glider's leg; see glide.h. */
+    uint8_t *leg_ticks;
+    float *leg_rise_m; /* in each */
+    float *leg_yaw;
+    uint8_t *is_mid_leg; /* its last step was along one, so its velocity is what it was before */
+
     /* What the outlook saw on the route, as a portal plus 1, or 0: a link, or the way into a door. */
     EdgeId *link_ahead, *door_ahead;
     uint16_t *knocks_at; /* a door that it has come up to this tick, plus 1 */
@@ -63,6 +69,13 @@ typedef struct {
 } Movers;
 
 void movers_init(Movers *movers, uint32_t capacity);
+
+/* What it saw ahead no longer holds. */
+static inline void movers_look_afresh(Movers *movers, uint32_t slot)
+{
+    movers->outlook[slot].good_within_sq = 0.0f;
+    movers->leg_ticks[slot] = 0;
+}
 
 /* Where its next route should lead. */
 static inline NavPoint movers_aim(const Movers *movers, uint32_t slot)

@@ -56,6 +56,7 @@ typedef struct {
     PoolScope per;
     Quota quota;
     float cooldown_s;
+    bool is_on_screen_first;
 } PoolDef;
 
 typedef struct SquadRules {

@@ -164,21 +164,33 @@ static bool may_have(Ai *ai, const World *world, uint32_t slot, QueuedToken queu
     return true;
 }
 
-void tokens_serve(Ai *ai, const World *world)
+static void grant(Ai *ai, const World *world, bool is_on_screen_only)
 {
     Tokens *tokens = &ai->squad_state.tokens;
-    take_stock(ai, world);
-    tokens->stats.held = 0;
     for (uint32_t row = 0; row < tokens->queue.table.rows; row++) {
         uint32_t slot = tokens->queue.agent[row].slot;
         QueuedToken queued = tokens->scratch[row];
-        if (queued.claim->state == CLAIM_WAITING && may_have(ai, world, slot, queued)) {
+        if (queued.claim->state != CLAIM_WAITING)
+            continue;
+        bool goes_first =
+            world->entities.is_on_screen[slot] && tokens->rules->pools[queued.claim->pool].is_on_screen_first;
+        if ((goes_first || !is_on_screen_only) && may_have(ai, world, slot, queued)) {
             queued.claim->state = CLAIM_HELD;
             ai->brains.wake_tick[slot] = world_tick(world);
             tokens->stats.granted++;
         }
-        tokens->stats.held += queued.claim->state == CLAIM_HELD;
     }
+}
+
+void tokens_serve(Ai *ai, const World *world)
+{
+    Tokens *tokens = &ai->squad_state.tokens;
+    take_stock(ai, world);
+    grant(ai, world, true);
+    grant(ai, world, false);
+    tokens->stats.held = 0;
+    for (uint32_t row = 0; row < tokens->queue.table.rows; row++)
+        tokens->stats.held += tokens->scratch[row].claim->state == CLAIM_HELD;
     tokens->stats.waiting = tokens->queue.table.rows - tokens->stats.held;
     for (uint32_t row = 0; row < tokens->queue.table.rows; row++)
         *tokens->scratch[row].tally = (PoolTally){0};

@@ -195,6 +195,8 @@
  * @property {number | null} wakes_at
  * @property {Character | null} character
  * @property {Linked | null} link
+ * @property {string} detail
+ * @property {boolean} on_screen
  * @property {Perception | null} perception
  * @property {Record<string, Record<string, Value>>} blackboard
  * @property {{index: number, remarks: Remarks}[]} running
@@ -226,6 +228,7 @@
  * @property {number} [late_ticks]
  * @property {{p50: number, p99: number}} [tick_ms]
  * @property {Record<string, number>} phase_ms
+ * @property {{full: number, reduced: number, far: number, load: string}} detail
  * @property {{waiting: number}} paths
  * @property {{routes_waiting: number}} influence
  * @property {{waiting: number}} tokens

@@ -1,6 +1,6 @@
 // The agents: dots from afar, and from near bodies with a facing, meters and names.
 
-import { agentById, CROUCHING, crowd, DEAD, nameOf, PLAYER } from '../model/crowd.js';
+import { agentById, CROUCHING, crowd, DEAD, FAR, nameOf, PLAYER, REDUCED } from '../model/crowd.js';
 import { isPlaying, playerName, state } from '../model/store.js';
 import { COLOURS, METER_COLOURS, stateColour } from '../ui/colours.js';
 import { camera } from './camera.js';
@@ -19,19 +19,23 @@ const BYSTANDER_ALPHA = 0.4;
 const RESTLESS_S = 1;
 const PLATE = '#0b0e14d9';
 
-/** How often an agent thinks, for the overlay of that name. */
-export const PACES = [
+/** For the overlay of that name. A brain that never rests is marked too, as it undoes what the levels save. */
+export const DETAILS = [
     { name: 'thinks every tick', colour: COLOURS.bad },
-    { name: 'thinks at its rate', colour: COLOURS.warning },
-    { name: 'asleep until woken', colour: '#5b86c9' },
+    { name: 'full', colour: COLOURS.warning },
+    { name: 'reduced', colour: COLOURS.good },
+    { name: 'far', colour: '#5b86c9' },
 ];
 
 /** @param {Agent} agent */
-export function paceOf({ wakesIn, calmAt }) {
-    if (wakesIn < 0) {
-        return PACES[2];
+export function detailOf({ flags, wakesIn, calmAt }) {
+    if (wakesIn >= 0 && crowd.tick - calmAt > RESTLESS_S * state.level.tick_rate) {
+        return DETAILS[0];
     }
-    return crowd.tick - calmAt > RESTLESS_S * state.level.tick_rate ? PACES[0] : PACES[1];
+    if (flags & FAR) {
+        return DETAILS[3];
+    }
+    return flags & REDUCED ? DETAILS[2] : DETAILS[1];
 }
 
 /** @param {Agent} agent */
@@ -64,11 +68,11 @@ function whoMatters() {
  * @param {Agent[]} agents
  */
 function byColour(agents) {
-    const isByPace = state.overlays.has('detail');
+    const isByDetail = state.overlays.has('detail');
     /** @type {Map<string, Agent[]>} */
     const groups = new Map();
     for (const agent of agents) {
-        const colour = isByPace ? paceOf(agent).colour : stateColour(agent.state);
+        const colour = isByDetail ? detailOf(agent).colour : stateColour(agent.state);
         const group = groups.get(colour) ?? [];
         group.push(agent);
         groups.set(colour, group);

@@ -8,7 +8,7 @@ import { stateColour } from '../ui/colours.js';
 import { byId, fieldById, h, onClick, render } from '../ui/dom.js';
 import { pointText, rounded, whole } from '../ui/format.js';
 import { swatch } from '../ui/widgets.js';
-import { paceOf, PACES } from './agents.js';
+import { detailOf, DETAILS } from './agents.js';
 import { camera, fitLevel, zoom } from './camera.js';
 import { strongest } from './influence.js';
 import { pointedPlace } from './pointer.js';
@@ -37,10 +37,10 @@ function stateEntries(npcs) {
 }
 
 /** @param {Agent[]} npcs */
-function paceEntries(npcs) {
-    return PACES.map((pace) => {
-        const count = npcs.filter((agent) => paceOf(agent) === pace).length;
-        return h('span.entry', {}, swatch(pace.colour), pace.name, h('span.quiet', {}, whole(count)));
+function detailEntries(npcs) {
+    return DETAILS.map((detail) => {
+        const count = npcs.filter((agent) => detailOf(agent) === detail).length;
+        return h('span.entry', {}, swatch(detail.colour), detail.name, h('span.quiet', {}, whole(count)));
     });
 }
 
@@ -52,7 +52,7 @@ function showLegend() {
     byId('legend').hidden = isPlaying() || (npcs.length === 0 && !heat);
     render(
         byId('legend'),
-        state.overlays.has('detail') ? paceEntries(npcs) : stateEntries(npcs),
+        state.overlays.has('detail') ? detailEntries(npcs) : stateEntries(npcs),
         thinning && h('span.remark', { id: 'thinning' }, thinning),
         heat && h('span.remark', { id: 'heat' }, heat),
     );

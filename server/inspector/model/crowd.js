@@ -8,6 +8,8 @@ export const PLAYER = 1;
 export const DEAD = 2;
 export const CROUCHING = 4;
 export const SEES_TARGET = 8;
+export const REDUCED = 16;
+export const FAR = 32;
 
 /** How long a happening is shown, in the world's time. */
 export const HAPPENING_S = 3;

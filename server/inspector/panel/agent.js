@@ -61,6 +61,7 @@ function summary(agent) {
             ['State', h('div.chips', { id: 'agent-state' }, stateLabel(agent.state), chips)],
             ['At', pointText(agent.position)],
             ['Move', moveText(agent)],
+            ['Detail', !isPlayer(agent) && `${agent.detail}${agent.on_screen ? ', on screen' : ''}`],
             ['Thinks', state.brain.length > 0 && thinkingText(agent)],
         ]),
         agent.health !== null && gauge('health', percent / 100, whole(agent.health), COLOURS.good),

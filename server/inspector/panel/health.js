@@ -48,10 +48,14 @@ function bandwidth({ now, before, seconds }) {
 /** @param {Interval} interval */
 const players = ({ now }) => ({ players: now.players });
 
+/** @param {Interval} interval */
+const details = ({ now: { detail } }) => ({ full: detail.full, reduced: detail.reduced, far: detail.far });
+
 const CHARTS = [
     { id: 'phase-chart', title: 'Tick by phase', unit: 'ms', least: 0.01, isStacked: true, read: phases },
     { id: 'queue-chart', title: 'Queues', unit: 'waiting', least: 5, read: queues },
     { id: 'deferred-chart', title: 'Put off for a budget', unit: 'a second', least: 5, read: deferred },
+    { id: 'detail-chart', title: 'NPCs by detail', unit: '', least: 5, isStacked: true, read: details },
     { id: 'player-chart', title: 'Players', unit: '', least: 5, read: players },
     { id: 'bandwidth-chart', title: 'Bandwidth', unit: 'kbit/s', least: 10, read: bandwidth },
 ];
@@ -85,7 +89,7 @@ function tile(figure, title, isBad) {
 }
 
 /** @param {Status} status */
-function tiles({ tick_ms: tickMs, tick_rate: rate, npcs, late_ticks: late, link }) {
+function tiles({ tick_ms: tickMs, tick_rate: rate, npcs, late_ticks: late, link, detail }) {
     const budgetMs = 1000 / rate;
     return h(
         'div.tiles',
@@ -94,6 +98,7 @@ function tiles({ tick_ms: tickMs, tick_rate: rate, npcs, late_ticks: late, link 
         tickMs && tile(rounded(tickMs.p99), `ms of ${whole(budgetMs)}, p99`, tickMs.p99 > budgetMs),
         late !== undefined && tile(whole(late), 'late ticks'),
         tile(whole(npcs), 'NPCs'),
+        detail.load !== 'normal' && tile('Overloaded', detail.load.replaceAll('_', ' '), true),
         link && tile(link.has_game ? 'Yes' : 'No', "game's server"),
         link && tile(whole(link.controllers), 'controllers'),
     );
