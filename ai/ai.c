@@ -70,7 +70,15 @@ Ai *ai_create(const AiDef *def, const WorldDef *world)
     ai->news = news_create(def);
     ai->detail_scratch = detail_scratch_create(world);
     ai->scripting = scripting_create(ai, world);
+    ai->traces = memory_alloc(world->capacity, 1);
+    ai_restore(ai);
     return ai;
+}
+
+void ai_restore(Ai *ai)
+{
+    ai->grid_stale_at = 0;
+    memset(ai->traces, TRACES_ALL, ai->brains.table.capacity);
 }
 
 void ai_drop_journals(Ai *ai)
@@ -99,6 +107,7 @@ void ai_destroy(Ai *ai)
     squads_release(&ai->squad_state);
     table_release(&ai->world.table);
     free(ai->outboxes);
+    free(ai->traces);
     free(ai);
 }
 
@@ -138,6 +147,7 @@ void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad)
     brains->squad[id.slot] = squad;
     brains->home[id.slot] = world->entities.position[id.slot];
     brain_init_memory(def, &ai->def.schema, ai_memory(ai, id.slot));
+    ai->traces[id.slot] = TRACES_ALL;
     senses_attach(ai, world, id.slot);
     squads_join(ai, world, id);
     scripting_attach(ai->scripting, id.slot);
@@ -164,6 +174,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
     return (Mind){
         .memory = ai_memory(ai, slot),
         .boards = {ai_memory(ai, slot), ai_squad_board(ai, brains->squad[slot]), ai->world.board},
+        .traces = &ai->traces[slot],
         .world = world,
         .content = &ai->def,
         .def = def,
@@ -196,6 +207,7 @@ static void remember(Brains *brains, const Mind *mind)
     brains->wants_plan[slot] = mind->wants_plan;
     brains->last_move_end[slot] = (uint8_t)mind->last_move_end;
     brains->last_ticket[slot] = mind->last_ticket;
+    *mind->traces |= TRACES_OF_KEYS;
 }
 
 void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)

@@ -81,6 +81,7 @@ typedef struct Ai {
     struct Scripting *scripting; /* NULL if there are no scripts */
 
     /* Not state: these are empty between ticks, or change no result. */
+    uint8_t *traces; /* by slot; see traces.h */
     Outbox *outboxes;
     uint32_t outbox_count;
     Tick grid_stale_at; /* the tick from which the world's grid is an earlier tick's */
@@ -98,6 +99,9 @@ typedef struct Ai {
 Ai *ai_create(const AiDef *def, const WorldDef *world);
 void ai_destroy(Ai *ai);
 void ai_list_tables(Ai *ai, TableSet *tables);
+
+/* After its tables have been loaded. */
+void ai_restore(Ai *ai);
 
 /* Every entity that is spawned must be attached. An NPC first thinks at its next regular turn. */
 void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad);

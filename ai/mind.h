@@ -3,6 +3,7 @@
 
 #include "ai/outbox.h"
 #include "ai/program.h"
+#include "ai/traces.h"
 #include "world/core/random.h"
 #include "world/world.h"
 
@@ -12,6 +13,7 @@ typedef uint16_t StateId;
 typedef struct Mind {
     uint8_t *memory;                    /* the agent's own; each key and each task has a part of it */
     const uint8_t *boards[SCOPE_COUNT]; /* the first is `memory` */
+    uint8_t *traces;                    /* its own; see traces.h */
     const World *world;
     const AiDef *content;
     const BrainDef *def;
@@ -68,6 +70,7 @@ static inline void mind_poll(Mind *mind)
 /* Some keys have changed in this turn. Tasks that had already looked at them get another. */
 static inline void mind_note_change(Mind *mind, uint64_t watch_bits)
 {
+    *mind->traces = TRACES_ALL;
     if (mind->watched & watch_bits)
         mind_wake_at(mind, mind->now + 1);
 }

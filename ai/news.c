@@ -115,25 +115,47 @@ void news_deliver(Ai *ai, const World *world)
     news->has_events = false;
 }
 
-/* Returns the watch bits of the keys that it cleared. */
-static uint64_t clear_departed(const World *world, uint8_t *board, const Key *const *keys, uint32_t count)
+typedef struct {
+    uint64_t changes; /* the watch bits of the keys that were cleared */
+    bool has_names_left;
+} Clearing;
+
+static void clear_departed(const World *world, uint8_t *board, const Key *const *keys, uint32_t count,
+                           Clearing *clearing)
 {
-    uint64_t changes = 0;
     for (uint32_t i = 0; i < count; i++) {
         Entry *entry = board_entry(board, keys[i]);
         Value value = entry_value(entry);
-        if (value.type != VALUE_ENTITY || entity_id_is_nobody(value.entity) ||
-            entities_is_alive(&world->entities, value.entity))
+        if (value.type != VALUE_ENTITY || entity_id_is_nobody(value.entity))
             continue;
-        entry_store(entry, keys[i], value_entity(NOBODY));
-        changes |= keys[i]->watch_bit;
+        if (entities_is_alive(&world->entities, value.entity)) {
+            clearing->has_names_left = true;
+        } else {
+            entry_store(entry, keys[i], value_entity(NOBODY));
+            clearing->changes |= keys[i]->watch_bit;
+        }
     }
-    return changes;
 }
 
-static uint64_t clear_declared(const Ai *ai, const World *world, Scope scope, uint8_t *board)
+static Clearing clear_declared(const Ai *ai, const World *world, Scope scope, uint8_t *board)
 {
-    return clear_departed(world, board, ai->news->entity_keys[scope].items, ai->news->entity_keys[scope].count);
+    Clearing clearing = {0};
+    clear_departed(world, board, ai->news->entity_keys[scope].items, ai->news->entity_keys[scope].count, &clearing);
+    return clearing;
+}
+
+static void clear_own_keys(Ai *ai, const World *world, uint32_t slot)
+{
+    uint8_t *memory = ai_memory(ai, slot);
+    const Program *program = program_of(ai, world, slot);
+    Clearing clearing = clear_declared(ai, world, SCOPE_AGENT, memory);
+    if (program)
+        clear_departed(world, memory, program->entity_keys, program->entity_key_count, &clearing);
+    news_wake_watcher(ai, world, slot, clearing.changes);
+    if (clearing.changes != 0)
+        ai->traces[slot] |= TRACE_UNPUBLISHED;
+    if (!clearing.has_names_left)
+        ai->traces[slot] &= (uint8_t)~TRACE_NAMES;
 }
 
 typedef struct {
@@ -145,13 +167,10 @@ static void sweep_agents(void *context, Chunk slots)
 {
     const Sweep *sweep = context;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        senses_drop_departed(sweep->ai, sweep->world, slot);
-        uint8_t *memory = ai_memory(sweep->ai, slot);
-        const Program *program = program_of(sweep->ai, sweep->world, slot);
-        uint64_t changes = clear_declared(sweep->ai, sweep->world, SCOPE_AGENT, memory);
-        if (program)
-            changes |= clear_departed(sweep->world, memory, program->entity_keys, program->entity_key_count);
-        news_wake_watcher(sweep->ai, sweep->world, slot, changes);
+        if (sweep->ai->traces[slot] & TRACE_AWARE)
+            senses_drop_departed(sweep->ai, sweep->world, slot);
+        if (sweep->ai->traces[slot] & TRACE_NAMES)
+            clear_own_keys(sweep->ai, sweep->world, slot);
     }
 }
 
@@ -162,8 +181,8 @@ void news_forget_departed(Ai *ai, const World *world, Executor *executor)
     *ai->world.departures_seen = *world->globals.departures;
 
     parallel_for(executor, ai->brains.table.rows, AGENTS_PER_SWEEP, sweep_agents, &(Sweep){ai, world});
-    post_changes(ai, SCOPE_WORLD, 0, clear_declared(ai, world, SCOPE_WORLD, ai->world.board));
+    post_changes(ai, SCOPE_WORLD, 0, clear_declared(ai, world, SCOPE_WORLD, ai->world.board).changes);
     for (uint32_t squad = 0; squad < ai->def.squads.count; squad++)
-        post_changes(ai, SCOPE_SQUAD, squad, clear_declared(ai, world, SCOPE_SQUAD, ai_squad_board(ai, squad)));
+        post_changes(ai, SCOPE_SQUAD, squad, clear_declared(ai, world, SCOPE_SQUAD, ai_squad_board(ai, squad)).changes);
     news_deliver(ai, world);
 }

@@ -7,7 +7,8 @@ Rehearsal *rehearsal_create(const AiDef *content, const Program *program, uint32
     Rehearsal *rehearsal = memory_alloc(1, sizeof *rehearsal);
     rehearsal->world.def = (WorldDef){.tick_rate = tick_rate, .seed = seed};
     rehearsal->def = (BrainDef){program, .think_rate_hz = (float)tick_rate};
-    rehearsal->mind = (Mind){.world = &rehearsal->world,
+    rehearsal->mind = (Mind){.traces = &rehearsal->traces,
+                             .world = &rehearsal->world,
                              .content = content,
                              .def = &rehearsal->def,
                              .self = {0, 1},

@@ -22,6 +22,7 @@ typedef struct {
     uint8_t *shared[SCOPE_COUNT];
     PlanDesk desk; /* it has no budget, so a plan always comes for the next step */
     PlanStats plan_stats;
+    uint8_t traces;
     Mind mind; /* the caller may set its onlooker and its journal, and read what the last step asked for */
 } Rehearsal;
 

@@ -47,46 +47,62 @@ static uint32_t row_of(const Grid *grid, float z)
 typedef struct {
     Grid *grid;
     const Vec3 *positions;
-    const uint8_t *present;
 } Sorting;
 
-static void find_cells(void *context, Chunk slots)
+/* Into the scratch, and returns how many they are. */
+static uint32_t list_present(Grid *grid, const uint8_t *present, uint32_t slot_count)
+{
+    uint32_t *restrict listed = grid->scratch;
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < slot_count; first += sizeof(uint64_t)) {
+        uint32_t end = min_u32(first + sizeof(uint64_t), slot_count);
+        uint64_t any = 1;
+        if (end - first == sizeof any)
+            memcpy(&any, &present[first], sizeof any);
+        for (uint32_t slot = first; any != 0 && slot < end; slot++) {
+            listed[count] = slot;
+            count += present[slot] != 0;
+        }
+    }
+    return count;
+}
+
+static void find_cells(void *context, Chunk listed)
 {
     const Sorting *job = context;
     const Grid grid = *job->grid;
-    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        Vec3 position = job->positions[slot];
-        grid.cells[slot] = row_of(&grid, position.z) * grid.width + column_of(&grid, position.x);
+    for (uint32_t i = listed.begin; i < listed.end; i++) {
+        Vec3 position = job->positions[grid.scratch[i]];
+        grid.cells[grid.scratch[i]] = row_of(&grid, position.z) * grid.width + column_of(&grid, position.x);
     }
 }
 
 /* Each has its own rank, so the chunks write apart. */
-static void find_ranks(void *context, Chunk slots)
+static void find_ranks(void *context, Chunk listed)
 {
     const Sorting *job = context;
     const Grid grid = *job->grid;
-    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (job->present[slot]) {
-            grid.ranks[slot] += grid.first_rank[grid.cells[slot]];
-            grid.slots[grid.ranks[slot]] = slot;
-        }
+    for (uint32_t i = listed.begin; i < listed.end; i++) {
+        uint32_t slot = grid.scratch[i];
+        grid.ranks[slot] += grid.first_rank[grid.cells[slot]];
+        grid.slots[grid.ranks[slot]] = slot;
     }
 }
 
 void grid_build(Grid *grid, const Vec3 *positions, const uint8_t *present, uint32_t slot_count, Executor *executor)
 {
-    Sorting job = {grid, positions, present};
+    Sorting job = {grid, positions};
     uint32_t cell_count = grid->width * grid->height;
     uint32_t *first_rank = grid->first_rank, *ranks = grid->ranks;
-    const uint32_t *cells = grid->cells;
+    const uint32_t *cells = grid->cells, *listed = grid->scratch;
+    uint32_t count = list_present(grid, present, slot_count);
+    grid->count = count;
     memset(first_rank, 0, (cell_count + 1) * sizeof(uint32_t));
-    parallel_for(executor, slot_count, SLOTS_PER_CHUNK, find_cells, &job);
+    parallel_for(executor, count, SLOTS_PER_CHUNK, find_cells, &job);
 
     /* Count each cell, and note each entity's place within its own. */
-    for (uint32_t slot = 0; slot < slot_count; slot++) {
-        ranks[slot] = first_rank[cells[slot]];
-        first_rank[cells[slot]] += present[slot] != 0;
-    }
+    for (uint32_t i = 0; i < count; i++)
+        ranks[listed[i]] = first_rank[cells[listed[i]]]++;
 
     uint32_t total = 0;
     for (uint32_t cell = 0; cell <= cell_count; cell++) {
@@ -94,8 +110,7 @@ void grid_build(Grid *grid, const Vec3 *positions, const uint8_t *present, uint3
         first_rank[cell] = total;
         total += in_cell;
     }
-    grid->count = total;
-    parallel_for(executor, slot_count, SLOTS_PER_CHUNK, find_ranks, &job);
+    parallel_for(executor, count, SLOTS_PER_CHUNK, find_ranks, &job);
 }
 
 void grid_build_part(Grid *grid, const Grid *whole, const uint8_t *present)

@@ -240,6 +240,8 @@ void entities_store(lua_State *lua, EntityId id, const Key *key, Value value)
     /* Keys are cleared of those who have gone only when someone goes. */
     if (value.type == VALUE_ENTITY && !entities_is_alive(&call->world->entities, value.entity))
         value = value_entity(NOBODY);
+    if (key->scope == SCOPE_AGENT)
+        call->scripting->ai->traces[id.slot] |= TRACES_OF_KEYS;
     if (!call->mind || key->scope == SCOPE_AGENT)
         call_note_write(lua, entry, key, id.slot);
     Problem problem;

@@ -51,6 +51,7 @@ Contact *perception_admit(Mind *mind, EntityId id, float threat)
 {
     Perception *perception = mind->perception;
     Contact *place = perception_find(perception, id);
+    *mind->traces |= TRACE_AWARE;
     if (place)
         return place;
 
@@ -119,6 +120,7 @@ static void advance_gauges(Gauges *gauges, const SensesDef *def, float visibilit
 static void set_stimulus(Mind *mind, Vec3 place, bool is_hearsay)
 {
     Perception *perception = mind->perception;
+    *mind->traces |= TRACE_AWARE;
     perception->stimulus = place;
     perception->stimulus_at = mind->now;
     perception->has_stimulus = true;
@@ -175,6 +177,16 @@ void perception_forget(Perception *perception, Forgetting what)
         perception->has_stimulus = false;
     if (what == FORGET_ALL)
         perception->unease = (Gauges){0};
+}
+
+bool perception_is_blank(const Perception *perception)
+{
+    bool is_blank = !perception->has_stimulus && perception->leashed_until == 0 && perception->unease.levels == 0;
+    for (uint32_t i = 0; i < MAX_METERS; i++)
+        is_blank &= perception->unease.meters[i] == 0.0f;
+    for (uint32_t i = 0; i < MAX_CONTACTS; i++)
+        is_blank &= is_free(&perception->contacts[i]);
+    return is_blank;
 }
 
 /* Where someone was is no reason to go and look, once they are dead or gone. */

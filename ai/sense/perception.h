@@ -66,5 +66,8 @@ void perception_pass_time(Mind *mind, float elapsed_s);
 typedef enum { FORGET_STIMULUS, FORGET_TARGET, FORGET_ALL } Forgetting;
 void perception_forget(Perception *perception, Forgetting what);
 
+/* It holds nothing that the passing of time would change. */
+bool perception_is_blank(const Perception *perception);
+
 /* After any of the above: drops the dead, minds the leash, picks the target and writes the keys. */
 void perception_settle(Mind *mind);

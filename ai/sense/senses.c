@@ -6,7 +6,9 @@
 #define SOUGHT_CELL_M 12.0f
 
 /* Passing over an entity that a noise might reach costs about this much less than a ray. */
-enum { LOOKS_PER_CHUNK = 64, VISITS_PER_RAY = 16 };
+enum { VISITS_PER_RAY = 16 };
+
+enum { LOOKS_PER_CHUNK = 64, SLOTS_PER_CHUNK = 8192 };
 
 static const Column COLUMNS[] = {COLUMN(Perceptions, next_look, SCALAR_U64),
                                  COLUMN(Perceptions, perception, SCALAR_U8)};
@@ -73,8 +75,14 @@ Mind senses_begin(const Ai *ai, const World *world, uint32_t slot)
 
 void senses_finish(Ai *ai, const Mind *mind)
 {
+    *mind->traces |= TRACE_AWARE;
     if (mind->wake_tick != TICK_NEVER)
         ai->brains.wake_tick[mind->self.slot] = mind->now;
+}
+
+static uint32_t rays_needed(const Ai *ai, uint32_t slot)
+{
+    return ai->traces[slot] & TRACE_AWARE ? sight_rays_needed(&ai->perceptions.perception[slot]) : RAYS_FOR_DISCOVERY;
 }
 
 /* Returns how many look in this tick. */
@@ -97,7 +105,7 @@ static uint32_t hand_out_looks(Ai *ai, const World *world)
             perceptions->next_look[slot] = TICK_NEVER;
             continue;
         }
-        uint32_t needed = is_spent ? UINT32_MAX : sight_rays_needed(&perceptions->perception[slot]);
+        uint32_t needed = is_spent ? UINT32_MAX : rays_needed(ai, slot);
         if (needed <= budget) {
             budget -= needed;
             ai->sense_scratch->slots[count++] = slot;
@@ -111,22 +119,51 @@ static uint32_t hand_out_looks(Ai *ai, const World *world)
     return count;
 }
 
-static void gather_sought(Ai *ai, const World *world, Executor *executor)
-{
-    const Entities *entities = &world->entities;
-    SenseScratch *scratch = ai->sense_scratch;
-    uint64_t sought_factions = *world->globals.turncoats > 0 ? UINT64_MAX : scratch->sought_factions;
-    for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
-        bool is_enemy = world_allegiance(world, slot)->member_of & sought_factions;
-        scratch->is_sought[slot] = entities->is_on_site[slot] && (is_enemy || entities->is_dead[slot]);
-    }
-    grid_build(&scratch->sought, entities->position, scratch->is_sought, entities->table.rows, executor);
-}
-
 typedef struct {
     Ai *ai;
     const World *world;
 } Looking;
+
+static void mark_sought(void *context, Chunk slots)
+{
+    const World *world = ((Looking *)context)->world;
+    const SenseScratch *scratch = ((Looking *)context)->ai->sense_scratch;
+    const uint8_t *is_on_site = world->entities.is_on_site, *is_dead = world->entities.is_dead;
+    uint8_t *restrict is_sought = scratch->is_sought;
+    uint64_t sought_factions = *world->globals.turncoats > 0 ? UINT64_MAX : scratch->sought_factions;
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        bool is_enemy = world_allegiance(world, slot)->member_of & sought_factions;
+        is_sought[slot] = is_on_site[slot] & (is_enemy | is_dead[slot]);
+    }
+}
+
+static void gather_sought(Ai *ai, const World *world, Executor *executor)
+{
+    const Entities *entities = &world->entities;
+    SenseScratch *scratch = ai->sense_scratch;
+    parallel_for(executor, entities->table.rows, SLOTS_PER_CHUNK, mark_sought, &(Looking){ai, world});
+    grid_build(&scratch->sought, entities->position, scratch->is_sought, entities->table.rows, executor);
+}
+
+/* Returns the rays that it cast. */
+static uint32_t look(Ai *ai, const World *world, uint32_t slot, const SensesDef *def)
+{
+    const SenseScratch *scratch = ai->sense_scratch;
+    Perception *perception = &ai->perceptions.perception[slot];
+    if (!(ai->traces[slot] & TRACE_AWARE) &&
+        !sight_has_anyone_near(world, slot, def, &scratch->sought, scratch->loudest_footstep_m)) {
+        perception->looked_at = world_tick(world);
+        perception->looks++;
+        return 0;
+    }
+
+    Mind mind = senses_begin(ai, world, slot);
+    uint32_t rays = sight_look(&mind, &scratch->sought, scratch->loudest_footstep_m);
+    senses_finish(ai, &mind);
+    if (perception_is_blank(perception))
+        ai->traces[slot] &= (uint8_t)~TRACE_AWARE;
+    return rays;
+}
 
 static void look_chunk(void *context, Chunk picks)
 {
@@ -134,11 +171,14 @@ static void look_chunk(void *context, Chunk picks)
     const World *world = ((Looking *)context)->world;
     const SenseScratch *scratch = ai->sense_scratch;
     for (uint32_t i = picks.begin; i < picks.end; i++) {
+        __builtin_prefetch(&ai->perceptions.perception[scratch->slots[i]].looked_at);
+        __builtin_prefetch(&ai->perceptions.perception[scratch->slots[i]].looks);
+    }
+    for (uint32_t i = picks.begin; i < picks.end; i++) {
         uint32_t slot = scratch->slots[i];
-        Mind mind = senses_begin(ai, world, slot);
-        scratch->rays[i] = (uint8_t)sight_look(&mind, &scratch->sought, scratch->loudest_footstep_m);
-        ai->perceptions.next_look[slot] = detailed_turn(world, slot, mind.def->senses->rate_hz, mind.now + 1);
-        senses_finish(ai, &mind);
+        const SensesDef *def = ai->def.brains[world->entities.archetype[slot]].senses;
+        scratch->rays[i] = (uint8_t)look(ai, world, slot, def);
+        ai->perceptions.next_look[slot] = detailed_turn(world, slot, def->rate_hz, world_tick(world) + 1);
     }
 }
 

@@ -211,11 +211,31 @@ static void consider(const Mind *mind, uint32_t slot, Survey *survey)
     }
 }
 
+static float survey_radius_m(const SensesDef *def, float loudest_footstep_m)
+{
+    return max_f32(max_f32(def->sight.range_m, def->sight.near_m), loudest_footstep_m * def->hearing.acuity);
+}
+
+bool sight_has_anyone_near(const World *world, uint32_t slot, const SensesDef *def, const Grid *sought,
+                           float loudest_footstep_m)
+{
+    Vec3 here = world->entities.position[slot];
+    float radius_m = survey_radius_m(def, loudest_footstep_m);
+    GridWindow window = grid_window(sought, vec3_ground(here), radius_m);
+    for (uint32_t row = window.min_row; row <= window.max_row; row++) {
+        RankRun run = grid_row_run(sought, &window, row);
+        for (uint32_t rank = run.begin; rank < run.end; rank++) {
+            if (vec3_distance_sq(world->entities.position[sought->slots[rank]], here) <= square(radius_m))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void take_survey(const Mind *mind, const Grid *sought, float loudest_footstep_m, Survey *survey)
 {
-    const SensesDef *def = mind->def->senses;
     Vec3 here = mind_position(mind);
-    float radius_m = max_f32(max_f32(def->sight.range_m, def->sight.near_m), loudest_footstep_m * def->hearing.acuity);
+    float radius_m = survey_radius_m(mind->def->senses, loudest_footstep_m);
     GridWindow window = grid_window(sought, vec3_ground(here), radius_m);
     for (uint32_t row = window.min_row; row <= window.max_row; row++) {
         RankRun run = grid_row_run(sought, &window, row);

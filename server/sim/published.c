@@ -3,13 +3,15 @@
 #include "server/sim/details.h"
 #include "server/sim/notices.h"
 
+#include <string.h>
+
 #define INTEREST_CELL_M 16.0f
 
 enum {
-    ENTITIES_PER_CHUNK = 2048,
     FACING_TOLERANCE_STEPS = 4,
     LEG_TOLERANCE_CM_S = 3,
     LEG_TICKS_PER_LOOK = 8,
+    PREFETCH_ENTITIES = 6,
     MAX_KEY_AGE_TICKS = 1 << 20, /* keeps a key's age within a few bytes on the wire */
 };
 
@@ -27,11 +29,7 @@ static void take_names(Published *published, const Content *content)
     dictionary_update(&names[NPCD_LINE_NAMES], content->lines.items, content->lines.count);
     dictionary_update(&names[NPCD_REFUSAL_NAMES], REFUSAL_NAMES, REFUSAL_COUNT);
     replicated_keys_list(&published->replicated, content, &names[NPCD_KEY_NAMES]);
-
-    free(published->archetype_has_details);
-    published->archetype_has_details = memory_alloc(content->bodies.count, sizeof(bool));
-    for (uint32_t archetype = 0; archetype < content->bodies.count; archetype++)
-        published->archetype_has_details[archetype] = details_suit_archetype(published, content, (uint16_t)archetype);
+    published->has_keys_for_all = details_has_keys_for_all(&published->replicated);
 }
 
 /* All that a reload replaces. */
@@ -58,7 +56,8 @@ void published_init(Published *published, const Content *content, const World *w
         .state = memory_alloc(capacity, sizeof *published->state),
         .entities = memory_alloc(capacity, sizeof *published->entities),
         .keys = memory_alloc(capacity, sizeof *published->keys),
-        .has_details = memory_alloc(capacity, sizeof *published->has_details),
+        .details_due = memory_alloc(capacity, sizeof *published->details_due),
+        .wielded = memory_alloc(capacity, sizeof *published->wielded),
         .group_changed = memory_alloc(capacity, sizeof *published->group_changed),
         .changed = memory_alloc(capacity, sizeof *published->changed),
         .players = memory_alloc(content->settings.max_players, sizeof *published->players),
@@ -76,10 +75,12 @@ void published_reload(Published *published, const Content *content, const World 
     published->state = memory_extend(published->state, had, capacity, sizeof *published->state);
     published->entities = memory_extend(published->entities, had, capacity, sizeof *published->entities);
     published->keys = memory_extend(published->keys, had, capacity, sizeof *published->keys);
-    published->has_details = memory_extend(published->has_details, had, capacity, sizeof *published->has_details);
+    published->details_due = memory_extend(published->details_due, had, capacity, sizeof *published->details_due);
+    published->wielded = memory_extend(published->wielded, had, capacity, sizeof *published->wielded);
     published->group_changed = memory_extend(published->group_changed, had, capacity, sizeof *published->group_changed);
     published->changed = memory_extend(published->changed, had, capacity, sizeof *published->changed);
 
+    memset(published->details_due, DETAILS_ALL, capacity);
     grid_release(&published->grid);
     take_definitions(published, content, world);
 }
@@ -91,13 +92,13 @@ void published_release(Published *published)
     free(published->state);
     free(published->entities);
     free(published->keys);
-    free(published->has_details);
+    free(published->details_due);
+    free(published->wielded);
     free(published->group_changed);
     free(published->changed);
     free(published->players);
     free(published->events.items);
     free(published->events.words);
-    free(published->archetype_has_details);
     grid_release(&published->grid);
     fixtures_release(published->fixtures);
     replicated_keys_release(&published->replicated);
@@ -159,7 +160,6 @@ static void publish_motion(Published *published, const World *world, uint32_t sl
         };
         published_mark_changed(published, slot, NPCD_GROUP_MOTION);
     }
-    published->position[slot] = position;
 }
 
 /* While walking, small turns are not worth sending. At rest the facing is exact. */
@@ -188,7 +188,10 @@ static void publish_identity(Published *published, const Entities *entities, uin
         .generation = entities->generation[slot],
         .archetype = published->names[NPCD_ARCHETYPE_NAMES].numbers[entities->archetype[slot]],
     };
-    if (published->has_details[slot])
+    published->details_due[slot] = DETAILS_ALL;
+
+    /* The memory for keys that an entity never has is never written, and so is never resident. */
+    if (published->keys[slot].count > 0)
         published->keys[slot].count = 0;
     published_mark_changed(published, slot, NPCD_GROUP_IDENTITY);
 }
@@ -218,28 +221,41 @@ static void publish_entity(const Publishing *job, uint32_t slot)
     publish_value(published, slot, NPCD_GROUP_GAIT, &entity->gait, world->poses.gait[slot]);
 }
 
+/* Without branches, since no processor could predict them. */
 static bool goes_on_as_published(const Publishing *job, uint32_t slot)
 {
     const Movers *movers = &job->world->movers;
-    return movers->is_mid_leg[slot] && movers->leg_ticks[slot] % LEG_TICKS_PER_LOOK != 0 &&
-           movers->leg_rise_m[slot] == 0.0f && job->published->kind[slot] != ENTITY_NONE &&
-           job->published->state[slot] == job->ai->brains.state[slot];
+    return movers->is_mid_leg[slot] & (movers->leg_ticks[slot] % LEG_TICKS_PER_LOOK != 0) &
+           (movers->leg_rise_m[slot] == 0.0f) & (job->published->kind[slot] != ENTITY_NONE) &
+           (job->published->state[slot] == job->ai->brains.state[slot]);
 }
 
 static void publish_chunk(void *context, Chunk slots)
 {
     const Publishing *job = context;
     Published *published = job->published;
+    const Entities *entities = &job->world->entities;
+    uint32_t due[PUBLISHED_PER_CHUNK], count = 0;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (goes_on_as_published(job, slot)) {
-            published->position[slot] = job->world->entities.position[slot];
-        } else if (job->world->entities.is_on_site[slot]) {
+        due[count] = slot;
+        count += !goes_on_as_published(job, slot);
+    }
+
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + PREFETCH_ENTITIES < count) {
+            __builtin_prefetch(&published->entities[due[i + PREFETCH_ENTITIES]]);
+            __builtin_prefetch(&published->entities[due[i + PREFETCH_ENTITIES]].gait);
+        }
+        uint32_t slot = due[i];
+        if (entities->is_on_site[slot]) {
             publish_entity(job, slot);
         } else if (published->kind[slot] != ENTITY_NONE) {
             published->kind[slot] = ENTITY_NONE;
             published->changed[slot] = published->tick;
         }
     }
+    memcpy(&published->position[slots.begin], &entities->position[slots.begin],
+           (slots.end - slots.begin) * sizeof(Vec3));
     details_publish(published, job->world, job->ai, slots);
 }
 
@@ -251,7 +267,7 @@ void published_update(Published *published, const World *world, const Ai *ai, co
     published->load = *world->globals.load;
     published->npc_count = world_population(world, ENTITY_NPC);
     published->player_count = world_population(world, ENTITY_PLAYER);
-    parallel_for(executor, published->slot_count, ENTITIES_PER_CHUNK, publish_chunk,
+    parallel_for(executor, published->slot_count, PUBLISHED_PER_CHUNK, publish_chunk,
                  &(Publishing){published, world, ai});
     fixtures_update(published->fixtures, world, &published->names[NPCD_ITEM_NAMES]);
     notices_publish(published, world, ai, avatars, player_count);

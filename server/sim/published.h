@@ -48,7 +48,7 @@ typedef struct {
 
     Dictionary names[NPCD_NAME_LISTS]; /* what the numbers here stand for */
     ReplicatedKeys replicated;
-    bool *archetype_has_details; /* by the content's number; see details.h */
+    bool has_keys_for_all; /* see details.h */
 
     /* By slot. */
     uint8_t *kind;
@@ -56,7 +56,8 @@ typedef struct {
     StateId *state; /* by the content's number */
     NpcdEntity *entities;
     NpcdKeys *keys;
-    bool *has_details; /* any of them is not 0 */
+    uint8_t *details_due; /* those that must be read in the next tick; see details.h */
+    uint16_t *wielded;    /* as the world numbers it */
     Tick (*group_changed)[NPCD_GROUP_COUNT];
     Tick *changed; /* the latest of its groups', or when it left */
 
@@ -103,6 +104,8 @@ static inline uint32_t published_changes_after(const Published *published, uint3
 }
 
 /* The rest are for the files that publish. */
+
+enum { PUBLISHED_PER_CHUNK = 2048 };
 
 static inline void published_mark_changed(Published *published, uint32_t slot, NpcdGroup group)
 {

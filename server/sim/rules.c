@@ -72,8 +72,10 @@ static void set_key(Sim *sim, EntityId id, const RuleEffect *effect)
     Value value = effect->value.type == VALUE_TEXT ? value_text(effect->text.bytes) : effect->value;
     if (value.type == VALUE_ENTITY && !entities_is_alive(entities, value.entity))
         value = value_entity(NOBODY);
-    if (entities_exists(entities, id))
-        entry_store(board_entry(ai_memory(sim->ai, id.slot), effect->key), effect->key, value);
+    if (!entities_exists(entities, id))
+        return;
+    entry_store(board_entry(ai_memory(sim->ai, id.slot), effect->key), effect->key, value);
+    sim->ai->traces[id.slot] |= TRACES_OF_KEYS;
 }
 
 /* Those that need their subject to be there, and do nothing if it has gone meanwhile. */

@@ -346,7 +346,7 @@ uint64_t sim_hash(const Sim *sim)
 void sim_restore(Sim *sim)
 {
     sim->spawner.extras_held = 0;
-    sim->ai->grid_stale_at = 0;
+    ai_restore(sim->ai);
     world_restore(sim->world);
     game_link_restore(sim);
     sim_publish_afresh(sim);

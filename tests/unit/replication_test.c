@@ -231,7 +231,8 @@ TEST(one_of_a_plain_crowd_comes_into_view_with_only_identity_motion_facing_and_s
     const Published *published = &wire->scene->sim->published;
     for (uint32_t slot = 0; slot < 50; slot++) {
         uint32_t groups = npcd_groups_in_use(&published->entities[slot], &published->keys[slot]);
-        EXPECT(groups < NPCD_GROUP_BIT(NPCD_GROUP_GAIT) && !published->has_details[slot], "%u has %x", slot, groups);
+        EXPECT(groups < NPCD_GROUP_BIT(NPCD_GROUP_GAIT) && published->details_due[slot] == 0, "%u has %x", slot,
+               groups);
     }
     wire_destroy(wire);
 }

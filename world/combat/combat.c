@@ -46,7 +46,11 @@ static const TableSchema USABLES_SCHEMA = TABLE_SCHEMA(Usables, "usables", USABL
 static const Column CLOCK_COLUMNS[] = {COLUMN(CombatClock, next_due, SCALAR_U64)};
 static const TableSchema CLOCK_SCHEMA = TABLE_SCHEMA(CombatClock, "combat_clock", CLOCK_COLUMNS);
 
-static const Column HISTORY_COLUMNS[] = {COLUMN(History, positions, SCALAR_F32)};
+static const Column HISTORY_COLUMNS[] = {
+    COLUMN(History, positions[0], SCALAR_F32), COLUMN(History, positions[1], SCALAR_F32),
+    COLUMN(History, positions[2], SCALAR_F32), COLUMN(History, positions[3], SCALAR_F32),
+    COLUMN(History, positions[4], SCALAR_F32),
+};
 static const TableSchema HISTORY_SCHEMA = TABLE_SCHEMA(History, "history", HISTORY_COLUMNS);
 
 static const Column OCCUPANT_COLUMNS[] = {WIDE_COLUMN(Occupants, inside, SCALAR_U8)};

@@ -2,6 +2,8 @@
 
 #include "world/world.h"
 
+#include <string.h>
+
 static uint32_t most_lag_ticks(const World *world)
 {
     return world->def.tick_rate * MAX_REWIND_MS / 1000;
@@ -17,7 +19,7 @@ void history_begin(World *world, uint32_t slot)
     History *history = &world->combat.history;
     table_use_row(&history->table, slot);
     for (uint32_t i = 0; i < HISTORY_SAMPLES; i++)
-        history->positions[slot][i] = world->entities.position[slot];
+        history->positions[i][slot] = world->entities.position[slot];
 }
 
 void history_record(World *world)
@@ -26,10 +28,7 @@ void history_record(World *world)
     if (world_tick(world) % stride_ticks(world) != 0)
         return;
     Tick sample = world_tick(world) / stride_ticks(world) % HISTORY_SAMPLES;
-    for (uint32_t slot = 0; slot < history->table.rows; slot++) {
-        if (world->entities.kind[slot] != ENTITY_NONE && world_fighter(world, slot)->max_health > 0.0f)
-            history->positions[slot][sample] = world->entities.position[slot];
-    }
+    memcpy(history->positions[sample], world->entities.position, history->table.rows * sizeof(Vec3));
 }
 
 uint32_t history_lag_ticks(const World *world, Tick seen)
@@ -46,14 +45,14 @@ Vec3 history_position(const World *world, uint32_t slot, uint32_t lag_ticks, boo
     if (lag_ticks == 0)
         return current;
 
-    const Vec3 *samples = world->combat.history.positions[slot];
+    Vec3 *const *samples = world->combat.history.positions;
     Tick stride = stride_ticks(world);
     Tick present = world_tick(world) + has_moved;
     Tick wanted = present - lag_ticks;
     Tick earlier = wanted - wanted % stride;
     bool is_newest = earlier + stride > world_tick(world);
     Tick later = is_newest ? present : earlier + stride;
-    return vec3_lerp(samples[earlier / stride % HISTORY_SAMPLES],
-                     is_newest ? current : samples[later / stride % HISTORY_SAMPLES],
+    return vec3_lerp(samples[earlier / stride % HISTORY_SAMPLES][slot],
+                     is_newest ? current : samples[later / stride % HISTORY_SAMPLES][slot],
                      (float)(wanted - earlier) / (float)(later - earlier));
 }

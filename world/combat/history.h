@@ -15,7 +15,7 @@ enum { MAX_REWIND_MS = 250, HISTORY_SAMPLES = 5 };
 /* By slot. Its rows end with the last that has held someone with health. */
 typedef struct {
     Table table;
-    Vec3 (*positions)[HISTORY_SAMPLES];
+    Vec3 *positions[HISTORY_SAMPLES];
 } History;
 
 /* As if the entity had always stood where it is. */
