@@ -207,7 +207,6 @@ static void remember(Brains *brains, const Mind *mind)
     brains->wants_plan[slot] = mind->wants_plan;
     brains->last_move_end[slot] = (uint8_t)mind->last_move_end;
     brains->last_ticket[slot] = mind->last_ticket;
-    *mind->traces |= TRACES_OF_KEYS;
 }
 
 void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
@@ -429,28 +428,28 @@ static void take_in_happenings(Ai *ai, World *world, uint32_t first)
     }
 }
 
-static void finish_perceiving(Ai *ai, const World *world)
+static void finish_perceiving(Ai *ai, const World *world, Executor *executor)
 {
     news_deliver(ai, world);
-    news_forget_departed(ai, world, NULL);
+    news_forget_departed(ai, world, executor);
 
     /* Layers may have been read since the outboxes were emptied, and they must hold nothing between ticks. */
     for (uint32_t i = 0; ai->influence && i < ai->outbox_count; i++)
         influence_map_charge(ai->influence, &ai->outboxes[i].cells);
 }
 
-void ai_perceive(Ai *ai, World *world, uint32_t first_happening)
+void ai_perceive(Ai *ai, World *world, uint32_t first_happening, Executor *executor)
 {
     take_in_happenings(ai, world, first_happening);
     phase_begin(&world->phases, TICK_SQUADS);
     squads_step(ai, world);
-    finish_perceiving(ai, world);
+    finish_perceiving(ai, world, executor);
 }
 
 void ai_take_in(Ai *ai, World *world, uint32_t first_happening)
 {
     take_in_happenings(ai, world, first_happening);
-    finish_perceiving(ai, world);
+    finish_perceiving(ai, world, NULL);
 }
 
 void ai_take_in_deaths(Ai *ai, World *world, uint32_t first_happening)
@@ -459,7 +458,7 @@ void ai_take_in_deaths(Ai *ai, World *world, uint32_t first_happening)
         if (world->happenings.items[i].kind == HAPPENED_DEATH)
             take_in_death(ai, world, world->happenings.items[i].subject);
     }
-    finish_perceiving(ai, world);
+    finish_perceiving(ai, world, NULL);
 }
 
 bool ai_is_off_guard(Ai *ai, World *world, EntityId id)

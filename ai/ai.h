@@ -126,7 +126,7 @@ void ai_apply_commands(Ai *ai, World *world);
 void ai_mark_unwary(const Ai *ai, World *world, EntityId avatar);
 
 /* After all else in a tick: takes in the world's happenings, from this one on. The brains of the dead are halted. */
-void ai_perceive(Ai *ai, World *world, uint32_t first_happening);
+void ai_perceive(Ai *ai, World *world, uint32_t first_happening, Executor *executor);
 
 /* The same for those from this one on, which came later still. */
 void ai_take_in(Ai *ai, World *world, uint32_t first_happening);

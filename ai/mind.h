@@ -70,7 +70,7 @@ static inline void mind_poll(Mind *mind)
 /* Some keys have changed in this turn. Tasks that had already looked at them get another. */
 static inline void mind_note_change(Mind *mind, uint64_t watch_bits)
 {
-    *mind->traces = TRACES_ALL;
+    *mind->traces |= TRACES_OF_KEYS;
     if (mind->watched & watch_bits)
         mind_wake_at(mind, mind->now + 1);
 }

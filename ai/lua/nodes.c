@@ -106,6 +106,7 @@ static int set_field(lua_State *lua)
         Entry *entry = board_entry(call->task->memory, field.remembered);
         call_note_write(lua, entry, field.remembered, call->subject.slot);
         entry_store(entry, field.remembered, value);
+        *call->mind->traces |= TRACE_NAMES;
         return 0;
     }
     if (field.port->role != PORT_OUTPUT)

@@ -127,7 +127,7 @@ static void pack_ticks(Recorder *recorder)
     TapeBytes *ticks = &recorder->ticks;
     if (ticks->count == 0)
         return;
-    uint64_t hash = sim_hash(recorder->sim);
+    uint64_t hash = sim_spot_check(recorder->sim);
     begin_change(recorder);
     tape_write_hash(ticks, hash);
     end_change(recorder);

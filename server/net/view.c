@@ -62,15 +62,37 @@ static void learn_changes(const View *view, ViewEntry *entry, const Published *p
     entry->dirty |= (uint16_t)published_changes_after(published, entry->id.slot, view->seen_tick);
 }
 
+/* The rows of a large world are far from the cache, so all that will be read are asked for before any is. */
+static void learn_all_changes(View *view, const Published *published)
+{
+    uint16_t changed[NPCD_MAX_IN_VIEW];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < view->count; i++) {
+        changed[count] = (uint16_t)i;
+        count += (published->changed[view->entries[i].id.slot] > view->seen_tick) & !view->entries[i].is_leaving;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = view->entries[changed[i]].id.slot;
+        __builtin_prefetch(&published->entities[slot]);
+        __builtin_prefetch(&published->entities[slot].head_turn);
+        __builtin_prefetch(&published->group_changed[slot][0]);
+        __builtin_prefetch(&published->group_changed[slot][NPCD_GROUP_COUNT - 1]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        learn_changes(view, &view->entries[changed[i]], published);
+}
+
 void view_update(View *view, const Published *published)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < view->count; i++) {
-        ViewEntry *entry = &view->entries[i];
-        if (entry->in_flight)
-            learn_fates(view, entry);
-        if (published->changed[entry->id.slot] > view->seen_tick && !entry->is_leaving)
-            learn_changes(view, entry, published);
+        __builtin_prefetch(&published->changed[view->entries[i].id.slot]);
+        if (view->entries[i].in_flight)
+            learn_fates(view, &view->entries[i]);
+    }
+    learn_all_changes(view, published);
+    for (uint32_t i = 0; i < view->count; i++) {
+        const ViewEntry *entry = &view->entries[i];
         if (entry->is_leaving && !entry->dirty && !entry->in_flight)
             continue;
         if (kept != i)

@@ -28,6 +28,9 @@ bool sim_check(const Content *content, const Level *level, Diagnostics *diagnost
     return placement_check(content, level, diagnostics);
 }
 
+/* Recordings hold spot checks, so a change to this makes the large ones diverge. */
+enum { SPOT_CHECK_BYTES = 8 << 20 };
+
 static WorldDef define_world(const Content *content, const Level *level, SimRoom room)
 {
     const Settings *settings = &content->settings;
@@ -241,7 +244,7 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
     phase_begin(&sim->world->phases, TICK_COMBAT);
     world_resolve(sim->world);
     rules_settle(sim);
-    ai_perceive(sim->ai, sim->world, sim->happenings_taken_in);
+    ai_perceive(sim->ai, sim->world, sim->happenings_taken_in, executor);
     phase_begin(&sim->world->phases, TICK_PUBLISHING);
     respawn_players(sim);
     rules_finish_tick(sim);
@@ -341,6 +344,11 @@ void sim_seat_players(Sim *sim, uint32_t max_players)
 uint64_t sim_hash(const Sim *sim)
 {
     return table_set_hash(&sim->tables);
+}
+
+uint64_t sim_spot_check(const Sim *sim)
+{
+    return table_set_sample(&sim->tables, SPOT_CHECK_BYTES, world_tick(sim->world) / sim->world->def.tick_rate);
 }
 
 void sim_restore(Sim *sim)

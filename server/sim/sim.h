@@ -75,6 +75,9 @@ void sim_seat_players(Sim *sim, uint32_t max_players);
 
 uint64_t sim_hash(const Sim *sim);
 
+/* The same, or for a state too large to hash within a tick, the hash of a sample that differs from second to second. */
+uint64_t sim_spot_check(const Sim *sim);
+
 /* Rebuilds what is derived from the tables, after they were loaded into a simulation of the same content. */
 void sim_restore(Sim *sim);
 

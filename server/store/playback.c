@@ -29,7 +29,7 @@ static void compare_hash(Playback *playback)
     playback->hashes++;
     if (playback->diverged_at != TICK_NEVER)
         return;
-    if (sim_hash(playback->sim) == playback->tape.hash)
+    if (sim_spot_check(playback->sim) == playback->tape.hash)
         playback->verified_to = playback_tick(playback);
     else
         playback->diverged_at = playback_tick(playback);

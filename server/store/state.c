@@ -76,7 +76,7 @@ typedef struct {
 static void copy_piece(void *context, Chunk jobs)
 {
     const CopyJob *job = (const CopyJob *)context + jobs.begin;
-    memcpy(job->to, job->from.data, job->from.size);
+    memory_fill(job->to, job->from.data, job->from.size);
 }
 
 static void make_room(StateCopy *copy)
@@ -183,7 +183,7 @@ static void fill_table(Table *table, const Npcd__Store__Table *saved)
         const Column *column = &table->schema->columns[c];
         const Npcd__Store__Column *cells = find_column(saved, column);
         if (cells && cells->cell_bytes == table_cell_bytes(table, column) && cells->cells.len > 0)
-            memcpy(table_column_data(table, column), cells->cells.data, cells->cells.len);
+            memory_fill(table_column_data(table, column), cells->cells.data, cells->cells.len);
     }
 }
 

@@ -77,6 +77,46 @@ TEST(the_runs_around_a_batch_hold_every_neighbour_once)
     grid_release(&grid);
 }
 
+static void expect_sorted(const Grid *grid, const Vec3 *positions, const uint8_t *present, uint32_t slot_count)
+{
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < slot_count; slot++)
+        count += present[slot];
+    ck_assert_uint_eq(grid->count, count);
+    ck_assert_uint_eq(grid->first_rank[0], 0);
+    ck_assert_uint_eq(grid->first_rank[grid->width * grid->height], count);
+
+    for (uint32_t cell = 0; cell < grid->width * grid->height; cell++) {
+        for (uint32_t rank = grid->first_rank[cell]; rank != grid->first_rank[cell + 1]; rank++) {
+            uint32_t slot = grid->slots[rank];
+            bool is_in_order = rank == grid->first_rank[cell] || grid->slots[rank - 1] < slot;
+            uint32_t own = grid_row(grid, positions[slot].z) * grid->width + grid_column(grid, positions[slot].x);
+            EXPECT(slot < slot_count && present[slot] && own == cell && is_in_order, "rank %u is wrong", rank);
+        }
+    }
+}
+
+TEST(a_grid_is_sorted_whether_few_or_all_have_moved_come_or_gone)
+{
+    enum { COUNT = 9000 };
+    static Vec3 positions[COUNT];
+    static uint8_t present[COUNT];
+    Random random = {4};
+    Grid grid;
+    grid_init(&grid, &(Bounds){{0, 0, 0}, {200, 0, 100}}, 4.0f, COUNT);
+    for (uint32_t round = 0; round < 60; round++) {
+        for (uint32_t i = 0; i < (round % 20 == 0 ? COUNT : round * 4); i++) {
+            uint32_t slot = random_below(&random, COUNT);
+            positions[slot] = (Vec3){random_between(&random, -9, 209), 0.0f, random_between(&random, -9, 109)};
+            present[slot] = random_below(&random, 4) > 0;
+        }
+        uint32_t slot_count = COUNT - 100 + round % 7 * 13;
+        grid_build(&grid, positions, present, slot_count, NULL);
+        expect_sorted(&grid, positions, present, slot_count);
+    }
+    grid_release(&grid);
+}
+
 TEST(times_are_read_with_their_units)
 {
     static const Field FIELD = {"t", FIELD_DURATION, 0, NULL, 0, 1e4};

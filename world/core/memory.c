@@ -3,7 +3,7 @@
 #include <stdalign.h>
 #include <string.h>
 
-enum { ARENA_BLOCK_BYTES = 16384, ARRAY_FIRST_CAPACITY = 8 };
+enum { ARENA_BLOCK_BYTES = 16384, ARRAY_FIRST_CAPACITY = 8, PAGE_BYTES = 4096 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *older;
@@ -34,9 +34,31 @@ void *memory_extend(void *items, size_t count, size_t new_count, size_t item_siz
         return items;
     void *extended = memory_alloc(new_count, item_size);
     if (count > 0)
-        memcpy(extended, items, count * item_size);
+        memory_fill(extended, items, count * item_size);
     free(items);
     return extended;
+}
+
+static bool is_zero(const uint8_t *bytes, size_t size)
+{
+    return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
+}
+
+void memory_clear(void *bytes, size_t size)
+{
+    if (!is_zero(bytes, size))
+        memset(bytes, 0, size);
+}
+
+void memory_fill(void *to, const void *from, size_t size)
+{
+    for (size_t done = 0; done < size; done += PAGE_BYTES) {
+        size_t length = size - done < PAGE_BYTES ? size - done : PAGE_BYTES;
+        if (is_zero((const uint8_t *)from + done, length))
+            memory_clear((uint8_t *)to + done, length);
+        else
+            memcpy((uint8_t *)to + done, (const uint8_t *)from + done, length);
+    }
 }
 
 bool bytes_are_equal(Bytes one, Bytes other)

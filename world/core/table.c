@@ -7,6 +7,8 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns are hashed and saved as little-endian bytes");
 
+enum { SAMPLE_BLOCK_BYTES = 4096 };
+
 static size_t scalar_bytes(ScalarType scalar)
 {
     switch (scalar) {
@@ -74,7 +76,7 @@ static void clear_rows(Table *table, uint32_t first, uint32_t count)
     for (uint32_t i = 0; i < table->schema->column_count; i++) {
         const Column *column = &table->schema->columns[i];
         size_t cell_bytes = table_cell_bytes(table, column);
-        memset(table_column_data(table, column) + first * cell_bytes, 0, count * cell_bytes);
+        memory_clear(table_column_data(table, column) + first * cell_bytes, count * cell_bytes);
     }
 }
 
@@ -97,7 +99,8 @@ void table_copy(Table *to, const Table *from)
     table_reset(to, from->rows);
     for (uint32_t i = 0; i < to->schema->column_count; i++) {
         const Column *column = &to->schema->columns[i];
-        memcpy(table_column_data(to, column), table_column_data(from, column), to->rows * table_cell_bytes(to, column));
+        memory_fill(table_column_data(to, column), table_column_data(from, column),
+                    to->rows * table_cell_bytes(to, column));
     }
 }
 
@@ -116,6 +119,39 @@ uint64_t table_set_hash(const TableSet *set)
             const Column *column = &table->schema->columns[c];
             size_t size = table->rows * table_cell_bytes(table, column);
             hash = XXH3_64bits_withSeed(table_column_data(table, column), size, hash);
+        }
+    }
+    return hash;
+}
+
+static size_t count_bytes(const TableSet *set)
+{
+    size_t bytes = 0;
+    for (uint32_t t = 0; t < set->count; t++) {
+        const Table *table = set->tables[t];
+        for (uint32_t c = 0; c < table->schema->column_count; c++)
+            bytes += table->rows * table_cell_bytes(table, &table->schema->columns[c]);
+    }
+    return bytes;
+}
+
+uint64_t table_set_sample(const TableSet *set, size_t most_bytes, uint64_t turn)
+{
+    size_t turns = (count_bytes(set) + most_bytes - 1) / most_bytes;
+    if (turns <= 1)
+        return table_set_hash(set);
+
+    uint64_t hash = 0;
+    for (uint32_t t = 0; t < set->count; t++) {
+        const Table *table = set->tables[t];
+        for (uint32_t c = 0; c < table->schema->column_count; c++) {
+            const Column *column = &table->schema->columns[c];
+            size_t size = table->rows * table_cell_bytes(table, column);
+            size_t first = size > SAMPLE_BLOCK_BYTES ? turn % turns * SAMPLE_BLOCK_BYTES : 0;
+            for (size_t at = first; at < size; at += turns * SAMPLE_BLOCK_BYTES) {
+                size_t length = size - at < SAMPLE_BLOCK_BYTES ? size - at : SAMPLE_BLOCK_BYTES;
+                hash = XXH3_64bits_withSeed(table_column_data(table, column) + at, length, hash);
+            }
         }
     }
     return hash;

@@ -73,3 +73,9 @@ typedef struct {
 
 void table_set_add(TableSet *set, Table *table);
 uint64_t table_set_hash(const TableSet *set);
+
+/*
+ * The same, unless the set has more than `most_bytes`. Then it is the hash of about that many, from blocks that are
+ * spread over every column, and so many turns in a row cover it all.
+ */
+uint64_t table_set_sample(const TableSet *set, size_t most_bytes, uint64_t turn);

@@ -25,6 +25,7 @@ struct Crowd {
     AvoidIntent *intents;
     uint8_t *is_unwary; /* by slot, like the next */
     uint8_t *avoids;
+    uint32_t *ranks; /* by slot, of those who avoid */
     const Grid *everyone;
     Grid avoiders; /* used only while some who are on site do not avoid */
 };
@@ -73,6 +74,7 @@ Crowd *crowd_create(const WorldDef *def, const Grid *grid)
     crowd->intents = memory_alloc(def->capacity, sizeof(AvoidIntent));
     crowd->is_unwary = memory_alloc(def->capacity, 1);
     crowd->avoids = memory_alloc(def->capacity, 1);
+    crowd->ranks = memory_alloc(def->capacity, sizeof(uint32_t));
     crowd->everyone = grid;
     crowd_init_grid(&crowd->avoiders, def);
     crowd->job = (AvoidJob){
@@ -93,6 +95,7 @@ void crowd_destroy(Crowd *crowd)
     free(crowd->intents);
     free(crowd->is_unwary);
     free(crowd->avoids);
+    free(crowd->ranks);
     grid_release(&crowd->avoiders);
     free(crowd->job.results);
     free(crowd);
@@ -108,7 +111,7 @@ void crowd_mark_unwary(Crowd *crowd, uint32_t slot)
     crowd->is_unwary[slot] = true;
 }
 
-static const Grid *sort_avoiders(const World *world)
+static const Grid *sort_avoiders(const World *world, Executor *executor)
 {
     Crowd *crowd = world->crowd;
     const uint8_t *is_on_site = world->entities.is_on_site, *detail = world->entities.detail;
@@ -120,7 +123,7 @@ static const Grid *sort_avoiders(const World *world)
     }
     if (count == crowd->everyone->count)
         return crowd->everyone;
-    grid_build_part(&crowd->avoiders, crowd->everyone, avoids);
+    grid_build(&crowd->avoiders, world->entities.position, avoids, slot_count, executor);
     return &crowd->avoiders;
 }
 
@@ -156,8 +159,10 @@ static void sort_discs(void *context, Chunk ranks)
 {
     const Crowd *crowd = context;
     for (uint32_t rank = ranks.begin; rank < ranks.end; rank++) {
-        crowd->discs[rank] = crowd->unsorted_discs[crowd->job.grid->slots[rank]];
-        crowd->heights[rank] = crowd->intents[crowd->job.grid->slots[rank]].y;
+        uint32_t slot = crowd->job.grid->slots[rank];
+        crowd->discs[rank] = crowd->unsorted_discs[slot];
+        crowd->heights[rank] = crowd->intents[slot].y;
+        crowd->ranks[slot] = rank;
     }
 }
 
@@ -282,7 +287,7 @@ static void step_one(World *world, uint32_t slot)
     else if (!crowd->avoids[slot])
         glide_begin_leg(world, slot);
     else if (!world_body(world, slot)->is_stationary && drive != DRIVE_DIRECT)
-        advance(world, slot, crowd->job.results[crowd->job.grid->ranks[slot]]);
+        advance(world, slot, crowd->job.results[crowd->ranks[slot]]);
     turn(world, slot);
 }
 
@@ -319,7 +324,7 @@ static void advance_all(void *context, Chunk slots)
         if (i < count) {
             uint32_t slot = others[i];
             nav_prefetch_poly(world_mesh(world, slot), polys[slot]);
-            __builtin_prefetch(crowd->avoids[slot] ? (const void *)&crowd->job.results[crowd->job.grid->ranks[slot]]
+            __builtin_prefetch(crowd->avoids[slot] ? (const void *)&crowd->job.results[crowd->ranks[slot]]
                                                    : (const void *)&world->movers.corridor[slot]);
         }
         if (i - PREFETCH_AGENTS < count)
@@ -334,7 +339,7 @@ void crowd_step(World *world, Executor *executor)
 {
     Crowd *crowd = world->crowd;
     uint32_t slot_count = world->entities.table.rows;
-    crowd->job.grid = sort_avoiders(world);
+    crowd->job.grid = sort_avoiders(world, executor);
     crowd->job.tick_s = world->tick_s;
     crowd->job.walls = world->movers.walls[0];
 

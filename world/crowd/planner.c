@@ -3,6 +3,8 @@
 #include "world/crowd/move.h"
 #include "world/nav/search.h"
 
+#include <string.h>
+
 enum {
     LANE_COUNT = 4,
     MAX_RESTARTS = 3,
@@ -262,12 +264,20 @@ static void run_lane(void *context, Chunk chunk)
     world->planner->stats[lane].steps_last_tick = share - budget;
 }
 
+/* `end` if there is none. */
+static uint32_t next_true(const uint8_t *flags, uint32_t from, uint32_t end)
+{
+    const uint8_t *found = memchr(&flags[from], true, end - from);
+    return found ? (uint32_t)(found - flags) : end;
+}
+
 void planner_step(World *world, Executor *executor)
 {
     Planner *planner = world->planner;
-    for (uint32_t slot = 0; slot < world->movers.table.rows; slot++) {
-        if (world->movers.wants_route[slot] && !planner->requests.is_waiting[slot] &&
-            world->movers.held_until[slot] <= world_tick(world))
+    const uint8_t *wants_route = world->movers.wants_route;
+    uint32_t rows = world->movers.table.rows;
+    for (uint32_t slot = next_true(wants_route, 0, rows); slot < rows; slot = next_true(wants_route, slot + 1, rows)) {
+        if (!planner->requests.is_waiting[slot] && world->movers.held_until[slot] <= world_tick(world))
             enqueue(planner, slot, world_tick(world));
     }
 
