@@ -5,6 +5,7 @@
 
 #define LEAVING_FACTOR 1.15f
 #define PLAYER_CELL_M 64.0f
+#define FIRST_LOOK_M 10.0f
 #define ALWAYS_ON_SCREEN_M 3.0f
 
 /* Slots are reviewed in blocks, which keeps each review to a run of memory. */
@@ -71,16 +72,22 @@ typedef struct {
     float anyone_sq, watcher_sq;
 } Nearness;
 
+static float view_range_m(const World *world, uint32_t slot)
+{
+    return world->def.view_distance_m * (world->entities.is_on_screen[slot] ? LEAVING_FACTOR : 1.0f);
+}
+
+/* Of at least the players within the range. */
 static Nearness measure(const Review *review, uint32_t slot, float range_m)
 {
     const DetailScratch *players = review->ai->detail_scratch;
     const World *world = review->world;
     Vec3 here = world->entities.position[slot];
     bool was_on_screen = world->entities.is_on_screen[slot];
-    float view_m = world->def.view_distance_m * (was_on_screen ? LEAVING_FACTOR : 1.0f);
+    float view_m = view_range_m(world, slot);
     Nearness nearest = {INFINITY, INFINITY};
 
-    GridWindow window = grid_window(&players->grid, vec3_ground(here), max_f32(range_m, view_m));
+    GridWindow window = grid_window(&players->grid, vec3_ground(here), range_m);
     for (uint32_t row = window.min_row; row <= window.max_row; row++) {
         RankRun run = grid_row_run(&players->grid, &window, row);
         for (uint32_t rank = run.begin; rank < run.end; rank++) {
@@ -120,14 +127,27 @@ static Detail choose(const Review *review, uint32_t slot, Nearness nearest)
     return nearest.anyone_sq < square(reduced * rules->reduced_m) ? DETAIL_REDUCED : DETAIL_FAR;
 }
 
+/* Among many players, one who was in full view most likely still is, and the nearest few are enough to show it. */
+static Nearness measure_enough(const Review *review, uint32_t slot)
+{
+    const World *world = review->world;
+    if (world_population(world, ENTITY_PLAYER) == 0)
+        return (Nearness){INFINITY, INFINITY};
+
+    const DetailRules *rules = &world_body(world, slot)->detail;
+    if (world->entities.is_on_screen[slot] && world->entities.detail[slot] == DETAIL_FULL) {
+        Nearness nearest = measure(review, slot, FIRST_LOOK_M);
+        if (nearest.watcher_sq != INFINITY && choose(review, slot, nearest) == DETAIL_FULL)
+            return nearest;
+    }
+    return measure(review, slot, max_f32(LEAVING_FACTOR * rules->reduced_m, view_range_m(world, slot)));
+}
+
 static void review_one(const Review *review, uint32_t slot)
 {
     World *world = review->world;
     Entities *entities = &world->entities;
-    const DetailRules *rules = &world_body(world, slot)->detail;
-    Nearness nearest = {INFINITY, INFINITY};
-    if (world_population(world, ENTITY_PLAYER) > 0)
-        nearest = measure(review, slot, LEAVING_FACTOR * rules->reduced_m);
+    Nearness nearest = measure_enough(review, slot);
     entities->is_on_screen[slot] = nearest.watcher_sq != INFINITY && entities->is_on_site[slot];
 
     Detail was = entities->detail[slot];

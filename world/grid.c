@@ -28,7 +28,7 @@ void grid_init(Grid *grid, const Bounds *bounds, float min_cell_m, uint32_t capa
     uint32_t chunks = divide_round_up(capacity, SLOTS_PER_CHUNK);
 
     *grid = (Grid){
-        .origin = vec3_ground(bounds->min),
+        .bounds = *bounds,
         .cells_per_m = 1.0f / cell_m,
         .width = (uint32_t)(size.x / cell_m) + 1,
         .height = (uint32_t)(size.z / cell_m) + 1,

@@ -13,7 +13,7 @@
 #define GRID_ABSENT UINT32_MAX
 
 typedef struct {
-    Vec2 origin;
+    Bounds bounds;
     float cells_per_m;
     uint32_t width, height;
     uint32_t count;       /* entities in the grid */
@@ -46,12 +46,12 @@ void grid_build(Grid *grid, const Vec3 *positions, const uint8_t *present, uint3
 
 static inline uint32_t grid_column(const Grid *grid, float x)
 {
-    return (uint32_t)(int32_t)clamp_f32((x - grid->origin.x) * grid->cells_per_m, 0.0f, (float)(grid->width - 1));
+    return (uint32_t)(int32_t)clamp_f32((x - grid->bounds.min.x) * grid->cells_per_m, 0.0f, (float)(grid->width - 1));
 }
 
 static inline uint32_t grid_row(const Grid *grid, float z)
 {
-    return (uint32_t)(int32_t)clamp_f32((z - grid->origin.z) * grid->cells_per_m, 0.0f, (float)(grid->height - 1));
+    return (uint32_t)(int32_t)clamp_f32((z - grid->bounds.min.z) * grid->cells_per_m, 0.0f, (float)(grid->height - 1));
 }
 
 /* To visit all within `radius_m`, and some beyond: take the window, then the run of each of its rows. */

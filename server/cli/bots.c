@@ -38,6 +38,8 @@ static const Field FLAGS[] = {
      "they join evenly over this time; without it, 400 a second", .placeholder = "TIME"},
     {"seconds", FIELD_DURATION, offsetof(BotsFlags, swarm.seconds), "10", 0.5, 1e6, "how long they play after the ramp",
      .placeholder = "S"},
+    {"input_rate", FIELD_COUNT, offsetof(BotsFlags, swarm.input_rate), "30", 5, BOT_FRAME_RATE,
+     "how often each sends its input in a second"},
     {"check_every", FIELD_DURATION, offsetof(BotsFlags, swarm.check_interval_s), NULL, 0.01, 3600,
      "each checks its replica this often; without it, twice a second up to 400 a second in all", .placeholder = "TIME"},
     {"seed", FIELD_U64, offsetof(BotsFlags, swarm.seed), "1", 0, 0, "decides what they and the link leave to chance"},

@@ -72,6 +72,7 @@ typedef struct {
     float ramp_s;  /* over which they begin to join */
     float seconds; /* after that */
     float check_interval_s;
+    uint32_t input_rate; /* at most BOT_FRAME_RATE */
     uint64_t seed;
     uint32_t shares[BOT_KIND_COUNT]; /* of each kind among them; not all 0 */
     bool gathers;

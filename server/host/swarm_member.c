@@ -29,6 +29,7 @@ void member_init(Member *member, SwarmCommons *commons, uint32_t number, BotKind
     EntityId id = {number, 0};
     *member = (Member){
         .stage_ends_s = (double)def->ramp_s * number / def->players,
+        .input_credit = number % BOT_FRAME_RATE,
         .churn = random_for(def->seed, id, 0, FOR_CHURN),
         .bot = {kind, random_for(def->seed, id, 0, FOR_PLAY), def->gathers ? &commons->meeting : NULL},
     };
@@ -119,7 +120,7 @@ static void begin_play(Member *member, SwarmCommons *commons, double now_s)
     enter(member, MEMBER_PLAYING, now_s, now_s + draw_wait_s(member, commons->def->disconnect_after_s));
 }
 
-/* A closed socket leaves the set by itself, and adding one again does no harm. Each frame polls in any case. */
+/* A closed socket leaves the set by itself, and adding one again does no harm. Each input polls in any case. */
 static void watch_socket(Member *member, const SwarmCommons *commons)
 {
     struct epoll_event event = {EPOLLIN | EPOLLET, {.ptr = member}};
@@ -190,7 +191,11 @@ static void come_and_go(Member *member, SwarmCommons *commons, double now_s)
 void member_play_frame(Member *member, SwarmCommons *commons, double now_s)
 {
     come_and_go(member, commons, now_s);
-    member_receive(member, commons, now_s);
+    member->input_credit += commons->def->input_rate;
+    bool sends = member->input_credit >= BOT_FRAME_RATE;
+    member->input_credit %= BOT_FRAME_RATE;
+    if (sends)
+        member_receive(member, commons, now_s);
     if (member->stage != MEMBER_PLAYING)
         return;
 
@@ -210,7 +215,8 @@ void member_play_frame(Member *member, SwarmCommons *commons, double now_s)
         member->next_check_s = now_s + (double)commons->def->check_interval_s;
     }
     bot_play_frame(&member->bot, session);
-    npcd_client_send_input(member->client, &member->bot.input);
+    if (sends)
+        npcd_client_send_input(member->client, &member->bot.input);
 }
 
 static void add_record(BotRecord *sum, const BotRecord *record)

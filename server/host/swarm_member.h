@@ -43,6 +43,7 @@ typedef struct {
     double polled_s, next_check_s;
     double snapshot_s; /* when the last one of this connection came; 0 before the first */
     uint32_t frames_since_snapshot;
+    uint32_t input_credit; /* each frame adds the input rate, and an input costs the frame rate */
 
     /* Over all of its players. */
     bool was_welcomed;

@@ -1,9 +1,9 @@
 /*
  * Tells each player of the tick's events in their view, and of any that their avatar had a part in.
  *
- * Events are never held over to a later tick, as they would be stale by then. Of more than a tick or the budget has
- * room for, the most important are sent; a client that is behind with its reliable messages gets none. Either way it is
- * told later how many it missed.
+ * Events wait only for a snapshot that is about to go, as a datagram costs far more than its bytes. Of more than a tick
+ * or the budget has room for, the most important are sent; a client that is behind with its reliable messages gets
+ * none. Either way it is told later how many it missed.
  */
 #include "server/net/internal.h"
 
@@ -14,6 +14,8 @@ enum {
     USUAL_EVENT_BYTES = 32,
     MOST_EVENT_BYTES = 48, /* without its words */
     MOST_BYTES_AROUND_WORDS = 8,
+    LONGEST_WAIT_MS = 70,
+    MS_PER_S = 1000,
 };
 
 typedef enum { RANK_OWN, RANK_DEATH, RANK_OTHER, RANK_NOISE, RANK_UNTOLD } Rank;
@@ -94,6 +96,27 @@ static void describe(Npcd__Event *message, const NpcdEvent *event, EventWords wo
     message->amount = event->amount;
 }
 
+void net_send_held_events(Net *net, Player *player)
+{
+    HeldEvents *held = &player->link.held_events;
+    size_t begin = 0;
+    for (uint32_t i = 0; i < held->count; begin = held->ends[i++])
+        net_transmit(net, player->peer, TRAFFIC_EVENTS, (Bytes){&held->bytes[begin], held->ends[i] - begin});
+    held->count = 0;
+}
+
+/* False if there is no room. */
+static bool hold(HeldEvents *held, const Npcd__ServerMessage *message)
+{
+    size_t begin = held->count > 0 ? held->ends[held->count - 1] : 0;
+    size_t size = held->count < COUNT_OF(held->ends)
+                      ? npcd_pack(&message->base, &held->bytes[begin], sizeof held->bytes - begin)
+                      : 0;
+    if (size > 0)
+        held->ends[held->count++] = (uint16_t)(begin + size);
+    return size > 0;
+}
+
 static void send_batch(Net *net, Player *player, const NpcdEvent *const *items, uint32_t count)
 {
     Npcd__Event batch[EVENTS_PER_MESSAGE];
@@ -112,7 +135,11 @@ static void send_batch(Net *net, Player *player, const NpcdEvent *const *items, 
     Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
     message.body_case = NPCD__SERVER_MESSAGE__BODY_EVENTS;
     message.events = &events;
-    net_send_reliably(net, player->peer, &message);
+    if (hold(&player->link.held_events, &message))
+        return;
+    net_send_held_events(net, player);
+    bool fits = hold(&player->link.held_events, &message);
+    assert(fits);
 }
 
 /* How many of these fit one message, which is at least one. */
@@ -144,4 +171,10 @@ void net_send_events(Net *net, Player *player, bool is_behind)
     }
     if (!is_behind && chosen->missed > 0 && count_affordable(&player->link.pace, RANK_NOISE) > 0)
         send_batch(net, player, NULL, 0);
+
+    Tick now = net->published->tick, due = player->link.snapshot_due;
+    bool can_wait = player->packet_size == 0 && due > now &&
+                    (due - now) * MS_PER_S <= (Tick)LONGEST_WAIT_MS * net->content->settings.tick_rate;
+    if (!can_wait)
+        net_send_held_events(net, player);
 }

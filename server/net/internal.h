@@ -80,6 +80,13 @@ typedef struct {
     uint64_t missed; /* in earlier ticks too, and the client has not been told */
 } ChosenEvents;
 
+/* Packed messages of events, which wait to share a datagram with the next snapshot. */
+typedef struct {
+    uint8_t bytes[NPCD_MAX_UNRELIABLE_BYTES];
+    uint16_t ends[4]; /* of each, within those */
+    uint32_t count;
+} HeldEvents;
+
 typedef struct {
     Bytes packet;
     Tick changed;
@@ -95,6 +102,7 @@ typedef struct {
     Tick snapshot_due, interest_due;
     Tick untold_since; /* what is sent reliably has been, as far as it changed before this */
     ChosenEvents events;
+    HeldEvents held_events;
     Eye eye;
 } PlayerLink;
 
@@ -144,13 +152,16 @@ struct Net {
     uint32_t players_used; /* those from here on have never been given out */
     Input *inputs;
 
+    Grid neighbourhoods; /* of the players, by number */
+    Vec3 *eyes;
+    uint8_t *is_playing;
     WorkerScratch *scratch;
     uint32_t workers;
     PackedNames names[NPCD_NAME_LISTS];
 };
 
 /* Seals it, if the connection is encrypted. */
-void net_transmit(Net *net, uint32_t peer, uint8_t channel, Bytes packet);
+void net_transmit(Net *net, uint32_t peer, Traffic traffic, Bytes packet);
 
 /* For messages that are small. */
 void net_send_reliably(Net *net, uint32_t peer, const Npcd__ServerMessage *message);
@@ -203,6 +214,7 @@ void net_send_avatar(Net *net, uint32_t number, Tick since);
 /* The first writes only the player, so it can run in parallel. */
 void net_choose_events(const Published *published, uint32_t number, Player *player);
 void net_send_events(Net *net, Player *player, bool is_behind);
+void net_send_held_events(Net *net, Player *player);
 
 /* False if an input has too many deeds, or has skipped one. */
 bool deed_queue_can_receive(const DeedQueue *queue, const Npcd__Input *input);

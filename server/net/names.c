@@ -33,6 +33,6 @@ void net_send_names(Net *net, uint32_t peer, Tick since)
 {
     for (NpcdNameList list = 0; list < NPCD_NAME_LISTS; list++) {
         if (net->names[list].changed >= since && net->published->names[list].names.count > 0)
-            net_transmit(net, peer, NPCD_CHANNEL_RELIABLE, net->names[list].packet);
+            net_transmit(net, peer, TRAFFIC_CHANGES, net->names[list].packet);
     }
 }

@@ -29,9 +29,12 @@ Net *net_create(const Content *content, const Published *published, Transport tr
         .peers = memory_alloc(net_peer_capacity(settings), sizeof(Peer)),
         .players = memory_alloc(settings->max_players, sizeof(Player)),
         .inputs = memory_alloc(settings->max_players, INPUTS_PER_PLAYER * sizeof(Input)),
+        .eyes = memory_alloc(settings->max_players, sizeof(Vec3)),
+        .is_playing = memory_alloc(settings->max_players, 1),
         .scratch = memory_alloc(workers, sizeof(WorkerScratch)),
         .workers = workers,
     };
+    grid_init(&net->neighbourhoods, &published->grid.bounds, settings->view_distance_m, settings->max_players);
     net_pack_names(net);
     for (uint32_t i = 0; i < workers; i++) {
         interest_scratch_init(&net->scratch[i].interest, published->capacity);
@@ -69,6 +72,9 @@ void net_destroy(Net *net)
     free(net->sealed);
     free(net->scratch);
     free(net->inputs);
+    grid_release(&net->neighbourhoods);
+    free(net->eyes);
+    free(net->is_playing);
     free(net->players);
     free(net->peers);
     free(net);

@@ -24,7 +24,7 @@ const char *const GOODBYE_NAMES[NPCD_GOODBYE_REASONS] = {
     [NPCD_CLOSE_KICKED] = "kicked",
 };
 
-static void transmit(Net *net, uint32_t peer, Traffic traffic, Bytes packet)
+void net_transmit(Net *net, uint32_t peer, Traffic traffic, Bytes packet)
 {
     uint8_t channel = traffic == TRAFFIC_SNAPSHOTS ? NPCD_CHANNEL_UNRELIABLE : NPCD_CHANNEL_RELIABLE;
     Peer *to = &net->peers[peer];
@@ -35,18 +35,12 @@ static void transmit(Net *net, uint32_t peer, Traffic traffic, Bytes packet)
     net->transport.send(net->transport.context, peer, channel, packet);
 }
 
-void net_transmit(Net *net, uint32_t peer, uint8_t channel, Bytes packet)
-{
-    transmit(net, peer, channel == NPCD_CHANNEL_RELIABLE ? TRAFFIC_CHANGES : TRAFFIC_SNAPSHOTS, packet);
-}
-
 void net_send_reliably(Net *net, uint32_t peer, const Npcd__ServerMessage *message)
 {
     uint8_t packet[NPCD_MAX_UNRELIABLE_BYTES];
     Bytes bytes = {packet, npcd_pack(&message->base, packet, sizeof packet)};
     assert(bytes.size > 0);
-    bool is_events = message->body_case == NPCD__SERVER_MESSAGE__BODY_EVENTS;
-    transmit(net, peer, is_events ? TRAFFIC_EVENTS : TRAFFIC_CHANGES, bytes);
+    net_transmit(net, peer, TRAFFIC_CHANGES, bytes);
 }
 
 /* A message that is cut in the middle of a character is not UTF-8, and other languages' parsers refuse it whole. */

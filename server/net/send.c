@@ -130,13 +130,21 @@ static void prepare_player(const Net *net, uint32_t number, WorkerScratch *scrat
     net_choose_events(published, number, player);
 }
 
-static void prepare_players(void *context, Chunk numbers)
+static void prepare_players(void *context, Chunk ranks)
 {
     const Net *net = context;
-    for (uint32_t number = numbers.begin; number < numbers.end; number++) {
-        if (net->players[number].stage == PLAYER_PLAYING)
-            prepare_player(net, number, &net->scratch[numbers.worker]);
+    for (uint32_t rank = ranks.begin; rank < ranks.end; rank++)
+        prepare_player(net, net->neighbourhoods.slots[rank], &net->scratch[ranks.worker]);
+}
+
+/* Neighbours see the same entities, so each finds in the cache what the last one read. */
+static void sort_players(Net *net)
+{
+    for (uint32_t number = 0; number < net->players_used; number++) {
+        net->is_playing[number] = net->players[number].stage == PLAYER_PLAYING;
+        net->eyes[number] = net->players[number].link.eye.position;
     }
+    grid_build(&net->neighbourhoods, net->eyes, net->is_playing, net->players_used, NULL);
 }
 
 static void send_to_player(Net *net, uint32_t number)
@@ -150,7 +158,7 @@ static void send_to_player(Net *net, uint32_t number)
     net->stats.snapshots_withheld += player->was_withheld;
     if (player->packet_size == 0)
         return;
-    net_transmit(net, player->peer, NPCD_CHANNEL_UNRELIABLE, (Bytes){player->packet, player->packet_size});
+    net_transmit(net, player->peer, TRAFFIC_SNAPSHOTS, (Bytes){player->packet, player->packet_size});
     net->stats.snapshots++;
     net->stats.snapshot_bytes += player->packet_size;
 }
@@ -163,7 +171,8 @@ void net_send(Net *net, Executor *executor)
             welcome(net, number);
     }
 
-    parallel_for(executor, net->players_used, PLAYERS_PER_CHUNK, prepare_players, net);
+    sort_players(net);
+    parallel_for(executor, net->neighbourhoods.count, PLAYERS_PER_CHUNK, prepare_players, net);
     for (uint32_t number = 0; number < net->players_used; number++) {
         if (net->players[number].stage == PLAYER_PLAYING)
             send_to_player(net, number);
@@ -186,8 +195,9 @@ void net_hold(Net *net)
         if (player->stage != PLAYER_PLAYING)
             continue;
         follow_avatar(player, net->published, net->published->players[number].avatar);
+        net_send_held_events(net, player);
         pace_grant(&player->link.pace, BURST_BYTES);
         write_snapshot(net, number, &net->scratch[0]);
-        net_transmit(net, player->peer, NPCD_CHANNEL_UNRELIABLE, (Bytes){player->packet, player->packet_size});
+        net_transmit(net, player->peer, TRAFFIC_SNAPSHOTS, (Bytes){player->packet, player->packet_size});
     }
 }

@@ -60,6 +60,8 @@ static void learn_changes(const View *view, ViewEntry *entry, const Published *p
         return;
     }
     entry->dirty |= (uint16_t)published_changes_after(published, entry->id.slot, view->seen_tick);
+    if (entry->dirty & NPCD_GROUP_BIT(NPCD_GROUP_KEYS))
+        __builtin_prefetch(&published->keys[entry->id.slot]);
 }
 
 /* The rows of a large world are far from the cache, so all that will be read are asked for before any is. */

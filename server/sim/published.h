@@ -56,10 +56,10 @@ typedef struct {
     StateId *state; /* by the content's number */
     NpcdEntity *entities;
     NpcdKeys *keys;
-    uint8_t *details_due; /* those that must be read in the next tick; see details.h */
-    uint16_t *wielded;    /* as the world numbers it */
-    Tick (*group_changed)[NPCD_GROUP_COUNT];
-    Tick *changed; /* the latest of its groups', or when it left */
+    uint8_t *details_due;                        /* those that must be read in the next tick; see details.h */
+    uint16_t *wielded;                           /* as the world numbers it */
+    uint32_t (*group_changed)[NPCD_GROUP_COUNT]; /* the low bits of the tick */
+    Tick *changed;                               /* the latest of its groups', or when it left */
 
     PublishedFixtures fixtures[NPCD_FIXTURE_KINDS];
     PublishedPlayer *players; /* by number */
@@ -94,12 +94,14 @@ static inline EventWords published_words(const Published *published, const NpcdE
                                        : published->events.words[event - published->events.items];
 }
 
-/* A bit for each of an entity's groups that has changed since a tick. */
+/* A bit for each of an entity's groups that has changed since a tick, and once in 2^32 ticks for one that has not. */
 static inline uint32_t published_changes_after(const Published *published, uint32_t slot, Tick tick)
 {
     uint32_t groups = 0;
-    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++)
-        groups |= (uint32_t)(published->group_changed[slot][group] > tick) << group;
+    for (NpcdGroup group = 0; group < NPCD_GROUP_COUNT; group++) {
+        uint32_t age = (uint32_t)published->tick - published->group_changed[slot][group];
+        groups |= (uint32_t)(age < published->tick - tick) << group;
+    }
     return groups;
 }
 
@@ -109,7 +111,7 @@ enum { PUBLISHED_PER_CHUNK = 2048 };
 
 static inline void published_mark_changed(Published *published, uint32_t slot, NpcdGroup group)
 {
-    published->group_changed[slot][group] = published->tick;
+    published->group_changed[slot][group] = (uint32_t)published->tick;
     published->changed[slot] = published->tick;
 }
 

@@ -44,7 +44,7 @@ static void count_per_tick_deltas(Run *run, Tick tick)
         run->metres += (double)vec3_distance(from, to);
         if (vec3_distance(from, to) > 0.0f)
             run->delta_bytes += 2 + delta_bytes(from.x, to.x) + delta_bytes(from.y, to.y) + delta_bytes(from.z, to.z);
-        run->delta_bytes += published->group_changed[slot][NPCD_GROUP_FACING] == tick;
+        run->delta_bytes += published->group_changed[slot][NPCD_GROUP_FACING] == (uint32_t)tick;
     }
 }
 

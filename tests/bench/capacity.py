@@ -43,7 +43,7 @@ CASES = {
     "full_two_threads": Case(20000, 20, False, ("--threads", "2")),
     "ten_thousand": Case(10000, 20),
     "hundred_thousand": Case(100000, 200),
-    "thousand_bots": Case(20000, 1000, serve_flags=("--send-rate", "15")),
+    "thousand_bots": Case(20000, 1000, serve_flags=("--send-rate", "15"), bot_flags=("--input-rate", "15")),
     "one_square": Case(2000, 200, side_m=96, bot_flags=("--gather",)),
     "overloaded": Case(200000, 400, sheds_load=True),
     "match": Case(100, 8, serve_flags=("--threads", "1", "--max-players", "8")),
