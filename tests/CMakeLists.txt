@@ -10,6 +10,7 @@ target_link_libraries(npcd_test_support PUBLIC npcd_host PRIVATE "${DETOUR_CROWD
 file(GLOB sources CONFIGURE_DEPENDS bench/*.c)
 add_executable(npcd-bench ${sources})
 target_link_libraries(npcd-bench PRIVATE npcd_test_support)
+target_link_options(npcd-bench PRIVATE LINKER:--wrap=interest_refresh)
 set_source_files_properties(bench/battle.c PROPERTIES
     COMPILE_DEFINITIONS BATTLE_WORLD="${CMAKE_CURRENT_SOURCE_DIR}/scenarios/tactics/battle/world.yaml")
 

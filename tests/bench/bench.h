@@ -20,6 +20,7 @@ json_t *bench_planners(void);
 json_t *bench_routine(void);
 json_t *bench_scripts(void);
 json_t *bench_senses(void);
+json_t *bench_sockets(void);
 json_t *bench_squads(void);
 json_t *bench_surface(void);
 json_t *bench_terrain(void);

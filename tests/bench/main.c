@@ -23,6 +23,7 @@ static const struct {
     {"battle", bench_battle, "two armies of 1,000 fight to the end, by phase; as many standing still"},
     {"bandwidth", bench_bandwidth,
      "one player with 100 NPCs walking in view, encrypted; what per-tick deltas would cost"},
+    {"sockets", bench_sockets, "a tick's datagrams for 1,000 players at 15 Hz, beside bare ENet moving the same ones"},
     {"combat", bench_combat, "5,000 archers shoot each other; the same strolling, with health and without"},
     {"senses", bench_senses, "two factions of 2,500 look out for each other in a town; rays beside brute force"},
     {"squads", bench_squads, "2,000 NPCs in squads of 8: reviews, formations and tokens"},
@@ -109,7 +110,7 @@ static int print_usage(FILE *stream, int status)
 {
     fprintf(stream, "Usage: tests/bench/run [--json] [NAME...]\n\n");
     for (size_t i = 0; i < COUNT_OF(BENCHMARKS); i++)
-        fprintf(stream, "  %-10s%s\n", BENCHMARKS[i].name, BENCHMARKS[i].about);
+        fprintf(stream, "  %-12s%s\n", BENCHMARKS[i].name, BENCHMARKS[i].about);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "tests/unit/test.h"
 
 #include "server/host/thread_pool.h"
+#include "server/sim/details.h"
 #include "server/store/state.h"
 #include "tests/support/random_orders.h"
 #include "world/change/rebuild.h"
@@ -25,7 +26,9 @@ static const char WORLD[] =
     "areas: {mud: {at: [64, 0, 32], radius: 8, height: 1}}\n"
     "obstacles: {cart: {at: [64, 0, 64], size: [2, 2, 2]}}\n"
     "blackboard:\n"
-    "  {quarry: entity, seen: {type: position, scope: squad}, calls: {type: integer, scope: world}, mood: text}\n"
+    "  {quarry: {type: entity, replicated: true}, seen: {type: position, scope: squad}, calls: {type: integer, scope: "
+    "world},\n"
+    "   mood: {type: text, replicated: true}}\n"
     "influence:\n"
     "  foes: {from: [enemies, dog, bolt], range: 9, fade: 2s}\n"
     "  eyes: {from: [allies, green], spread: sight, cone: 200}\n"
@@ -334,6 +337,54 @@ TEST(state_saved_at_a_random_tick_goes_on_the_same_in_a_fresh_world)
         scene_destroy(fresh);
     }
     scene_destroy(original);
+}
+
+/* Leaves every trace set, as if nothing were known of who has anything to sweep, to look at or to publish. */
+static void forget_traces(Sim *sim)
+{
+    memset(sim->ai->traces, TRACES_ALL, sim->world->def.capacity);
+    memset(sim->published.details_due, DETAILS_ALL, sim->published.capacity);
+}
+
+TEST(passing_over_those_with_nothing_new_changes_neither_the_state_nor_what_is_published)
+{
+    Scene *thrifty = create("auto", 3), *thorough = create("auto", 3);
+    const Published *one = &thrifty->sim->published, *other = &thorough->sim->published;
+    for (Tick tick = 1; tick <= TICKS; tick++) {
+        forget_traces(thorough->sim);
+        run_until(thrifty, tick, NULL);
+        run_until(thorough, tick, NULL);
+        for (uint32_t slot = 0; slot < one->slot_count; slot++) {
+            bool is_alike = memcmp(&one->entities[slot], &other->entities[slot], sizeof(NpcdEntity)) == 0 &&
+                            npcd_keys_are_equal(&one->keys[slot], &other->keys[slot]);
+            EXPECT(is_alike, "%u differs at tick %d", slot, (int)tick);
+        }
+    }
+    ck_assert_uint_eq(sim_hash(thrifty->sim), sim_hash(thorough->sim));
+    scene_destroy(thrifty);
+    scene_destroy(thorough);
+}
+
+TEST(samples_of_a_state_miss_no_byte_in_a_round_of_turns)
+{
+    enum { MOST_BYTES = 400000, MOST_TURNS = 32 };
+    Scene *scene = create("auto", 1);
+    const TableSet *set = &scene->sim->tables;
+    ck_assert_uint_eq(table_set_sample(set, SIZE_MAX / 2, 7), sim_hash(scene->sim));
+    uint64_t samples[MOST_TURNS];
+    for (uint32_t turn = 0; turn < MOST_TURNS; turn++)
+        samples[turn] = table_set_sample(set, MOST_BYTES, turn);
+
+    const Table *brains = &scene->sim->ai->brains.table;
+    for (uint32_t slot = 0; slot < brains->rows; slot += 97) {
+        uint32_t noticed = 0;
+        *ai_memory(scene->sim->ai, slot) ^= 1;
+        for (uint32_t turn = 0; turn < MOST_TURNS; turn++)
+            noticed += table_set_sample(set, MOST_BYTES, turn) != samples[turn];
+        *ai_memory(scene->sim->ai, slot) ^= 1;
+        EXPECT(noticed > 0 && noticed < MOST_TURNS / 2, "%u turns noticed slot %u", noticed, slot);
+    }
+    scene_destroy(scene);
 }
 
 TEST(every_column_counts_towards_the_hash)

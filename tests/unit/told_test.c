@@ -340,6 +340,39 @@ TEST(events_go_to_those_who_have_the_place_in_view_or_had_a_part)
     wire_destroy(wire);
 }
 
+TEST(events_wait_for_the_next_snapshot_only_if_that_is_near)
+{
+    static const struct {
+        uint32_t send_rate;
+        Tick longest_wait_ticks;
+        uint32_t ticks_with_events; /* of 30 */
+    } CASES[] = {{30, 0, 30}, {15, 1, 15}, {10, 2, 10}, {2, 2, 26}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        char world[128];
+        snprintf(world, sizeof world, "settings: {send_rate: %u}\nspawns: [" PLAYER_AT(5, 5) "]", CASES[i].send_rate);
+        Wire *wire = wire_create(scene_field(60), world, 1);
+        NpcdSession *session = wire_join(wire, 0, MTU);
+        wire_run(wire, 30);
+
+        uint32_t events = 0, ticks_with_events = 0;
+        Tick longest_wait_ticks = 0;
+        for (int tick = 0; tick < 30; tick++) {
+            happen(wire, HAPPENED_NOISE, NOBODY, 5.0f, 1);
+            wire_run(wire, 1);
+            uint32_t before = events;
+            for (NpcdEvent event; npcd_session_next_event(session, &event); events++) {
+                Tick waited = wire->scene->sim->published.tick - event.tick;
+                longest_wait_ticks = waited > longest_wait_ticks ? waited : longest_wait_ticks;
+            }
+            ticks_with_events += events > before;
+        }
+        ck_assert_uint_eq(events, 30);
+        ck_assert_uint_eq(longest_wait_ticks, CASES[i].longest_wait_ticks);
+        ck_assert_uint_eq(ticks_with_events, CASES[i].ticks_with_events);
+        wire_destroy(wire);
+    }
+}
+
 TEST(of_too_many_events_the_important_are_sent_in_order_and_the_rest_are_counted)
 {
     Wire *wire = quiet_field();
