@@ -1,5 +1,6 @@
 #include "server/host/server.h"
 
+#include "server/host/allocator.h"
 #include "server/host/banner.h"
 #include "server/host/chore.h"
 #include "server/host/files.h"
@@ -8,7 +9,6 @@
 #include "server/host/thread_pool.h"
 #include "server/store/level_file.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <sys/timerfd.h>
 #include <time.h>
@@ -284,14 +284,6 @@ static bool on_tile_baked(void *context, uint32_t tile_count)
     return !atomic_load(&((Server *)context)->should_stop);
 }
 
-/* Loading a level leaves about as much free as it uses, and the allocator would keep that for good. */
-static void give_back_free_memory(void)
-{
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
-
 /* On a thread of its own, so that probes and signals are answered during a long bake. */
 static void load(void *argument)
 {
@@ -305,7 +297,7 @@ static void load(void *argument)
         server->sim = keeper_load(server->keeper, server->def.request, edition, server->executor, diagnostics);
     if (server->sim)
         admin_survey(&server->admin, &server->baked);
-    give_back_free_memory();
+    allocator_give_back();
     uv_async_send(&server->loaded);
 }
 

@@ -13,9 +13,11 @@ enum {
     POSE_BYTES = 29,
     HEADER_BYTES = 72 + 4 * NPCD_GROUP_COUNT, /* the most that the counters, the origin, the tags and lengths take */
     MAX_SKIPPED = 48,
+    PREFETCH_ENTRIES = 4,
     CHECK_BYTES = 32, /* without the slots that it skips */
     SLOT_BYTES = 3,
     MAX_VARINT_BYTES = 5,
+    LEAST_ENTRY_BYTES = 2,
     MAX_ENTRY_BYTES = MAX_VARINT_BYTES * NPCD_MAX_KEY_VALUES + 112,
     MAX_VALUES = NPCD_MAX_UNRELIABLE_BYTES, /* in one column, since none is under a byte */
 };
@@ -26,7 +28,7 @@ _Static_assert(NPCD_ENVELOPE_ROOM + HEADER_BYTES + CHECK_BYTES + SLOT_BYTES + MA
 typedef struct {
     ViewEntry *entry;
     uint32_t groups;
-    uint32_t bytes;
+    uint32_t bytes; /* 0, like the groups, until it is sized up */
     bool is_chosen;
 } Candidate;
 
@@ -94,16 +96,28 @@ static float urgency(const ViewEntry *entry, const Published *published, const E
         return AVATAR_PRIORITY;
     Vec3 offset = vec3_sub(published->position[entry->id.slot], eye->position);
     float urgency = 1.0f / (1.0f + vec3_distance(offset, (Vec3){0}) / HALF_PRIORITY_M);
-    if (entry->may_be_held && vec2_dot(vec3_ground(offset), ahead) > 0.0f)
-        urgency *= AHEAD_PRIORITY;
+
+    /* A table, since no processor could predict this. */
+    static const float BY_SIDE[] = {1.0f, AHEAD_PRIORITY};
+    urgency *= BY_SIDE[entry->may_be_held & (vec2_dot(vec3_ground(offset), ahead) > 0.0f)];
     if (npcd_id_equal(published->entities[entry->id.slot].target, published_id(eye->avatar)))
         urgency *= THREAT_PRIORITY;
     return urgency;
 }
 
+/* It is worked out only when needed, since in a throng most will have to wait in any case. */
+static uint32_t size_up(Candidate *candidate, const Npcd__Snapshot *snapshot, const Published *published)
+{
+    if (candidate->bytes == 0) {
+        candidate->groups = view_entry_groups_to_send(candidate->entry, published);
+        candidate->bytes = entry_bytes(snapshot, published, candidate->entry->id.slot, candidate->groups);
+    }
+    return candidate->bytes;
+}
+
 /* Priority grows for as long as an entry waits, so however tight the budget, each is sent in the end. */
-static void choose_most_urgent(SnapshotScratch *scratch, uint32_t count, const Published *published, const Eye *eye,
-                               uint32_t budget)
+static void choose_most_urgent(SnapshotScratch *scratch, uint32_t count, const Npcd__Snapshot *snapshot,
+                               const Published *published, const Eye *eye, uint32_t budget)
 {
     Heap heap = {.keys = scratch->heap_keys, .capacity = NPCD_MAX_IN_VIEW};
     Vec2 ahead = yaw_direction(npcd_yaw_from_facing(published->entities[eye->avatar.slot].facing));
@@ -115,7 +129,7 @@ static void choose_most_urgent(SnapshotScratch *scratch, uint32_t count, const P
     }
     while (heap.count > 0) {
         Candidate *candidate = &scratch->candidates[heap_key_item(heap_pop(&heap))];
-        if (candidate->bytes > budget && heap.count + 1 < count)
+        if (size_up(candidate, snapshot, published) > budget && heap.count + 1 < count)
             break;
         budget -= min_u32(candidate->bytes, budget);
         candidate->is_chosen = true;
@@ -126,17 +140,17 @@ static void write_entries(Npcd__Snapshot *snapshot, View *view, const Published 
                           uint32_t budget, SnapshotScratch *scratch)
 {
     uint32_t count = 0;
-    uint32_t total_bytes = 0;
     for (ViewEntry *entry = view->entries; entry < view->entries + view->count; entry++) {
-        if (!entry->dirty)
-            continue;
-        uint32_t groups = view_entry_groups_to_send(entry, published);
-        uint32_t bytes = entry_bytes(snapshot, published, entry->id.slot, groups);
-        scratch->candidates[count++] = (Candidate){entry, groups, bytes, true};
-        total_bytes += bytes;
+        scratch->candidates[count] = (Candidate){entry, .is_chosen = true};
+        count += entry->dirty != 0;
     }
+
+    /* Until it is known better, each is taken to be as small as any can be. */
+    uint32_t total_bytes = count * LEAST_ENTRY_BYTES;
+    for (uint32_t i = 0; i < count && total_bytes <= budget; i++)
+        total_bytes += size_up(&scratch->candidates[i], snapshot, published) - LEAST_ENTRY_BYTES;
     if (total_bytes > budget)
-        choose_most_urgent(scratch, count, published, eye, budget);
+        choose_most_urgent(scratch, count, snapshot, published, eye, budget);
 
     uint32_t previous_slot = 0;
     for (const Candidate *candidate = scratch->candidates; candidate < scratch->candidates + count; candidate++) {
@@ -152,8 +166,6 @@ static void write_entries(Npcd__Snapshot *snapshot, View *view, const Published 
 }
 
 /* Covers as many slots as it can without skipping too many. The next check goes on from there. */
-enum { PREFETCH_ENTRIES = 4 };
-
 static void write_check(Npcd__Check *check, View *view, const Published *published, uint64_t sequence,
                         uint32_t max_skipped)
 {

@@ -48,8 +48,8 @@ static void compress(Packer *packer, Bytes bytes, ZSTD_EndDirective directive)
     size_t unflushed;
     do {
         if (out->pos == out->size) {
-            out->dst = memory_extend(out->dst, out->size, 2 * out->size, 1);
             out->size *= 2;
+            out->dst = memory_resize(out->dst, out->size);
         }
         unflushed = ZSTD_compressStream2(packer->context, out, &in, directive);
         assert(!ZSTD_isError(unflushed));
@@ -78,8 +78,7 @@ static Bytes finish_packing(Packer *packer, PartLabel label)
     ZSTD_freeCCtx(packer->context);
 
     size_t size = packer->out.pos;
-    uint8_t *data = memory_copy(packer->out.dst, size, 1);
-    free(packer->out.dst);
+    uint8_t *data = memory_resize(packer->out.dst, size);
     write_header(label, (Bytes){data + PART_HEADER_BYTES, size - PART_HEADER_BYTES}, packer->plain_size, data);
     return (Bytes){data, size};
 }

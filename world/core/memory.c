@@ -39,6 +39,13 @@ void *memory_extend(void *items, size_t count, size_t new_count, size_t item_siz
     return extended;
 }
 
+void *memory_resize(void *block, size_t size)
+{
+    void *resized = realloc(block, size ? size : 1);
+    assert(resized && "out of memory");
+    return resized;
+}
+
 static bool is_zero(const uint8_t *bytes, size_t size)
 {
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
@@ -73,9 +80,7 @@ void *memory_grow(void *items, uint32_t *capacity, uint32_t needed, size_t item_
 
     assert(needed <= UINT32_MAX / 2);
     *capacity = max_u32(max_u32(needed, *capacity * 2), ARRAY_FIRST_CAPACITY);
-    void *grown = realloc(items, *capacity * item_size);
-    assert(grown && "out of memory");
-    return grown;
+    return memory_resize(items, *capacity * item_size);
 }
 
 void *arena_alloc(Arena *arena, size_t count, size_t item_size)

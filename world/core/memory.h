@@ -17,6 +17,9 @@ void *memory_copy(const void *items, size_t count, size_t item_size);
 /* Returns the new address of `count` items, which are followed by zeroed ones up to `new_count`. */
 void *memory_extend(void *items, size_t count, size_t new_count, size_t item_size);
 
+/* Returns the block's new address. What is added is not zeroed, and a large block is not copied. */
+void *memory_resize(void *block, size_t size);
+
 /* As memset to 0 and memcpy, but they write no zeros over zeros, so pages that hold nothing never become resident. */
 void memory_clear(void *bytes, size_t size);
 void memory_fill(void *to, const void *from, size_t size);

@@ -45,7 +45,7 @@ CASES = {
     "one_square": Case(2000, 200, bot_flags=("--gather",), side_m=96),
     "storeys": Case(1000, 100, level=DATA / "levels/zdm2.glb"),
     "overloaded": Case(200000, 400, sheds_load=True),
-    "matches": Case(100, 8, MATCH, copies=20),
+    "matches": Case(100, 8, MATCH, copies=40),
     "idle_demo": Case(0),
 }
 
