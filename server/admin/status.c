@@ -243,7 +243,7 @@ static HttpResponse answer_ready(const Call *call)
 
 static const ApiRoute ROUTES[] = {
     {METHOD_GET, "/healthz", "health", "200 while it ticks, or is paused", answer_health},
-    {METHOD_GET, "/readyz", "ready", "200 while it takes players", answer_ready},
+    {METHOD_GET, "/readyz", "ready", "200 from when it has loaded until it begins to stop", answer_ready},
     {METHOD_GET, "/v1/status", "status", "Tick times, queues and counters", answer_status},
 };
 const ApiRoutes STATUS_ROUTES = FIELDS_OF(ROUTES);

@@ -157,7 +157,9 @@ class Editors(unittest.TestCase):
             if any(port.text.startswith("required") for port in ports) or node.get("ID") in ("DropObstacle", "Use"):
                 continue
             attributes = " ".join(f'{port.get("name")}="{port.get("default", "")}"' for port in ports)
-            child = "" if node.tag in ("Action", "Condition") else "<Stub/>"
+            child = (
+                "" if node.tag in ("Action", "Condition") else "<Stub/>" * (2 if node.get("ID") == "ByDetail" else 1)
+            )
             tree = self.folder / "t.xml"
             name = node.get("ID")
             tree.write_text(f"<root><BehaviorTree><{name} {attributes}>{child}</{name}></BehaviorTree></root>")

@@ -124,7 +124,7 @@ class Watching(unittest.TestCase):
         for name in ("navmesh", "lights", "routes", "markers", "cones", "other_cones", "paths", "leash", "detail"):
             with self.subTest(name):
                 self.expect_map_to_change(lambda: page.click(OVERLAY % name))
-        page.expect("#legend", "asleep")
+        page.expect("#legend", "reduced")
         page.click("#layer [value=friendly]")
         page.expect("#heat", "friendly, as sentry knows it")
 

@@ -37,7 +37,7 @@ class Overload(unittest.TestCase):
             return server.get("/v1/status")["detail"]["load"]
 
         def join():
-            return run("bots", "--connect", address, "--players", 1, "--seconds", 0.2)
+            return run("bots", "--connect", address, "--players", 1, "--seconds", 0.5)
 
         world.write_text(WORLD % 0)
         with serving(world, "--record", recording, env={"NPCD_SHED_LOAD": "true"}) as server:
