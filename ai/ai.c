@@ -186,6 +186,7 @@ Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
         .home = brains->home[slot],
         .now = world_tick(world),
         .poll_tick = detailed_turn(world, slot, def->think_rate_hz, world_tick(world) + 1),
+        .has_less_detail = world->entities.detail[slot] != DETAIL_FULL,
         .wake_tick = TICK_NEVER,
         .last_move_end = brains->last_move_end[slot],
         .last_ticket = brains->last_ticket[slot],
@@ -229,8 +230,8 @@ void ai_take_turn(Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
     bool was_running = task_is_running(program->root, &mind);
     if (task_tick(program->root, &mind) == TASK_RUNNING)
         ai->brains.state[slot] = mind.state;
-    else if (was_running && world->entities.detail[slot] != DETAIL_FULL)
-        mind_wake_at(&mind, regular_turn(mind.def, world, slot, mind.now + 1)); /* or it would idle between errands */
+    else if (was_running)
+        mind_go_on(&mind);
     else
         mind_poll(&mind);
 

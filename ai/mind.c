@@ -1,5 +1,6 @@
 #include "ai/mind.h"
 
+#include "ai/ai.h"
 #include "ai/beliefs.h"
 #include "ai/journal.h"
 
@@ -90,6 +91,12 @@ bool mind_fault(Mind *mind, Location at, const char *format, ...)
 bool mind_has_event(const Mind *mind, EventId event)
 {
     return events_have(program_events(mind->def->program, mind->memory), event);
+}
+
+Tick mind_full_detail_turn(const Mind *mind)
+{
+    return mind->has_less_detail ? staggered_turn(mind->world, mind->self.slot, mind->def->think_rate_hz, mind->now + 1)
+                                 : mind->poll_tick;
 }
 
 /* An entity that is put where a position belongs stands for where it is believed to be. */

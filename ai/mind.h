@@ -31,6 +31,7 @@ typedef struct Mind {
     bool wants_plan;       /* a GOAP of its is waiting for the desk */
     bool has_unseen_write; /* to a shared key, in this turn; what it decided by that key now would be out of date */
     bool is_looked_at;     /* someone outside the simulation is asking, so nothing may count against a budget */
+    bool has_less_detail;  /* so `poll_tick` may be far off, or TICK_NEVER */
     StateId state;
     MoveStatus last_move_end; /* why the last move action ended; MOVE_NONE before the first */
     uint32_t last_ticket;
@@ -65,6 +66,15 @@ static inline void mind_wake_at(Mind *mind, Tick tick)
 static inline void mind_poll(Mind *mind)
 {
     mind_wake_at(mind, mind->poll_tick);
+}
+
+/* When its next regular turn would be at full detail. Unlike `poll_tick`, a task may keep it as a deadline. */
+Tick mind_full_detail_turn(const Mind *mind);
+
+/* For a task that has got somewhere and goes on in its next turn. Only checks come less often with less detail. */
+static inline void mind_go_on(Mind *mind)
+{
+    mind_wake_at(mind, mind->has_less_detail ? mind_full_detail_turn(mind) : mind->poll_tick);
 }
 
 /* Some keys have changed in this turn. Tasks that had already looked at them get another. */

@@ -19,7 +19,9 @@ static TaskStatus steer_tick(const TaskCall *call)
     const float *speeds_m_s = mind_body(mind)->speed_m_s;
     float pace = vec2_length(velocity) / speeds_m_s[GAIT_WALK];
     mind_poll(mind);
-    if (pace < (status == MOVE_RUNNING ? STOPS_BELOW : STARTS_ABOVE)) {
+
+    /* One who will have no turn in which to steer again would go straight on for ever. */
+    if (pace < (status == MOVE_RUNNING ? STOPS_BELOW : STARTS_ABOVE) || mind->poll_tick == TICK_NEVER) {
         held_move_stop(move, mind);
         return TASK_RUNNING;
     }

@@ -16,13 +16,13 @@ typedef struct {
     uint64_t doublings; /* of the next wait */
 } Backoff;
 
-/* A wait of 0 lasts until the agent's next regular turn. */
+/* A wait of 0 lasts until the agent's next regular turn, as at full detail. */
 static inline void backoff_begin(Backoff *backoff, Mind *mind, float wait_s)
 {
     if (mind->now > backoff->timer.deadline + world_ticks_in(mind->world, (double)wait_s * (1 << MAX_DOUBLINGS)))
         backoff->doublings = 0;
     Tick until = mind_deadline(mind, (double)wait_s * (1 << backoff->doublings));
-    backoff->timer.deadline = until > mind->now ? until : mind->poll_tick;
+    backoff->timer.deadline = until > mind->now ? until : mind_full_detail_turn(mind);
     backoff->doublings += backoff->doublings < MAX_DOUBLINGS;
     mind_wake_at(mind, backoff->timer.deadline);
 }

@@ -3,14 +3,15 @@
 
 #include <string.h>
 
-static TaskStatus unless_failed_go_on(const TaskCall *call, TaskStatus status)
-{
-    return status == TASK_FAILURE || status == TASK_RUNNING ? status : task_yield(call);
-}
-
 static TaskStatus keep_running_tick(const TaskCall *call)
 {
-    return unless_failed_go_on(call, task_tick_child(call, 0));
+    bool was_running = task_child_is_running(call, 0);
+    TaskStatus status = task_tick_child(call, 0);
+    if (status == TASK_FAILURE || status == TASK_RUNNING)
+        return status;
+    if (was_running)
+        mind_go_on(call->mind);
+    return task_yield(call);
 }
 
 typedef struct {
@@ -183,7 +184,7 @@ static TaskStatus list_tick(const TaskCall *call)
     const ListPorts *ports = call->ports;
     Verdict has_item = task_child_is_running(call, 0) ? VERDICT_TRUE : move_to_next_item(call);
     if (has_item == VERDICT_TRUE)
-        return unless_failed_go_on(call, task_tick_child(call, 0));
+        return keep_running_tick(call);
     if (has_item == VERDICT_ERROR)
         return TASK_FAILURE;
     return ports->if_empty == TASK_RUNNING ? task_yield(call) : ports->if_empty;

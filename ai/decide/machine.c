@@ -33,7 +33,7 @@ static void update(const StateDef *def, StateMemory *memory, Mind *mind)
 {
     if (mind->now >= memory->next_update) {
         script_run(def->update, mind);
-        memory->next_update = mind->poll_tick;
+        memory->next_update = mind_full_detail_turn(mind);
     }
     mind_poll(mind);
 }
@@ -44,8 +44,12 @@ static TaskStatus state_tick(const TaskCall *call)
     StateMemory *memory = call->memory;
     if (def->update)
         update(def, memory, call->mind);
-    if (def->task && memory->result == TASK_RUNNING)
+    if (def->task && memory->result == TASK_RUNNING) {
+        bool may_idle = call->mind->has_less_detail && task_is_running(def->task, call->mind);
         memory->result = (uint8_t)task_tick(def->task, call->mind);
+        if (may_idle && memory->result != TASK_RUNNING)
+            mind_go_on(call->mind);
+    }
     if (!def->task || memory->result != TASK_RUNNING)
         task_hold(call);
     run_substate(call->task, call->mind);
@@ -58,7 +62,7 @@ static TaskStatus state_start(const TaskCall *call)
     StateMemory *memory = call->memory;
     Mind *mind = call->mind;
     memory->entered_at = mind->now;
-    memory->next_update = mind->poll_tick;
+    memory->next_update = mind_full_detail_turn(mind);
     if (def->enter)
         script_run(def->enter, mind);
     state_memory(def->machine, mind)->has_entered = true;

@@ -21,8 +21,10 @@ static inline TaskStatus tick_in_turn(const TaskCall *call, TaskStatus go_on, bo
             position->has_run = true;
         }
         position->child++;
-        if (is_fresh && status == go_on && position->child < task->child_count)
-            return task_yield(call);
+        if (is_fresh && status == go_on && position->child < task->child_count) {
+            mind_go_on(call->mind);
+            return task_hold(call);
+        }
     }
     return position->has_run ? go_on : TASK_SKIPPED;
 }
