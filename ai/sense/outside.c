@@ -3,7 +3,7 @@
 
 bool ai_set_threat(Ai *ai, const World *world, EntityId id, EntityId about, float threat)
 {
-    Mind mind = senses_begin(ai, world, id.slot);
+    Mind mind = senses_begin_cue(ai, world, id.slot);
     if (!mind.perception)
         return false;
 

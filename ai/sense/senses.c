@@ -73,6 +73,22 @@ Mind senses_begin(const Ai *ai, const World *world, uint32_t slot)
     return mind;
 }
 
+static void pass_time_unseeing(Mind *mind)
+{
+    perception_pass_time(mind, (float)(mind->now - mind->perception->looked_at) * mind->world->tick_s);
+    mind->perception->looked_at = mind->now;
+}
+
+Mind senses_begin_cue(const Ai *ai, const World *world, uint32_t slot)
+{
+    Mind mind = senses_begin(ai, world, slot);
+    if (mind.has_less_detail && mind.perception && mind.perception->looked_at < mind.now) {
+        pass_time_unseeing(&mind);
+        perception_settle(&mind);
+    }
+    return mind;
+}
+
 void senses_finish(Ai *ai, const Mind *mind)
 {
     *mind->traces |= TRACE_AWARE;
@@ -203,8 +219,7 @@ void senses_catch_up(Ai *ai, const World *world, uint32_t slot)
     if (!ai->def.brains[world->entities.archetype[slot]].senses)
         return;
     Mind mind = senses_begin(ai, world, slot);
-    perception_pass_time(&mind, (float)(mind.now - mind.perception->looked_at) * world->tick_s);
-    mind.perception->looked_at = mind.now;
+    pass_time_unseeing(&mind);
     ai->perceptions.next_look[slot] = mind.now;
 }
 

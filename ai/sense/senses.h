@@ -39,6 +39,10 @@ void senses_drop_departed(Ai *ai, const World *world, uint32_t slot);
 Mind senses_begin(const Ai *ai, const World *world, uint32_t slot);
 void senses_finish(Ai *ai, const Mind *mind);
 
+/* Begins for a cue. Below full detail the time since its last look passes first, or it would drain what the cue fills.
+ */
+Mind senses_begin_cue(const Ai *ai, const World *world, uint32_t slot);
+
 /* What is worked out afresh in each tick, or changes no result. */
 typedef struct SenseScratch {
     Grid sought;

@@ -41,7 +41,7 @@ static void hear(const Reach *reach, uint32_t slot, void *context)
         entity_id_equal(entities_id(&reach->world->entities, slot), noise->actor))
         return;
 
-    Mind mind = senses_begin(ai, reach->world, slot);
+    Mind mind = senses_begin_cue(ai, reach->world, slot);
     uint32_t rays = 0;
     if (cue_hear(&mind, noise->position, noise->amount, noise->actor, ai->sense_scratch->rays_left > 0, &rays))
         perception_settle(&mind);
@@ -54,7 +54,7 @@ static void suffer(Ai *ai, const World *world, const Happening *hit)
 {
     if (!entities_is_alive(&world->entities, hit->subject))
         return;
-    Mind mind = senses_begin(ai, world, hit->subject.slot);
+    Mind mind = senses_begin_cue(ai, world, hit->subject.slot);
     cue_raise_event(&mind, ai->def.sensing.events[CUE_DAMAGE]);
     if (mind.perception) {
         cue_suffer(&mind, hit->actor, hit->amount);
@@ -89,11 +89,11 @@ static void reach_ally(const Reach *reach, uint32_t slot, void *context)
 
 static void tell(Ai *ai, const World *world, uint32_t slot, const Tidings *tidings, EventId event)
 {
-    Mind mind = senses_begin(ai, world, slot);
-    if (mind.perception && mind.perception->leashed_until != 0)
-        return;
-    cue_raise_event(&mind, event);
-    if (mind.perception) {
+    Mind mind = senses_begin_cue(ai, world, slot);
+    bool is_leashed = mind.perception && mind.perception->leashed_until != 0;
+    if (!is_leashed)
+        cue_raise_event(&mind, event);
+    if (!is_leashed && mind.perception) {
         cue_be_told(&mind, tidings);
         perception_settle(&mind);
     }

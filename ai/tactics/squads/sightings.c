@@ -21,7 +21,7 @@ static bool tell(Ai *ai, const World *world, uint32_t slot, const Tidings *tidin
         perception->leashed_until != 0 || !lacks_news(perception, &tidings->about))
         return false;
 
-    Mind mind = senses_begin(ai, world, slot);
+    Mind mind = senses_begin_cue(ai, world, slot);
     bool was_unaware = entity_id_is_nobody(perception->target);
     if (was_unaware)
         cue_raise_event(&mind, ai->def.sensing.events[CUE_CALL]);

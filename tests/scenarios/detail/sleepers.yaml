@@ -76,3 +76,19 @@ scenarios:
     expect:
       - {within: 2s, that: speed > 1}
       - {always: x_of(here) < 32}
+
+  the time before a blow does not drain the alarm that it raises:
+    actors: {sentry: {at: [10, 0, 10]}}
+    players: {hero: {at: [110, 0, 110]}}
+    steps: [{at: 20.1s, who: sentry, damage: 5, by: hero}]
+    duration: 25s
+    expect:
+      - {from: 20.5s, until: 22s, always: alarm > 70 && detail == 'full'}
+
+  nor does the time before a noise:
+    actors: {sentry: {at: [10, 0, 10]}}
+    players: {hero: {at: near, script: [{wait: 21s}, join]}}
+    steps: [{at: 20s, noise: [12, 0, 10]}]
+    duration: 25s
+    expect:
+      - {from: 22s, until: 23s, always: alarm > 40 && alarm < 70}
