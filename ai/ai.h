@@ -118,6 +118,10 @@ void ai_finish_halting(Ai *ai, const World *world);
 /* First in a tick: decides levels of detail, and who is on screen. */
 void ai_review_detail(Ai *ai, World *world, Executor *executor);
 
+/* Before a reload, given the new bodies and each archetype's new number: wakes those whose level will have new rates.
+ */
+void ai_wake_for_new_rates(Ai *ai, const World *world, const Body *bodies, const uint16_t *archetypes);
+
 /* Those whose turn it is look round, and then those who have a reason to think do so. */
 void ai_think(Ai *ai, const World *world, Executor *executor);
 void ai_apply_commands(Ai *ai, World *world);

@@ -192,3 +192,18 @@ void ai_review_detail(Ai *ai, World *world, Executor *executor)
     parallel_for(executor, divide_round_up(blocks - review.first_block, period), BLOCKS_PER_CHUNK, review_blocks,
                  &review);
 }
+
+void ai_wake_for_new_rates(Ai *ai, const World *world, const Body *bodies, const uint16_t *archetypes)
+{
+    const Entities *entities = &world->entities;
+    for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
+        if (entities->detail[slot] == DETAIL_FULL || entities->is_dead[slot])
+            continue;
+        const DetailRules *before = &world_body(world, slot)->detail;
+        const DetailRules *after = &bodies[archetypes[entities->archetype[slot]]].detail;
+        if (before->reduced_share == after->reduced_share && before->far_rate_hz == after->far_rate_hz)
+            continue;
+        ai->brains.wake_tick[slot] = world_tick(world);
+        senses_catch_up(ai, world, slot);
+    }
+}

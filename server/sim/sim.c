@@ -298,6 +298,7 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     /* Those who remain keep their slots, and dropped obstacles their rows, so neither kind of room is given up. */
     WorldDef def = define_world(content, level, (SimRoom){world->def.capacity, world->def.max_obstacles});
 
+    ai_wake_for_new_rates(sim->ai, world, def.bodies, match->archetypes);
     Ai *ai = ai_create(&content->ai, &def);
     ai_carry_over(ai, sim->ai, world, &(Renumbering){match->archetypes, match->squads});
     claims_carry_over(&ai->claims, &sim->ai->claims, world, ai->brains.wake_tick);

@@ -203,6 +203,22 @@ TEST(a_reload_that_takes_the_levels_away_brings_everyone_back)
     scene_destroy(scene);
 }
 
+#define SLEEPER_WITH(rate)                                                                     \
+    "{archetypes: {post: {brain: tree.xml, sight: {range: 5}, detail: {far_rate: " rate "}}}," \
+    " spawns: [{archetype: post, at: [4, 0, 4]}]}"
+
+TEST(a_reload_that_gives_sleepers_a_rate_has_them_think_and_look_again)
+{
+    Scene *scene = stage_field(16, SLEEPER_WITH("0"), TREE("<AlwaysFailure/>"));
+    scene_run(scene, 60);
+    edit_apply(scene, SLEEPER_WITH("1"), TREE("<AlwaysFailure/>"));
+    uint64_t thoughts = ai_stats(scene->sim->ai).thoughts, looks = scene->sim->ai->sense_stats.looks;
+    scene_run(scene, 10 * 30);
+    ck_assert_uint_ge(ai_stats(scene->sim->ai).thoughts - thoughts, 10);
+    ck_assert_uint_ge(scene->sim->ai->sense_stats.looks - looks, 10);
+    scene_destroy(scene);
+}
+
 TEST(when_there_is_not_room_for_all_to_think_each_still_has_its_turn)
 {
     enum { COUNT = 256 };
