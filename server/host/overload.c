@@ -7,7 +7,7 @@
 
 /* One stall, as for a reload, is not load. */
 #define MOST_FOR_ONE_TICK 2.0
-#define MOST_PERIODS_FOR_ONE_TICK 16.0
+#define MOST_SECONDS_FOR_ONE_TICK 0.5
 
 enum { CALM_SECONDS = 3, MOST_DOUBLINGS = 4, RETURN_SECONDS = 10 };
 
@@ -45,7 +45,7 @@ static void judge_second(Overload *overload, double share)
 void overload_note_tick(Overload *overload, double share, uint32_t tick_rate)
 {
     overload->busy += fmin(share, MOST_FOR_ONE_TICK);
-    overload->periods += fmin(fmax(share, 1.0), MOST_PERIODS_FOR_ONE_TICK);
+    overload->periods += fmin(fmax(share, 1.0), MOST_SECONDS_FOR_ONE_TICK * tick_rate);
     overload->ticks++;
     if (overload->periods < tick_rate)
         return;

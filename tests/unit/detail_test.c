@@ -261,6 +261,17 @@ TEST(a_host_gives_up_one_thing_after_another_and_takes_each_back)
         ck_assert_int_eq(seconds_until_change(&overload, 0.3), 3);
 }
 
+TEST(one_stall_is_not_load_at_any_tick_rate)
+{
+    for (uint32_t tick_rate = 10; tick_rate <= 240; tick_rate++) {
+        Overload overload = {0};
+        overload_note_tick(&overload, 2.0 * tick_rate, tick_rate);
+        for (uint32_t tick = 0; tick < tick_rate; tick++)
+            overload_note_tick(&overload, 0.5, tick_rate);
+        EXPECT(overload.step == LOAD_NORMAL, "at %u Hz", tick_rate);
+    }
+}
+
 TEST(one_stall_is_not_load_and_a_host_at_the_edge_swings_ever_more_slowly)
 {
     Overload overload = {0};
