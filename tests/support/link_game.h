@@ -16,5 +16,5 @@ void stream_add_message(Stream *stream, const Npcd__Link__ToNpcd *message);
 void stream_add_hello(Stream *stream, const Npcd__Link__Challenge *challenge, uint64_t epoch);
 void stream_add_subscription_to_all(Stream *stream);
 
-/* Takes the first message out. NULL until it is whole. The caller frees it with npcd__link__from_npcd__free_unpacked. */
+/* Takes the first message out. NULL until it is whole. Free it with npcd__link__from_npcd__free_unpacked. */
 Npcd__Link__FromNpcd *stream_take_message(Stream *stream);
