@@ -6,7 +6,7 @@
 static const Field FIELDS[] = {
     {"full_within", FIELD_REAL, offsetof(DetailRules, full_m), "25", 0, FARTHEST_M, "metres of any player"},
     {"on_screen_within", FIELD_REAL, offsetof(DetailRules, on_screen_m), "0", 0, FARTHEST_M,
-     "it is also at full detail within this of a player who has it on screen"},
+     "it is also at full detail within this of a player who has it on screen, so no further than `view_distance`"},
     {"reduced_within", FIELD_REAL, offsetof(DetailRules, reduced_m), "60", 0, FARTHEST_M,
      "metres of any player; beyond, it is far"},
     {"reduced_share", FIELD_REAL, offsetof(DetailRules, reduced_share), "0.33", 0.01, 1,

@@ -225,7 +225,7 @@ static void publish_entity(const Publishing *job, uint32_t slot)
 static bool goes_on_as_published(const Publishing *job, uint32_t slot)
 {
     const Movers *movers = &job->world->movers;
-    return movers->is_mid_leg[slot] & (movers->leg_ticks[slot] % LEG_TICKS_PER_LOOK != 0) &
+    return (movers->last_glide[slot] == GLIDE_STRAIGHT) & (movers->leg_ticks[slot] % LEG_TICKS_PER_LOOK != 0) &
            (movers->leg_rise_m[slot] == 0.0f) & (job->published->kind[slot] != ENTITY_NONE) &
            (job->published->state[slot] == job->ai->brains.state[slot]);
 }

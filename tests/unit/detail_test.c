@@ -146,6 +146,9 @@ static void expect_drawn_where_it_is(const Sim *sim, uint32_t slot)
     npcd_motion_position(key, (float)((uint32_t)sim->published.tick - key->tick) * sim->world->tick_s, drawn);
     EXPECT(vec3_distance((Vec3){drawn[0], drawn[1], drawn[2]}, sim->world->entities.position[slot]) < 0.06f,
            "tick %d: slot %u is drawn elsewhere", (int)sim->published.tick, slot);
+    uint32_t facing = npcd_facing_from_yaw(sim->world->entities.yaw[slot]);
+    EXPECT(npcd_steps_between(facing, sim->published.entities[slot].facing) < 4, "tick %d: slot %u faces elsewhere",
+           (int)sim->published.tick, slot);
 }
 
 /* A player leaps about, so that everyone's level keeps changing. */
@@ -176,7 +179,7 @@ static void expect_nothing_to_jump(const char *level, float side_m)
             expect_on_its_polygon(world, slot);
             expect_drawn_where_it_is(scene->sim, slot);
             changes += details[slot] != world->entities.detail[slot];
-            mid_leg += world->movers.is_mid_leg[slot];
+            mid_leg += world->movers.last_glide[slot] != GLIDE_NONE;
         }
     }
     ck_assert_uint_gt(changes, 200);

@@ -14,12 +14,8 @@ Reload *edit_prepare(const Scene *scene, const char *level, const char *world, c
     return reload_prepare(scene->reloaded ? scene->reloaded : &first, &scene->level, &request, &files);
 }
 
-SwapCounts edit_apply(Scene *scene, const char *world, const char *tree)
+SwapCounts edit_swap(Scene *scene, Reload *reload)
 {
-    Reload *reload = edit_prepare(scene, NULL, world, tree);
-    EXPECT(reload->verdict != RELOAD_HAS_ERRORS, "%s", reload->diagnostics.lines.items[0]);
-    EXPECT(reload->verdict == RELOAD_FITS, "%s", edit_join(&reload->changes.need_restart));
-
     Edition *edition = reload->edition;
     SwapCounts counts = sim_reload(scene->sim, edition->content, &edition->level, &reload->match);
     if (!scene->reloaded)
@@ -29,6 +25,15 @@ SwapCounts edit_apply(Scene *scene, const char *world, const char *tree)
     scene->content = edition->content;
     reload_destroy(reload);
     return counts;
+}
+
+SwapCounts edit_apply(Scene *scene, const char *world, const char *tree)
+{
+    Reload *reload = edit_prepare(scene, NULL, world, tree);
+    EXPECT(reload->verdict != RELOAD_HAS_ERRORS, "%s", reload->diagnostics.lines.items[0]);
+    EXPECT(reload->verdict == RELOAD_FITS, "%s", edit_join(&reload->changes.need_restart));
+
+    return edit_swap(scene, reload);
 }
 
 const char *edit_join(const Sentences *sentences)

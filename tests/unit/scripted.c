@@ -1,5 +1,7 @@
 #include "tests/unit/scripted.h"
 
+#include "tests/unit/edit.h"
+
 #include "ai/probe.h"
 #include "server/sim/reload.h"
 #include "server/store/state.h"
@@ -43,15 +45,7 @@ SwapCounts scripted_edit(Scene *scene, const char *world, const char *lua, const
                                     &(ContentRequest){"world.yaml", level_path}, &files);
     EXPECT(reload->verdict == RELOAD_FITS, "%s", reload->diagnostics.lines.items[0]);
 
-    Edition *edition = reload->edition;
-    SwapCounts counts = sim_reload(scene->sim, edition->content, &edition->level, &reload->match);
-    if (!scene->reloaded)
-        content_destroy(scene->content);
-    reload->edition = scene->reloaded;
-    scene->reloaded = edition;
-    scene->content = edition->content;
-    reload_destroy(reload);
-    return counts;
+    return edit_swap(scene, reload);
 }
 
 const char *scripted_complaints(const char *world, const char *lua, const char *tree)

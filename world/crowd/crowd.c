@@ -301,12 +301,12 @@ static bool is_at_rest(const World *world, uint32_t slot)
 /* Lists those who need the navmesh in this tick, and returns how many they are. */
 static uint32_t sift(const World *world, Chunk slots, uint32_t *others)
 {
-    const uint8_t *is_mid_leg = world->movers.is_mid_leg, *avoids = world->crowd->avoids;
+    const uint8_t *last_glide = world->movers.last_glide, *avoids = world->crowd->avoids;
     const uint8_t *grip = world->combat.actions.grip;
     uint32_t count = 0;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (!is_mid_leg[slot] && (avoids[slot] || (world->entities.is_on_site[slot] &&
-                                                   (grip[slot] != GRIP_NONE || !is_at_rest(world, slot)))))
+        if (last_glide[slot] == GLIDE_NONE && (avoids[slot] || (world->entities.is_on_site[slot] &&
+                                                                (grip[slot] != GRIP_NONE || !is_at_rest(world, slot)))))
             others[count++] = slot;
     }
     return count;

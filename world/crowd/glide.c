@@ -71,19 +71,21 @@ static void finish_turning(World *world, uint32_t slot)
 /* The columns are held in locals, since a write through a byte pointer could otherwise change any of them. */
 void glide_along_legs(World *world, Chunk slots)
 {
-    uint8_t *leg_ticks = world->movers.leg_ticks, *is_mid_leg = world->movers.is_mid_leg;
+    uint8_t *leg_ticks = world->movers.leg_ticks, *last_glide = world->movers.last_glide;
     const uint8_t *grip = world->combat.actions.grip;
     const float *rise_m = world->movers.leg_rise_m, *leg_yaw = world->movers.leg_yaw, *yaw = world->entities.yaw;
     const Vec2 *velocity = world->entities.velocity;
     Vec3 *position = world->entities.position;
     float tick_s = world->tick_s;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        is_mid_leg[slot] = leg_ticks[slot] > 0 && grip[slot] == GRIP_NONE;
-        if (!is_mid_leg[slot])
+        last_glide[slot] = leg_ticks[slot] > 0 && grip[slot] == GRIP_NONE ? GLIDE_STRAIGHT : GLIDE_NONE;
+        if (last_glide[slot] == GLIDE_NONE)
             continue;
         leg_ticks[slot]--;
         position[slot] = vec3_add(position[slot], vec3_at_height(vec2_scale(velocity[slot], tick_s), rise_m[slot]));
-        if (yaw[slot] != leg_yaw[slot])
+        if (yaw[slot] != leg_yaw[slot]) {
             finish_turning(world, slot);
+            last_glide[slot] = GLIDE_TURNING;
+        }
     }
 }

@@ -12,5 +12,5 @@
 /* One tick, for one who is not crossing a link or in the grip of an action. It writes only the slot's own rows. */
 void glide_begin_leg(World *world, uint32_t slot);
 
-/* Moves those of these slots who are in the middle of a leg, and sets everyone's `is_mid_leg`. */
+/* Moves those of these slots who are in the middle of a leg, and sets everyone's `last_glide`. */
 void glide_along_legs(World *world, Chunk slots);

@@ -27,7 +27,7 @@ static const Column COLUMNS[] = {
     COLUMN(Movers, leg_ticks, SCALAR_U8),
     COLUMN(Movers, leg_rise_m, SCALAR_F32),
     COLUMN(Movers, leg_yaw, SCALAR_F32),
-    COLUMN(Movers, is_mid_leg, SCALAR_U8),
+    COLUMN(Movers, last_glide, SCALAR_U8),
     COLUMN(Movers, link_ahead, SCALAR_U32),
     COLUMN(Movers, door_ahead, SCALAR_U32),
     COLUMN(Movers, knocks_at, SCALAR_U16),

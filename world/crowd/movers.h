@@ -15,6 +15,9 @@ typedef enum {
     DRIVE_DIRECT, /* a steer command */
 } Drive;
 
+/* Whether the last step was along a leg, at the same velocity as the one before; and if so, whether it turned. */
+typedef enum { GLIDE_NONE, GLIDE_STRAIGHT, GLIDE_TURNING } Glide;
+
 /* Looking ahead is costly, so what was seen is kept until the agent leaves this circle or its polygon. */
 typedef struct {
     Vec2 aim;
@@ -51,7 +54,7 @@ typedef struct {
     uint8_t *leg_ticks;
     float *leg_rise_m; /* in each */
     float *leg_yaw;
-    uint8_t *is_mid_leg; /* its last step was along one, so its velocity is what it was before */
+    uint8_t *last_glide;
 
     /* What the outlook saw on the route, as a portal plus 1, or 0: a link, or the way into a door. */
     EdgeId *link_ahead, *door_ahead;

@@ -99,7 +99,7 @@ function tiles({ tick_ms: tickMs, tick_rate: rate, npcs, late_ticks: late, link,
         late !== undefined && tile(whole(late), 'late ticks'),
         tile(whole(npcs), 'NPCs'),
         detail.load !== 'normal' && tile('Overloaded', detail.load.replaceAll('_', ' '), true),
-        link && tile(link.has_game ? 'Yes' : 'No', "game's server"),
+        link && tile(link.has_game ? 'Yes' : 'No', 'game\'s server'),
         link && tile(whole(link.controllers), 'controllers'),
     );
 }

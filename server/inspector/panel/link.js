@@ -15,7 +15,7 @@ export function linkSection({ link, tick }) {
     const secondsLeft = request && (request.deadline - tick) / (state.status?.tick_rate ?? 1);
     return section(
         'link',
-        "The game's server",
+        'The game\'s server',
         facts([
             ['Its id', link.game_id && `${link.game_id}, ${link.mirrored ? 'mirrored' : 'spawned'}`],
             ['Faction', link.faction],
