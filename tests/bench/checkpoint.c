@@ -66,9 +66,8 @@ static double state_mb(const Sim *sim)
 
 static json_t *run_world(const KeepingOptions *options)
 {
-    uint32_t npc_count = NPCS;
-    ContentRequest request = {CROWD_WORLD, "town.map", &npc_count};
-    Bundle files = scene_town_file(request.level_path, TOWN_SIDE);
+    Bundle files;
+    ContentRequest request = kept_wanderers(NPCS, TOWN_SIDE, &files);
 
     /* At first they all ask for routes at once. */
     Kept kept;

@@ -155,9 +155,8 @@ static json_t *watch(Kept *kept, Admin *admin, Page *page)
 
 json_t *bench_inspector(void)
 {
-    uint32_t npc_count = NPCS;
-    ContentRequest request = {CROWD_WORLD, "town.map", &npc_count};
-    Bundle files = scene_town_file(request.level_path, TOWN_SIDE);
+    Bundle files;
+    ContentRequest request = kept_wanderers(NPCS, TOWN_SIDE, &files);
 
     Kept kept;
     kept_open(&kept, &request, &files, &(KeepingOptions){0}, 0);

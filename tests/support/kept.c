@@ -3,6 +3,7 @@
 #include "server/host/log.h"
 #include "server/host/thread_pool.h"
 #include "server/store/level_file.h"
+#include "tests/support/scenes.h"
 
 static void require(bool holds, Diagnostics *diagnostics, const Problem *problem)
 {
@@ -62,4 +63,16 @@ void kept_close(Kept *kept)
     level_release(&kept->baked);
     thread_pool_destroy(kept->executor);
     uv_loop_close(&kept->loop);
+}
+
+ContentRequest kept_wanderers(uint32_t count, uint32_t town_side_m, Bundle *files)
+{
+    char world[256];
+    snprintf(world, sizeof world,
+             "level: town.map\narchetypes: {wanderer: {speed: {walk: 1.5}, brain: 'builtin:demo/trees/wanderer.xml'}}\n"
+             "spawns: [{archetype: wanderer, count: %u}]\n",
+             count);
+    *files = scene_town_file("town.map", town_side_m);
+    bundle_add(files, "world.yaml", bytes_of(world));
+    return (ContentRequest){"world.yaml"};
 }

@@ -27,3 +27,6 @@ void kept_step(Kept *kept, Inputs inputs);
 
 /* Saves, and waits for all that is being written. */
 void kept_close(Kept *kept);
+
+/* A request for so many wanderers in a town, all at full detail, and its files. */
+ContentRequest kept_wanderers(uint32_t count, uint32_t town_side_m, Bundle *files);
