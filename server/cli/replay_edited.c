@@ -64,7 +64,7 @@ static Sim *fork_edited(ReplayRun *run, const Reload *edited, uint32_t *restarte
     *restarted = carried.npcs.restarted;
 
     uint64_t true_hash = sim_hash(playback->sim);
-    sim_disturb_like(playback->sim, sim, &edited->match);
+    sim_disturb_like(playback->sim, sim, &edited->pairing);
     playback->is_altered = sim_hash(playback->sim) != true_hash;
     return sim;
 }

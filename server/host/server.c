@@ -77,7 +77,7 @@ static SwapCounts swap_editions(Server *server, Reload *reload)
 {
     Edition *edition = reload->edition;
     keeper_before_reload(server->keeper, edition);
-    SwapCounts counts = sim_reload(server->sim, edition->content, &edition->level, &reload->match);
+    SwapCounts counts = sim_reload(server->sim, edition->content, &edition->level, &reload->pairing);
     net_reload(server->net, edition->content);
     reload->edition = server->edition;
     server->edition = edition;

@@ -195,15 +195,15 @@ static void compare_archetype_keys(Changes *changes, const char *name, const Yam
     }
 }
 
-static void compare_archetypes(Changes *changes, const Content *before, const Content *after, const ContentMatch *match)
+static void compare_archetypes(Changes *changes, const Content *before, const Content *after, const Pairing *pairing)
 {
     for (uint32_t old = 0; old < before->archetypes.count; old++) {
         const char *name = before->archetypes.items[old];
-        if (match->archetypes[old] == NAME_UNKNOWN) {
+        if (pairing->archetypes[old] == NAME_UNKNOWN) {
             say(changes, &changes->live, "the archetype '%s' was removed", name);
             continue;
         }
-        if (!brain_runs_on(&before->brains.items[old], &after->brains.items[match->archetypes[old]]))
+        if (!brain_runs_on(&before->brains.items[old], &after->brains.items[pairing->archetypes[old]]))
             say(changes, &changes->live, "the archetype '%s' changed its brain", name);
         compare_archetype_keys(changes, name, yaml_find(before->archetype_section, name),
                                yaml_find(after->archetype_section, name));
@@ -288,30 +288,30 @@ static void compare_spawn(Changes *changes, const char *subject, const SpawnDef 
     }
 }
 
-static void compare_spawns(Changes *changes, const Content *before, const Content *after, const ContentMatch *match)
+static void compare_spawns(Changes *changes, const Content *before, const Content *after, const Pairing *pairing)
 {
     char subject[2 * MAX_VALUE_BYTES];
     for (uint32_t old = 0; old < before->npc_spawns.count; old++) {
         describe_spawn(&before->npc_spawns.items[old], subject, sizeof subject);
-        if (match->spawns[old] == MATCH_NONE)
+        if (pairing->spawns[old] == UNPAIRED)
             say(changes, &changes->live, "%s was removed", subject);
     }
     for (uint32_t number = 0; number < after->npc_spawns.count; number++) {
         const SpawnDef *spawn = &after->npc_spawns.items[number];
         describe_spawn(spawn, subject, sizeof subject);
-        if (match->old_spawns[number] == MATCH_NONE)
+        if (pairing->old_spawns[number] == UNPAIRED)
             say(changes, &changes->live, "%s was added", subject);
         else
-            compare_spawn(changes, subject, &before->npc_spawns.items[match->old_spawns[number]], spawn);
+            compare_spawn(changes, subject, &before->npc_spawns.items[pairing->old_spawns[number]], spawn);
     }
 }
 
-void changes_find_in_content(Changes *changes, const Content *before, const Content *after, const ContentMatch *match)
+void changes_find_in_content(Changes *changes, const Content *before, const Content *after, const Pairing *pairing)
 {
     compare_keys(changes, &before->ai.schema, &after->ai.schema);
     compare_combat(changes, before->root, after->root);
-    compare_archetypes(changes, before, after, match);
-    compare_spawns(changes, before, after, match);
+    compare_archetypes(changes, before, after, pairing);
+    compare_spawns(changes, before, after, pairing);
     compare_entries(changes, "the squad", yaml_find(before->root, "squads"), yaml_find(after->root, "squads"));
     compare_entries(changes, "the token", yaml_find(before->root, "tokens"), yaml_find(after->root, "tokens"));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/sim/edition.h"
-#include "server/sim/match.h"
+#include "server/sim/pairing.h"
 
 typedef ARRAY_OF(const char *) Sentences;
 
@@ -21,4 +21,4 @@ void changes_find_in_files(Changes *changes, const Edition *before, const Editio
 void changes_find_in_places(Changes *changes, const Places *before, const Places *after);
 
 /* Archetypes, declared keys and spawns. None of these needs a restart. */
-void changes_find_in_content(Changes *changes, const Content *before, const Content *after, const ContentMatch *match);
+void changes_find_in_content(Changes *changes, const Content *before, const Content *after, const Pairing *pairing);

@@ -106,12 +106,11 @@ bool sims_differ(const Sim *before, const Sim *after, Difference *difference)
 }
 
 /* The content's own brains, with another fingerprint for each that the edit restarts. */
-static BrainDef *mark_edited_brains(const Content *content, const Content *edited, const ContentMatch *match,
-                                    Arena *arena)
+static BrainDef *mark_edited_brains(const Content *content, const Content *edited, const Pairing *pairing, Arena *arena)
 {
     BrainDef *brains = arena_copy(arena, content->brains.items, content->brains.count, sizeof *brains);
     for (uint32_t before = 0; before < content->brains.count; before++) {
-        uint16_t after = match->archetypes[before];
+        uint16_t after = pairing->archetypes[before];
         if (!brains[before].program || after == NAME_UNKNOWN ||
             (brain_runs_on(&brains[before], &edited->brains.items[after]) &&
              body_keeps_moves(&content->bodies.items[before], &edited->bodies.items[after])))
@@ -145,25 +144,25 @@ static void wake_as_early(Sim *sim, const Sim *edited)
 }
 
 /* It reloads to a decoy and back. The decoy differs only in what a reload looks at to decide whom to disturb. */
-void sim_disturb_like(Sim *sim, const Sim *edited, const ContentMatch *match)
+void sim_disturb_like(Sim *sim, const Sim *edited, const Pairing *pairing)
 {
     const Content *content = sim->content;
     const Level *level = sim->world->def.level;
     Arena arena = {0};
     Content decoy = *content;
-    decoy.ai.brains = decoy.brains.items = mark_edited_brains(content, edited->content, match, &arena);
+    decoy.ai.brains = decoy.brains.items = mark_edited_brains(content, edited->content, pairing, &arena);
 
     /* Other numbers for archetypes or layers begin the influence map afresh. */
     decoy.ai.archetypes = has_same_layers(content, edited->content) ? edited->content->ai.archetypes : (NameList){0};
     Level decoy_level = *level;
     decoy_level.places.of[PLACE_ROUTE] = edited->world->def.level->places.of[PLACE_ROUTE];
 
-    ContentMatch same;
-    match_init(&same, content, content);
+    Pairing same;
+    pairing_init(&same, content, content);
     sim_reload(sim, &decoy, &decoy_level, &same);
     sim_reload(sim, content, level, &same);
     wake_as_early(sim, edited);
-    match_release(&same);
+    pairing_release(&same);
     arena_release(&arena);
 }
 

@@ -22,7 +22,7 @@ bool sims_differ(const Sim *before, const Sim *after, Difference *difference);
  * simulation that keeps its content, and no more: nobody comes or goes, and doors, items and declared keys stay as they
  * are. `edited` is a copy of it that has just been reloaded, by that match.
  */
-void sim_disturb_like(Sim *sim, const Sim *edited, const ContentMatch *match);
+void sim_disturb_like(Sim *sim, const Sim *edited, const Pairing *pairing);
 
 /* Gives a deed's item, usable or door the number that its name has in another content, or one that names nothing. */
 void input_renumber(Input *input, const Content *before, const Level *level_before, const Sim *after);

@@ -132,14 +132,14 @@ void game_link_step(Sim *sim)
 }
 
 /* A restart can also lower max_mirrored. */
-void game_link_dismiss(Sim *sim, const Content *next, const ContentMatch *match)
+void game_link_dismiss(Sim *sim, const Content *next, const Pairing *pairing)
 {
     const Entities *entities = &sim->world->entities;
     uint32_t kept = 0;
     for (uint32_t slot = 0; slot < entities->table.rows; slot++) {
         if (!entities->is_mirrored[slot])
             continue;
-        uint16_t archetype = match->archetypes[entities->archetype[slot]];
+        uint16_t archetype = pairing->archetypes[entities->archetype[slot]];
         if (archetype != NAME_UNKNOWN && game_link_can_mirror(next, archetype) && kept < next->settings.max_mirrored)
             kept++;
         else

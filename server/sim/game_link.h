@@ -46,7 +46,7 @@ void game_link_step(Sim *sim);
 uint32_t game_link_count_mirrored(Sim *sim);
 
 /* Before a reload: removes those who are mirrored, if their archetype is gone or has come to think. */
-void game_link_dismiss(Sim *sim, const Content *next, const ContentMatch *match);
+void game_link_dismiss(Sim *sim, const Content *next, const Pairing *pairing);
 
 /* Whether the game may mirror someone as this archetype. */
 static inline bool game_link_can_mirror(const Content *content, uint16_t archetype)

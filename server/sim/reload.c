@@ -34,8 +34,8 @@ static ReloadVerdict judge(Reload *reload, const Edition *running, const Level *
         !sim_check(edition->content, &edition->level, diagnostics))
         return RELOAD_HAS_ERRORS;
 
-    match_init(&reload->match, running->content, edition->content);
-    changes_find_in_content(changes, running->content, edition->content, &reload->match);
+    pairing_init(&reload->pairing, running->content, edition->content);
+    changes_find_in_content(changes, running->content, edition->content, &reload->pairing);
     return RELOAD_FITS;
 }
 
@@ -51,7 +51,7 @@ void reload_destroy(Reload *reload)
 {
     if (!reload)
         return;
-    match_release(&reload->match);
+    pairing_release(&reload->pairing);
     changes_release(&reload->changes);
     diagnostics_release(&reload->diagnostics);
     edition_destroy(reload->edition);

@@ -16,7 +16,7 @@ typedef struct {
     Edition *edition; /* never NULL, and its bundle says which files were wanted. Set it to NULL to keep it. */
     Diagnostics diagnostics;
     Changes changes;
-    ContentMatch match; /* if it fits */
+    Pairing pairing; /* if it fits */
 } Reload;
 
 /* Takes `files`, a bundle with a source or with the files in it. `baked` is the level that `running` was bound to. */

@@ -10,7 +10,7 @@
 #include "world/combat/deeds.h"
 #include "world/crowd/planner.h"
 
-_Static_assert(MATCH_NONE == SQUAD_GONE, "the brains are given the match's own list of squads");
+_Static_assert(UNPAIRED == SQUAD_GONE, "the brains are given the match's own list of squads");
 
 static const Column PLAYER_COLUMNS[] = {COLUMN(Players, avatar, SCALAR_U32), COLUMN(Players, spawn, SCALAR_U32)};
 static const TableSchema PLAYERS_SCHEMA = TABLE_SCHEMA(Players, "players", PLAYER_COLUMNS);
@@ -255,7 +255,7 @@ void sim_step(Sim *sim, Inputs inputs, Executor *executor)
 }
 
 /* Under the old content, which alone knows what they hold. Returns how many there were. */
-static uint32_t halt_changed_brains(Sim *sim, const Content *next, const Level *next_level, const ContentMatch *match)
+static uint32_t halt_changed_brains(Sim *sim, const Content *next, const Level *next_level, const Pairing *pairing)
 {
     const Content *content = sim->content;
     const Entities *entities = &sim->world->entities;
@@ -265,7 +265,7 @@ static uint32_t halt_changed_brains(Sim *sim, const Content *next, const Level *
         if (entities->kind[slot] != ENTITY_NPC)
             continue;
         uint16_t before = entities->archetype[slot];
-        uint16_t after = match->archetypes[before];
+        uint16_t after = pairing->archetypes[before];
         assert(after != NAME_UNKNOWN && "an NPC whose archetype is gone has lost its seat");
         if (brain_runs_on(&content->brains.items[before], &next->brains.items[after]) &&
             body_keeps_moves(&content->bodies.items[before], &next->bodies.items[after]) &&
@@ -277,20 +277,20 @@ static uint32_t halt_changed_brains(Sim *sim, const Content *next, const Level *
     return count;
 }
 
-SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, const ContentMatch *match)
+SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, const Pairing *pairing)
 {
     World *world = sim->world;
     uint32_t population = world_population(world, ENTITY_NPC);
-    spawner_dismiss(&sim->spawner, content, match);
-    game_link_dismiss(sim, content, match);
-    SwapCounts counts = {.restarted = halt_changed_brains(sim, content, level, match)};
+    spawner_dismiss(&sim->spawner, content, pairing);
+    game_link_dismiss(sim, content, pairing);
+    SwapCounts counts = {.restarted = halt_changed_brains(sim, content, level, pairing)};
     counts.removed = population - world_population(world, ENTITY_NPC);
     counts.kept = population - counts.removed - counts.restarted;
 
     /* The old rules hear what the halts raised, and may spawn an archetype that the new content lacks. */
     if (sim->ai->scripting) {
         rules_finish_reload(sim);
-        spawner_dismiss(&sim->spawner, content, match);
+        spawner_dismiss(&sim->spawner, content, pairing);
     }
     ai_finish_halting(sim->ai, world);
     uint32_t remaining = world_population(world, ENTITY_NPC);
@@ -298,14 +298,14 @@ SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, cons
     /* Those who remain keep their slots, and dropped obstacles their rows, so neither kind of room is given up. */
     WorldDef def = define_world(content, level, (SimRoom){world->def.capacity, world->def.max_obstacles});
 
-    ai_wake_for_new_rates(sim->ai, world, def.bodies, match->archetypes);
+    ai_wake_for_new_rates(sim->ai, world, def.bodies, pairing->archetypes);
     Ai *ai = ai_create(&content->ai, &def);
-    ai_carry_over(ai, sim->ai, world, &(Renumbering){match->archetypes, match->squads});
+    ai_carry_over(ai, sim->ai, world, &(Renumbering){pairing->archetypes, pairing->squads});
     claims_carry_over(&ai->claims, &sim->ai->claims, world, ai->brains.wake_tick);
     ai_destroy(sim->ai);
     sim->ai = ai;
-    world_redefine(world, &def, match->archetypes);
-    spawner_reload(&sim->spawner, content, ai, match);
+    world_redefine(world, &def, pairing->archetypes);
+    spawner_reload(&sim->spawner, content, ai, pairing);
     counts.added = world_population(world, ENTITY_NPC) - remaining;
 
     sim->content = content;

@@ -68,7 +68,7 @@ typedef struct {
  * Like an input, it gives the same result when done before the same tick, and content that is the same changes no
  * state. A step must follow before the published copy is read.
  */
-SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, const ContentMatch *match);
+SwapCounts sim_reload(Sim *sim, const Content *content, const Level *level, const Pairing *pairing);
 
 /* Before a reload to content with another max_players. Those whose numbers are too high for it leave. */
 void sim_seat_players(Sim *sim, uint32_t max_players);

@@ -167,14 +167,14 @@ EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted)
 }
 
 /* A restart can change max_spawned. */
-static void dismiss_extras(Spawner *spawner, const Content *next, const ContentMatch *match)
+static void dismiss_extras(Spawner *spawner, const Content *next, const Pairing *pairing)
 {
     const Entities *entities = &spawner->world->entities;
     Table *table = &spawner->extras.table;
     for (uint32_t row = 0; row < table->rows; row++) {
         EntityId id = spawner->extras.holder[row];
         if (entities_exists(entities, id) &&
-            (row >= next->settings.max_spawned || match->archetypes[entities->archetype[id.slot]] == NAME_UNKNOWN))
+            (row >= next->settings.max_spawned || pairing->archetypes[entities->archetype[id.slot]] == NAME_UNKNOWN))
             ai_despawn(spawner->ai, spawner->world, id);
     }
     while (table->rows > next->settings.max_spawned) {
@@ -184,14 +184,14 @@ static void dismiss_extras(Spawner *spawner, const Content *next, const ContentM
     table_grow(table, max_u32(table->capacity, next->settings.max_spawned));
 }
 
-void spawner_dismiss(Spawner *spawner, const Content *next, const ContentMatch *match)
+void spawner_dismiss(Spawner *spawner, const Content *next, const Pairing *pairing)
 {
-    dismiss_extras(spawner, next, match);
+    dismiss_extras(spawner, next, pairing);
     const Content *content = spawner->content;
     const EntityId *holders = spawner->seats.holder;
     for (uint32_t s = 0; s < content->npc_spawns.count; s++) {
         uint32_t count = content->npc_spawns.items[s].count;
-        uint32_t kept = match->spawns[s] == MATCH_NONE ? 0 : next->npc_spawns.items[match->spawns[s]].count;
+        uint32_t kept = pairing->spawns[s] == UNPAIRED ? 0 : next->npc_spawns.items[pairing->spawns[s]].count;
         for (uint32_t i = kept; i < count; i++) {
             if (entities_exists(&spawner->world->entities, holders[i]))
                 ai_despawn(spawner->ai, spawner->world, holders[i]);
@@ -218,7 +218,7 @@ static void move_seat(Spawner *spawner, uint32_t seat, const Seats *old, uint32_
         ai_change_squad(spawner->ai, spawner->world, seats->holder[seat], squad);
 }
 
-void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const ContentMatch *match)
+void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const Pairing *pairing)
 {
     const Content *old_content = spawner->content;
     uint32_t *old_first_seats = spawner_list_first_seats(old_content);
@@ -230,8 +230,8 @@ void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const Cont
     uint32_t seat = 0;
     for (uint32_t s = 0; s < content->npc_spawns.count; s++) {
         const SpawnDef *spawn = &content->npc_spawns.items[s];
-        uint32_t old = match->old_spawns[s];
-        const SpawnDef *before = old == MATCH_NONE ? NULL : &old_content->npc_spawns.items[old];
+        uint32_t old = pairing->old_spawns[s];
+        const SpawnDef *before = old == UNPAIRED ? NULL : &old_content->npc_spawns.items[old];
         for (uint32_t i = 0; i < spawn->count; i++, seat++) {
             if (before && i < before->count)
                 move_seat(spawner, seat, &old_seats, old_first_seats[old] + i, spawn_squad(spawn, i));

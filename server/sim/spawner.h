@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "server/sim/match.h"
+#include "server/sim/pairing.h"
 #include "server/sim/placement.h"
 
 /* The seats of the first spawn, then those of the second, and so on. */
@@ -67,8 +67,8 @@ EntityId spawner_add_player(Spawner *spawner, uint32_t player, uint32_t wanted);
 
 /* The first half of a reload, under the old content: despawns those whose spawn or archetype is gone, and the last of a
  * spawn that shrank. */
-void spawner_dismiss(Spawner *spawner, const Content *next, const ContentMatch *match);
+void spawner_dismiss(Spawner *spawner, const Content *next, const Pairing *pairing);
 
 /* The second, once the world and the brains have the new content: seats move to their spawns, and new ones are filled.
  */
-void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const ContentMatch *match);
+void spawner_reload(Spawner *spawner, const Content *content, Ai *ai, const Pairing *pairing);

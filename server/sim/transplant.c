@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     Sim *old, *sim;
-    ContentMatch match;
+    Pairing pairing;
     uint32_t *old_first_seats;
     Heir *heirs; /* by old slot */
 } Transplant;
@@ -101,8 +101,8 @@ static void carry_obstacles(const Transplant *job)
 /* False if it is new. */
 static bool find_old_seat(const Transplant *job, uint32_t spawn, uint32_t index, uint32_t *old_seat)
 {
-    uint32_t old_spawn = job->match.old_spawns[spawn];
-    if (old_spawn == MATCH_NONE || index >= job->old->content->npc_spawns.items[old_spawn].count)
+    uint32_t old_spawn = job->pairing.old_spawns[spawn];
+    if (old_spawn == UNPAIRED || index >= job->old->content->npc_spawns.items[old_spawn].count)
         return false;
     *old_seat = job->old_first_seats[old_spawn] + index;
     return true;
@@ -125,8 +125,8 @@ static void find_heirs(Transplant *job)
     for (uint32_t row = 0; row < min_u32(extras->table.rows, content->settings.max_spawned); row++) {
         uint32_t slot = extras->holder[row].slot;
         if (entities_is_alive(entities, extras->holder[row]) &&
-            job->match.archetypes[entities->archetype[slot]] != NAME_UNKNOWN)
-            job->heirs[slot] = (Heir){ENTITY_NPC, job->match.archetypes[entities->archetype[slot]], .is_extra = true};
+            job->pairing.archetypes[entities->archetype[slot]] != NAME_UNKNOWN)
+            job->heirs[slot] = (Heir){ENTITY_NPC, job->pairing.archetypes[entities->archetype[slot]], .is_extra = true};
     }
 
     /* A player whose avatar is dead keeps its id, and so is given another in the first tick. */
@@ -232,7 +232,7 @@ Sim *sim_transplant(Sim *old, const Content *content, const Level *level, SwapCo
     World *world = sim->world;
     Transplant job = {old, sim, .old_first_seats = spawner_list_first_seats(old->content),
                       .heirs = memory_alloc(slot_count, sizeof(Heir))};
-    match_init(&job.match, old->content, content);
+    pairing_init(&job.pairing, old->content, content);
 
     *world->globals.tick = tick_with_same_clock(old->world, world);
     carry_doors(&job);
@@ -242,7 +242,7 @@ Sim *sim_transplant(Sim *old, const Content *content, const Level *level, SwapCo
     carry_entities(&job);
     carry_combat(&job);
     game_link_transplant(sim, old);
-    ai_carry_keys(sim->ai, old->ai, world, job.match.squads);
+    ai_carry_keys(sim->ai, old->ai, world, job.pairing.squads);
 
     *counts = (SwapCounts){.restarted = world_population(world, ENTITY_NPC)};
     counts->removed = world_population(old->world, ENTITY_NPC) - counts->restarted;
@@ -250,7 +250,7 @@ Sim *sim_transplant(Sim *old, const Content *content, const Level *level, SwapCo
     counts->added = world_population(world, ENTITY_NPC) - counts->restarted;
     sim_publish_afresh(sim);
 
-    match_release(&job.match);
+    pairing_release(&job.pairing);
     free(job.old_first_seats);
     free(job.heirs);
     return sim;

@@ -145,10 +145,10 @@ static Sim *swap(const Moment *moment, const Content *content, const Level *leve
     if (!sim)
         return NULL;
     sim_seat_players(sim, content->settings.max_players);
-    ContentMatch match;
-    match_init(&match, &old_content, content);
-    carried->npcs = sim_reload(sim, content, level, &match);
-    match_release(&match);
+    Pairing pairing;
+    pairing_init(&pairing, &old_content, content);
+    carried->npcs = sim_reload(sim, content, level, &pairing);
+    pairing_release(&pairing);
     sim_publish_afresh(sim);
     return sim;
 }

@@ -47,7 +47,7 @@ static bool reload_content(Playback *playback, const Part *part)
     Edition *edition = reload->edition;
     bool fits = reload->verdict == RELOAD_FITS;
     if (fits) {
-        sim_reload(playback->sim, edition->content, &edition->level, &reload->match);
+        sim_reload(playback->sim, edition->content, &edition->level, &reload->pairing);
         reload->edition = moment->edition;
         moment->edition = edition;
         moment->request = request;

@@ -17,7 +17,7 @@ Reload *edit_prepare(const Scene *scene, const char *level, const char *world, c
 SwapCounts edit_swap(Scene *scene, Reload *reload)
 {
     Edition *edition = reload->edition;
-    SwapCounts counts = sim_reload(scene->sim, edition->content, &edition->level, &reload->match);
+    SwapCounts counts = sim_reload(scene->sim, edition->content, &edition->level, &reload->pairing);
     if (!scene->reloaded)
         content_destroy(scene->content);
     reload->edition = scene->reloaded;

@@ -1,4 +1,4 @@
-#include "server/sim/match.h"
+#include "server/sim/pairing.h"
 
 typedef bool (*SpawnTest)(const SpawnDef *before, const SpawnDef *after);
 
@@ -6,7 +6,7 @@ static uint32_t *create_unmatched(uint32_t count)
 {
     uint32_t *numbers = memory_alloc(count, sizeof *numbers);
     for (uint32_t i = 0; i < count; i++)
-        numbers[i] = MATCH_NONE;
+        numbers[i] = UNPAIRED;
     return numbers;
 }
 
@@ -30,17 +30,16 @@ static bool is_alike(const SpawnDef *before, const SpawnDef *after)
 }
 
 /* What cannot walk to a spawn's new place has to be made again there. */
-static bool can_keep_npcs(const ContentMatch *match, const Content *content, const SpawnDef *before,
-                          const SpawnDef *after)
+static bool can_keep_npcs(const Pairing *pairing, const Content *content, const SpawnDef *before, const SpawnDef *after)
 {
-    if (match->archetypes[before->archetype] != after->archetype)
+    if (pairing->archetypes[before->archetype] != after->archetype)
         return false;
     return !content->bodies.items[after->archetype].is_stationary ||
            (vec3_distance_sq(before->centre, after->centre) == 0.0f && before->yaw == after->yaw);
 }
 
 /* Each search goes on from the last that succeeded, so lists that are nearly in step take one pass. */
-static void match_spawns(ContentMatch *match, const Content *before, const Content *after, SpawnTest is_same)
+static void pairing_spawns(Pairing *pairing, const Content *before, const Content *after, SpawnTest is_same)
 {
     uint32_t old_count = before->npc_spawns.count;
     uint32_t first = 0;
@@ -48,26 +47,27 @@ static void match_spawns(ContentMatch *match, const Content *before, const Conte
         const SpawnDef *spawn = &after->npc_spawns.items[number];
         if (is_same == has_same_name && !spawn->name)
             continue;
-        for (uint32_t i = 0; i < old_count && match->old_spawns[number] == MATCH_NONE; i++) {
+        for (uint32_t i = 0; i < old_count && pairing->old_spawns[number] == UNPAIRED; i++) {
             uint32_t old = (first + i) % old_count;
             const SpawnDef *candidate = &before->npc_spawns.items[old];
-            if (match->spawns[old] != MATCH_NONE || !can_keep_npcs(match, after, candidate, spawn) ||
+            if (pairing->spawns[old] != UNPAIRED || !can_keep_npcs(pairing, after, candidate, spawn) ||
                 !is_same(candidate, spawn))
                 continue;
-            match->spawns[old] = number;
-            match->old_spawns[number] = old;
+            pairing->spawns[old] = number;
+            pairing->old_spawns[number] = old;
             first = old + 1;
         }
     }
 }
 
 /* A spawn of the new content that has the old one's squads, or NULL. */
-static const SpawnDef *find_heir(const ContentMatch *match, const Content *after, const SpawnDef *spawn, uint32_t old)
+static const SpawnDef *find_heir(const Pairing *pairing, const Content *after, const SpawnDef *spawn, uint32_t old)
 {
     const SpawnDef *spawns = after->npc_spawns.items;
     if (!spawn->squad_name)
-        return match->spawns[old] != MATCH_NONE && !spawns[match->spawns[old]].squad_name ? &spawns[match->spawns[old]]
-                                                                                          : NULL;
+        return pairing->spawns[old] != UNPAIRED && !spawns[pairing->spawns[old]].squad_name
+                   ? &spawns[pairing->spawns[old]]
+                   : NULL;
     for (uint32_t i = 0; i < after->npc_spawns.count; i++) {
         if (texts_are_equal(spawns[i].squad_name, spawn->squad_name))
             return &spawns[i];
@@ -75,37 +75,37 @@ static const SpawnDef *find_heir(const ContentMatch *match, const Content *after
     return NULL;
 }
 
-static void match_squads(ContentMatch *match, const Content *before, const Content *after)
+static void pairing_squads(Pairing *pairing, const Content *before, const Content *after)
 {
-    match->squads[0] = 0;
+    pairing->squads[0] = 0;
     for (uint32_t old = 0; old < before->npc_spawns.count; old++) {
         const SpawnDef *spawn = &before->npc_spawns.items[old];
-        const SpawnDef *heir = match->squads[spawn->squad] == MATCH_NONE ? find_heir(match, after, spawn, old) : NULL;
+        const SpawnDef *heir = pairing->squads[spawn->squad] == UNPAIRED ? find_heir(pairing, after, spawn, old) : NULL;
         for (uint32_t i = 0; heir && i < min_u32(spawn->squad_count, heir->squad_count); i++)
-            match->squads[spawn->squad + i] = heir->squad + i;
+            pairing->squads[spawn->squad + i] = heir->squad + i;
     }
 }
 
-void match_init(ContentMatch *match, const Content *before, const Content *after)
+void pairing_init(Pairing *pairing, const Content *before, const Content *after)
 {
-    *match = (ContentMatch){
+    *pairing = (Pairing){
         .archetypes = memory_alloc(before->archetypes.count, sizeof(uint16_t)),
         .squads = create_unmatched(before->squads.count),
         .spawns = create_unmatched(before->npc_spawns.count),
         .old_spawns = create_unmatched(after->npc_spawns.count),
     };
     for (uint32_t old = 0; old < before->archetypes.count; old++)
-        match->archetypes[old] = names_find(&after->archetypes, before->archetypes.items[old]);
-    match_spawns(match, before, after, has_same_name);
-    match_spawns(match, before, after, is_alike);
-    match_spawns(match, before, after, has_same_at);
-    match_squads(match, before, after);
+        pairing->archetypes[old] = names_find(&after->archetypes, before->archetypes.items[old]);
+    pairing_spawns(pairing, before, after, has_same_name);
+    pairing_spawns(pairing, before, after, is_alike);
+    pairing_spawns(pairing, before, after, has_same_at);
+    pairing_squads(pairing, before, after);
 }
 
-void match_release(ContentMatch *match)
+void pairing_release(Pairing *pairing)
 {
-    free(match->archetypes);
-    free(match->squads);
-    free(match->spawns);
-    free(match->old_spawns);
+    free(pairing->archetypes);
+    free(pairing->squads);
+    free(pairing->spawns);
+    free(pairing->old_spawns);
 }

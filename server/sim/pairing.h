@@ -8,16 +8,16 @@
 
 #include "config/content.h"
 
-#define MATCH_NONE UINT32_MAX
+#define UNPAIRED UINT32_MAX
 
 /* All zero is empty. */
 typedef struct {
     uint16_t *archetypes; /* for each old one, the new number or NAME_UNKNOWN */
-    uint32_t *squads;     /* for each old one, the new number or MATCH_NONE */
+    uint32_t *squads;     /* for each old one, the new number or UNPAIRED */
     uint32_t *spawns;     /* the same, of the spawns of NPCs */
-    uint32_t *old_spawns; /* for each new one, the old number or MATCH_NONE */
-} ContentMatch;
+    uint32_t *old_spawns; /* for each new one, the old number or UNPAIRED */
+} Pairing;
 
 /* Both must have been bound. */
-void match_init(ContentMatch *match, const Content *before, const Content *after);
-void match_release(ContentMatch *match);
+void pairing_init(Pairing *pairing, const Content *before, const Content *after);
+void pairing_release(Pairing *pairing);
