@@ -29,13 +29,13 @@ static Observations read_observations(const Loader *loader, uint16_t archetype, 
 void observations_read(const Loader *loader)
 {
     Content *content = loader->content;
-    for (uint16_t archetype = 0; archetype < content->brains.count; archetype++) {
+    for (uint32_t archetype = 0; archetype < content->brains.count; archetype++) {
         const YamlNode *node = yaml_find(content->archetype_section, content->archetypes.items[archetype]);
         const YamlNode *section = yaml_find(node, "observations");
         BrainDef *brain = &content->brains.items[archetype];
 
         /* If its brain has errors, the keys that these name may be missing for that reason alone. */
         if (section && (brain->program || !yaml_find(node, "brain")))
-            brain->observations = read_observations(loader, archetype, section);
+            brain->observations = read_observations(loader, (uint16_t)archetype, section);
     }
 }

@@ -16,7 +16,7 @@ void link_ask_for_path(GameView *game, const Npcd__Link__FindPath *question)
     PathQuestion *kept = &game->paths[game->paths_asked++ % MAX_WAITING_PATHS];
     *kept = (PathQuestion){question->id, question->start && question->goal};
     snprintf(kept->archetype, sizeof kept->archetype, "%s", question->archetype);
-    if (kept->has_ends) {
+    if (question->start && question->goal) {
         kept->start = (Vec3){question->start->x, question->start->y, question->start->z};
         kept->goal = (Vec3){question->goal->x, question->goal->y, question->goal->z};
     }
@@ -59,7 +59,7 @@ static bool find_path(LinkServer *link, const PathQuestion *question, Npcd__Link
     if (!order_read_archetype(link->sim->content, question->archetype, &archetype, problem))
         return false;
     const NavMesh *mesh = world->meshes[world->def.bodies[archetype].size];
-    NavPoint start, goal;
+    NavPoint start = {0}, goal = {0};
     if (!locate(mesh, question->start, "start", &start, problem) ||
         !locate(mesh, question->goal, "goal", &goal, problem))
         return false;

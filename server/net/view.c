@@ -67,7 +67,7 @@ static void learn_changes(const View *view, ViewEntry *entry, const Published *p
 /* The rows of a large world are far from the cache, so all that will be read are asked for before any is. */
 static void learn_all_changes(View *view, const Published *published)
 {
-    uint16_t changed[NPCD_MAX_IN_VIEW];
+    uint16_t changed[NPCD_MAX_IN_VIEW] = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < view->count; i++) {
         changed[count] = (uint16_t)i;

@@ -86,7 +86,7 @@ static void publish_body(Published *published, const World *world, uint32_t slot
     if (memcmp(&now, &published->entities[slot], sizeof now) == 0)
         return;
     for (size_t i = 0; i < COUNT_OF(GROUPS); i++)
-        publish_group(published, GROUPS[i], &now, NULL);
+        publish_group(published, GROUPS[i], &now, &published->keys[slot]);
 }
 
 static void publish_look(Published *published, const World *world, uint32_t slot)

@@ -235,7 +235,7 @@ static void publish_chunk(void *context, Chunk slots)
     const Publishing *job = context;
     Published *published = job->published;
     const Entities *entities = &job->world->entities;
-    uint32_t due[PUBLISHED_PER_CHUNK], count = 0;
+    uint32_t due[PUBLISHED_PER_CHUNK] = {0}, count = 0;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
         due[count] = slot;
         count += !goes_on_as_published(job, slot);

@@ -132,7 +132,7 @@ static void choose_intents(void *context, Chunk slots)
     World *world = context;
     Crowd *crowd = world->crowd;
     const Movers *movers = &world->movers;
-    uint32_t avoiders[AGENTS_PER_CHUNK], count = 0;
+    uint32_t avoiders[AGENTS_PER_CHUNK] = {0}, count = 0;
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
         avoiders[count] = slot;
         count += crowd->avoids[slot];
