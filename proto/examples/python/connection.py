@@ -16,6 +16,7 @@ CHANNELS = 2
 IN_CLEAR = b"\x01"
 QUITTING = 1
 PATIENCE_S = 5.0
+LONGEST_WAIT_MS = 50
 
 
 class Connection:
@@ -23,7 +24,7 @@ class Connection:
         self._seal: Optional["Seal"] = None
         self._host = enet.Host(None, 1, CHANNELS, 0, 0)
         self._peer = self._host.connect(enet.Address(host.encode(), port), CHANNELS)
-        if self._host.service(round(PATIENCE_S * 1000)).type != enet.EVENT_TYPE_CONNECT:
+        if self._service(time.monotonic() + PATIENCE_S).type != enet.EVENT_TYPE_CONNECT:
             raise ConnectionError(f"no answer from {host}:{port}")
 
     def encrypt(self, server_key: bytes) -> None:
@@ -47,7 +48,7 @@ class Connection:
     def receive(self, deadline: float) -> Optional[Any]:
         """The next ServerMessage, or None if there is none by that time of `time.monotonic`."""
         while True:
-            event = self._host.service(max(0, round((deadline - time.monotonic()) * 1000)))
+            event = self._service(deadline)
             if event.type == enet.EVENT_TYPE_NONE:
                 return None
             if event.type == enet.EVENT_TYPE_DISCONNECT:
@@ -63,6 +64,14 @@ class Connection:
 
     def close(self) -> None:
         self._peer.disconnect_now(QUITTING)
+
+    def _service(self, deadline: float) -> Any:
+        """ENet sends nothing again while it waits, so it is never left to wait for long."""
+        while True:
+            left_ms = max(0, round((deadline - time.monotonic()) * 1000))
+            event = self._host.service(min(left_ms, LONGEST_WAIT_MS))
+            if event.type != enet.EVENT_TYPE_NONE or left_ms <= LONGEST_WAIT_MS:
+                return event
 
     def _unwrap(self, channel: int, packet: bytes) -> Optional[bytes]:
         if self._seal:
