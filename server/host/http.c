@@ -31,7 +31,9 @@ bool http_argument_at(const HttpRequest *request, uint32_t index, const char **n
     char pair[MAX_PATH_BYTES];
     if (lws_hdr_copy_fragment(request->connection, pair, sizeof pair, WSI_TOKEN_HTTP_URI_ARGS, (int)index) < 0)
         return false;
-    char *copy = arena_string(arena, pair);
+
+    /* libwebsockets gives this for a query that is only a "?". */
+    char *copy = arena_string(arena, strcmp(pair, "/") == 0 ? "" : pair);
     *name = copy;
     *value = copy + strcspn(copy, "=");
     if (**value)
