@@ -111,3 +111,18 @@ void diagnostics_sort(Diagnostics *diagnostics)
     for (uint32_t i = 0; i < diagnostics->parts.count; i++)
         diagnostics->lines.items[i] = diagnostics->parts.items[i].line;
 }
+
+/* The line that says that there are more has no parts. */
+bool diagnostics_is_warning(const Diagnostics *diagnostics, uint32_t line)
+{
+    return line < diagnostics->parts.count ? diagnostics->parts.items[line].is_warning : diagnostics->error_count == 0;
+}
+
+const char *diagnostics_first_error(const Diagnostics *diagnostics)
+{
+    for (uint32_t line = 0; line < diagnostics->lines.count; line++) {
+        if (!diagnostics_is_warning(diagnostics, line))
+            return diagnostics->lines.items[line];
+    }
+    return "";
+}

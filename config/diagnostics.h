@@ -31,6 +31,11 @@ void diagnostics_warning(Diagnostics *diagnostics, Location at, const char *form
 /* The line ends with the kind, in brackets. That text must outlive the diagnostics. */
 void diagnostics_named_warning(Diagnostics *diagnostics, Location at, const char *kind, const char *message);
 
+bool diagnostics_is_warning(const Diagnostics *diagnostics, uint32_t line);
+
+/* Its line; empty if there is none. */
+const char *diagnostics_first_error(const Diagnostics *diagnostics);
+
 /* Drops all but the first `count` lines. The rest must have been warnings. */
 void diagnostics_keep_first(Diagnostics *diagnostics, uint32_t count);
 

@@ -60,10 +60,7 @@ static json_t *describe_diagnostics(const Diagnostics *diagnostics, bool wants_w
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < diagnostics->lines.count; i++) {
-        /* The line that says that there are more has no parts. */
-        bool is_warning =
-            i < diagnostics->parts.count ? diagnostics->parts.items[i].is_warning : diagnostics->error_count == 0;
-        if (is_warning == wants_warnings)
+        if (diagnostics_is_warning(diagnostics, i) == wants_warnings)
             json_array_append_new(list, json_of_text(diagnostics->lines.items[i]));
     }
     return list;

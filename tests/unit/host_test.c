@@ -1,5 +1,6 @@
 #include "tests/unit/test.h"
 
+#include "server/host/log_limit.h"
 #include "server/host/pacer.h"
 #include "server/host/thread_pool.h"
 
@@ -65,4 +66,17 @@ TEST(the_pool_runs_every_row_of_every_job_once)
     thread_pool_destroy(pool);
     for (uint32_t i = 0; i < ROWS; i++)
         EXPECT(counts[i] == JOBS, "row %u ran %u times", i, counts[i]);
+}
+
+TEST(a_flood_of_like_lines_is_thinned_and_costs_other_lines_nothing)
+{
+    static const char FORMATS[2 * LOG_KINDS] = "";
+    LogLimit limit = {0};
+    uint32_t allowed = 0;
+    for (uint32_t ms = 0; ms <= 10000; ms++) {
+        double now_s = 500.0 + ms / 1000.0;
+        allowed += log_limit_allows(&limit, "flood", now_s);
+        ck_assert(log_limit_allows(&limit, &FORMATS[ms % COUNT_OF(FORMATS)], now_s));
+    }
+    ck_assert_uint_eq(allowed, LOG_BURST_LINES + 10 * LOG_LINES_PER_S);
 }
