@@ -73,6 +73,26 @@ static void check_message_rate(const Loader *loader, const YamlNode *section)
             settings->max_message_rate, settings->tick_rate, least);
 }
 
+static void check_match_outcome(const Loader *loader, const YamlNode *section)
+{
+    const char *name = loader->content->settings.match_outcome;
+    if (!name)
+        return;
+    const YamlNode *given = yaml_find(section, "match_outcome");
+    Location at = given ? given->at : (Location){.file = "npcd"};
+    Key *key = schema_find(&loader->content->ai.schema, name);
+    if (!key || key->scope != SCOPE_WORLD || key->initial.type != VALUE_TEXT)
+        diagnostics_error(loader->diagnostics, at,
+                          "match_outcome must name a text key of the world's; under blackboard, declare "
+                          "%s: {type: text, scope: world}",
+                          name);
+    else if (key->initial.text.length > 0)
+        diagnostics_error(loader->diagnostics, at,
+                          "every match would end at once, as '%s' does not start empty; take out its initial", name);
+    else
+        key->is_read = true;
+}
+
 static void read_world(const Loader *loader, const ContentRequest *request, const YamlNode *root)
 {
     Content *content = loader->content;
@@ -98,6 +118,7 @@ static void read_world(const Loader *loader, const ContentRequest *request, cons
     content->silence = yaml_find(root, "silence");
     constants_read(loader, yaml_find(root, "constants"));
     blackboard_read(loader, yaml_find(root, "blackboard"), sensed_keys_read(loader, yaml_find(root, "archetypes")));
+    check_match_outcome(loader, settings);
     scripts_load(loader, yaml_find(root, "scripts"));
     venues_read(loader, yaml_find(root, "venues"));
     named_brains_read(loader, root);

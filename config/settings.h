@@ -40,6 +40,8 @@ typedef struct {
     bool has_friendly_fire;
     float day_length_s;
     float start_hour;
+    const char *match_outcome; /* may be NULL */
+    float match_time_s;
 } Settings;
 
 extern const Fields SETTINGS_FIELDS;

@@ -38,6 +38,12 @@ const char *npcd_session_redirect(const NpcdSession *session)
     return session->redirect;
 }
 
+float npcd_session_closing_s(const NpcdSession *session)
+{
+    const NpcdConnection *connection = &session->connection;
+    return connection->is_closing ? (float)fmax(connection->closes_at_s - session->now_s, 0.0) : -1.0f;
+}
+
 const NpcdBody *npcd_session_body(const NpcdSession *session)
 {
     return &session->prediction.body;

@@ -23,6 +23,8 @@ typedef struct {
     uint64_t newest_snapshot;
     uint32_t ack_bits;
     double heard_s; /* when that came, or the Welcome */
+    bool is_closing;
+    double closes_at_s;
     bool wants_check;
     double next_input_s;
     uint64_t timed_input; /* the one whose round trip is being timed, or 0 */

@@ -49,6 +49,15 @@ static bool receive_world_keys(NpcdSession *session, const Npcd__WorldKeys *keys
     return true;
 }
 
+static bool receive_closing(NpcdSession *session, const Npcd__Closing *closing)
+{
+    if (!isfinite(closing->seconds))
+        return false;
+    session->connection.is_closing = true;
+    session->connection.closes_at_s = session->now_s + (double)closing->seconds;
+    return true;
+}
+
 static void note_applied(NpcdConnection *connection, uint64_t sequence)
 {
     uint64_t gap = sequence - connection->newest_snapshot;
@@ -175,6 +184,8 @@ static bool receive_message(NpcdSession *session, const uint8_t *packet, size_t 
         return true;
     case NPCD__SERVER_MESSAGE__BODY_WORLD_KEYS:
         return receive_world_keys(session, message->world_keys);
+    case NPCD__SERVER_MESSAGE__BODY_CLOSING:
+        return receive_closing(session, message->closing);
     default:
         return true; /* from a newer server */
     }

@@ -67,6 +67,9 @@ uint32_t npcd_session_close_code(const NpcdSession *session);
 const char *npcd_session_close_reason(const NpcdSession *session);
 const char *npcd_session_redirect(const NpcdSession *session);
 
+/* Below 0, unless the server has said that it is about to stop: then the most seconds of play that are left. */
+float npcd_session_closing_s(const NpcdSession *session);
+
 /* Fills in everyone in view, by rising slot, as far as there is room. Returns how many it wrote. */
 uint32_t npcd_session_sample(const NpcdSession *session, NpcdSample *samples, uint32_t capacity);
 

@@ -1,5 +1,6 @@
 /* The list of NPCs, from the published copy. */
 #include "server/admin/route.h"
+#include "server/sim/published_json.h"
 #include "world/core/heap.h"
 
 #include <string.h>
@@ -50,34 +51,6 @@ static json_t *describe_action(const Published *published, const NpcdAction *act
     return described;
 }
 
-/* NULL for text that is not UTF-8, which leaves the key out. */
-static json_t *describe_key(const NpcdKey *key)
-{
-    switch (key->type) {
-    case NPCD_KEY_BOOL:
-        return json_true();
-    case NPCD_KEY_NUMBER:
-        return thousandths(key->number);
-    case NPCD_KEY_ENTITY:
-        return describe_id(key->entity);
-    case NPCD_KEY_POSITION:
-        return describe_point(key->position[0], key->position[1], key->position[2]);
-    case NPCD_KEY_TEXT:
-        return json_string(key->text);
-    default:
-        return json_integer((json_int_t)key->number);
-    }
-}
-
-static json_t *describe_keys(const Published *published, const NpcdKeys *keys)
-{
-    json_t *described = json_object();
-    NpcdKey key;
-    for (uint32_t cursor = 0; npcd_keys_next(keys, &cursor, &key);)
-        json_object_set_new(described, name_of(published, NPCD_KEY_NAMES, key.name), describe_key(&key));
-    return described;
-}
-
 static json_t *describe_agent(const Published *published, uint32_t slot)
 {
     const NpcdEntity *entity = &published->entities[slot];
@@ -94,7 +67,7 @@ static json_t *describe_agent(const Published *published, uint32_t slot)
     }
     json_object_set_new(agent, "target", describe_id(entity->target));
     json_object_set_new(agent, "action", describe_action(published, &entity->action));
-    json_object_set_new(agent, "keys", describe_keys(published, &published->keys[slot]));
+    json_object_set_new(agent, "keys", published_describe_keys(published, &published->keys[slot]));
     return agent;
 }
 
@@ -145,8 +118,9 @@ static HttpResponse answer_agents(const Call *call)
     free(ids.keys);
     free(archetypes);
     free(states);
-    return (HttpResponse){HTTP_OK, json_pack("{s:I,s:o,s:o}", "tick", (json_int_t)published->tick, "keys",
-                                             describe_keys(published, &published->world_keys), "agents", agents)};
+    return (HttpResponse){HTTP_OK,
+                          json_pack("{s:I,s:o,s:o}", "tick", (json_int_t)published->tick, "keys",
+                                    published_describe_keys(published, &published->world_keys), "agents", agents)};
 }
 
 static const ApiRoute ROUTES[] = {

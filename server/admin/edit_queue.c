@@ -50,9 +50,9 @@ static HttpResponse ask_for(const Call *call, EditKind kind)
     const Arguments *arguments = call->arguments;
     EditQueue *queue = &call->admin->edits;
 
-    /* The last checkpoint has been taken, so it would be lost. */
-    if (call->admin->server->stage != SERVER_RUNNING)
-        return http_error(HTTP_UNAVAILABLE, "the server is stopping");
+    /* Once the last checkpoint has been taken, it would be lost. */
+    if (server_why_no_tick(call->admin->server))
+        return http_error(HTTP_UNAVAILABLE, server_why_no_tick(call->admin->server));
     if (queue->count == MAX_WAITING_EDITS)
         return http_error(HTTP_TOO_MANY, "too many edits are waiting for the next tick; wait for their answers");
 

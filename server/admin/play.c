@@ -52,7 +52,8 @@ static HttpResponse answer_play(const Call *call)
     const Server *server = call->admin->server;
     uint64_t pass;
     if (server->stage != SERVER_RUNNING)
-        return http_error(HTTP_UNAVAILABLE, "the server is stopping");
+        return http_error(HTTP_UNAVAILABLE,
+                          server->stage == SERVER_DRAINING ? "the server is stopping" : server_why_no_tick(server));
     if (!net_add_guest(server->net, &pass))
         return http_error(HTTP_CONFLICT, "the server is full");
     return (HttpResponse){HTTP_OK, json_pack("{so}", "session", json_sprintf("%" PRIu64, pass))};

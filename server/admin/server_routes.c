@@ -2,16 +2,11 @@
 #include "server/admin/route.h"
 #include "server/host/server.h"
 
-static HttpResponse report_stopping(void)
-{
-    return http_error(HTTP_UNAVAILABLE, "the server is stopping");
-}
-
 static HttpResponse answer_reload(const Call *call)
 {
     const Server *server = call->admin->server;
-    if (server->stage != SERVER_RUNNING)
-        return report_stopping();
+    if (server_why_no_tick(server))
+        return http_error(HTTP_UNAVAILABLE, server_why_no_tick(server));
     uint64_t number = reloader_request(server->reloader, CAUSE_ADMIN);
     if (call->request->can_wait)
         return (HttpResponse){.ticket = {TOPIC_RELOAD, number}};
@@ -31,8 +26,8 @@ static HttpResponse ask_keeper(const Call *call, bool (*ask)(Keeper *, HttpTicke
 {
     const Server *server = call->admin->server;
     HttpTicket ticket;
-    if (server->stage != SERVER_RUNNING)
-        return report_stopping();
+    if (server_why_no_tick(server))
+        return http_error(HTTP_UNAVAILABLE, server_why_no_tick(server));
     if (!ask(server->keeper, &ticket))
         return http_error(HTTP_CONFLICT, why_not);
     if (call->request->can_wait)

@@ -187,6 +187,7 @@ static json_t *describe_overloads(const Overload *overload)
 static void describe_server(const Server *server, json_t *status)
 {
     const Pacer *pacer = &server->pacer;
+    json_object_set_new(status, "stage", json_string(SERVER_STAGE_NAMES[server->stage]));
     json_object_set_new(status, "late_ticks", count(pacer->late_ticks));
     json_object_set_new(status, "skipped_ticks", count(pacer->skipped_ticks));
     json_object_set_new(status, "tick_ms",
@@ -230,13 +231,16 @@ static HttpResponse answer_status(const Call *call)
 
 static HttpResponse answer_health(const Call *call)
 {
-    (void)call;
-    return (HttpResponse){HTTP_OK, json_pack("{s:s}", "status", "ticking")};
+    const Server *server = call->admin->server;
+    if (server && !server_is_live(server))
+        return http_error(HTTP_UNAVAILABLE, "ticks have stopped");
+    bool is_waiting = server && server->stage == SERVER_WAITING;
+    return (HttpResponse){HTTP_OK, json_pack("{s:s}", "status", is_waiting ? "waiting" : "ticking")};
 }
 
 static HttpResponse answer_ready(const Call *call)
 {
-    if (call->admin->server && call->admin->server->stage != SERVER_RUNNING)
+    if (call->admin->server && call->admin->server->stage > SERVER_RUNNING)
         return http_error(HTTP_UNAVAILABLE, "the server is stopping");
     return (HttpResponse){HTTP_OK, json_pack("{s:s}", "status", "ready")};
 }

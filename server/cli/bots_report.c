@@ -86,6 +86,7 @@ json_t *bots_describe(const SwarmDef *def, const SwarmReport *report)
     set_count(object, "turned_away", report->turned_away.count);
     json_object_set_new(object, "dropped_for", describe_reasons(&report->dropped));
     json_object_set_new(object, "turned_away_for", describe_reasons(&report->turned_away));
+    set_count(object, "saw_match_end", report->saw_match_end);
     set_count(object, "joined", report->joined);
     set_count(object, "left", report->left);
     set_count(object, "resumed", report->resumed);
@@ -168,6 +169,8 @@ void bots_print(const SwarmDef *def, const SwarmReport *report)
     if (def->leave_after_s > 0.0f || def->disconnect_after_s > 0.0f)
         printf("Churn        %" PRIu64 " joined, %" PRIu64 " left, %" PRIu64 " resumed\n", report->joined, report->left,
                report->resumed);
+    if (report->saw_match_end > 0)
+        printf("Match        %u played until it was over\n", report->saw_match_end);
     if (def->gathers)
         printf("Gathered     %u at the end\n", report->gathered);
     printf("Replicas     %" PRIu64 " checks, %" PRIu64 " desyncs\n", report->checks_made, report->desyncs);

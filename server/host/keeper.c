@@ -320,6 +320,11 @@ bool keeper_has_failed(const Keeper *keeper)
     return keeper->checkpoints.last_has_failed;
 }
 
+bool keeper_has_recorded(const Keeper *keeper)
+{
+    return keeper->recorder.record.bytes_written > 0;
+}
+
 void keeper_describe(const Keeper *keeper, json_t *status)
 {
     const Recorder *recorder = &keeper->recorder;

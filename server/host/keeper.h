@@ -59,5 +59,8 @@ void keeper_stop(Keeper *keeper);
 /* Whether the latest checkpoint could not be written. */
 bool keeper_has_failed(const Keeper *keeper);
 
+/* Whether it began a recording, even if that was cut short. */
+bool keeper_has_recorded(const Keeper *keeper);
+
 /* Adds `checkpoints`, `recording` and `flight_recorder`. */
 void keeper_describe(const Keeper *keeper, json_t *status);

@@ -316,7 +316,7 @@ bool link_port_reread_secrets(LinkPort *port, Problem *problem)
     if (!port->is_listening)
         return true;
     bool is_read = read_secrets(&port->options, &port->secrets, problem);
-    if (is_read)
+    if (is_read && port->server)
         link_set_secrets(port->server, &port->secrets);
     return is_read;
 }
@@ -331,7 +331,7 @@ uint32_t link_port_peer_count(const LinkPort *port)
 
 void link_port_describe(const LinkPort *port, const Sim *sim, json_t *status)
 {
-    if (!port->is_listening)
+    if (!port->is_listening || !port->server)
         return;
     LinkStats stats = link_stats(port->server);
     const struct {

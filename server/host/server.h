@@ -1,4 +1,8 @@
-/* The daemon: one libuv loop that loads the level, ticks the simulation, and serves players and the admin port. */
+/*
+ * The daemon: one libuv loop that loads the level, ticks the simulation, and serves players and the admin port.
+ *
+ * server.c opens and closes it, and server_load.c, server_tick.c and server_stop.c take it through its stages.
+ */
 #pragma once
 
 #include "server/admin/admin.h"
@@ -7,16 +11,31 @@
 #include "server/host/http.h"
 #include "server/host/keeper.h"
 #include "server/host/link_port.h"
+#include "server/host/log.h"
+#include "server/host/match.h"
 #include "server/host/overload.h"
 #include "server/host/pacer.h"
 #include "server/host/reloader.h"
+#include "server/host/supervisors.h"
 #include "server/host/talk_desk.h"
 #include "server/host/udp.h"
 #include "server/sim/sim.h"
 
 #include <stdatomic.h>
 
-typedef enum { SERVER_LOADING, SERVER_RUNNING, SERVER_STOPPING, SERVER_STOPPED } ServerStage;
+#define NS_PER_S UINT64_C(1000000000)
+
+typedef enum {
+    SERVER_LOADING,
+    SERVER_WAITING, /* for a match, after which it loads again; it has a world, but does not tick or read the game port
+                     */
+    SERVER_RUNNING,
+    SERVER_DRAINING, /* it ticks for those who are still there */
+    SERVER_STOPPING, /* it has said goodbye, and waits for that to be heard */
+    SERVER_STOPPED,
+} ServerStage;
+
+extern const char *const SERVER_STAGE_NAMES[SERVER_STOPPED + 1];
 
 typedef struct {
     const ContentRequest *request;
@@ -26,6 +45,9 @@ typedef struct {
     KeepingOptions keeping;
     ModelOptions model;
     LinkOptions link;
+    MatchOptions match;
+    LogOptions log;
+    float drain_time_s;
 } ServerDef;
 
 typedef struct {
@@ -38,6 +60,9 @@ typedef struct Server {
     ServerDef def;
     ServerStage stage;
     bool has_failed;
+    Match *match;                  /* NULL unless it is to play one */
+    const ContentRequest *request; /* that of the definition, or of the match */
+    Supervisors supervisors;
 
     Address game_address, admin_address;
     Credentials credentials;
@@ -66,17 +91,46 @@ typedef struct Server {
     ARRAY_OF(Input) inputs; /* of a tick in which its step changes */
     float speed;            /* that the pacer was last given */
     uint64_t work_between_ticks_ns;
-    uint64_t started_ns, stop_by_ns;
+    uint64_t started_ns, last_turn_ns, stop_by_ns;
 
     uv_loop_t loop;
     uv_thread_t loader;
     uv_async_t loaded;
     atomic_bool should_stop;
-    uv_signal_t signals[3];
+    uint32_t signal_count; /* of those that stop it */
+    uv_poll_t stop_signals;
+    uv_signal_t hangup;
     int tick_timer;
     uv_poll_t tick_due;
-    uv_timer_t drain_timer;
+    uv_timer_t read_timer;
 } Server;
 
-/* Runs until SIGINT or SIGTERM. False, after saying why, if it could not start, or could not save as it stopped. */
+/* Runs until a signal, or the end of its match. False, after saying why, if it could not start, or could not save. */
 bool server_run(const ServerDef *def);
+
+/* False if it should be ticking, and has not lately. */
+bool server_is_live(const Server *server);
+
+/* For whoever wants something that takes a tick: NULL if one will come, or else why not. */
+const char *server_why_no_tick(const Server *server);
+
+/* While it is waiting. False, changing nothing, if the terms will not do. */
+bool server_begin_match(Server *server, const MatchTerms *terms, Problem *problem);
+
+/* The rest are for the server's own files. */
+
+/* False if it would let anyone in, without having been told to. */
+bool server_check_admission(const Server *server, Problem *problem);
+void server_reread_secrets(Server *server);
+
+void server_start_loading(Server *server);
+void server_on_loaded(uv_async_t *async);
+void server_start_ticking(Server *server);
+
+void server_on_stop_signal(uv_poll_t *poll, int status, int events);
+
+/* After each tick, or in place of one. */
+void server_see_to_stopping(Server *server, uint64_t now_ns);
+
+/* Ends the loop. Not while the loading thread runs. */
+void server_finish(Server *server);

@@ -151,6 +151,7 @@ static void show_progress(Swarm *swarm, double now_s)
 static void play(Swarm *swarm)
 {
     const SwarmDef *def = swarm->commons.def;
+    const SwarmReport *report = swarm->commons.report;
     double end_s = (double)def->ramp_s + (double)def->seconds;
     for (;;) {
         double began_s = elapsed_s(swarm);
@@ -159,7 +160,7 @@ static void play(Swarm *swarm)
         is_idle &= take_turns(swarm);
         pump_relay(swarm);
         show_progress(swarm, began_s);
-        if (began_s >= end_s || count_failed(swarm->commons.report) == def->players ||
+        if (began_s >= end_s || count_failed(report) + report->saw_match_end == def->players ||
             !nap(swarm, is_idle ? began_s + NAP_S - elapsed_s(swarm) : 0.0))
             return;
     }

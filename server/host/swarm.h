@@ -38,6 +38,7 @@ typedef struct {
     uint32_t connected;   /* bots that were welcomed */
     Failures turned_away; /* never got in, or their next player did not */
     Failures dropped;     /* lost a connection that they meant to keep, or could not resume one */
+    uint32_t saw_match_end;
     uint64_t joined, left, resumed;
     uint64_t checks_made;
     uint64_t desyncs; /* failed checks, and packets that did not fit the replica */

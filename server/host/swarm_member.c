@@ -67,6 +67,13 @@ static void fail(Member *member, SwarmCommons *commons, uint32_t code, const cha
     hang_up(member);
 }
 
+static void end_with_match(Member *member, SwarmCommons *commons)
+{
+    commons->report->saw_match_end++;
+    member->stage = MEMBER_DONE;
+    hang_up(member);
+}
+
 static void count_snapshots(Member *member, SwarmCommons *commons, uint64_t count, double now_s)
 {
     if (count == 0)
@@ -135,7 +142,9 @@ void member_receive(Member *member, SwarmCommons *commons, double now_s)
     count_news(member, commons, now_s);
 
     const NpcdSession *session = npcd_client_session(member->client);
-    if (status == NPCD_CLOSED)
+    if (status == NPCD_CLOSED && npcd_session_close_code(session) == NPCD_CLOSE_MATCH_OVER && member->was_welcomed)
+        end_with_match(member, commons);
+    else if (status == NPCD_CLOSED)
         fail(member, commons, npcd_session_close_code(session), npcd_session_close_reason(session));
     else if (status != NPCD_PLAYING && member->stage == MEMBER_PLAYING)
         fail(member, commons, NPCD_CLOSE_LOST, "the connection was lost");

@@ -11,6 +11,7 @@ typedef enum {
     MEMBER_CUT_OFF, /* on purpose */
     MEMBER_RESUMING,
     MEMBER_FAILED,
+    MEMBER_DONE, /* it played until its match was over */
 } MemberStage;
 
 /* What the members share. Times are seconds since the swarm began. */

@@ -145,6 +145,17 @@ static void drop_impossible_sizes_in_kernel(int socket)
     setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program);
 }
 
+static uint32_t longest_stay_ms(const Settings *settings)
+{
+    return (uint32_t)(settings->handshake_time_s * 1000.0f) + LINGER_MS;
+}
+
+bool udp_suits(const Udp *udp, const Settings *settings)
+{
+    return udp->host->peerCount == net_peer_capacity(settings) && udp->longest_stay_ms == longest_stay_ms(settings) &&
+           udp->most_per_address == settings->max_per_address + SPARE_PER_ADDRESS;
+}
+
 Udp *udp_open(Address *address, const Settings *settings, Problem *problem)
 {
     uint32_t peer_capacity = net_peer_capacity(settings);
@@ -157,7 +168,7 @@ Udp *udp_open(Address *address, const Settings *settings, Problem *problem)
     udp->host = host;
     udp->peers = memory_alloc(peer_capacity, sizeof(UdpPeer));
     udp->most_per_address = settings->max_per_address + SPARE_PER_ADDRESS;
-    udp->longest_stay_ms = (uint32_t)(settings->handshake_time_s * 1000.0f) + LINGER_MS;
+    udp->longest_stay_ms = longest_stay_ms(settings);
     if (!address_bind(address, host->socket, "--listen", problem)) {
         udp_close(udp);
         return NULL;

@@ -10,6 +10,9 @@ typedef struct Udp Udp;
 Udp *udp_open(Address *address, const Settings *settings, Problem *problem);
 void udp_close(Udp *udp);
 
+/* Whether it is as udp_open would make it for these. */
+bool udp_suits(const Udp *udp, const Settings *settings);
+
 Transport udp_transport(Udp *udp);
 
 /* Hands everything that has arrived to the Net. It does a bounded amount of work, however much is sent to it. */

@@ -183,9 +183,12 @@ void net_receive_hello(Net *net, uint32_t peer, const Npcd__Hello *hello)
         return;
 
     uint32_t number = net_find_seat(net, token.player);
-    if (number == NO_PLAYER) {
+    bool is_new = !net_report_player(net, number, &(PlayerReport){0});
+    if (net->is_draining && is_new) {
+        net_refuse(net, peer, NPCD_CLOSE_SHUTTING_DOWN, SHUTTING_DOWN_TEXT);
+    } else if (number == NO_PLAYER) {
         net_refuse(net, peer, NPCD_CLOSE_FULL, "the server is full");
-    } else if (net->published->load >= LOAD_NO_JOINS && !net_report_player(net, number, &(PlayerReport){0})) {
+    } else if (net->published->load >= LOAD_NO_JOINS && is_new) {
         net_refuse(net, peer, NPCD_CLOSE_FULL, "the server is too busy to take more players");
     } else if (check_address(net, peer, number) && spend_token(net, peer, &token)) {
         net_seat(net, peer, number, token.player);

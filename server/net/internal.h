@@ -7,6 +7,8 @@
 #include "server/net/snapshot.h"
 #include "server/net/steering.h"
 
+#define SHUTTING_DOWN_TEXT "the server is shutting down"
+
 enum { RESUME_DIGEST_BYTES = 32 };
 
 typedef enum {
@@ -98,6 +100,7 @@ typedef struct {
     DeedQueue deeds;
     RequestQueue requests;
     bool wants_check, wants_pose;
+    bool knows_of_closing;
     Pace pace;
     Tick snapshot_due, interest_due;
     Tick untold_since; /* what is sent reliably has been, as far as it changed before this */
@@ -134,8 +137,9 @@ struct Net {
     const Content *content;
     const Published *published;
     Transport transport;
-    bool is_shutting_down;
-    float return_grace_s; /* how long avatars will wait after a restart; 0 if none are saved */
+    bool is_draining, is_shutting_down;
+    char outcome[MAX_DECLARED_TEXT_BYTES + 1]; /* empty unless it shuts down because its match is over */
+    float return_grace_s;                      /* how long avatars will wait after a restart; 0 if none are saved */
     NetStats stats;
     uint8_t *sealed; /* room for any packet */
 

@@ -116,8 +116,15 @@ bool net_steer_guest(Net *net, uint64_t pass, const Input *steering, const Deed 
 bool net_talk_as_guest(Net *net, uint64_t pass, EntityId npc, const char *text);
 bool net_remove_guest(Net *net, uint64_t pass);
 
-/* Says goodbye to everyone, and to anyone who connects later. */
+/*
+ * From the first call nobody new may join, though a player may come back. Each call tells those who have not heard how
+ * long is left, so call it in every tick. Returns how many players are connected.
+ */
+uint32_t net_drain(Net *net, float seconds_left);
+
+/* Each says goodbye to everyone, and to anyone who connects later. An outcome is not empty. */
 void net_shut_down(Net *net);
+void net_end_match(Net *net, const char *outcome);
 
 /* Who the players are, and which tokens are spent, for a checkpoint. It holds no secret. The caller frees it. */
 Bytes net_save_roll(const Net *net);

@@ -6,7 +6,8 @@
 
 enum { UNPACK_MEMORY = 8192, MAX_GOODBYE_TEXT_BYTES = 255 };
 
-_Static_assert(NPCD_CLOSE_KICKED == (int)NPCD__GOODBYE__REASON__KICKED, "close codes begin with the wire's reasons");
+_Static_assert(NPCD_CLOSE_MATCH_OVER == (int)NPCD__GOODBYE__REASON__MATCH_OVER,
+               "close codes begin with the wire's reasons");
 
 const char *const GOODBYE_NAMES[NPCD_GOODBYE_REASONS] = {
     [NPCD_CLOSE_WRONG_VERSION] = "wrong_version",
@@ -22,6 +23,7 @@ const char *const GOODBYE_NAMES[NPCD_GOODBYE_REASONS] = {
     [NPCD_CLOSE_TOO_LATE] = "too_late",
     [NPCD_CLOSE_REPLACED] = "replaced",
     [NPCD_CLOSE_KICKED] = "kicked",
+    [NPCD_CLOSE_MATCH_OVER] = "match_over",
 };
 
 void net_transmit(Net *net, uint32_t peer, Traffic traffic, Bytes packet)
@@ -94,7 +96,10 @@ static bool is_greeter(const Peer *peer)
 
 static void say_shutting_down(Net *net, uint32_t peer)
 {
-    net_refuse(net, peer, NPCD_CLOSE_SHUTTING_DOWN, "the server is shutting down");
+    if (net->outcome[0])
+        net_refuse(net, peer, NPCD_CLOSE_MATCH_OVER, net->outcome);
+    else
+        net_refuse(net, peer, NPCD_CLOSE_SHUTTING_DOWN, SHUTTING_DOWN_TEXT);
 }
 
 /* A client with the key follows no redirect that is not sealed, so it is told when it says hello. */
@@ -110,6 +115,35 @@ void net_shut_down(Net *net)
         if (is_open(&net->peers[peer]) && can_be_told_now(net, &net->peers[peer]))
             say_shutting_down(net, peer);
     }
+}
+
+void net_end_match(Net *net, const char *outcome)
+{
+    snprintf(net->outcome, sizeof net->outcome, "%s", outcome);
+    net_shut_down(net);
+}
+
+uint32_t net_drain(Net *net, float seconds_left)
+{
+    Npcd__Closing closing = NPCD__CLOSING__INIT;
+    closing.seconds = seconds_left;
+    Npcd__ServerMessage message = NPCD__SERVER_MESSAGE__INIT;
+    message.body_case = NPCD__SERVER_MESSAGE__BODY_CLOSING;
+    message.closing = &closing;
+
+    net->is_draining = true;
+    uint32_t connected = 0;
+    for (uint32_t peer = 0; peer < net->peer_capacity; peer++) {
+        if (!net_is_player(net, peer))
+            continue;
+        connected++;
+        Player *player = &net->players[net->peers[peer].player];
+        if (player->stage == PLAYER_PLAYING && !player->link.knows_of_closing) {
+            player->link.knows_of_closing = true;
+            net_send_reliably(net, peer, &message);
+        }
+    }
+    return connected;
 }
 
 /* Players are counted apart, at the hello: until then nobody knows whether this is one of them coming back. */

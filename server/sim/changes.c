@@ -94,22 +94,34 @@ static void compare_level_options(Changes *changes, const LevelDef *before, cons
     }
 }
 
+static bool has_file_changed(const Edition *before, const Edition *after, const char *path)
+{
+    const BundleFile *old_file = bundle_find(&before->bundle, path);
+    const BundleFile *new_file = bundle_find(&after->bundle, path);
+    return old_file && new_file ? !bytes_are_equal(old_file->bytes, new_file->bytes) : old_file != new_file;
+}
+
+void changes_find_in_level(Changes *changes, const Edition *before, const Edition *after)
+{
+    for (uint32_t i = after->first_level_file; i < after->bundle.wanted.count; i++) {
+        const char *path = after->bundle.wanted.items[i];
+        if (has_file_changed(before, after, path))
+            say(changes, &changes->need_restart, "the level's file %s %s", path,
+                bundle_find(&after->bundle, path) ? "changed" : "cannot be read");
+    }
+    compare_level_options(changes, &before->content->level, &after->content->level);
+}
+
 void changes_find_in_files(Changes *changes, const Edition *before, const Edition *after)
 {
-    for (uint32_t i = 0; i < after->bundle.wanted.count; i++) {
+    for (uint32_t i = 0; i < after->first_level_file; i++) {
         const char *path = after->bundle.wanted.items[i];
-        const BundleFile *old_file = bundle_find(&before->bundle, path);
-        const BundleFile *new_file = bundle_find(&after->bundle, path);
-        if (old_file && new_file ? bytes_are_equal(old_file->bytes, new_file->bytes) : old_file == new_file)
-            continue;
-        if (i >= after->first_level_file)
-            say(changes, &changes->need_restart, "the level's file %s %s", path,
-                new_file ? "changed" : "cannot be read");
-        else
-            say(changes, &changes->live, "the file %s %s", path, old_file ? "changed" : "is now used");
+        if (has_file_changed(before, after, path))
+            say(changes, &changes->live, "the file %s %s", path,
+                bundle_find(&before->bundle, path) ? "changed" : "is now used");
     }
     compare_settings(changes, &before->content->settings, &after->content->settings);
-    compare_level_options(changes, &before->content->level, &after->content->level);
+    changes_find_in_level(changes, before, after);
 }
 
 /* The navmesh or the world's tables are made from these, and know them by number. */

@@ -18,6 +18,9 @@ void changes_release(Changes *changes);
 /* Files, settings and the level's options. `after` has content, and has asked for the level's files. */
 void changes_find_in_files(Changes *changes, const Edition *before, const Edition *after);
 
+/* Those of the above that are the level's. */
+void changes_find_in_level(Changes *changes, const Edition *before, const Edition *after);
+
 void changes_find_in_places(Changes *changes, const Places *before, const Places *after);
 
 /* Archetypes, declared keys and spawns. None of these needs a restart. */

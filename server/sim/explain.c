@@ -80,6 +80,22 @@ static json_t *describe_value(Value value)
     }
 }
 
+static json_t *describe_key(const Key *key, Value value)
+{
+    return key->is_flag ? json_boolean(value.integer) : describe_value(value);
+}
+
+json_t *explain_world_keys(const Sim *sim)
+{
+    const Schema *schema = &sim->content->ai.schema;
+    json_t *keys = json_object();
+    for (const Key *key = schema->keys; key < schema->keys + schema->count; key++) {
+        if (key->scope == SCOPE_WORLD)
+            json_object_set_new(keys, key->name, describe_key(key, entry_value(board_read(sim->ai->world.board, key))));
+    }
+    return keys;
+}
+
 static json_t *describe_blackboard(const Sim *sim, EntityId id)
 {
     json_t *boards = json_object();
@@ -87,9 +103,8 @@ static json_t *describe_blackboard(const Sim *sim, EntityId id)
         json_object_set_new(boards, SCOPE_NAMES[scope], json_object());
     for (uint32_t i = 0; probe_key_at(sim->ai, sim->world, id, i); i++) {
         const Key *key = probe_key_at(sim->ai, sim->world, id, i);
-        Value value = probe_read(sim->ai, id, key);
         json_object_set_new(json_object_get(boards, SCOPE_NAMES[key->scope]), key->name,
-                            key->is_flag ? json_boolean(value.integer) : describe_value(value));
+                            describe_key(key, probe_read(sim->ai, id, key)));
     }
     return boards;
 }

@@ -10,3 +10,6 @@ json_t *explain_agent(const Sim *sim, EntityId id);
 
 /* The id, archetype, state and position of each NPC and avatar, and whether it is dead. */
 json_t *explain_everyone(const Sim *sim);
+
+/* The declared keys of the world's scope, by name. */
+json_t *explain_world_keys(const Sim *sim);

@@ -57,3 +57,20 @@ void reload_destroy(Reload *reload)
     edition_destroy(reload->edition);
     free(reload);
 }
+
+bool reload_can_share_level(const Edition *running, const Level *baked, Edition *edition)
+{
+    Changes changes = {0};
+    Diagnostics diagnostics = {0};
+    Level level = {0};
+    fetch_level_files(running, edition);
+    changes_find_in_level(&changes, running, edition);
+    bool is_shared = level_share(&edition->content->level, baked, &level, &diagnostics);
+    if (is_shared)
+        changes_find_in_places(&changes, &running->level.places, &level.places);
+    is_shared &= changes.need_restart.count == 0;
+    level_release(&level);
+    diagnostics_release(&diagnostics);
+    changes_release(&changes);
+    return is_shared;
+}

@@ -22,3 +22,6 @@ typedef struct {
 /* Takes `files`, a bundle with a source or with the files in it. `baked` is the level that `running` was bound to. */
 Reload *reload_prepare(const Edition *running, const Level *baked, const ContentRequest *request, const Bundle *files);
 void reload_destroy(Reload *reload);
+
+/* Whether an edition that is not yet bound could be given the bake of another, whatever else differs between them. */
+bool reload_can_share_level(const Edition *running, const Level *baked, Edition *edition);

@@ -9,15 +9,11 @@ import unittest
 from contextlib import closing
 from pathlib import Path
 
-from library import EXAMPLES, make_admission
-from product import PATIENCE_S, ROOT, serving
+from library import make_admission
+from product import PATIENCE_S, serving
+from python_player import EXAMPLE, GENERATED
 
-EXAMPLE = EXAMPLES / "python"
-GENERATED = tempfile.TemporaryDirectory()
-subprocess.run(["protoc", f"--python_out={GENERATED.name}", "npcd.proto"], cwd=ROOT / "proto", check=True)
-sys.path += [str(EXAMPLE), GENERATED.name]
-
-from client import ACTIONS, ARCHETYPES, CROUCH, KEYS, RUN, Client  # noqa: E402
+from client import ACTIONS, ARCHETYPES, CROUCH, KEYS, RUN, Client  # on the path once python_player has been imported
 
 ATTACK = 1
 WORLD = """

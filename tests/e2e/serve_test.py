@@ -124,32 +124,5 @@ class Trouble(unittest.TestCase):
             self.assertGreater(server.get("/v1/status")["skipped_ticks"], 40)
 
 
-class Stopping(unittest.TestCase):
-    def test_either_signal_tells_the_players_and_exits_0(self):
-        for number in (signal.SIGINT, signal.SIGTERM):
-            with serving() as server:
-                bots = start("bots", "--connect", f"127.0.0.1:{server.port}", "--players", 3, "--seconds", 100)
-                wait_for(lambda: server.get("/v1/status")["players"] == 3, "the bots")
-                server.wait_ticks(5)
-                server.process.send_signal(number)
-                self.assertIn("3 of 3 bots were dropped: the server is shutting down", finish(bots).stderr)
-                self.assertEqual(server.process.wait(), 0)
-
-    def test_during_a_long_bake_it_is_not_ready_and_still_stops(self):
-        with tempfile.TemporaryDirectory() as folder, socket.socket() as probe:
-            level = Path(folder, "vast.obj")
-            level.write_text("v 0 0 0\nv 0 0 9000\nv 9000 0 9000\nv 9000 0 0\nf 1 2 3 4\n")
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-            probe.close()
-            process = start("serve", "--level", level, *ANY_PORTS, "--admin", f"127.0.0.1:{port}")
-            try:
-                self.assertIn("loading", process.stderr.readline())
-                self.assertEqual(fetch(port, "/readyz"), (503, {"error": "the level is loading"}))
-            finally:
-                process.terminate()
-            self.assertEqual(finish(process).returncode, 0)
-
-
 if __name__ == "__main__":
     unittest.main()

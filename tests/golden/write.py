@@ -76,6 +76,7 @@ SERVER = {
         subject_slot: 5 subject_generation: 2 x: 1 y: 2 z: 3 amount: 25 } }""",
     "words": """events { tick: 1001 events { kind: 8 actor_slot: 300 actor_generation: 7 text: "Très bien." }
         events { kind: 1 } events { kind: 9 label: "spell" text: "fire" amount: 3 } }""",
+    "closing": "closing { seconds: 2.5 }",
     "goodbye": 'goodbye { reason: KICKED text: "bye" redirect: "b:1" }',
 }
 CLIENT = {

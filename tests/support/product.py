@@ -1,5 +1,6 @@
 """Runs the built npcd for end-to-end tests, on loopback ports that the system chooses."""
 
+import ctypes
 import json
 import os
 import re
@@ -9,9 +10,10 @@ import socket
 import subprocess
 import threading
 import time
+import unittest
 import urllib.error
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,18 +27,21 @@ SKIPPED = 77
 PATIENCE_S = 60
 ANY_PORTS = ("--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0")
 UNHURRIED = {"NPCD_SHED_LOAD": "false"}  # so that a slow machine changes no result
+OUTSIDE_VARIABLES = ("NPCD_", "AGONES_", "NOTIFY_SOCKET")
+VAST_LEVEL = "v 0 0 0\nv 0 0 9000\nv 9000 0 9000\nv 9000 0 0\nf 1 2 3 4\n"  # it takes minutes to bake
+PTRACE_DETACH, PTRACE_SEIZE, PTRACE_INTERRUPT = 17, 0x4206, 0x4207
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def start(*args: object, env: Optional[dict[str, str]] = None) -> "subprocess.Popen[str]":
-    clean = {name: value for name, value in os.environ.items() if not name.startswith("NPCD_")}
+def start(*args: object, env: Optional[dict[str, str]] = None, launcher: Sequence[str] = ()) -> "subprocess.Popen[str]":
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(OUTSIDE_VARIABLES)}
     return subprocess.Popen(
-        [str(NPCD), *map(str, args)],
+        [*launcher, str(NPCD), *map(str, args)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
         errors="replace",
-        env={**clean, **UNHURRIED, **(env or {})},
+        env={**clean, **UNHURRIED, "NPCD_DRAIN_TIME": "0", **(env or {})},
     )
 
 
@@ -95,9 +100,9 @@ class Server:
         return [agent["position"] for agent in self.get("/v1/agents?limit=100000")["agents"]]
 
 
-def launch(*args: object, env: Optional[dict[str, str]] = None) -> Server:
+def launch(*args: object, env: Optional[dict[str, str]] = None, launcher: Sequence[str] = ()) -> Server:
     """Waits until it is ready. The caller must end it."""
-    process = start("serve", *ANY_PORTS, *args, env=env)
+    process = start("serve", *ANY_PORTS, *args, env=env, launcher=launcher)
     banner = ""
     while "/v1/agents" not in banner:
         line = process.stdout.readline() if process.stdout else ""
@@ -124,6 +129,20 @@ def serving(*args: object, env: Optional[dict[str, str]] = None) -> Iterator[Ser
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def tick_stalled(process: "subprocess.Popen[str]") -> Iterator[None]:
+    """Holds the thread that ticks, and no other."""
+    libc = ctypes.CDLL(None, use_errno=True)
+    if libc.ptrace(PTRACE_SEIZE, process.pid, None, None) != 0:
+        raise unittest.SkipTest(f"cannot stall a thread here: {os.strerror(ctypes.get_errno())}")
+    libc.ptrace(PTRACE_INTERRUPT, process.pid, None, None)
+    os.waitpid(process.pid, 0)
+    try:
+        yield
+    finally:
+        libc.ptrace(PTRACE_DETACH, process.pid, None, None)
 
 
 @contextmanager

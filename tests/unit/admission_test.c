@@ -351,3 +351,29 @@ TEST(a_kick_says_why_and_where_and_leaves_no_way_back)
     ck_assert_uint_eq(count_players(wire), 0);
     wire_destroy(wire);
 }
+
+TEST(a_server_that_drains_tells_its_players_once_and_takes_back_only_them)
+{
+    Wire *wire = open_field("redirect: 'b:1'");
+    NpcdSession *present = wire_join(wire, 0, WIRE_MTU), *away = wire_join(wire, 1, WIRE_MTU);
+    wire_run(wire, 2);
+    wire_cut(wire, 1);
+    ck_assert_float_lt(npcd_session_closing_s(present), 0.0f);
+    ck_assert_uint_eq(net_drain(wire->net, 10.0f), 1);
+    wire_run(wire, 30);
+    ck_assert_float_eq_tol(npcd_session_closing_s(present), 9.0f, 0.1f);
+
+    NpcdSession *newcomer = wire_join(wire, 2, WIRE_MTU);
+    wire_expect_closed(newcomer, NPCD_CLOSE_SHUTTING_DOWN, "shutting down");
+    ck_assert_str_eq(npcd_session_redirect(newcomer), "b:1");
+    wire_resume(wire, 3, away);
+    wire_run(wire, 1);
+    ck_assert_uint_eq(net_drain(wire->net, 3.0f), 2);
+    ck_assert_float_eq_tol(npcd_session_closing_s(away), 3.0f, 0.1f);
+    ck_assert_float_gt(npcd_session_closing_s(present), 8.0f);
+
+    net_end_match(wire->net, "a draw");
+    wire_expect_closed(present, NPCD_CLOSE_MATCH_OVER, "a draw");
+    ck_assert_str_eq(npcd_session_redirect(present), "");
+    wire_destroy(wire);
+}

@@ -148,6 +148,9 @@ TEST(the_client_writes_and_reads_the_golden_packets)
     receive(session, "held");
     ck_assert(session->prediction.applied == 2 && session->prediction.pose.position[0] == 7.0f);
 
+    receive(session, "closing");
+    ck_assert_float_eq(npcd_session_closing_s(session), 2.5f);
+
     ck_assert_float_eq(npcd_session_reconnect(session), 15.0f);
     expect_greeting(session, "resume");
     receive(session, "goodbye");

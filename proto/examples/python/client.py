@@ -31,6 +31,7 @@ class Client:
         self.world_keys: dict[int, KeyValue] = {}
         self.events: deque[Any] = deque(maxlen=MOST_EVENTS)  # take them from the left
         self.checks_passed = 0
+        self.closing_s: Optional[float] = None  # how long the server said was left, if it is about to stop
 
         self._names: dict[int, list[str]] = defaultdict(list)
         self._sequence = 0
@@ -121,6 +122,8 @@ class Client:
             self.world_keys = decode_keys(message.world_keys.values)
         elif kind == "events":
             self.events.extend(message.events.events)
+        elif kind == "closing":
+            self.closing_s = message.closing.seconds
 
     def _apply_snapshot(self, snapshot: Any) -> None:
         if not self.replica.apply(snapshot):

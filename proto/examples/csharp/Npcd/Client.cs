@@ -53,6 +53,7 @@ namespace Npcd
         public CloseCode CloseCode => Native.npcd_session_close_code(Session);
         public string CloseReason => Utf8.Decode(Native.npcd_session_close_reason(Session));
         public string Redirect => Utf8.Decode(Native.npcd_session_redirect(Session));
+        public float ClosingSeconds => Native.npcd_session_closing_s(Session);
         public SessionStats Stats => Marshal.PtrToStructure<SessionStats>(Native.npcd_session_stats(Session));
         public Body Body => Marshal.PtrToStructure<Body>(Native.npcd_session_body(Session));
         public Id AvatarId => Marshal.PtrToStructure<Id>(Native.npcd_session_avatar_id(Session));

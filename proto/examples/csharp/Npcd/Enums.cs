@@ -6,7 +6,7 @@ namespace Npcd
     public enum CloseCode : uint
     {
         Unknown, WrongVersion, Full, ShuttingDown, NoHello, WrongGameVersion, BadToken, Encryption,
-        TooManyConnections, TooFast, BadMessage, TooLate, Replaced, Kicked,
+        TooManyConnections, TooFast, BadMessage, TooLate, Replaced, Kicked, MatchOver,
         NoAnswer = 100, Lost, NotAuthentic, Local,
     }
 

@@ -43,6 +43,9 @@ namespace Npcd
         public static extern IntPtr npcd_session_redirect(IntPtr session);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern float npcd_session_closing_s(IntPtr session);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern uint npcd_session_sample(IntPtr session, [Out] Sample[] samples, uint capacity);
 
         [DllImport(Library, CallingConvention = Cdecl)]
