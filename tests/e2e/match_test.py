@@ -145,7 +145,6 @@ class OnItsOwn(MatchCase):
         server = self.warm("--match-time", 3)
         self.begin(server)
         terms = ("--audience", server.terms["instance"], "--server-key", server.terms["public_key"])
-        self.world.unlink()
         bots = run(
             "bots",
             "--connect",

@@ -11,7 +11,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 
-from product import ANY_PORTS, fetch, finish, run, serving, start, wait_for
+from product import ANY_PORTS, fetch, run, serving, wait_for
 
 
 class Routes(unittest.TestCase):
