@@ -62,3 +62,8 @@ set_tests_properties(demo/built_in PROPERTIES LABELS demo)
 set_tests_properties(determinism host reload reload_brain reloader replication told serve bots scenario checkpoint replay
     agones match stopping log link_session PROPERTIES LABELS threads)
 set_tests_properties(inspector_connection inspector_edit inspector_link inspector_play inspector_watch PROPERTIES LABELS inspector)
+
+# Scripts, the link and outside models.
+get_directory_property(extending TESTS)
+list(FILTER extending INCLUDE REGEX "^(lua_|link|game_link|scripts|characters|talks|intents)")
+set_property(TEST ${extending} APPEND PROPERTY LABELS extend)
