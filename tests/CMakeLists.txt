@@ -67,3 +67,5 @@ set_tests_properties(inspector_connection inspector_edit inspector_link inspecto
 get_directory_property(extending TESTS)
 list(FILTER extending INCLUDE REGEX "^(lua_|link|game_link|scripts|characters|talks|intents)")
 set_property(TEST ${extending} APPEND PROPERTY LABELS extend)
+
+add_subdirectory(fuzz)

@@ -1,0 +1,1 @@
+# The fuzz targets, and the replay of their regression inputs.
