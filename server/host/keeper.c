@@ -325,6 +325,21 @@ bool keeper_has_recorded(const Keeper *keeper)
     return keeper->recorder.record.bytes_written > 0;
 }
 
+KeeperStats keeper_stats(const Keeper *keeper)
+{
+    const Recorder *recorder = &keeper->recorder;
+    return (KeeperStats){
+        .checkpoints_written = keeper->checkpoints.written,
+        .checkpoints_failed = keeper->checkpoints.failed,
+        .checkpoint_bytes = keeper->checkpoints.good_bytes,
+        .checkpoint_date = keeper->checkpoints.good_date,
+        .pause_ns = keeper->last_pause_ns,
+        .recording_bytes = recorder->record.bytes_written,
+        .flight_bytes = recorder->has_flight ? flight_bytes(&recorder->flight) : 0,
+        .has_recording_failed = recorder->record.has_failed,
+    };
+}
+
 void keeper_describe(const Keeper *keeper, json_t *status)
 {
     const Recorder *recorder = &keeper->recorder;

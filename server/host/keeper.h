@@ -62,5 +62,16 @@ bool keeper_has_failed(const Keeper *keeper);
 /* Whether it began a recording, even if that was cut short. */
 bool keeper_has_recorded(const Keeper *keeper);
 
+/* Of this process. What it does not keep is 0. */
+typedef struct {
+    uint64_t checkpoints_written, checkpoints_failed;
+    uint64_t checkpoint_bytes, checkpoint_date; /* of the last that was written; in Unix seconds */
+    uint64_t pause_ns;                          /* for which the last save held up a tick */
+    uint64_t recording_bytes, flight_bytes;
+    bool has_recording_failed;
+} KeeperStats;
+
+KeeperStats keeper_stats(const Keeper *keeper);
+
 /* Adds `checkpoints`, `recording` and `flight_recorder`. */
 void keeper_describe(const Keeper *keeper, json_t *status);

@@ -5,6 +5,8 @@
 #include "server/host/log.h"
 #include "server/sim/json_values.h"
 
+#include <time.h>
+
 static void start_next(Writer *writer);
 
 static void write_file(void *context)
@@ -22,21 +24,27 @@ static void write_file(void *context)
         problem_set(&writer->problem, "cannot write the flight recorder in %s: %s", writer->folder, cause.text);
 }
 
+static size_t file_bytes(const SharedParts *parts)
+{
+    size_t bytes = archive_start(ARCHIVE_RECORDING).size;
+    for (uint32_t i = 0; i < parts->count; i++)
+        bytes += parts->items[i]->bytes.size;
+    return bytes;
+}
+
 static HttpResponse describe_result(const Writer *writer)
 {
     const SharedParts *parts = &writer->writing.parts;
     if (!writer->is_written)
         return (HttpResponse){HTTP_NO_STORAGE, json_pack("{so}", "error", json_of_text(writer->problem.text))};
 
-    size_t bytes = archive_start(ARCHIVE_RECORDING).size;
     Tick first_tick = TICK_NEVER;
     for (uint32_t i = 0; i < parts->count; i++) {
-        bytes += parts->items[i]->bytes.size;
         if (parts->items[i]->label.kind == PART_STATE && first_tick == TICK_NEVER)
             first_tick = parts->items[i]->label.tick;
     }
-    json_t *body = json_pack("{so sI sI}", "file", json_of_text(writer->path), "bytes", (json_int_t)bytes, "tick",
-                             (json_int_t)parts->items[parts->count - 1]->label.tick);
+    json_t *body = json_pack("{so sI sI}", "file", json_of_text(writer->path), "bytes", (json_int_t)writer->good_bytes,
+                             "tick", (json_int_t)parts->items[parts->count - 1]->label.tick);
     if (!writer->dir)
         json_object_set_new(body, "first_tick", json_integer((json_int_t)first_tick));
     return (HttpResponse){HTTP_OK, body};
@@ -52,6 +60,10 @@ static void on_written(void *context)
     writer->written += writer->is_written;
     writer->failed += !writer->is_written;
     writer->last_has_failed = !writer->is_written;
+    if (writer->is_written) {
+        writer->good_bytes = file_bytes(&writer->writing.parts);
+        writer->good_date = (uint64_t)time(NULL);
+    }
 
     HttpResponse response = describe_result(writer);
     json_decref(writer->last);

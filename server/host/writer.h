@@ -19,6 +19,7 @@ typedef struct {
     const char *folder; /* or else for the flight recorder */
 
     uint64_t written, failed;
+    uint64_t good_bytes, good_date; /* of the latest that was written; in Unix seconds */
     bool last_has_failed;
     json_t *last; /* the answer about the latest; NULL before the first */
 

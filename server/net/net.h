@@ -43,14 +43,16 @@ typedef struct {
 
 typedef struct {
     uint64_t joins, reconnections;
-    uint64_t refusals;                       /* of peers that were not yet players */
+    uint64_t refusals; /* of peers that were not yet players */
+    uint64_t refusals_for[NPCD_GOODBYE_REASONS];
     uint64_t goodbyes[NPCD_GOODBYE_REASONS]; /* to anyone */
     uint64_t bad_messages;                   /* malformed, or out of turn; dropped */
     uint64_t forged_packets, stale_packets;  /* of encrypted sessions; dropped */
     uint64_t snapshots;
     uint64_t snapshot_bytes;
-    uint64_t snapshots_withheld;         /* for a client's budget, or its silence */
-    uint64_t deeds;                      /* given to the simulation */
+    uint64_t snapshots_arrived, snapshots_lost; /* by their acknowledgements; those of an outage are neither */
+    uint64_t snapshots_withheld;                /* for a client's budget, or its silence */
+    uint64_t deeds;                             /* given to the simulation */
     uint64_t requests, requests_refused; /* commands and talk: given to the simulation, or malformed or too fast */
     uint64_t events, events_dropped;     /* each counts once for each player that it was for */
 } NetStats;

@@ -135,10 +135,11 @@ void pace_note_sent(Pace *pace, uint64_t sequence, Tick now)
     pace->newest_sent = sequence;
 }
 
-void pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick now)
+Fates pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick now)
 {
+    Fates fates = {0};
     if (sequence <= pace->newest_ack)
-        return;
+        return fates;
 
     /*
      * A gap that the bits do not cover is an outage, which says nothing of the rate. Nor do those before the first that
@@ -147,14 +148,17 @@ void pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick no
     uint64_t between = pace->newest_ack > 0 ? sequence - pace->newest_ack - 1 : 0;
     for (uint64_t age = 0; age <= between && (age == 0 || between <= NPCD_ACK_BITS); age++) {
         if (age == 0 || earlier_bits >> (age - 1) & 1) {
-            pace->arrived += 1.0f;
+            fates.arrived++;
             pace->arrived_bytes += pace->bytes_with[(sequence - age) % PACE_HISTORY];
         } else {
-            pace->lost += 1.0f;
+            fates.lost++;
         }
     }
+    pace->arrived += (float)fates.arrived;
+    pace->lost += (float)fates.lost;
     pace->newest_ack = sequence;
     Tick sent_at =
         pace->sent_at[(pace->newest_sent - sequence < PACE_HISTORY ? sequence : pace->newest_sent + 1) % PACE_HISTORY];
     pace->least_trip_ticks = min_f32(pace->least_trip_ticks, (float)(now - sent_at));
+    return fates;
 }

@@ -53,7 +53,13 @@ float pace_share_bytes(const Pace *pace, Traffic traffic);
 
 void pace_charge(Pace *pace, Traffic traffic, size_t bytes);
 void pace_note_sent(Pace *pace, uint64_t sequence, Tick now);
-void pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick now);
+
+/* Of the snapshots that an acknowledgement is the first to tell of. */
+typedef struct {
+    uint32_t arrived, lost;
+} Fates;
+
+Fates pace_note_ack(Pace *pace, uint64_t sequence, uint32_t earlier_bits, Tick now);
 
 /* From 0 to 1, lately. */
 float pace_loss(const Pace *pace);

@@ -70,6 +70,7 @@ void net_say_goodbye(Net *net, uint32_t peer, NpcdCloseCode reason, const char *
     Peer *to = &net->peers[peer];
     net->stats.goodbyes[reason]++;
     net->stats.refusals += to->stage != PEER_PLAYING;
+    net->stats.refusals_for[reason] += to->stage != PEER_PLAYING;
     if (to->stage == PEER_PLAYING && reason != NPCD_CLOSE_REPLACED)
         net_part_with(net, to->player, false);
     to->stage = PEER_CLOSING;

@@ -83,7 +83,9 @@ bool net_receive_input(Net *net, uint32_t number, const Npcd__Input *input)
     player->heard_tick = net->published->tick;
     link->wants_check = input->want_check;
     link->wants_pose = input->want_pose;
-    pace_note_ack(&link->pace, input->ack, input->ack_bits, net->published->tick);
+    Fates fates = pace_note_ack(&link->pace, input->ack, input->ack_bits, net->published->tick);
+    net->stats.snapshots_arrived += fates.arrived;
+    net->stats.snapshots_lost += fates.lost;
     steering_receive(&link->steering, input);
     deed_queue_receive(&link->deeds, input);
     return true;
