@@ -30,6 +30,19 @@ static json_t *describe_tokens(const Ai *ai, uint32_t slot)
     return tokens;
 }
 
+static json_t *describe_venues(const Claims *claims, uint32_t slot)
+{
+    json_t *venues = json_array();
+    for (uint32_t i = 0; slot < claims->agents.table.rows && i < MAX_CLAIMS; i++) {
+        const SpotClaim *claim = &claims->agents.claims[slot][i];
+        if (claim->state != CLAIM_NONE)
+            json_array_append_new(venues,
+                                  json_pack("{so sb sb}", "name", json_of_text(claims->venues.items[claim->venue].name),
+                                            "held", claim->state != CLAIM_WAITING, "owned", claim->ticket == 0));
+    }
+    return venues;
+}
+
 static json_t *describe_candidate(const QueryTrace *trace, uint32_t number)
 {
     static const char *const FATES[] = {[CANDIDATE_OPEN] = "open",
@@ -63,6 +76,7 @@ void explain_tactics(const Sim *sim, EntityId id, json_t *agent)
     bool has_spot = id.slot < spots->table.rows && spots->is_held[id.slot];
     json_object_set_new(agent, "squad", describe_squad(ai, id.slot));
     json_object_set_new(agent, "tokens", describe_tokens(ai, id.slot));
+    json_object_set_new(agent, "venues", describe_venues(&ai->claims, id.slot));
     json_object_set_new(agent, "spot", has_spot ? json_of_point(spots->position[id.slot]) : json_null());
     json_object_set_new(agent, "query", describe_query(ai->query_trace, id));
 }

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, Optional
 
-from product import PATIENCE_S, Server, fetch, run, start
+from product import PATIENCE_S, Server, fetch, finish, run, start
 
 # The reload adds NPCs, so that the tables grow; takes away a marker; changes a brain; and opens a door.
 EDITS = [
@@ -58,8 +58,8 @@ def stir_up(server: Server, game: Path, seconds: int, env: Optional[dict[str, st
     return tick
 
 
-def replay(*args: object, status: int = 0) -> Any:
-    done = run("replay", *args, "--json")
+def replay(*args: object, status: int = 0, patience_s: float = PATIENCE_S) -> Any:
+    done = finish(start("replay", *args, "--json"), patience_s)
     if done.returncode != status:
         raise AssertionError(f"replay exited with {done.returncode}: {done.stdout}{done.stderr}")
     return json.loads(done.stdout)
