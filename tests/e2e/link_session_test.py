@@ -247,7 +247,7 @@ class Session(unittest.TestCase):
             self.assertLessEqual(max(later - earlier for earlier, later in zip(applied, applied[1:])), 3)
             self.assertEqual(game.entity(HERO).status.health, 60)
 
-    def test_a_recording_replays_with_no_script_game_controller_or_model_and_holds_no_secret(self):
+    def record_every_outside_party(self):
         recording = self.folder / "linked.npcdrec"
         world = WORLD + "spawns: [{archetype: pet, at: [20, 0, 5]}, {archetype: guard, count: 3}]\n"
         (self.folder / "rules.lua").write_text(RULES)
@@ -272,7 +272,10 @@ class Session(unittest.TestCase):
             wait_for(lambda: server.get("/v1/status")["players"] == 0, "the game to be given up")
             server.wait_ticks(40)
         (self.folder / "rules.lua").unlink()
+        return recording
 
+    def test_a_recording_replays_with_no_script_game_controller_or_model_and_holds_no_secret(self):
+        recording = self.record_every_outside_party()
         report = replay(recording, "--agents")
         self.assertEqual((report["diverged_at"], report["verified_to"]), (None, report["last_tick"]))
         self.assertIn("mage", [agent["archetype"] for agent in report["agents"]])

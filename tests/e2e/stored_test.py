@@ -41,6 +41,11 @@ class Version1(unittest.TestCase):
         self.assertEqual(done.returncode, 0 if report["diverged_at"] is None else 1, done.stderr)
         self.assertEqual({name: report[name] for name in FACTS["recording"]}, FACTS["recording"])
 
+    def test_so_does_one_with_a_script_a_game_a_controller_and_a_model(self):
+        report = json.loads(run("replay", STORED / "linked.npcdrec", "--json", "--agents").stdout)
+        report["archetypes"] = sorted(agent["archetype"] for agent in report["agents"])
+        self.assertEqual({name: report[name] for name in FACTS["linked"]}, FACTS["linked"])
+
     def test_the_baked_level_has_its_navmesh_and_places(self):
         report = json.loads(run("bake", STORED / "demo.npcdlevel", "--json").stdout)
         self.assertEqual({name: report[name] for name in FACTS["level"]}, FACTS["level"])
