@@ -1,5 +1,6 @@
 #include "server/host/thread_pool.h"
 
+#include "server/host/cores.h"
 #include "world/core/memory.h"
 
 #include <stdatomic.h>
@@ -107,7 +108,7 @@ Executor *thread_pool_create(uint32_t workers)
     assert(!failed);
 
     /* If the system refuses a thread, fewer do the same work. */
-    uint32_t wanted = min_u32(workers ? workers : uv_available_parallelism(), MAX_WORKERS);
+    uint32_t wanted = min_u32(workers ? workers : cores_available(), MAX_WORKERS);
     pool->executor = (Executor){.workers = 1, .run = run};
     while (pool->executor.workers < wanted) {
         Helper *helper = &pool->helpers[pool->executor.workers];

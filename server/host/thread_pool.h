@@ -3,6 +3,6 @@
 
 #include "world/core/parallel.h"
 
-/* 0 workers means one for each core that this process may use. */
+/* 0 workers means one for each core that this process may use; see cores.h. */
 Executor *thread_pool_create(uint32_t workers);
 void thread_pool_destroy(Executor *executor);
