@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_FLAG_BYTES = 64, HELP_COLUMN = 28 };
+enum { HELP_COLUMN = 28 };
 
 typedef struct {
     const CliCommand *command;
@@ -61,22 +61,37 @@ static bool has_short_flag(const CliCommand *command, const char *flag)
     return command->short_flag.spelling && strcmp(command->short_flag.stands_for, flag) == 0;
 }
 
-static void print_flag(const CliCommand *command, const Field *field)
+FlagWords command_describe_flag(const CliCommand *command, const FlagGroup *group, const Field *field)
 {
-    char flag[MAX_FLAG_BYTES];
-    flag_of(field, flag);
-    int width =
-        has_short_flag(command, flag) ? printf("  %s, %s", command->short_flag.spelling, flag) : printf("  %s", flag);
+    FlagWords words = {.initial = field->type == FIELD_BOOL ? NULL : field->initial};
+    flag_of(field, words.flag);
+    if (group->are_settings || group->has_variables)
+        variable_of(field, words.variable);
+    if (has_short_flag(command, words.flag))
+        words.short_flag = command->short_flag.spelling;
+
     if (field->type == FIELD_CHOICE) {
-        for (const char *const *choice = field->choices; *choice; choice++)
-            width += printf("%s%s", choice == field->choices ? " " : "|", *choice);
+        for (const char *const *choice = field->choices; *choice; choice++) {
+            size_t used = strlen(words.value);
+            snprintf(words.value + used, sizeof words.value - used, "%s%s", used > 0 ? "|" : "", *choice);
+        }
     } else if (field->type != FIELD_BOOL) {
-        width += printf(" %s", field->placeholder ? field->placeholder : "N");
+        const char *usual = field->type == FIELD_DURATION ? "TIME" : "N";
+        snprintf(words.value, sizeof words.value, "%s", field->placeholder ? field->placeholder : usual);
     }
+    return words;
+}
+
+static void print_flag(const CliCommand *command, const FlagGroup *group, const Field *field)
+{
+    FlagWords words = command_describe_flag(command, group, field);
+    int width = words.short_flag ? printf("  %s, %s", words.short_flag, words.flag) : printf("  %s", words.flag);
+    if (words.value[0])
+        width += printf(" %s", words.value);
 
     printf("%*s%s", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", field->help);
-    if (field->initial && field->type != FIELD_BOOL)
-        printf(" (%s)", field->initial);
+    if (words.initial)
+        printf(" (%s)", words.initial);
     putchar('\n');
 }
 
@@ -88,7 +103,7 @@ static void print_help(const Parser *parser)
     for (const FlagGroup *group = parser->groups; group < parser->groups_end; group++) {
         printf("\n%s:\n", group->title);
         for (uint32_t i = 0; i < group->fields.count; i++)
-            print_flag(command, &group->fields.items[i]);
+            print_flag(command, group, &group->fields.items[i]);
     }
     printf("\nExample:\n  %s\n", command->example);
 }
@@ -190,6 +205,12 @@ bool command_parse(const CliCommand *command, const CommandLine *line, const Fla
                    ParsedLine *parsed, ExitStatus *status)
 {
     *parsed = (ParsedLine){.operands = line->words};
+    if (line->visitor) {
+        line->visitor->visit(line->visitor->context, command, groups, group_count);
+        *status = EXIT_DONE;
+        return false;
+    }
+
     Parser parser = {command, groups, groups + group_count, parsed};
     for (int i = 0; i < line->count; i++) {
         if (strcmp(line->words[i], "--help") == 0 || strcmp(line->words[i], "-h") == 0) {
@@ -204,4 +225,9 @@ bool command_parse(const CliCommand *command, const CommandLine *line, const Fla
     free(parsed->settings.items);
     *status = EXIT_USAGE;
     return false;
+}
+
+void command_visit(const CliCommand *command, const CommandVisitor *visitor)
+{
+    command->run(&(CommandLine){.program = "npcd", .visitor = visitor});
 }

@@ -8,12 +8,20 @@
 
 #define SECRETS_TITLE "Secrets (also as variables, such as NPCD_TOKEN_SECRET_FILE)"
 
+/* The operands of a command whose first word chooses an action, each with flags of its own. */
+#define ACTION_OPERAND "ACTION"
+
+enum { MAX_FLAG_BYTES = 64, MAX_FLAG_VALUE_BYTES = 256 };
+
 typedef enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 } ExitStatus;
+
+typedef struct CommandVisitor CommandVisitor;
 
 typedef struct {
     const char *program; /* as it was called */
     int count;
-    char **words; /* after the command's name */
+    char **words;                  /* after the command's name */
+    const CommandVisitor *visitor; /* if it is set, the command only shows this its flags */
 } CommandLine;
 
 /* Another spelling of a flag, such as "-o" for "--output". */
@@ -30,6 +38,11 @@ typedef struct {
     ExitStatus (*run)(const CommandLine *line);
     ShortFlag short_flag; /* all zero if it has none */
 } CliCommand;
+
+typedef struct {
+    const CliCommand *const *items;
+    uint32_t count;
+} Commands;
 
 extern const CliCommand SERVE_COMMAND;
 extern const CliCommand TRAIN_COMMAND;
@@ -71,6 +84,28 @@ typedef struct {
  */
 bool command_parse(const CliCommand *command, const CommandLine *line, const FlagGroup *groups, uint32_t group_count,
                    ParsedLine *parsed, ExitStatus *status);
+
+/* What it is given lasts only for the call. */
+struct CommandVisitor {
+    void (*visit)(void *context, const CliCommand *command, const FlagGroup *groups, uint32_t group_count);
+    void *context;
+};
+
+/*
+ * Shows the visitor a command, and then any actions of it under names such as "ctl pause". It runs the command as far
+ * as command_parse, so no command may do anything before that.
+ */
+void command_visit(const CliCommand *command, const CommandVisitor *visitor);
+
+/* A flag as users see it. */
+typedef struct {
+    char flag[MAX_FLAG_BYTES];
+    char variable[MAX_FLAG_BYTES];    /* empty if it has none */
+    char value[MAX_FLAG_VALUE_BYTES]; /* such as "FILE" or "y|z"; empty for a switch */
+    const char *short_flag, *initial; /* each may be NULL */
+} FlagWords;
+
+FlagWords command_describe_flag(const CliCommand *command, const FlagGroup *group, const Field *field);
 
 /* Says what is wrong and where to find help. */
 ExitStatus command_misused(const CliCommand *command, const char *format, ...) PRINTF_LIKE(2, 3);

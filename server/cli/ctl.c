@@ -9,7 +9,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CONNECT_TIMEOUT_S = 5, TIMEOUT_S = 120 };
+#define METRICS_OPENING "# HELP npcd_"
+
+enum { CONNECT_TIMEOUT_S = 5, TIMEOUT_S = 120, CONNECTION_GROUPS = 2 };
 
 typedef struct {
     const char *address;
@@ -23,7 +25,8 @@ static const Field CONNECTION_FLAGS[] = {
 
 static void print_routes(FILE *stream)
 {
-    fprintf(stream, "Usage: npcd ctl ACTION [OPTIONS]\n\n%s It prints the answer as JSON.\n\n", CTL_COMMAND.summary);
+    fprintf(stream, "Usage: npcd ctl ACTION [OPTIONS]\n\n%s It prints the answer, which is JSON but for metrics.\n\n",
+            CTL_COMMAND.summary);
     for (uint32_t i = 0; route_at(i); i++)
         fprintf(stream, "  %-13s%s\n", route_at(i)->name, route_at(i)->summary);
     fprintf(stream, "\n'npcd ctl ACTION --help' gives an action's options.\n\nExample:\n  %s\n", CTL_COMMAND.example);
@@ -97,6 +100,11 @@ static CURLcode fetch(CURLU *url, HttpMethod method, const TokenSecrets *tokens,
 /* A refused reload has a report, and not just an error. */
 static ExitStatus report(const Connection *connection, long status, const char *body)
 {
+    if (status == HTTP_OK && strncmp(body, METRICS_OPENING, strlen(METRICS_OPENING)) == 0) {
+        fputs(body, stdout);
+        return command_finish_output();
+    }
+
     json_t *answer = json_loads(body, 0, NULL);
     const char *error = json_string_value(json_object_get(answer, "error"));
     if (!json_is_object(answer)) {
@@ -131,6 +139,12 @@ static ExitStatus ask(const Connection *connection, const ApiRoute *route, CURLU
     return exit_status;
 }
 
+static void describe_connection(Connection *connection, FlagGroup groups[CONNECTION_GROUPS])
+{
+    groups[0] = (FlagGroup){"Connection", FIELDS_OF(CONNECTION_FLAGS), connection, .has_variables = true};
+    groups[1] = (FlagGroup){"Secret", ADMIN_TOKEN_FIELDS, &connection->files, .has_variables = true};
+}
+
 static ExitStatus run_route(const ApiRoute *route, const CommandLine *line)
 {
     char name[64], example[128];
@@ -140,11 +154,8 @@ static ExitStatus run_route(const ApiRoute *route, const CommandLine *line)
 
     max_align_t arguments[MAX_ARGUMENTS_BYTES / sizeof(max_align_t)];
     Connection connection = {0};
-    const FlagGroup groups[] = {
-        {"Connection", FIELDS_OF(CONNECTION_FLAGS), &connection, .has_variables = true},
-        {"Secret", ADMIN_TOKEN_FIELDS, &connection.files, .has_variables = true},
-        {"Arguments", route->fields, arguments, .are_passed_on = true},
-    };
+    FlagGroup groups[] = {[CONNECTION_GROUPS] = {"Arguments", route->fields, arguments, .are_passed_on = true}};
+    describe_connection(&connection, groups);
     ParsedLine parsed;
     ExitStatus status;
     if (!command_parse(&command, line, groups, COUNT_OF(groups) - (route->fields.count == 0), &parsed, &status))
@@ -157,8 +168,21 @@ static ExitStatus run_route(const ApiRoute *route, const CommandLine *line)
     return status;
 }
 
+static ExitStatus visit_actions(const CommandLine *line)
+{
+    Connection connection = {0};
+    FlagGroup groups[CONNECTION_GROUPS];
+    describe_connection(&connection, groups);
+    line->visitor->visit(line->visitor->context, &CTL_COMMAND, groups, CONNECTION_GROUPS);
+    for (uint32_t i = 0; route_at(i); i++)
+        run_route(route_at(i), line);
+    return EXIT_DONE;
+}
+
 static ExitStatus run(const CommandLine *line)
 {
+    if (line->visitor)
+        return visit_actions(line);
     bool wants_help = line->count > 0 && (strcmp(line->words[0], "--help") == 0 || strcmp(line->words[0], "-h") == 0);
     if (wants_help || line->count == 0) {
         print_routes(wants_help ? stdout : stderr);
@@ -178,7 +202,7 @@ static ExitStatus run(const CommandLine *line)
 
 const CliCommand CTL_COMMAND = {
     .name = "ctl",
-    .operands = "ACTION",
+    .operands = ACTION_OPERAND,
     .summary = "Asks a running server something, or tells it what to do.",
     .example = "npcd ctl noise --at 40,0,45 --radius 20",
     .run = run,

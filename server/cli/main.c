@@ -1,6 +1,8 @@
 #include "config/suggest.h"
 #include "proto/protocol.h"
 #include "server/cli/command.h"
+#include "server/cli/completion.h"
+#include "server/cli/manual.h"
 #include "server/host/log.h"
 
 #include <stdio.h>
@@ -35,11 +37,16 @@ static ExitStatus run(int argc, char **argv)
         printf("npcd %s, protocol version %d\n", NPCD_VERSION, NPCD_PROTOCOL_VERSION);
         return EXIT_DONE;
     }
+    if (strcmp(name, "--manual") == 0)
+        return manual_print((Commands){COMMANDS, COUNT_OF(COMMANDS)});
+    const CommandLine line = {argv[0], argc - 2, argv + 2};
+    if (strcmp(name, "--complete") == 0)
+        return completion_print((Commands){COMMANDS, COUNT_OF(COMMANDS)}, &line);
 
     Suggestion suggestion = {.unknown = name};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(name, COMMANDS[i]->name) == 0)
-            return COMMANDS[i]->run(&(CommandLine){argv[0], argc - 2, argv + 2});
+            return COMMANDS[i]->run(&line);
         suggestion_offer(&suggestion, COMMANDS[i]->name);
     }
     log_failure("there is no command '%s'; %s", name, suggestion_advice(&suggestion));
