@@ -28,11 +28,13 @@ include_directories("${PROJECT_SOURCE_DIR}")
 
 find_package(PkgConfig REQUIRED)
 
+set(NPCD_INSTALL_CLIENT ON)
 add_subdirectory(proto)
 add_subdirectory(world)
 add_subdirectory(ai)
 add_subdirectory(config)
 add_subdirectory(server)
+add_subdirectory(deploy)
 if(NPCD_TESTS)
     enable_testing()
     add_subdirectory(tests)
