@@ -5,16 +5,6 @@
 
 #include <string.h>
 
-static json_t *thousandths(double value)
-{
-    return json_real(round(value * 1000.0) / 1000.0);
-}
-
-static json_t *describe_point(float x, float y, float z)
-{
-    return json_pack("[ooo]", thousandths((double)x), thousandths((double)y), thousandths((double)z));
-}
-
 static uint64_t public_id(NpcdId id)
 {
     return entity_public_id((EntityId){id.slot, id.generation});
@@ -54,13 +44,12 @@ static json_t *describe_action(const Published *published, const NpcdAction *act
 static json_t *describe_agent(const Published *published, uint32_t slot)
 {
     const NpcdEntity *entity = &published->entities[slot];
-    Vec3 position = published->position[slot];
     json_t *agent = json_object();
     json_object_set_new(agent, "id", describe_id(npcd_entity_id(entity)));
     json_object_set_new(agent, "archetype", json_string(name_of(published, NPCD_ARCHETYPE_NAMES, entity->archetype)));
     json_object_set_new(agent, "state", json_string(name_of(published, NPCD_STATE_NAMES, entity->state)));
-    json_object_set_new(agent, "position", describe_point(position.x, position.y, position.z));
-    json_object_set_new(agent, "yaw", thousandths((double)npcd_yaw_from_facing(entity->facing)));
+    json_object_set_new(agent, "position", json_of_point(published->position[slot]));
+    json_object_set_new(agent, "yaw", json_of_real((double)npcd_yaw_from_facing(entity->facing)));
     if (entity->max_health > 0) {
         json_object_set_new(agent, "health", json_integer(entity->health));
         json_object_set_new(agent, "max_health", json_integer(entity->max_health));

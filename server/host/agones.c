@@ -2,6 +2,7 @@
 
 #include "server/host/http_lane.h"
 #include "server/host/log.h"
+#include "server/host/monotonic.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -41,11 +42,6 @@ struct Agones {
     json_t *metadata;
     uint64_t failed_calls;
 };
-
-static double now_s(void)
-{
-    return (double)uv_hrtime() / 1e9;
-}
 
 /* Takes the body, which may be NULL. */
 static void call(Agones *agones, LaneKind kind, const char *method, const char *path, json_t *body)
@@ -122,7 +118,7 @@ static void note_failure(Agones *agones, LaneKind kind, const HttpLaneResult *re
     Lane *lane = &agones->lanes[kind];
     bool is_refusal = result->status >= 400 && result->status < 500;
     agones->failed_calls++;
-    lane->rests_until_s = now_s() + (is_refusal ? REFUSED_RETRY_S : RETRY_S);
+    lane->rests_until_s = monotonic_s() + (is_refusal ? REFUSED_RETRY_S : RETRY_S);
     if (result->status == 0 && !agones->is_silent)
         log_warning("the Agones sidecar does not answer, and will be tried again: %s", result->why.text);
     else if (result->status != 0 && !lane->was_refused)
@@ -153,7 +149,7 @@ static void end_call(Agones *agones, LaneKind kind, const HttpLaneResult *result
     else if (lane->being_told > lane->told)
         lane->told = lane->being_told;
     if (was_watching && !result->has_timed_out)
-        lane->rests_until_s = now_s() + RETRY_S;
+        lane->rests_until_s = monotonic_s() + RETRY_S;
 }
 
 /* False once it is to stop. */
@@ -169,10 +165,10 @@ static bool tend_lanes(Agones *agones)
     }
     read_game_servers(agones);
     for (LaneKind kind = 0; kind < LANE_COUNT; kind++) {
-        if (!agones->lanes[kind].http.transfer && now_s() >= agones->lanes[kind].rests_until_s)
+        if (!agones->lanes[kind].http.transfer && monotonic_s() >= agones->lanes[kind].rests_until_s)
             begin_call(agones, kind);
     }
-    return agones->stops_by_s == 0.0 || (has_news_for(agones, LANE_STATE) && now_s() < agones->stops_by_s);
+    return agones->stops_by_s == 0.0 || (has_news_for(agones, LANE_STATE) && monotonic_s() < agones->stops_by_s);
 }
 
 static void serve(void *argument)
@@ -211,7 +207,7 @@ static void unlock_and_wake(Agones *agones)
 bool agones_stop(Agones *agones, float patience_s)
 {
     uv_mutex_lock(&agones->lock);
-    agones->stops_by_s = now_s() + (double)patience_s;
+    agones->stops_by_s = monotonic_s() + (double)patience_s;
     agones->lanes[LANE_STATE].rests_until_s = 0.0;
     unlock_and_wake(agones);
     uv_thread_join(&agones->thread);

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-enum { SPARE_STACK_BYTES = 1 << 17, EXIT_STATUS_OF_SIGNALS = 128 };
+enum { SPARE_STACK_BYTES = 1 << 17 };
 
 static const int SIGNALS[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 

@@ -2,6 +2,7 @@
 
 #include "server/host/credentials.h"
 #include "server/host/log.h"
+#include "server/host/monotonic.h"
 #include "server/sim/game_link.h"
 
 #include <sodium.h>
@@ -56,11 +57,6 @@ typedef struct {
     uv_write_t request;
     uint8_t bytes[];
 } Write;
-
-static double now_s(void)
-{
-    return (double)uv_hrtime() * 1e-9;
-}
 
 static uv_stream_t *stream_of(Connection *connection)
 {
@@ -127,7 +123,7 @@ static void send_bytes(void *context, uint32_t peer, Bytes bytes)
 static void close_peer(void *context, uint32_t peer)
 {
     Connection *connection = &((LinkPort *)context)->connections[peer];
-    connection->closes_by_s = now_s() + LINGER_S;
+    connection->closes_by_s = monotonic_s() + LINGER_S;
     uv_shutdown(&connection->shutdown, stream_of(connection), NULL);
 }
 
@@ -140,8 +136,8 @@ static size_t backlog_of(void *context, uint32_t peer)
 static void note(void *context, const char *text)
 {
     LinkPort *port = context;
-    port->notes_paid_until_s = fmax(port->notes_paid_until_s, now_s() - NOTES_AT_ONCE / NOTES_PER_S);
-    if (port->notes_paid_until_s > now_s())
+    port->notes_paid_until_s = fmax(port->notes_paid_until_s, monotonic_s() - NOTES_AT_ONCE / NOTES_PER_S);
+    if (port->notes_paid_until_s > monotonic_s())
         return;
     port->notes_paid_until_s += 1.0 / NOTES_PER_S;
     log_info("link: %s", text);
@@ -220,7 +216,7 @@ void link_port_tend(LinkPort *port)
             continue;
         size_t room;
         link_room(port->server, number_of(connection), &room);
-        if (connection->closes_by_s != 0.0 && (connection->has_ended || now_s() > connection->closes_by_s))
+        if (connection->closes_by_s != 0.0 && (connection->has_ended || monotonic_s() > connection->closes_by_s))
             uv_close((uv_handle_t *)&connection->stream, on_closed);
         else if (!connection->is_reading && !connection->has_ended && room > 0)
             connection->is_reading = uv_read_start(stream_of(connection), on_room_wanted, on_read) == 0;
@@ -294,7 +290,7 @@ const Address *link_port_address(const LinkPort *port)
 
 LinkServer *link_port_server(LinkPort *port)
 {
-    link_set_time(port->server, now_s());
+    link_set_time(port->server, monotonic_s());
     return port->server;
 }
 

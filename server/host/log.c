@@ -1,6 +1,7 @@
 #include "server/host/log.h"
 
 #include "server/host/log_limit.h"
+#include "server/host/monotonic.h"
 #include "server/sim/json_values.h"
 
 #include <inttypes.h>
@@ -11,7 +12,6 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum { MAX_MESSAGE_BYTES = 1024, STAMP_BYTES = 32 };
 
@@ -129,7 +129,7 @@ static void log_line(LogLevel level, const char *format, va_list arguments)
             *c = '?';
     }
     pthread_mutex_lock(&journal.lock);
-    if (log_limit_allows(&journal.limit, format, (double)uv_hrtime() / 1e9))
+    if (log_limit_allows(&journal.limit, format, monotonic_s()))
         put_line(level, NULL, message);
     else
         omit(message);

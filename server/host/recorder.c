@@ -20,7 +20,7 @@ PartLabel recorder_label(const Recorder *recorder, PartKind kind)
     return (PartLabel){kind, world_tick(recorder->sim->world), time(NULL)};
 }
 
-bool recorder_is_on(const Recorder *recorder)
+static bool recorder_is_on(const Recorder *recorder)
 {
     return recorder->has_flight || (recorder->record.path && !recorder->record.has_failed);
 }

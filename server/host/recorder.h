@@ -32,8 +32,6 @@ typedef struct {
 /* For the present. */
 PartLabel recorder_label(const Recorder *recorder, PartKind kind);
 
-bool recorder_is_on(const Recorder *recorder);
-
 /* Once the opening, the content and a state have been added: a crash now writes the flight recorder to the folder. */
 void recorder_watch_for_crashes(Recorder *recorder, const char *folder);
 

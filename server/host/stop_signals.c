@@ -1,12 +1,12 @@
 #include "server/host/stop_signals.h"
 
+#include "server/host/crash.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
-
-enum { EXIT_STATUS_OF_SIGNALS = 128 };
 
 /* A signal handler is given no context, so this has to be global. */
 static struct {

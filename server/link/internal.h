@@ -137,9 +137,6 @@ void link_transmit(LinkPeer *peer, Npcd__Link__FromNpcd__BodyCase kind);
 bool link_is_behind(const LinkPeer *peer);
 void link_forget_game(LinkServer *link);
 
-/* Closes it, with all that it sent and is not yet served, if its end of the connection has closed. */
-void link_drop_if_gone(LinkPeer *peer);
-
 /* inbox.c. While the world is held, reading stops at what would change it. */
 void link_read(LinkPeer *peer, bool is_held);
 bool inbox_has_message(const Inbox *inbox);

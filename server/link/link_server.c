@@ -82,7 +82,8 @@ void link_lose_reach(LinkServer *link, uint32_t peer)
     link->peers[peer].is_unreachable = true;
 }
 
-void link_drop_if_gone(LinkPeer *peer)
+/* Closes it, with all that it sent and is not yet served, if its end of the connection has closed. */
+static void link_drop_if_gone(LinkPeer *peer)
 {
     if (peer->stage == LINK_PEER_OPEN && (peer->inbox.has_ended || peer->is_unreachable)) {
         link_note(peer, "has gone", "");

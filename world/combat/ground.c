@@ -95,7 +95,8 @@ uint32_t ground_nearest(const World *world, uint32_t slot, uint16_t item, float 
     return nearest;
 }
 
-uint32_t ground_in_reach(const World *world, uint32_t slot, uint16_t item)
+/* The nearest that an entity can reach and has room for. */
+static uint32_t ground_in_reach(const World *world, uint32_t slot, uint16_t item)
 {
     const GroundItems *ground = &world->combat.ground;
     uint32_t nearest = GROUND_NONE;

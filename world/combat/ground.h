@@ -23,6 +23,3 @@ void ground_drop(World *world, uint32_t slot, uint16_t item, uint32_t count);
 /* The row of the nearest of an item, or with 0 of any, within a range of an entity; or GROUND_NONE. It knows of those
  * in view within `sight_m`, one that it is going to, and pickups that are known to all. */
 uint32_t ground_nearest(const World *world, uint32_t slot, uint16_t item, float range_m, float sight_m);
-
-/* The same, among those that an entity can reach and has room for. */
-uint32_t ground_in_reach(const World *world, uint32_t slot, uint16_t item);

@@ -15,7 +15,7 @@ float reach_turn_to(const World *world, uint32_t slot, Vec3 point)
     return vec2_length_sq(towards) > 0.0f ? fabsf(angle_wrap(yaw_of(towards) - world->entities.yaw[slot])) : 0.0f;
 }
 
-bool reach_is_in_range(const World *world, uint32_t slot, Sweep sweep, Vec3 feet)
+static bool reach_is_in_range(const World *world, uint32_t slot, Sweep sweep, Vec3 feet)
 {
     Vec3 here = world->entities.position[slot];
     return vec3_distance_sq(here, feet) <= square(sweep.range_m) &&

@@ -25,8 +25,6 @@ static inline Sweep sweep_of(const Weapon *weapon)
 /* How far it would have to turn to face a point, from 0 to pi. */
 float reach_turn_to(const World *world, uint32_t slot, Vec3 point);
 
-bool reach_is_in_range(const World *world, uint32_t slot, Sweep sweep, Vec3 feet);
-
 /* Range and height, then facing, then sight from eyes to eyes. */
 Refusal reach_body(const World *world, uint32_t slot, Sweep sweep, Vec3 feet, float eye_height_m);
 
