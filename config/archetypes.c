@@ -5,6 +5,7 @@
 #include "config/suggest.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     Body body;
@@ -215,8 +216,25 @@ static void bind_cost(Body *body, const YamlNode *node, const Places *places, Di
         body->extra_area_costs[type] = cost - 1.0f;
 }
 
+/* A cost names one type, and would leave out the areas that spell it otherwise. */
+static void check_area_types(const Content *content, const Places *places, Diagnostics *diagnostics)
+{
+    const YamlNode *areas = yaml_find(content->root, "areas");
+    const char *const *types = places->area_types.items;
+    for (uint32_t i = 0; i < places->area_types.count; i++) {
+        for (uint32_t earlier = 0; earlier < i; earlier++) {
+            if (strcasecmp(types[i], types[earlier]) == 0)
+                diagnostics_warning(diagnostics, areas ? areas->at : (Location){content->level.path},
+                                    "the types of area '%s' and '%s' differ only in letter case; spell them alike",
+                                    types[earlier], types[i]);
+        }
+    }
+}
+
 void archetypes_bind(Content *content, const Level *level, Diagnostics *diagnostics)
 {
+    check_area_types(content, &level->places, diagnostics);
+    factions_bind(content, level, diagnostics);
     for (uint32_t i = 0; i < content->archetypes.count; i++) {
         /* There is no node for a `player` that was left out, and then every key is absent. */
         const YamlNode *node = yaml_find(content->archetype_section, content->archetypes.items[i]);

@@ -3,6 +3,8 @@
 #include "config/brain/parser.h"
 #include "config/characters.h"
 #include "config/suggest.h"
+#include "world/core/slips.h"
+#include "world/core/utf8.h"
 
 #include <string.h>
 
@@ -47,21 +49,39 @@ static bool check_name(const YamlNode *node, const char *what, uint32_t count, D
     return true;
 }
 
-/* A number, a time in seconds, true or false; or else text. */
+/* A number, a time in seconds, true or false, with or without YAML's quotes; or else text, as '007' is in "'007'". */
 static Value read_scalar(const YamlNode *node)
 {
-    Value text = value_text(node->text);
+    static const Field FLAG = {"flag", FIELD_BOOL};
+    Text text = value_text(node->text).text;
     bool is_negative = node->text[0] == '-';
     Problem ignored;
     Token token = lexer_next(node->text + is_negative, &ignored);
-    if (node->is_quoted)
-        return text;
-    if (token.kind != TOKEN_VALUE || !value_is_number(token.value) ||
-        token.text.length + is_negative != text.text.length)
-        return value_from_literal(text.text);
-    if (is_negative)
+    bool is_one_value = token.kind == TOKEN_VALUE && token.text.length + is_negative == text.length;
+    if (is_one_value && !is_negative)
+        return token.value;
+    if (is_one_value && value_is_number(token.value))
         return token.value.type == VALUE_REAL ? value_real(-token.value.real) : value_integer(-token.value.integer);
-    return token.value;
+    bool flag;
+    return field_parse(&FLAG, node->text, &flag, &ignored) ? value_real(flag) : value_from_literal(text);
+}
+
+/* Whatever is not a number is text, so a number with a slip in it would pass for that. */
+static bool check_constant(const YamlNode *node, Diagnostics *diagnostics)
+{
+    if (strlen(node->text) > MAX_TEXT_BYTES)
+        return diagnostics_error(diagnostics, node->at, "text may be %d bytes long; shorten it", MAX_TEXT_BYTES);
+
+    const Lookalike *sign = lookalike_at(node->text);
+    const char *digits = node->text + (sign ? strlen(sign->bytes) : strspn(node->text, "+-"));
+    bool is_point = strchr(digits, ';') && !slip_advice(node->text);
+    if (!ascii_is_digit(digits[0]) || is_point || value_is_number(read_scalar(node)))
+        return true;
+    const char *slip = slip_advice(node->text);
+    return diagnostics_error(diagnostics, node->at,
+                             "'%.60s' starts as a number or a time, and is not one; %s, or if it is text, write "
+                             "\"'%.60s'\"",
+                             node->text, slip ? slip : "write one such as 2.5, 2s or 500ms", node->text);
 }
 
 void constants_read(const Loader *loader, const YamlNode *section)
@@ -71,13 +91,12 @@ void constants_read(const Loader *loader, const YamlNode *section)
     if (!section || !yaml_expect(section, NODE_MAPPING, "constants", diagnostics))
         return;
     for (const YamlNode *node = section->children; node; node = node->next) {
-        if (!check_name(node, "constant", content->constants.count, diagnostics) ||
-            !yaml_expect(node, NODE_SCALAR, "a constant", diagnostics))
-            continue;
-        if (strlen(node->text) > MAX_TEXT_BYTES)
-            diagnostics_error(diagnostics, node->at, "text may be %d bytes long; shorten it", MAX_TEXT_BYTES);
-        else
-            ARRAY_PUSH(&content->constants, ((Constant){node->key, read_scalar(node)}));
+        if (check_name(node, "constant", content->constants.count, diagnostics) &&
+            yaml_expect(node, NODE_SCALAR, "a constant", diagnostics)) {
+            /* One that is refused still has a value, so that its uses cause no more errors. */
+            Value value = check_constant(node, diagnostics) ? read_scalar(node) : value_integer(1);
+            ARRAY_PUSH(&content->constants, ((Constant){node->key, value}));
+        }
     }
 }
 
@@ -103,9 +122,10 @@ static bool read_first_value(const Loader *loader, const Key *key, const YamlNod
     const Constant *constant = node->is_quoted ? NULL : constant_find(loader->content, node->text);
     Value given = constant ? constant->value : key->types == TYPES_TEXT ? value_text(node->text) : read_scalar(node);
     Problem problem;
+    const char *slip = slip_advice(node->text);
     if (!key_coerce(key, &given, &problem))
-        return diagnostics_error(diagnostics, node->at, "'%s' cannot start with this: %s; change it or the key's type",
-                                 key->name, problem.text);
+        return diagnostics_error(diagnostics, node->at, "'%s' cannot start with this: %s; %s", key->name, problem.text,
+                                 slip ? slip : "change it or the key's type");
     *value = given;
     return true;
 }

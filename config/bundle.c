@@ -101,6 +101,11 @@ bool path_has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+bool path_is_yaml(const char *path)
+{
+    return path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
+}
+
 bool path_is_builtin(const char *path)
 {
     return strncmp(path, BUILTIN, strlen(BUILTIN)) == 0;

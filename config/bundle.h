@@ -47,4 +47,5 @@ const char *path_normalise(Arena *arena, const char *path);
 /* Ignores case. The extension includes its dot. */
 bool path_has_extension(const char *path, const char *extension);
 
+bool path_is_yaml(const char *path);
 bool path_is_builtin(const char *path);

@@ -1,23 +1,10 @@
 #include "config/excerpt.h"
 
+#include "config/text.h"
 #include "config/xml_source.h"
+#include "world/core/utf8.h"
 
 #include <string.h>
-
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-void location_advance(Location *at, const char *text)
-{
-    if (text[0] == '\n' || (text[0] == '\r' && text[1] != '\n')) {
-        at->line++;
-        at->column = 1;
-    } else if (!continues_character(text[0])) {
-        at->column++;
-    }
-}
 
 Excerpt excerpt_of_yaml(const YamlNode *scalar)
 {
@@ -36,13 +23,13 @@ Excerpt excerpt_from(const Excerpt *excerpt, size_t offset)
         size_t written = excerpt->raw ? xml_entity_length(raw) : 0;
         if (written == 0)
             written = raw[0] == '\r' && raw[1] == '\n' && excerpt->raw ? 2 : 1;
-        for (; written > 0 || continues_character(*raw); raw++) {
+        for (; written > 0 || utf8_is_continuation(*raw); raw++) {
             location_advance(&at, raw);
             written -= written > 0;
         }
         do
             text++;
-        while (continues_character(*text));
+        while (utf8_is_continuation(*text));
     }
     return (Excerpt){text, at, excerpt->raw ? raw : NULL};
 }

@@ -17,6 +17,3 @@ Excerpt excerpt_from(const Excerpt *excerpt, size_t offset);
 
 /* The part from `begin` up to `end`, copied to the arena. */
 Excerpt excerpt_part(const Excerpt *excerpt, size_t begin, size_t end, Arena *arena);
-
-/* Moves a location past one byte of UTF-8, whose follower is at text[1]. */
-void location_advance(Location *at, const char *text);

@@ -1,5 +1,6 @@
 /* The `factions:` section: who is hostile to whom, and who is allied. */
 #include "config/sections.h"
+#include "config/suggest.h"
 
 #include <string.h>
 
@@ -99,4 +100,29 @@ void factions_read(const Loader *loader, const YamlNode *section)
         all[i] = (Faction){factions.names.items[i], factions.of[i]};
     content->factions = (Factions){all, factions.names.count};
     free(factions.names.items);
+}
+
+/* A level may serve several worlds, so a key that is no faction of this one is a slip only if it is nearly one. */
+static void check_door_key(const Content *content, const Place *door, const char *key, Diagnostics *diagnostics)
+{
+    Suggestion suggestion = {.unknown = key};
+    for (uint32_t i = 0; i < content->factions.count; i++) {
+        if (strcmp(content->factions.items[i].name, key) == 0)
+            return;
+        suggestion_offer(&suggestion, content->factions.items[i].name);
+    }
+    const YamlNode *keys = yaml_find(yaml_find(yaml_find(content->root, "doors"), door->name), "keys");
+    if (suggestion.best[0])
+        diagnostics_warning(diagnostics, keys ? keys->at : (Location){content->level.path},
+                            "the door '%s' opens for '%s', which is no faction; %s", door->name, key,
+                            suggestion_advice(&suggestion));
+}
+
+void factions_bind(const Content *content, const Level *level, Diagnostics *diagnostics)
+{
+    for (uint32_t i = 0; i < level->places.of[PLACE_DOOR].count; i++) {
+        const Place *door = &level->places.of[PLACE_DOOR].items[i];
+        for (uint32_t k = 0; k < door->door.key_count; k++)
+            check_door_key(content, door, door->door.keys[k], diagnostics);
+    }
 }

@@ -1,8 +1,10 @@
 #include "config/names.h"
 
 #include "config/suggest.h"
+#include "world/core/slips.h"
 
 #include <string.h>
+#include <strings.h>
 
 uint16_t names_find(const Names *names, const char *name)
 {
@@ -22,7 +24,7 @@ static bool is_printable(const char *name)
     return true;
 }
 
-uint16_t names_add(Names *names, const char *name, const char *what, Location at, Diagnostics *diagnostics)
+uint16_t names_add_label(Names *names, const char *name, const char *what, Location at, Diagnostics *diagnostics)
 {
     uint16_t known = names_find(names, name);
     if (known != NAME_UNKNOWN)
@@ -39,6 +41,29 @@ uint16_t names_add(Names *names, const char *name, const char *what, Location at
     }
     ARRAY_PUSH(names, name);
     return (uint16_t)(names->count - 1);
+}
+
+static void check_spelling(const Names *names, const char *name, const char *what, Location at,
+                           Diagnostics *diagnostics)
+{
+    const Lookalike *lookalike = lookalike_at(name) ? lookalike_at(name) : lookalike_at_end(name);
+    if (lookalike || name[0] == ' ' || name[strlen(name) - 1] == ' ')
+        diagnostics_error(diagnostics, at, "the %s '%s' starts or ends with %s; remove it", what, name,
+                          lookalike ? lookalike->name : "a space");
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (names->items[i] != name && strcasecmp(names->items[i], name) == 0)
+            diagnostics_error(diagnostics, at, "the %s '%s' differs from '%s' only in letter case; spell them alike",
+                              what, name, names->items[i]);
+    }
+}
+
+uint16_t names_add(Names *names, const char *name, const char *what, Location at, Diagnostics *diagnostics)
+{
+    uint32_t count_before = names->count;
+    uint16_t number = names_add_label(names, name, what, at, diagnostics);
+    if (names->count > count_before)
+        check_spelling(names, name, what, at, diagnostics);
+    return number;
 }
 
 bool names_report_unknown(const Names *names, const char *name, const char *what, Location at, Diagnostics *diagnostics)

@@ -65,4 +65,5 @@ const struct Steering *steering_read(const Loader *loader, const YamlNode *node)
 
 /* The parts of the sections that need the level. */
 void archetypes_bind(Content *content, const Level *level, Diagnostics *diagnostics);
+void factions_bind(const Content *content, const Level *level, Diagnostics *diagnostics);
 void spawn_bind(SpawnDef *spawn, Content *content, const Level *level, const Binder *binder, Diagnostics *diagnostics);

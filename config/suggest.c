@@ -1,5 +1,7 @@
 #include "config/suggest.h"
 
+#include "world/core/slips.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -50,16 +52,12 @@ void suggestion_offer(Suggestion *suggestion, const char *name)
     }
 }
 
-/* In UTF-8, the combining marks from U+0300 to U+033F start with this byte. */
-#define COMBINING_ACCENT '\xCC'
-
 const char *suggestion_advice(Suggestion *suggestion)
 {
     /* Pasted text can look just like the right name, and then to show that name would only puzzle. */
-    if (strstr(suggestion->unknown, NO_BREAK_SPACE))
-        return "it holds a no-break space, so type its spaces again";
-    if (strchr(suggestion->unknown, COMBINING_ACCENT))
-        return "its accent is stored apart from its letter, so copy the name from where it is defined";
+    const char *slip = slip_advice(suggestion->unknown);
+    if (slip)
+        return slip;
 
     if (suggestion->best[0])
         snprintf(suggestion->advice, sizeof suggestion->advice, "did you mean '%s'?", suggestion->best);

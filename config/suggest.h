@@ -3,8 +3,6 @@
 
 #include "world/core/base.h"
 
-#define NO_BREAK_SPACE "\xC2\xA0"
-
 /* Start with {.unknown = name}, and offer every name that would have been right. */
 typedef struct {
     const char *unknown;

@@ -1,6 +1,9 @@
 #include "config/xml.h"
 
+#include "config/text.h"
 #include "config/xml_source.h"
+#include "world/core/slips.h"
+#include "world/core/utf8.h"
 
 #include <expat.h>
 #include <limits.h>
@@ -102,8 +105,9 @@ static void on_text(void *context, const XML_Char *text, int length)
 {
     Reader *reader = context;
     XmlElement *element = reader->open[reader->depth].element;
-    for (int i = 0; i < length && element->text_at.line == 0; i++) {
-        if ((unsigned char)text[i] > ' ')
+    TextReader lines = text_reader(NULL, (Bytes){(const uint8_t *)text, (size_t)length});
+    while (element->text_at.line == 0 && text_next_line(&lines)) {
+        if (text_next_word(&lines).length > 0)
             element->text_at = current_location(reader);
     }
 }
@@ -114,13 +118,42 @@ static void on_doctype(void *context, const XML_Char *name, const XML_Char *syst
     refuse(context, "a tree cannot have a DOCTYPE; remove it");
 }
 
+static void report_refusal(Reader *reader, const char *path, Bytes text)
+{
+    const char *refused = current_text(reader);
+    const Lookalike *lookalike = lookalike_at(refused);
+    enum XML_Error error = XML_GetErrorCode(reader->parser);
+    bool is_about_bytes = error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING ||
+                          error == XML_ERROR_PARTIAL_CHAR || (uint8_t)refused[0] >= 0x80;
+    if (is_about_bytes && !text_check_utf8(path, text, reader->diagnostics))
+        return;
+
+    if (strspn(reader->source.written, " \t\r\n") == text.size)
+        diagnostics_error(reader->diagnostics, (Location){.file = path}, "the file is empty; was it saved?");
+    else if (lookalike)
+        diagnostics_error(reader->diagnostics, current_location(reader),
+                          "this is %s, which XML does not take for a plain one; type it again", lookalike->name);
+    else if (error == XML_ERROR_MISPLACED_XML_PI)
+        diagnostics_error(reader->diagnostics, current_location(reader),
+                          "'<?xml' must be the very first thing in the file; remove it, or what is before it");
+    else
+        diagnostics_error(reader->diagnostics, current_location(reader),
+                          "this is not XML: %s; check that every tag and quote is closed", XML_ErrorString(error));
+}
+
 const XmlElement *xml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics)
 {
     assert(bytes.size <= INT_MAX / 8);
+    Bytes text;
+    if (!text_decode(path, bytes, arena, &text, diagnostics))
+        return NULL;
+
     XmlElement document = {0};
     Reader reader = {.arena = arena, .diagnostics = diagnostics};
-    xml_source_init(&reader.source, path, bytes, arena);
-    reader.parser = XML_ParserCreate(reader.source.was_utf16 ? "UTF-8" : NULL);
+    xml_source_init(&reader.source, path, text, arena);
+
+    /* An editor that converts a file leaves its declaration as it was, so that counts only for what is not UTF-8. */
+    reader.parser = XML_ParserCreate(utf8_is_valid((const char *)text.data, text.size) ? "UTF-8" : NULL);
     assert(reader.parser);
     reader.open[0] = (OpenElement){&document, &document.children};
     XML_SetUserData(reader.parser, &reader);
@@ -131,9 +164,7 @@ const XmlElement *xml_read(const char *path, Bytes bytes, Arena *arena, Diagnost
     bool is_read = XML_Parse(reader.parser, reader.source.escaped.items, (int)reader.source.escaped.count, XML_TRUE) ==
                    XML_STATUS_OK;
     if (!is_read && !reader.is_refused)
-        diagnostics_error(diagnostics, current_location(&reader),
-                          "this is not XML: %s; check that every tag and quote is closed",
-                          XML_ErrorString(XML_GetErrorCode(reader.parser)));
+        report_refusal(&reader, path, text);
     XML_ParserFree(reader.parser);
     xml_source_release(&reader.source);
     return is_read ? document.children : NULL;

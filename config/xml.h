@@ -20,8 +20,7 @@ typedef struct XmlElement {
     const struct XmlElement *next;
 } XmlElement;
 
-/* Reads UTF-8, Latin-1 if it says so, or UTF-16 with a byte-order mark. The tree lives in the arena. NULL after an
- * error. */
+/* Reads what text_decode does, and Latin-1 that says so. The tree lives in the arena. NULL after an error. */
 const XmlElement *xml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics);
 
 /* NULL if it is absent. */

@@ -1,6 +1,5 @@
 #include "config/xml_source.h"
 
-#include "config/excerpt.h"
 #include "config/text.h"
 
 #include <string.h>
@@ -16,40 +15,6 @@ size_t xml_entity_length(const char *text)
     }
     size_t length = text[1] == '#' ? 2 + strspn(text + 2, "x0123456789abcdefABCDEF") : 0;
     return length > 2 && text[length] == ';' ? length + 1 : 0;
-}
-
-static char *put_utf8(char *out, uint32_t code)
-{
-    static const uint8_t LEADS[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int followers = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(LEADS[followers] | code >> 6 * followers);
-    while (followers-- > 0)
-        *out++ = (char)(0x80 | (code >> 6 * followers & 0x3F));
-    return out;
-}
-
-static uint32_t utf16_unit(Bytes bytes, size_t offset)
-{
-    bool is_big_endian = bytes.data[0] == 0xFE;
-    return (uint32_t)bytes.data[offset + !is_big_endian] << 8 | bytes.data[offset + is_big_endian];
-}
-
-/* Half of a surrogate pair is passed on as it is, for expat to refuse. */
-static void decode_utf16(XmlSource *source, Bytes bytes, Arena *arena)
-{
-    char *text = arena_alloc(arena, bytes.size / 2 * 3 + 1, 1);
-    char *out = text;
-    for (size_t offset = 2; offset + 2 <= bytes.size; offset += 2) {
-        uint32_t code = utf16_unit(bytes, offset);
-        uint32_t next = offset + 4 <= bytes.size ? utf16_unit(bytes, offset + 2) : 0;
-        if ((code & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
-            offset += 2;
-        }
-        out = put_utf8(out, code);
-    }
-    source->written = text;
-    source->written_size = (size_t)(out - text);
 }
 
 static void append(XmlSource *source, const char *bytes, size_t count)
@@ -121,20 +86,10 @@ static void escape_values(XmlSource *source)
     }
 }
 
-void xml_source_init(XmlSource *source, const char *path, Bytes bytes, Arena *arena)
+void xml_source_init(XmlSource *source, const char *path, Bytes text, Arena *arena)
 {
-    *source = (XmlSource){.at = {path, 1, 1}};
-    source->was_utf16 = bytes_start_with(bytes, "\xFF\xFE") || bytes_start_with(bytes, "\xFE\xFF");
-    if (source->was_utf16) {
-        decode_utf16(source, bytes, arena);
-    } else {
-        size_t mark = bytes_start_with(bytes, "\xEF\xBB\xBF") ? 3 : 0;
-        source->written_size = bytes.size - mark;
-        char *text = arena_alloc(arena, source->written_size + 1, 1);
-        if (source->written_size > 0)
-            memcpy(text, bytes.data + mark, source->written_size);
-        source->written = text;
-    }
+    *source = (XmlSource){.written_size = text.size, .at = {path, 1, 1}};
+    source->written = memcpy(arena_alloc(arena, text.size + 1, 1), text.data, text.size);
     escape_values(source);
 }
 

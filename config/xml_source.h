@@ -14,9 +14,8 @@ typedef struct {
 } XmlEscape;
 
 typedef struct {
-    const char *written; /* terminated, in the arena, and without a byte-order mark */
+    const char *written; /* terminated, in the arena */
     size_t written_size;
-    bool was_utf16; /* it is now UTF-8, whatever it declares */
     ARRAY_OF(char) escaped;
     ARRAY_OF(XmlEscape) escapes;
 
@@ -26,7 +25,8 @@ typedef struct {
     uint32_t escapes_passed;
 } XmlSource;
 
-void xml_source_init(XmlSource *source, const char *path, Bytes bytes, Arena *arena);
+/* The text has been through text_decode. */
+void xml_source_init(XmlSource *source, const char *path, Bytes text, Arena *arena);
 void xml_source_release(XmlSource *source);
 
 /* Where a byte of the escaped text is in the written one. It is quickest if they are asked for in order. */

@@ -1,6 +1,9 @@
 #include "config/yaml.h"
 
+#include "config/text.h"
 #include "config/yaml_advice.h"
+#include "world/core/slips.h"
+#include "world/core/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,9 +19,10 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    Bytes bytes;
+    Bytes text;
     yaml_parser_t parser;
     yaml_event_t event;
+    yaml_mark_t previous_end; /* of the event before it */
     Arena *arena;
     Diagnostics *diagnostics;
     ARRAY_OF(Anchor) anchors;
@@ -33,9 +37,10 @@ static Location location_of(const Reader *reader, yaml_mark_t mark)
 
 static bool next_event(Reader *reader)
 {
+    reader->previous_end = reader->event.end_mark;
     yaml_event_delete(&reader->event);
     return yaml_parser_parse(&reader->parser, &reader->event) ||
-           yaml_report_refusal(&reader->parser, reader->path, reader->bytes, reader->diagnostics);
+           yaml_report_refusal(&reader->parser, reader->path, reader->text, reader->diagnostics);
 }
 
 static bool is_plain_scalar(const yaml_event_t *event)
@@ -75,17 +80,67 @@ static bool rejoin_at_comma(Reader *reader, YamlNode *previous)
     return true;
 }
 
+/* Whether a bare comma is all that parts the current event from `previous`, with a digit on each side of it. */
+static bool may_follow_decimal_comma(const Reader *reader, const YamlNode *previous)
+{
+    if (!previous || previous->kind != NODE_SCALAR || previous->is_quoted || !previous->text[0] ||
+        !is_plain_scalar(&reader->event) || reader->event.start_mark.index != reader->previous_end.index + 1)
+        return false;
+    return ascii_is_digit(previous->text[strlen(previous->text) - 1]) &&
+           ascii_is_digit((char)reader->event.data.scalar.value[0]);
+}
+
+/* Joins `{wait: 1,5s}` again as it was meant, so that the one mistake causes no more errors. */
+static bool rejoin_decimal(Reader *reader, YamlNode *previous)
+{
+    if (!may_follow_decimal_comma(reader, previous) || strlen(previous->text) > MAX_REJOINED_BYTES)
+        return false;
+    const char *rest = (const char *)reader->event.data.scalar.value;
+    diagnostics_error(reader->diagnostics, previous->at, "YAML ends '%.60s,%.20s' at the comma; " DECIMAL_COMMA_ADVICE,
+                      previous->text, rest);
+    previous->text = join(reader, previous->text, ".", rest);
+    return true;
+}
+
 static YamlNode *read_node(Reader *reader, uint32_t depth);
+
+/* [1,0,2] is three numbers. But in [1,5, 0] the spacing shows two kinds of comma, and a decimal is as likely. */
+typedef struct {
+    const YamlNode *before_bare; /* the first item that a decimal comma may follow */
+    bool has_spaced;
+} Commas;
+
+static void note_comma(const Reader *reader, const YamlNode *previous, Commas *commas)
+{
+    yaml_mark_t start = reader->event.start_mark;
+    if (!commas->before_bare && may_follow_decimal_comma(reader, previous))
+        commas->before_bare = previous;
+    commas->has_spaced |= start.line == reader->previous_end.line && start.index > reader->previous_end.index + 1;
+}
+
+static bool check_commas(const Reader *reader, const Commas *commas)
+{
+    const YamlNode *item = commas->before_bare;
+    if (!item || !commas->has_spaced)
+        return true;
+    return diagnostics_error(reader->diagnostics, item->at,
+                             "'%.60s,%.20s' could be one number or two; " DECIMAL_COMMA_ADVICE
+                             ", and put a space after each comma between items",
+                             item->text, item->next->text);
+}
 
 static bool read_list(Reader *reader, YamlNode *list, uint32_t depth)
 {
     bool is_flow = reader->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
     YamlNode *last = NULL;
+    Commas commas = {0};
     while (next_event(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
-            return true;
+            return check_commas(reader, &commas);
         if (is_flow && rejoin_at_comma(reader, last))
             continue;
+        if (is_flow && last)
+            note_comma(reader, last, &commas);
         YamlNode *item = read_node(reader, depth + 1);
         if (!item)
             return false;
@@ -154,7 +209,7 @@ static bool read_mapping(Reader *reader, YamlNode *mapping, uint32_t depth)
     for (uint32_t count = 1; next_event(reader); count++) {
         if (reader->event.type == YAML_MAPPING_END_EVENT)
             return !sources || merge(reader, mapping, sources);
-        if (is_flow && rejoin_at_comma(reader, last)) {
+        if (is_flow && (rejoin_at_comma(reader, last) || rejoin_decimal(reader, last))) {
             if (!next_event(reader) || !read_node(reader, depth + 1))
                 return false;
             continue;
@@ -212,12 +267,20 @@ static bool read_alias(Reader *reader, YamlNode *node, uint32_t depth)
                              "no anchor '&%s' is complete before this; define it first, or " QUOTE_ADVICE, name);
 }
 
+static bool spells_null(const char *text)
+{
+    return strcmp(text, "~") == 0 || strcmp(text, "null") == 0 || strcmp(text, "Null") == 0 ||
+           strcmp(text, "NULL") == 0;
+}
+
 static bool read_scalar(Reader *reader, YamlNode *node)
 {
     const char *text = (const char *)reader->event.data.scalar.value;
     const char *tag = (const char *)reader->event.data.scalar.tag;
     node->is_quoted = !is_plain_scalar(&reader->event);
-    bool is_null = !node->is_quoted && (strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
+    bool is_null = !node->is_quoted && spells_null(text);
+    if (!node->is_quoted && !yaml_check_plain(text, node->at, reader->diagnostics))
+        return false;
 
     /* A tag has been reported. Putting it back gives the expression that was meant, and so no more errors. */
     node->text = join(reader, tag && tag[0] == '!' ? tag : "", tag && tag[0] == '!' ? " " : "", is_null ? "" : text);
@@ -320,10 +383,14 @@ static const YamlNode *read_document(Reader *reader)
 
 const YamlNode *yaml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics)
 {
-    Reader reader = {.path = path, .bytes = bytes, .arena = arena, .diagnostics = diagnostics};
+    Bytes text;
+    if (!text_decode(path, bytes, arena, &text, diagnostics) || !text_check_utf8(path, text, diagnostics))
+        return NULL;
+
+    Reader reader = {.path = path, .text = text, .arena = arena, .diagnostics = diagnostics};
     int is_ready = yaml_parser_initialize(&reader.parser);
     assert(is_ready);
-    yaml_parser_set_input_string(&reader.parser, bytes.data, bytes.size);
+    yaml_parser_set_input_string(&reader.parser, text.data, text.size);
 
     const YamlNode *root = read_document(&reader);
     yaml_event_delete(&reader.event);

@@ -18,13 +18,16 @@ typedef struct YamlNode {
 } YamlNode;
 
 /*
- * Reads UTF-8, or UTF-16 with a byte-order mark. The tree lives in the arena. Aliases and merge keys are resolved, and
- * tags and duplicate keys reported. NULL after an error that leaves no tree to check further.
+ * Reads what text_decode does. The tree lives in the arena. Aliases and merge keys are resolved, and tags, duplicate
+ * keys and slips (world/core/slips.h) reported. NULL after an error that leaves no tree to check further.
  */
 const YamlNode *yaml_read(const char *path, Bytes bytes, Arena *arena, Diagnostics *diagnostics);
 
 /* NULL if the key is absent, or the node is not a mapping. */
 const YamlNode *yaml_find(const YamlNode *mapping, const char *key);
+
+/* For telling what kind of file this is meant to be. */
+bool yaml_has_key_in_any_case(const YamlNode *mapping, const char *key);
 
 /* Reports an error that calls the node `what` if it is of another kind. A blank counts as an empty list or mapping. */
 bool yaml_expect(const YamlNode *node, YamlKind kind, const char *what, Diagnostics *diagnostics);

@@ -1,41 +1,19 @@
 #include "config/yaml_advice.h"
 
-#include "config/suggest.h"
+#include "config/text.h"
+#include "world/core/slips.h"
 
 #include <string.h>
 
 enum { MAX_LINE_BYTES = 1024 };
 
-static bool is_continuation(uint8_t byte)
+/* Empty at the end of the file. A long one is cut short. */
+static void copy_next_line(TextReader *reader, char line[MAX_LINE_BYTES])
 {
-    return (byte & 0xC0) == 0x80;
-}
-
-static Location location_of_byte(const char *path, Bytes bytes, size_t offset)
-{
-    Location at = {path, 1, 1};
-    for (size_t i = 0; i < offset && i < bytes.size; i++) {
-        if (bytes.data[i] == '\n')
-            at = (Location){path, at.line + 1, 1};
-        else if (!is_continuation(bytes.data[i]))
-            at.column++;
-    }
-    return at;
-}
-
-/* Empty if there is no such line. */
-static void copy_line(const yaml_parser_t *parser, Bytes bytes, size_t number, char line[MAX_LINE_BYTES])
-{
-    /* Only YAML's punctuation matters here, so of UTF-16 the low bytes will do. */
-    size_t stride = parser->encoding == YAML_UTF8_ENCODING ? 1 : 2;
-    size_t length = 0;
-    size_t current = 0;
-    for (size_t i = parser->encoding == YAML_UTF16BE_ENCODING; i < bytes.size && current <= number; i += stride) {
-        if (bytes.data[i] == '\n')
-            current++;
-        else if (current == number && length + 1 < MAX_LINE_BYTES)
-            line[length++] = (char)bytes.data[i];
-    }
+    size_t length = text_next_line(reader) ? (size_t)(reader->line_end - reader->line_start) : 0;
+    length = length < MAX_LINE_BYTES ? length : MAX_LINE_BYTES - 1;
+    if (length > 0)
+        memcpy(line, reader->line_start, length);
     line[length] = '\0';
 }
 
@@ -56,7 +34,7 @@ static char misleading_start(const char *value)
     if (value[0] == '&' || value[0] == '*') {
         size_t length = strspn(value + 1, NAME);
         const char *rest = value + 1 + length;
-        bool ends_well = value[0] == '&' ? strchr(" \r", *rest) : strchr(",]}#\r", rest[strspn(rest, " ")]);
+        bool ends_well = value[0] == '&' ? strchr(" ", *rest) : strchr(",]}#", rest[strspn(rest, " ")]);
         return (char)(length > 0 && ends_well ? '\0' : value[0]);
     }
     return (char)((value[0] && strchr("!@%`", value[0])) || goes_on_after_quote(value) ? value[0] : '\0');
@@ -73,46 +51,72 @@ static char find_misleading_start(const char *line)
     return '\0';
 }
 
-/* The first up to the refused line that follows a colon or is part of the indentation. It can derail a later line. */
-static bool find_no_break_space(const yaml_parser_t *parser, Bytes bytes, Location *at)
+/* A value can start here: at the start of a line, or after a sign of YAML's own and any spaces. */
+static bool can_start_value(const char *line, const char *place)
 {
-    size_t line = 0;
-    bool wants_space = true;
-    for (size_t i = 0; i + 1 < bytes.size && line <= parser->problem_mark.line; i++) {
-        if (wants_space && parser->encoding == YAML_UTF8_ENCODING && memcmp(&bytes.data[i], NO_BREAK_SPACE, 2) == 0) {
-            *at = location_of_byte(at->file, bytes, i);
-            return true;
-        }
-        uint8_t byte = bytes.data[i];
-        line += byte == '\n';
-        wants_space = byte == '\n' || byte == ':' || byte == '-' || (wants_space && byte == ' ');
+    while (place > line && place[-1] == ' ')
+        place--;
+    return place == line || strchr(":-[{", place[-1]);
+}
+
+/* The first in a line that stands for a sign of YAML's own. One in the middle of words is only text. */
+static const char *find_misread_lookalike(const char *line)
+{
+    for (const char *c = line; *c && !(*c == '#' && (c == line || c[-1] == ' ')); c++) {
+        const Lookalike *lookalike = lookalike_at(c);
+        if (!lookalike)
+            continue;
+        const char *after = c + strlen(lookalike->bytes);
+        bool ends_value = !*after || *after == '#' || (c > line && strchr("]}\"'", c[-1]));
+        bool opens = lookalike->kind == LOOKALIKE_DASH ? c == line + strspn(line, " ") : can_start_value(line, c);
+        if (opens || (lookalike->kind == LOOKALIKE_SPACE && ends_value))
+            return c;
     }
-    return false;
+    return NULL;
 }
 
-static bool report_encoding(const yaml_parser_t *parser, const char *path, Bytes bytes, Diagnostics *diagnostics)
+static bool report_lookalike(const char *line, const char *found, Location at, Diagnostics *diagnostics)
 {
-    Location at = parser->encoding == YAML_UTF8_ENCODING ? location_of_byte(path, bytes, parser->problem_offset)
-                                                         : (Location){.file = path};
-    return diagnostics_error(diagnostics, at, "this is not text that YAML can hold: %s; save the file as UTF-8",
-                             parser->problem);
+    const Lookalike *lookalike = lookalike_at(found);
+    for (const char *c = line; c < found; c++)
+        location_advance(&at, c);
+    return diagnostics_error(
+        diagnostics, at, "this is %s, which YAML does not take for a plain one; type it again%s", lookalike->name,
+        lookalike->kind == LOOKALIKE_SPACE ? "" : ", or if it is meant, put the text in \"quotes\"");
 }
 
-bool yaml_report_refusal(const yaml_parser_t *parser, const char *path, Bytes bytes, Diagnostics *diagnostics)
+bool yaml_check_plain(const char *text, Location at, Diagnostics *diagnostics)
+{
+    const char *found = find_misread_lookalike(text);
+    return !found || report_lookalike(text, found, at, diagnostics);
+}
+
+bool yaml_report_refusal(const yaml_parser_t *parser, const char *path, Bytes text, Diagnostics *diagnostics)
 {
     if (parser->error == YAML_READER_ERROR)
-        return report_encoding(parser, path, bytes, diagnostics);
+        return diagnostics_error(diagnostics, text_locate(path, text, parser->problem_offset),
+                                 "this is the control character U+%04X, which YAML cannot hold; remove it",
+                                 (unsigned)parser->problem_value);
+
+    /* A lookalike in what libyaml was reading can derail a later line. */
+    size_t first_line = parser->context ? parser->context_mark.line : parser->problem_mark.line;
+    TextReader reader = text_reader(path, text);
+    char line[MAX_LINE_BYTES] = "";
+    for (size_t number = 0; number <= parser->problem_mark.line; number++) {
+        copy_next_line(&reader, line);
+        const char *found = number + 1 >= first_line ? find_misread_lookalike(line) : NULL;
+        if (found)
+            return report_lookalike(line, found, (Location){path, reader.at.line, 1}, diagnostics);
+    }
 
     Location at = {path, (uint32_t)parser->problem_mark.line + 1, (uint32_t)parser->problem_mark.column + 1};
-    char line[MAX_LINE_BYTES];
-    copy_line(parser, bytes, parser->problem_mark.line, line);
     char sign = find_misleading_start(line);
     const char *question = strchr(line, '?');
     if (line[strspn(line, " ")] == '\t')
         return diagnostics_error(diagnostics, at, "this line is indented with a tab; indent with spaces");
-    if (find_no_break_space(parser, bytes, &at))
+    if (strstr(parser->problem, "escape") || strstr(parser->problem, "hexdecimal"))
         return diagnostics_error(diagnostics, at,
-                                 "this is a no-break space, which YAML does not take for a space; type it again");
+                                 "between double quotes, YAML reads a backslash as an escape; in a path write '/'");
     if (strncmp(line, "```", 3) == 0)
         return diagnostics_error(diagnostics, at, "this line is a Markdown fence; remove it, and the one at the end");
     if (sign)

@@ -1,9 +1,11 @@
 #include "config/yaml.h"
 
 #include "config/suggest.h"
+#include "world/core/slips.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_NAME_BYTES = 128 };
 
@@ -22,6 +24,14 @@ const YamlNode *yaml_find(const YamlNode *mapping, const char *key)
     while (child && strcmp(child->key, key) != 0)
         child = child->next;
     return child;
+}
+
+bool yaml_has_key_in_any_case(const YamlNode *mapping, const char *key)
+{
+    const YamlNode *child = mapping->kind == NODE_MAPPING ? mapping->children : NULL;
+    while (child && strcasecmp(child->key, key) != 0)
+        child = child->next;
+    return child != NULL;
 }
 
 bool yaml_expect(const YamlNode *node, YamlKind kind, const char *what, Diagnostics *diagnostics)
@@ -95,9 +105,14 @@ static void read_point(const Filling *filling, const Field *field, const YamlNod
                  item->next ? ";" : "");
     }
     Problem problem;
-    if (!field_parse(field, text, filling->target, &problem))
-        diagnostics_error(filling->diagnostics, node->at, "%s must be a point; write it as [x, y, z], in metres",
-                          field->name);
+    if (field_parse(field, text, filling->target, &problem))
+        return;
+    uint32_t commas = 0;
+    for (const char *c = text; *c; c++)
+        commas += *c == ';';
+    const char *slip = commas > 2 ? DECIMAL_COMMA_ADVICE : slip_advice(text);
+    diagnostics_error(filling->diagnostics, node->at, "%s must be a point; write it as [x, y, z], in metres%s%s",
+                      field->name, slip ? "; " : "", slip ? slip : "");
 }
 
 static void read_value(const Filling *filling, const Field *field, const YamlNode *node)

@@ -6,6 +6,7 @@
 #include "config/tactics/queries.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     Builder *builder;
@@ -147,7 +148,8 @@ static void read_lines(PortReader *reader, const Field *port, const Excerpt *lit
         while (end > begin && strchr(" \n", text[end - 1]))
             end--;
         Excerpt line = excerpt_part(literal, begin, end, &content->arena);
-        numbers[lines.count++] = names_add(&content->lines, line.text, "line", line.at, reader->builder->diagnostics);
+        numbers[lines.count++] =
+            names_add_label(&content->lines, line.text, "line", line.at, reader->builder->diagnostics);
     }
     memcpy((uint8_t *)reader->ports + port->offset, &lines, sizeof lines);
 }
@@ -256,6 +258,8 @@ static void read_attribute(PortReader *reader, const XmlElement *element, const 
         Suggestion suggestion = {.unknown = attribute->name};
         for (uint32_t i = 0; i < type->ports.count; i++)
             suggestion_offer(&suggestion, type->ports.items[i].name);
+        if (strcasecmp(attribute->name, "name") == 0)
+            suggestion_offer(&suggestion, "name");
         for (Hook hook = 0; hook < HOOK_COUNT; hook++) {
             if (strcmp(HOOK_NAMES[hook] + 1, attribute->name) == 0)
                 suggestion_offer(&suggestion, HOOK_NAMES[hook]);

@@ -38,7 +38,7 @@ static void set_state(Builder *builder, const Site *site, Task *task)
         return;
     Content *content = builder->content;
     task->state =
-        names_add(&content->states, state_name(&content->arena, label), "state", task->at, builder->diagnostics);
+        names_add_label(&content->states, state_name(&content->arena, label), "state", task->at, builder->diagnostics);
 }
 
 bool builder_begin_task(Builder *builder, Site *site, Task *task, const TaskType *type, const char *name, Location at)

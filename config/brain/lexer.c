@@ -1,6 +1,8 @@
 #include "config/brain/lexer.h"
 
 #include "world/core/field.h"
+#include "world/core/slips.h"
+#include "world/core/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,30 +12,16 @@
 
 enum { MAX_HEX_DIGITS = 16 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-/* Word processors put these in place of a space and of quotes: U+00A0, and U+2018 to U+201F. */
-static bool is_typographic(const char *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    return (bytes[0] == 0xC2 && bytes[1] == 0xA0) ||
-           (bytes[0] == 0xE2 && bytes[1] == 0x80 && bytes[2] >= 0x98 && bytes[2] <= 0x9F);
-}
-
 static bool is_letter(const char *text)
 {
     char c = text[0];
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
-           ((unsigned char)c >= 0x80 && !is_typographic(text));
+    return ascii_is_letter(c) || c == '_' || ((unsigned char)c >= 0x80 && !lookalike_at(text));
 }
 
 static uint32_t word_length(const char *text)
 {
     uint32_t length = 0;
-    while (is_letter(text + length) || is_digit(text[length]))
+    while (is_letter(text + length) || ascii_is_digit(text[length]))
         length++;
     return length;
 }
@@ -68,7 +56,7 @@ static Token read_hex(const char *start, Problem *problem)
 static uint32_t decimal_length(const char *start)
 {
     size_t length = strspn(start, DIGITS);
-    if (start[length] == '.' && is_digit(start[length + 1]))
+    if (start[length] == '.' && ascii_is_digit(start[length + 1]))
         length += 1 + strspn(start + length + 1, DIGITS);
     if (start[length] == 'e' || start[length] == 'E') {
         size_t sign = start[length + 1] == '+' || start[length + 1] == '-';
@@ -134,9 +122,12 @@ static Token read_sign(const char *start, Problem *problem)
     Text text = {start, 1};
     if (strchr("=?:<>|^&+-*/~!(),;", start[0]))
         return (Token){TOKEN_SIGN, text};
-    if (is_typographic(start))
-        return refuse((Text){start, (unsigned char)start[0] == 0xC2 ? 2 : 3},
-                      "is a word processor's quote or space; type a plain one", problem);
+    const Lookalike *lookalike = lookalike_at(start);
+    if (lookalike) {
+        problem_set(problem, "this is %s, which an expression does not take for a plain one; type it again",
+                    lookalike->name);
+        return (Token){TOKEN_ERROR, {start, (uint32_t)strlen(lookalike->bytes)}};
+    }
     if (start[0] == '%')
         return refuse(text, "is not an operator; use mod(x, n)", problem);
     if (start[0] == '{' || start[0] == '}')
@@ -152,7 +143,7 @@ Token lexer_next(const char *text, Problem *problem)
     text += strspn(text, " \t\r\n");
     if (text[0] == '\0')
         return (Token){TOKEN_END, {text, 0}};
-    if (is_digit(text[0]))
+    if (ascii_is_digit(text[0]))
         return read_number(text, problem);
     if (text[0] == '\'' || text[0] == '"')
         return read_quoted(text, problem);

@@ -3,6 +3,8 @@
 
 #include "config/brain/calls.h"
 #include "config/brain/lexer.h"
+#include "world/core/slips.h"
+#include "world/core/utf8.h"
 
 #include <string.h>
 
@@ -11,6 +13,7 @@ typedef struct {
     Arena *arena;
     Excerpt rest; /* from the token on */
     Token token;
+    bool follows_digit; /* the token starts right after a number */
     uint32_t depth;
     bool has_failed;
     bool assigns;
@@ -41,7 +44,9 @@ static void advance(Parser *parser)
 {
     Problem problem;
     const char *after = parser->rest.text + parser->token.text.length;
+    bool was_number = parser->token.kind == TOKEN_VALUE && ascii_is_digit(after[-1]);
     parser->token = lexer_next(after, &problem);
+    parser->follows_digit = was_number && parser->token.text.start == after;
     parser->rest = excerpt_from(&parser->rest, (size_t)(parser->token.text.start - parser->rest.text));
     if (parser->token.kind == TOKEN_ERROR)
         fail(parser, parser->rest.at, problem.text);
@@ -51,6 +56,11 @@ static bool token_is(const Parser *parser, const char *text)
 {
     Text written = parser->token.text;
     return written.length == strlen(text) && memcmp(written.start, text, written.length) == 0;
+}
+
+static bool may_be_decimal_comma(const Parser *parser)
+{
+    return parser->follows_digit && token_is(parser, ",") && ascii_is_digit(parser->token.text.start[1]);
 }
 
 static bool take(Parser *parser, const char *sign)
@@ -75,6 +85,8 @@ static Expression *unexpected(Parser *parser, const char *wanted)
         if (token_is(parser, WORDS[i][0]))
             problem_set(&problem, "'%s' is not an operator; write %s", WORDS[i][0], WORDS[i][1]);
     }
+    if (may_be_decimal_comma(parser))
+        problem_set(&problem, "',' is out of place; " DECIMAL_COMMA_ADVICE);
     return fail(parser, parser->rest.at, problem.text);
 }
 
@@ -126,10 +138,18 @@ static Expression *parse_call(Parser *parser, const char *name, Location at)
 {
     Expression call = {OP_CALL, .at = at};
     if (!take(parser, ")")) {
+        /* As in YAML's lists, max(1,5) has two values, but the spacing of clamp(x, 1,5) shows two kinds of comma. */
+        bool has_bare_comma = false, has_spaced_comma = false;
         do {
             if (call.operand_count == MAX_OPERANDS)
                 return fail(parser, parser->rest.at, "no function takes this many values; remove some");
             call.operands[call.operand_count++] = parse_expression(parser);
+            has_bare_comma |= may_be_decimal_comma(parser);
+            has_spaced_comma |= token_is(parser, ",") && parser->token.text.start[1] == ' ';
+            if (has_bare_comma && has_spaced_comma)
+                return fail(parser, at,
+                            "this call has digits with only a comma between them, which could be one number or "
+                            "two; " DECIMAL_COMMA_ADVICE ", and put a space after each comma between values");
         } while (!parser->has_failed && take(parser, ","));
         if (!take(parser, ")"))
             return unexpected(parser, "',' or ')'");

@@ -45,8 +45,6 @@ static bool split_glb(Bytes bytes, Bytes *text, Bytes *binary, Problem *problem)
 
 static bool parse(Gltf *gltf, Bytes text, bool is_whole_file, Problem *problem)
 {
-    if (bytes_start_with(text, "\xEF\xBB\xBF"))
-        text = (Bytes){text.data + 3, text.size - 3};
     json_error_t error;
     gltf->root = json_loadb((const char *)text.data, text.size, JSON_DISABLE_EOF_CHECK, &error);
     if (gltf->root)

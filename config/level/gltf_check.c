@@ -1,6 +1,7 @@
 #include "config/level/gltf_check.h"
 
 #include "config/level/model.h"
+#include "world/core/slips.h"
 
 #include <string.h>
 
@@ -101,6 +102,8 @@ static bool check_primitive(const json_t *root, const json_t *primitive, size_t 
                            mesh);
     if (!fits_buffer(root, positions, sizeof(Vec3), draco) || (draco && !fits_view(root, draco, 1.0, 1.0)))
         return problem_set(problem, "the positions of mesh %zu lie outside their buffer; " EXPORT_AGAIN, mesh);
+    if (amount(primitive, "mode") > MODE_FAN)
+        return problem_set(problem, "the mode of mesh %zu is not a number from 0 to 6; " EXPORT_AGAIN, mesh);
     if (!json_object_get(primitive, "indices"))
         return true;
 
@@ -155,6 +158,28 @@ typedef struct {
     uint64_t triangle_count;
 } Walk;
 
+/* assimp passes over a transform that it cannot read, and would leave the node somewhere else. */
+static bool check_transform(const json_t *node, long long number, Problem *problem)
+{
+    static const struct {
+        const char *key;
+        size_t count;
+    } PARTS[] = {{"translation", 3}, {"rotation", 4}, {"scale", 3}, {"matrix", 16}};
+
+    for (size_t p = 0; p < COUNT_OF(PARTS); p++) {
+        const json_t *list = json_object_get(node, PARTS[p].key);
+        bool is_sound = json_array_size(list) == PARTS[p].count;
+        for (size_t i = 0; is_sound && i < PARTS[p].count; i++)
+            is_sound = json_is_number(json_array_get(list, i));
+        if (list && !is_sound)
+            return problem_set(problem,
+                               "the %s of node %lld must be %zu numbers; " DECIMAL_COMMA_ADVICE
+                               " and no quotes, or " EXPORT_AGAIN,
+                               PARTS[p].key, number, PARTS[p].count);
+    }
+    return true;
+}
+
 static bool check_nodes(Walk *walk, const json_t *list, uint32_t depth, Problem *problem)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -167,6 +192,8 @@ static bool check_nodes(Walk *walk, const json_t *list, uint32_t depth, Problem 
         if (depth == MAX_NODE_DEPTH)
             return problem_set(problem, "nodes are nested over %d deep; flatten the scene", MAX_NODE_DEPTH);
         walk->is_seen[number] = true;
+        if (!check_transform(node, number, problem))
+            return false;
 
         const json_t *mesh = gltf_item(walk->root, "meshes", json_object_get(node, "mesh"));
         if (!mesh && json_object_get(node, "mesh"))

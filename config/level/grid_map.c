@@ -47,6 +47,23 @@ static bool read_header(TextReader *reader, GridMap *map, Diagnostics *diagnosti
     return diagnostics_error(diagnostics, (Location){.file = reader->at.file}, "the header is incomplete; %s", ADVICE);
 }
 
+/* Any letter or sign may be a wall, but not one that was as likely meant for floor, such as the '…' of a word
+ * processor. */
+static bool check_row(Word row, Diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < row.length; i++) {
+        uint8_t cell = (uint8_t)row.start[i];
+        Location at = {row.at.file, row.at.line, row.at.column + (uint32_t)i};
+        if (cell == 'g' || cell == 's')
+            return diagnostics_error(diagnostics, at,
+                                     "'%c' could be floor or wall; write '.' for floor or '@' for wall", cell);
+        if (cell <= ' ' || cell > '~')
+            return diagnostics_error(diagnostics, at, "this cell is %s; write '.' for floor or '@' for wall",
+                                     cell <= ' ' ? "blank" : "not ASCII");
+    }
+    return true;
+}
+
 static bool read_cells(TextReader *reader, GridMap *map, Diagnostics *diagnostics)
 {
     map->cells = memory_alloc((size_t)map->width * (size_t)map->height, 1);
@@ -57,6 +74,8 @@ static bool read_cells(TextReader *reader, GridMap *map, Diagnostics *diagnostic
                                      "the map ends after %d of its %d rows; the file may have been cut short", row,
                                      map->height);
         Word line = text_rest_of_line(reader);
+        if (!check_row(line, diagnostics))
+            return false;
         if (line.length != (size_t)map->width)
             return diagnostics_error(diagnostics, line.at,
                                      "this row has %zu cells and the width is %d; make them agree", line.length,
@@ -157,12 +176,11 @@ static void build(GridMap *map, Geometry *geometry)
     }
 }
 
-bool grid_map_read(const char *path, Bytes bytes, Geometry *geometry, Diagnostics *diagnostics)
+bool grid_map_read(const char *path, Bytes text, Geometry *geometry, Diagnostics *diagnostics)
 {
-    TextReader reader;
+    TextReader reader = text_reader(path, text);
     GridMap map = {0};
-    bool is_read = text_open(&reader, path, bytes, diagnostics) && read_header(&reader, &map, diagnostics) &&
-                   read_cells(&reader, &map, diagnostics);
+    bool is_read = read_header(&reader, &map, diagnostics) && read_cells(&reader, &map, diagnostics);
     if (is_read)
         build(&map, geometry);
     free(map.cells);

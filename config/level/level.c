@@ -70,6 +70,28 @@ static void add_sizes(const LevelDef *def, Level *level)
     }
 }
 
+/* glTF and FBX each have a binary form and one of text. */
+static bool is_binary(const char *path, Bytes bytes)
+{
+    return path_has_extension(path, ".glb") || bytes_start_with(bytes, "glTF") || bytes_start_with(bytes, "Kaydara");
+}
+
+static bool read_triangles(const LevelDef *def, Bundle *bundle, Bytes bytes, Level *level, Diagnostics *diagnostics)
+{
+    Format format = format_of(def->path);
+    if (format == FORMAT_MODEL && is_binary(def->path, bytes))
+        return model_read(def, bundle, bytes, level, diagnostics);
+
+    Arena scratch = {0};
+    Bytes text;
+    bool is_read = text_decode(def->path, bytes, &scratch, &text, diagnostics) &&
+                   (!path_has_extension(def->path, ".gltf") || text_check_utf8(def->path, text, diagnostics)) &&
+                   (format == FORMAT_MODEL ? model_read(def, bundle, text, level, diagnostics)
+                                           : read_text(def, format, text, &level->geometry, diagnostics));
+    arena_release(&scratch);
+    return is_read;
+}
+
 bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *diagnostics)
 {
     Location file = {.file = def->path};
@@ -87,9 +109,7 @@ bool level_read(const LevelDef *def, Bundle *bundle, Level *level, Diagnostics *
                                  "this kind of level is not known; use .obj, .gltf, .glb, .fbx, a .map grid or a "
                                  "navmesh from RecastDemo");
 
-    bool is_read = format == FORMAT_MODEL ? model_read(def, bundle, bytes, level, diagnostics)
-                                          : read_text(def, format, bytes, &level->geometry, diagnostics);
-    if (!is_read)
+    if (!read_triangles(def, bundle, bytes, level, diagnostics))
         return false;
     if (level->geometry.triangles.count == 0)
         return diagnostics_error(diagnostics, file,

@@ -3,21 +3,16 @@
 #include "config/level/triangulate.h"
 #include "config/text.h"
 #include "world/core/field.h"
+#include "world/core/utf8.h"
 
-#include <float.h>
 #include <string.h>
 
 static bool read_vertex(TextReader *reader, Geometry *geometry, Diagnostics *diagnostics)
 {
     float xyz[3];
     for (int i = 0; i < 3; i++) {
-        Word word = text_next_word(reader);
-        double value;
-        if (!word_to_real(word, "a vertex's coordinate", &value, diagnostics))
+        if (!word_to_coordinate(text_next_word(reader), &xyz[i], diagnostics))
             return false;
-        if (fabs(value) > (double)FLT_MAX)
-            return diagnostics_error(diagnostics, word.at, "the coordinate is too large; export the file again");
-        xyz[i] = (float)value;
     }
     ARRAY_PUSH(&geometry->vertices, ((Vec3){xyz[0], xyz[1], xyz[2]}));
     return true;
@@ -79,29 +74,59 @@ static uint32_t read_name_flags(TextReader *reader, const MeshPatterns *patterns
 }
 
 /* OBJ has no end mark. But exporters end their last line, and use the vertices that they write. */
-static void warn_if_cut_short(const char *path, Bytes bytes, const Geometry *geometry, Diagnostics *diagnostics)
+static void warn_if_cut_short(const char *path, Bytes text, const Geometry *geometry, Diagnostics *diagnostics)
 {
     uint32_t used = 0;
     for (uint32_t t = 0; t < geometry->triangles.count; t++) {
         for (int i = 0; i < 3; i++)
             used = max_u32(used, geometry->triangles.items[t].vertices[i] + 1);
     }
-    if (used > 0 && used < geometry->vertices.count && bytes.data[bytes.size - 1] > ' ')
+    if (used > 0 && used < geometry->vertices.count && text.data[text.size - 1] > ' ')
         diagnostics_warning(diagnostics, (Location){.file = path},
                             "the file ends in mid-line with its last %u vertices unused, so it may have been cut "
                             "short; export it again",
                             geometry->vertices.count - used);
 }
 
-bool obj_read(const char *path, Bytes bytes, const MeshPatterns *patterns, Geometry *geometry, Diagnostics *diagnostics)
+/* Lines of other kinds are passed over. So a `v` or an `f` that has run into a comma or a quote would be lost. */
+static bool check_keyword(Word keyword, Diagnostics *diagnostics)
 {
-    TextReader start;
-    if (!text_open(&start, path, bytes, diagnostics))
+    if (keyword.length < 2 || keyword.start[0] == '#')
+        return true;
+    size_t first = 0;
+    while (first + 1 < keyword.length && !ascii_is_letter(keyword.start[first]))
+        first++;
+    bool stands_alone = first + 1 == keyword.length || !ascii_is_letter(keyword.start[first + 1]);
+    if (!stands_alone || !strchr("vVfF", keyword.start[first]))
+        return true;
+    return diagnostics_error(diagnostics, keyword.at,
+                             "'%.*s' is not how a line starts; write 'v' or 'f' alone, with plain spaces between the "
+                             "numbers and no quotes",
+                             WORD_FORMAT_ARGUMENTS(keyword));
+}
+
+/* Old exporters write names in a Windows code page. That does no harm, unless a pattern would miss them for it. */
+static bool has_accents(const MeshPatterns *patterns)
+{
+    for (uint32_t rule = 0; rule < MESH_RULE_COUNT; rule++) {
+        for (uint32_t i = 0; i < patterns->counts[rule]; i++) {
+            if (utf8_count(patterns->globs[rule][i]) != strlen(patterns->globs[rule][i]))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool obj_read(const char *path, Bytes text, const MeshPatterns *patterns, Geometry *geometry, Diagnostics *diagnostics)
+{
+    TextReader start = text_reader(path, text);
+    if (has_accents(patterns) && !text_check_utf8(path, text, diagnostics))
         return false;
 
     /* All vertices first, since a face may come before those it uses. */
     for (TextReader reader = start; text_next_line(&reader);) {
-        if (word_is(text_next_word(&reader), "v") && !read_vertex(&reader, geometry, diagnostics))
+        Word keyword = text_next_word(&reader);
+        if (word_is(keyword, "v") ? !read_vertex(&reader, geometry, diagnostics) : !check_keyword(keyword, diagnostics))
             return false;
     }
 
@@ -122,6 +147,6 @@ bool obj_read(const char *path, Bytes bytes, const MeshPatterns *patterns, Geome
             group_flags = read_name_flags(&reader, patterns, true);
         }
     }
-    warn_if_cut_short(path, bytes, geometry, diagnostics);
+    warn_if_cut_short(path, text, geometry, diagnostics);
     return true;
 }

@@ -4,6 +4,5 @@
 #include "config/diagnostics.h"
 #include "config/level/patterns.h"
 
-/* The names of objects and groups give their faces flags. Stops at the first error. */
-bool obj_read(const char *path, Bytes bytes, const MeshPatterns *patterns, Geometry *geometry,
-              Diagnostics *diagnostics);
+/* From text_decode's text. The names of objects and groups give their faces flags. Stops at the first error. */
+bool obj_read(const char *path, Bytes text, const MeshPatterns *patterns, Geometry *geometry, Diagnostics *diagnostics);

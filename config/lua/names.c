@@ -36,7 +36,7 @@ static void use_name(ScriptReader *reader, uint32_t kind, const char *name, Loca
             diagnostics_error(reader->diagnostics, at, "'%s' is one of npcd's own actions; give the cue another name",
                               name);
     } else if (kind == NAME_OF_LINE) {
-        names_add(&content->lines, kept.name, "line", at, reader->diagnostics);
+        names_add_label(&content->lines, kept.name, "line", at, reader->diagnostics);
     } else if (kind != NAME_OF_NOTHING) {
         bindings_add(&content->bindings, &content->arena, check_once_bound,
                      arena_copy(&content->arena, &kept, 1, sizeof kept), at);

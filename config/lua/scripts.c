@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 enum { MAX_FILES = 256 };
 
 /* For each file, and each of the checks that follow. */
@@ -34,12 +32,10 @@ static bool read_file(const Loader *loader, const YamlNode *node, LuaFile *files
         if (strcmp(other->path, file->path) == 0 || strcmp(other->name, file->name) == 0)
             return diagnostics_error(diagnostics, node->at, "this script is listed already; remove one");
     }
-    if (!loader_fetch(loader, file->path, node->at, &file->text) ||
-        !text_open(&(TextReader){0}, file->path, file->text, diagnostics))
-        return false;
-    if (bytes_start_with(file->text, BYTE_ORDER_MARK))
-        file->text = (Bytes){file->text.data + strlen(BYTE_ORDER_MARK), file->text.size - strlen(BYTE_ORDER_MARK)};
-    return true;
+    Bytes bytes;
+    return loader_fetch(loader, file->path, node->at, &bytes) &&
+           text_decode(file->path, bytes, &loader->content->arena, &file->text, diagnostics) &&
+           text_check_utf8(file->path, file->text, diagnostics);
 }
 
 static LuaScripts *read_files(const Loader *loader, const YamlNode *section)
@@ -64,7 +60,12 @@ static LuaScripts *read_files(const Loader *loader, const YamlNode *section)
 
 static void report(const ScriptReader *reader, const LuaOutcome *outcome, Location otherwise)
 {
-    diagnostics_error(reader->diagnostics, outcome->at.file ? outcome->at : otherwise, "%s", outcome->problem.text);
+    /* Lua shows a character that is not ASCII as the number of its first byte. */
+    const char *text = outcome->problem.text;
+    bool is_pasted = strstr(text, "near '<\\194>'") || strstr(text, "near '<\\226>'");
+    diagnostics_error(reader->diagnostics, outcome->at.file ? outcome->at : otherwise, "%s%s", text,
+                      is_pasted ? "; this line has a no-break space, a curly quote or a long dash, so type it again"
+                                : "");
 }
 
 static void read_definition(ScriptReader *reader, Sandbox *sandbox, Scripted *scripted)

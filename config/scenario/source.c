@@ -12,16 +12,27 @@ static bool is_world_section(const char *key)
     return false;
 }
 
+static bool has_any(const YamlNode *root, Fields fields)
+{
+    for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
+        if (strcmp(field->name, "name") != 0 && yaml_has_key_in_any_case(root, field->name))
+            return true;
+    }
+    return false;
+}
+
+bool scenario_keys_are_in(const YamlNode *root)
+{
+    return has_any(root, SCENARIO_FIELDS) || has_any(root, SCENARIO_SECTIONS);
+}
+
 /* A world with a key that is not a world's counts too, so that a slip in `expect` is reported and not passed over. */
 static bool is_scenario(const YamlNode *root)
 {
     uint32_t sections = 0;
-    for (const YamlNode *entry = root->kind == NODE_MAPPING ? root->children : NULL; entry; entry = entry->next) {
-        if (scenario_has_key(entry->key) && strcmp(entry->key, "name") != 0)
-            return true;
+    for (const YamlNode *entry = root->kind == NODE_MAPPING ? root->children : NULL; entry; entry = entry->next)
         sections += is_world_section(entry->key);
-    }
-    return sections > 0 && sections < yaml_count(root);
+    return scenario_keys_are_in(root) || (sections > 0 && sections < yaml_count(root));
 }
 
 /* "guard" for "scenarios/guard.yaml". */

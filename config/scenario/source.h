@@ -19,3 +19,6 @@ typedef struct {
 /* A world, or YAML for some other program, holds no scenarios, and that is no error. */
 bool scenario_file_read(ScenarioFile *file, const char *path, Bundle *bundle, Diagnostics *diagnostics);
 void scenario_file_release(ScenarioFile *file);
+
+/* Whether a file has a scenario's key, in any letter case. `name` does not count, as much other YAML has it too. */
+bool scenario_keys_are_in(const YamlNode *root);

@@ -117,7 +117,7 @@ static void read_barks(const Loader *loader, const YamlNode *node, Location at, 
     for (; line; line = is_list ? line->next : NULL) {
         if (yaml_expect(line, NODE_SCALAR, "a bark", loader->diagnostics) && line->text[0])
             barks[def->bark_count++] =
-                names_add(&loader->content->lines, line->text, "line", line->at, loader->diagnostics);
+                names_add_label(&loader->content->lines, line->text, "line", line->at, loader->diagnostics);
     }
 }
 

@@ -1,18 +1,14 @@
 #include "server/cli/check_files.h"
 
 #include "config/brain/named.h"
-#include "config/scenario/scenario.h"
+#include "config/scenario/source.h"
 #include "config/xml.h"
 #include "config/yaml.h"
 #include "server/host/files.h"
 #include "server/host/folders.h"
 
 #include <string.h>
-
-static bool is_yaml(const char *path)
-{
-    return path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
-}
+#include <strings.h>
 
 static bool is_xml(const char *path)
 {
@@ -21,17 +17,16 @@ static bool is_xml(const char *path)
 
 bool check_file_is_content(const char *path)
 {
-    return is_yaml(path) || is_xml(path);
+    return path_is_yaml(path) || is_xml(path);
 }
 
-/* `name` is a key of a scenario, but also of much YAML that is not npcd's. */
+/* Whatever their letter case, so that a slip in it is reported and the file is not passed over. */
 static FileKind kind_of_yaml(const YamlNode *root)
 {
-    for (const YamlNode *entry = root->kind == NODE_MAPPING ? root->children : NULL; entry; entry = entry->next) {
-        if (scenario_has_key(entry->key) && strcmp(entry->key, "name") != 0)
-            return FILE_SCENARIOS;
-    }
-    if (yaml_find(root, "level") || yaml_find(root, "archetypes") || yaml_find(root, "spawns"))
+    if (scenario_keys_are_in(root))
+        return FILE_SCENARIOS;
+    if (yaml_has_key_in_any_case(root, "level") || yaml_has_key_in_any_case(root, "archetypes") ||
+        yaml_has_key_in_any_case(root, "spawns"))
         return FILE_WORLD;
     return brain_kind_of(root) ? FILE_BRAIN : FILE_OTHER;
 }
@@ -40,17 +35,17 @@ FileKind check_file_kind(const char *path)
 {
     if (!check_file_is_content(path))
         return FILE_OTHER;
-    FileKind kind = is_yaml(path) ? FILE_WORLD : FILE_TREES;
+    FileKind kind = path_is_yaml(path) ? FILE_WORLD : FILE_TREES;
     Bundle bundle = {.source = file_read};
     Diagnostics ignored = {0};
     Bytes bytes;
     Problem problem;
     if (bundle_get(&bundle, path, &bytes, &problem)) {
-        const YamlNode *yaml = is_yaml(path) ? yaml_read(path, bytes, &bundle.paths, &ignored) : NULL;
+        const YamlNode *yaml = path_is_yaml(path) ? yaml_read(path, bytes, &bundle.paths, &ignored) : NULL;
         const XmlElement *xml = is_xml(path) ? xml_read(path, bytes, &bundle.paths, &ignored) : NULL;
         if (yaml)
             kind = kind_of_yaml(yaml);
-        else if (xml && strcmp(xml->name, "root") != 0 && strcmp(xml->name, "BehaviorTree") != 0)
+        else if (xml && strcasecmp(xml->name, "root") != 0 && strcasecmp(xml->name, "BehaviorTree") != 0)
             kind = FILE_OTHER;
     }
     diagnostics_release(&ignored);
@@ -94,7 +89,7 @@ void check_files_add(CheckFiles *files, const char *path, Arena *arena, Diagnost
         add_folder(files, path, arena, diagnostics);
     else if (is_xml(path))
         add_once(files, path, FILE_TREES, arena);
-    else if (is_yaml(path))
+    else if (path_is_yaml(path))
         add_once(files, path, check_file_kind(path) == FILE_OTHER ? FILE_WORLD : check_file_kind(path), arena);
     else
         diagnostics_error(diagnostics, (Location){path},

@@ -62,7 +62,7 @@ static const Program *find_in_world(const Loader *loader, const char *name)
 /* Sets the loader's content, which may be NULL after an error. */
 static const Program *load(Loader *loader, const char *path, const char *name, const DrawFlags *flags)
 {
-    bool is_yaml = path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
+    bool is_yaml = path_is_yaml(path);
     if (is_yaml && check_file_kind(path) != FILE_BRAIN) {
         loader->world_path = path;
         loader->content = content_load(&(ContentRequest){path}, loader->bundle, loader->diagnostics);

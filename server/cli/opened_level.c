@@ -22,7 +22,7 @@ static bool load(OpenedLevel *opened, uint32_t threads, Diagnostics *diagnostics
 bool opened_level_init(OpenedLevel *opened, const ParsedLine *parsed, uint32_t threads)
 {
     const char *path = parsed->operand;
-    bool is_world = path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
+    bool is_world = path_is_yaml(path);
     ContentRequest request = {
         .world_path = is_world ? path : CROWD_WORLD,
         .level_path = is_world ? NULL : path,

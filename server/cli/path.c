@@ -6,7 +6,6 @@
 #include "world/nav/locate.h"
 #include "world/nav/search.h"
 
-#include <float.h>
 #include <string.h>
 
 #define QUERY_ADVICE "write six: x, y and z of the start, then of the goal"
@@ -48,15 +47,11 @@ static bool read_line(TextReader *reader, Queries *queries, Diagnostics *diagnos
 
     float numbers[QUERY_NUMBERS];
     for (int i = 0; i < QUERY_NUMBERS; i++) {
-        double value;
         if (ends_line(word))
             return diagnostics_error(diagnostics, word.at, "the query has only %d number%s; " QUERY_ADVICE, i,
                                      i == 1 ? "" : "s");
-        if (!parse_real(word.start, word.length, &value) || fabs(value) > (double)FLT_MAX)
-            return diagnostics_error(diagnostics, word.at,
-                                     "'%.*s' is not a coordinate; write plain numbers, with spaces between them",
-                                     WORD_FORMAT_ARGUMENTS(word));
-        numbers[i] = (float)value;
+        if (!word_to_coordinate(word, &numbers[i], diagnostics))
+            return false;
         word = text_next_word(reader);
     }
     if (!ends_line(word))
@@ -72,16 +67,18 @@ static bool read_queries(const char *path, Queries *queries)
     Diagnostics diagnostics = {0};
     Bytes bytes = {0};
     Problem problem;
-    TextReader reader;
+    Arena scratch = {0};
+    Bytes text;
     if (!(is_piped ? file_read_standard_input(&bytes, &problem) : file_read(path, &bytes, &problem))) {
         diagnostics_error(&diagnostics, (Location){.file = name},
                           "cannot read the queries: %s; name a file, or - for standard input", problem.text);
-    } else if (text_open(&reader, name, bytes, &diagnostics)) {
-        while (text_next_line(&reader))
+    } else if (text_decode(name, bytes, &scratch, &text, &diagnostics)) {
+        for (TextReader reader = text_reader(name, text); text_next_line(&reader);)
             read_line(&reader, queries, &diagnostics);
     }
     bool is_read = diagnostics.error_count == 0;
     log_diagnostics(&diagnostics);
+    arena_release(&scratch);
     free((void *)bytes.data);
     return is_read;
 }

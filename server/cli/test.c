@@ -135,7 +135,7 @@ static ExitStatus check_flags(TestFlags *flags)
         flags->trial.seed_count = 1;
 
     const char *junit = flags->junit_path;
-    if (junit && (path_has_extension(junit, ".yaml") || path_has_extension(junit, ".yml")))
+    if (junit && path_is_yaml(junit))
         return command_misused(&TEST_COMMAND, "--junit would write over %s; put a name such as results.xml after it",
                                junit);
     return junit && !file_can_replace(junit, &problem) ? refuse_junit(junit, &problem) : EXIT_DONE;

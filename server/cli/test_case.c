@@ -91,7 +91,7 @@ static void add_folder(TestSuite *suite, const char *folder, Diagnostics *diagno
                           problem.text);
     for (uint32_t i = 0; i < list.paths.count; i++) {
         const char *path = list.paths.items[i];
-        if (path_has_extension(path, ".yaml") || path_has_extension(path, ".yml"))
+        if (path_is_yaml(path))
             add_file(suite, arena_string(&suite->arena, path));
     }
     path_list_release(&list);

@@ -1,12 +1,12 @@
 #include "server/host/credentials.h"
 
+#include "config/text.h"
 #include "server/host/files.h"
+#include "world/core/utf8.h"
 
 #include <ctype.h>
 #include <sodium.h>
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum { LEAST_ADMIN_TOKEN_BYTES = 16 };
 
@@ -21,38 +21,39 @@ static const Field FIELDS[] = {
 const Fields CREDENTIAL_FIELDS = FIELDS_OF(FIELDS);
 const Fields ADMIN_TOKEN_FIELDS = {&FIELDS[COUNT_OF(FIELDS) - 1], 1};
 
-static bool add_line(const char *origin, const char *start, const char *end, TokenSecrets *lines, Problem *problem)
+static bool split_lines(const char *origin, Bytes text, TokenSecrets *lines, Problem *problem)
 {
-    while (start < end && isspace((unsigned char)*start))
-        start++;
-    while (end > start && isspace((unsigned char)end[-1]))
-        end--;
-    size_t size = (size_t)(end - start);
-    if (size == 0)
-        return true;
-    if (memchr(start, '\0', size))
-        return problem_set(problem, "%s is not plain text; save it as ASCII or UTF-8", origin);
-    if (lines->count == MAX_TOKEN_SECRETS || size >= MAX_SECRET_BYTES)
-        return problem_set(problem, "%s may have at most %d lines, each under %d bytes", origin, MAX_TOKEN_SECRETS,
-                           MAX_SECRET_BYTES);
-    TokenSecret *line = &lines->items[lines->count++];
-    line->size = size;
-    memcpy(line->bytes, start, size);
-    return true;
-}
-
-static bool split_lines(const char *origin, const char *text, size_t size, TokenSecrets *lines, Problem *problem)
-{
-    const char *end = text + size;
-    if (size >= strlen(BYTE_ORDER_MARK) && memcmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
-    while (text < end) {
-        const char *newline = memchr(text, '\n', (size_t)(end - text));
-        if (!add_line(origin, text, newline ? newline : end, lines, problem))
-            return false;
-        text = newline ? newline + 1 : end;
+    /* Raw random bytes would be trimmed and split here, and not by whoever else holds them. */
+    if (!utf8_is_valid((const char *)text.data, text.size))
+        return problem_set(problem, "%s is not plain text; save it as ASCII or UTF-8, and write raw bytes in base64",
+                           origin);
+    for (TextReader reader = text_reader(origin, text); text_next_line(&reader);) {
+        reader.cursor = text_next_word(&reader).start;
+        Word line = text_rest_of_line(&reader);
+        if (line.length == 0)
+            continue;
+        if (lines->count == MAX_TOKEN_SECRETS || line.length >= MAX_SECRET_BYTES)
+            return problem_set(problem, "%s may have at most %d lines, each under %d bytes", origin, MAX_TOKEN_SECRETS,
+                               MAX_SECRET_BYTES);
+        TokenSecret *secret = &lines->items[lines->count++];
+        secret->size = line.length;
+        memcpy(secret->bytes, line.start, line.length);
     }
     return lines->count > 0 || problem_set(problem, "%s is empty", origin);
+}
+
+static bool decode_lines(const char *file, Bytes bytes, TokenSecrets *lines, Problem *problem)
+{
+    Arena scratch = {0};
+    Diagnostics diagnostics = {0};
+    Bytes text;
+    bool is_read = text_decode(file, bytes, &scratch, &text, &diagnostics)
+                       ? split_lines(file, text, lines, problem)
+                       : problem_set(problem, "%s", diagnostics_first_error(&diagnostics));
+    sodium_memzero((void *)text.data, text.size);
+    diagnostics_release(&diagnostics);
+    arena_release(&scratch);
+    return is_read;
 }
 
 /* One that is given and empty is an error, since to go on would leave the door open. Lines are terminated. */
@@ -61,13 +62,13 @@ static bool read_lines(const char *file, const char *variable, TokenSecrets *lin
     *lines = (TokenSecrets){0};
     const char *value = getenv(variable);
     if (!file)
-        return !value || split_lines(variable, value, strlen(value), lines, problem);
+        return !value || split_lines(variable, (Bytes){(const uint8_t *)value, strlen(value)}, lines, problem);
 
     Bytes bytes;
     Problem cause;
     if (!file_read(file, &bytes, &cause))
         return problem_set(problem, "cannot read %s: %s", file, cause.text);
-    bool is_read = split_lines(file, (const char *)bytes.data, bytes.size, lines, problem);
+    bool is_read = decode_lines(file, bytes, lines, problem);
     sodium_memzero((void *)bytes.data, bytes.size);
     free((void *)bytes.data);
     return is_read;

@@ -1,5 +1,6 @@
 #include "server/host/files.h"
 
+#include "server/host/missing_file.h"
 #include "world/core/memory.h"
 
 #include <errno.h>
@@ -71,7 +72,7 @@ static bool open_and(bool (*take)(int, Bytes *, Problem *), const char *path, By
     /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return file_report_errno(problem);
+        return errno == ENOENT ? missing_file_explain(path, problem) : file_report_errno(problem);
     bool is_taken = take(file, bytes, problem);
     close(file);
     return is_taken;

@@ -96,6 +96,11 @@ class Layering(unittest.TestCase):
         found = set(foreign_symbols([*PURE_LIBRARIES, "host"]))
         self.assertLessEqual({"bind", "uv_hrtime", "uv_thread_create", "fstat"}, found)
 
+    def test_nothing_takes_up_the_users_locale_so_numbers_always_have_points(self):
+        imported = subprocess.check_output(["nm", "--dynamic", "--undefined-only", BUILD / "npcd"], text=True)
+        self.assertIn("strtod", imported)
+        self.assertEqual(re.findall(r"(?:set|use)locale", imported), [])
+
     def test_the_only_cpp_in_the_product_is_the_shim(self):
         folders = {path.parent for top in MAY_INCLUDE for path in (ROOT / top).rglob("*.cpp")}
         self.assertEqual(folders, {ROOT / "world/nav"})

@@ -109,7 +109,7 @@ class Secrets(unittest.TestCase):
             done = run("serve", *ANY_PORTS, env={"NPCD_TOKEN_SECRET": text})
             self.assertEqual(done.returncode, 1)
             self.assertIn(message, done.stderr)
-        self.secret.write_text(SECRET, encoding="utf-16")
+        self.secret.write_bytes(bytes(range(128, 192)))
         self.assertIn("not plain text", run("token", "--token-secret-file", self.secret).stderr)
         self.assertIn("cannot read", run("serve", *ANY_PORTS, "--token-secret-file", self.folder / "gone").stderr)
         self.assertIn("no secret to sign with", run("token").stderr)

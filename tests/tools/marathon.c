@@ -1,9 +1,11 @@
 /*
- * npcd-marathon SEED STATE_DIR TICK: plays the demo at full speed, from the folder's checkpoint if it has one, up to a
- * tick, and saves there. It prints the state's hash, and how many NPCs were then in a chase or a cooldown.
+ * npcd-marathon SEED STATE_DIR TICK [WORLD]: plays a world, or the demo, at full speed, from the folder's checkpoint if
+ * it has one, up to a tick, and saves there. It prints the state's hash, and how many NPCs were then in a chase or a
+ * cooldown.
  *
  * Its players pick fights. What they do follows from the state, so they do the same whether or not it was stopped.
  */
+#include "server/host/files.h"
 #include "tests/support/kept.h"
 #include "world/core/angle.h"
 
@@ -62,17 +64,17 @@ static void report(const Sim *sim)
 
 int main(int argc, char **argv)
 {
-    if (argc != 4) {
-        fputs("Usage: npcd-marathon SEED STATE_DIR TICK\n", stderr);
+    if (argc != 4 && argc != 5) {
+        fputs("Usage: npcd-marathon SEED STATE_DIR TICK [WORLD]\n", stderr);
         return 2;
     }
     Override seed = {fields_find(SETTINGS_FIELDS, "seed"), argv[1]};
-    ContentRequest request = {DEMO_WORLD, .overrides = &seed, .override_count = 1};
+    ContentRequest request = {argc == 5 ? argv[4] : DEMO_WORLD, .overrides = &seed, .override_count = 1};
     KeepingOptions options = kept_options();
     options.state_dir = argv[2];
 
     Kept kept;
-    kept_open(&kept, &request, &(Bundle){0}, &options, 1);
+    kept_open(&kept, &request, &(Bundle){.source = file_read}, &options, 1);
     for (Tick end = strtoull(argv[3], NULL, 10); world_tick(kept.sim->world) < end;) {
         Input inputs[2 * PLAYERS];
         uint32_t count = 0;

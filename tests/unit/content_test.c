@@ -108,7 +108,7 @@ TEST(a_bad_world_file_is_refused_with_its_place_and_a_remedy)
         {"- a\n", "w.yaml:1:1: a world must be a mapping"},
         {"level: [a", "w.yaml:2:1: this is not YAML"},
         {"level:\n\tfile: a.obj\n", "indent with spaces"},
-        {"level: \xFF\n", "save the file as UTF-8"},
+        {"level: \xFF\n", "save it as UTF-8"},
         {LEVEL "---\n" LEVEL, "w.yaml:2:1: a second document starts here"},
         {LEVEL LEVEL, "w.yaml:2:1: 'level' is given twice; remove this or the one on line 1"},
         {"level: &a [*a]", "no anchor '&a' is complete before this"},
@@ -158,7 +158,7 @@ TEST(a_bad_tree_is_refused_with_its_place_and_a_remedy)
     static const struct {
         const char *tree, *message;
     } CASES[] = {
-        {"", "t.xml:1:1: this is not XML"},
+        {"", "t.xml: the file is empty"},
         {TREE("<Sequence>"), "t.xml:4:3: this is not XML: mismatched tag"},
         {"<!DOCTYPE a [<!ENTITY b 'c'>]><root/>", "a tree cannot have a DOCTYPE"},
         {"<Sequence/>", "the top element is <Sequence>"},

@@ -139,7 +139,7 @@ TEST(a_script_that_cannot_work_is_reported_with_its_column)
         {"a := 3m", "'3m' is not a number or a time"},
         {"a := 99999999999999999999", "is too large"},
         {"a := 'b", "has no closing quote"},
-        {"a := \xE2\x80\x98x\xE2\x80\x99", "is a word processor's quote"},
+        {"a := \xE2\x80\x98x\xE2\x80\x99", "this is a curly quote"},
         {"{a} := 1", "name a key without braces"},
         {"1 = 2", "only a key can be given a value"},
         {"FAR = 2", "only a key can be given a value"},

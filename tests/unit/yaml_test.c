@@ -1,6 +1,7 @@
 #include "config/suggest.h"
 #include "config/yaml.h"
 #include "tests/unit/test.h"
+#include "world/core/slips.h"
 
 typedef struct {
     char text[2048];
@@ -76,7 +77,7 @@ TEST(a_file_means_the_same_however_an_editor_saves_it)
         outcome = read_as_utf16("a: 1\r\nb: @key", is_big_endian);
         EXPECT_CONTAINS(outcome.text, "f:2:4: YAML gives its own meaning to a value that starts with @");
     }
-    expect_one_error("a: 1\ncaf\xE9: 2\n", "f:2:5: this is not text that YAML can hold");
+    expect_one_error("a: 1\ncaf\xE9: 2\n", "f:2:4: the byte 0xE9 is not UTF-8");
 }
 
 TEST(what_comes_along_with_pasted_text_is_named)

@@ -1,5 +1,6 @@
 #include "world/core/field.h"
 
+#include "world/core/slips.h"
 #include "world/core/vec.h"
 
 #include <errno.h>
@@ -82,8 +83,7 @@ static bool parse_bounded_real(const Field *field, const char *text, float *memb
 {
     double value;
     if (!parse_real(text, strlen(text), &value) || value < field->min || value > field->max)
-        return problem_set(problem, "must be a number from %g to %g, not '%.60s'%s", field->min, field->max, text,
-                           strchr(text, ',') ? "; write decimals with a point" : "");
+        return problem_set(problem, "must be a number from %g to %g, not '%.60s'", field->min, field->max, text);
     *member = (float)value;
     return true;
 }
@@ -146,9 +146,8 @@ static bool parse_point(const char *text, Vec3 *point, Problem *problem)
     return true;
 }
 
-bool field_parse(const Field *field, const char *text, void *target, Problem *problem)
+static bool parse_member(const Field *field, const char *text, void *member, Problem *problem)
 {
-    void *member = (uint8_t *)target + field->offset;
     switch (field->type) {
     case FIELD_BOOL:
         return parse_bool(text, member, problem);
@@ -170,8 +169,25 @@ bool field_parse(const Field *field, const char *text, void *target, Problem *pr
     }
     if (text[0] == '\0')
         return problem_set(problem, "must not be empty");
+    if (text[strlen(text) - 1] == '\r')
+        return problem_set(problem, "must not end in a control character");
     *(const char **)member = text;
     return true;
+}
+
+bool field_parse(const Field *field, const char *text, void *target, Problem *problem)
+{
+    if (parse_member(field, text, (uint8_t *)target + field->offset, problem))
+        return true;
+
+    const char *advice = slip_advice(text);
+    bool is_whole = field->type == FIELD_COUNT || field->type == FIELD_INTEGER || field->type == FIELD_U64;
+    if (is_whole && strchr(text, ','))
+        advice = "write it with no comma";
+    size_t used = strlen(problem->text);
+    if (advice)
+        snprintf(problem->text + used, sizeof problem->text - used, "; %s", advice);
+    return false;
 }
 
 bool field_is_equal(const Field *field, const void *one, const void *other)

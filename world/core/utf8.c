@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-static bool is_continuation(char byte)
-{
-    return ((uint8_t)byte & 0xC0) == 0x80;
-}
-
 /* The length of the first character, or 0 if it is not valid. */
 static size_t decode(const char *text, size_t room, uint32_t *code)
 {
@@ -18,7 +13,7 @@ static size_t decode(const char *text, size_t room, uint32_t *code)
 
     *code = length == 1 ? first : first & (0x7Fu >> length);
     for (size_t i = 1; i < length; i++) {
-        if (!is_continuation(text[i]))
+        if (!utf8_is_continuation(text[i]))
             return 0;
         *code = *code << 6 | ((uint8_t)text[i] & 0x3Fu);
     }
@@ -26,16 +21,32 @@ static size_t decode(const char *text, size_t room, uint32_t *code)
     return *code >= LEAST[length] && *code <= 0x10FFFF && !is_surrogate ? length : 0;
 }
 
-bool utf8_is_valid(const char *text, size_t length)
+size_t utf8_valid_length(const char *text, size_t length)
 {
-    for (size_t at = 0; at < length;) {
+    size_t at = 0;
+    while (at < length) {
         uint32_t code;
         size_t step = decode(text + at, length - at, &code);
         if (step == 0)
-            return false;
+            break;
         at += step;
     }
-    return true;
+    return at;
+}
+
+bool utf8_is_valid(const char *text, size_t length)
+{
+    return utf8_valid_length(text, length) == length;
+}
+
+size_t utf8_encode(uint32_t code, char *out)
+{
+    static const uint8_t LEADS[] = {0x00, 0xC0, 0xE0, 0xF0};
+    size_t followers = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    out[0] = (char)(LEADS[followers] | code >> 6 * followers);
+    for (size_t i = 1; i <= followers; i++)
+        out[i] = (char)(0x80 | (code >> 6 * (followers - i) & 0x3F));
+    return followers + 1;
 }
 
 size_t utf8_copy(char *to, size_t capacity, const char *from)
@@ -87,6 +98,6 @@ size_t utf8_count(const char *text)
 {
     size_t count = 0;
     for (; *text; text++)
-        count += !is_continuation(*text);
+        count += !utf8_is_continuation(*text);
     return count;
 }
