@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* A tree may nest 256 nodes inside its <root> and <BehaviorTree>. */
-enum { MAX_DEPTH = 258 };
+enum { MAX_DEPTH = 258, MAX_PARTS = 200000 };
 
 typedef struct {
     XmlElement *element;
@@ -24,6 +24,7 @@ typedef struct {
     Diagnostics *diagnostics;
     OpenElement open[MAX_DEPTH + 1];
     uint32_t depth;
+    size_t part_count; /* elements and attributes */
     bool is_refused;
 } Reader;
 
@@ -75,6 +76,11 @@ static void on_start(void *context, const XML_Char *name, const XML_Char **pairs
     size_t count = 0;
     while (pairs[2 * count])
         count++;
+    reader->part_count += 1 + count;
+    if (reader->part_count > MAX_PARTS) {
+        refuse(reader, "the file has over 200000 elements and attributes; split it, and include the parts");
+        return;
+    }
     XmlAttribute *attributes = arena_alloc(reader->arena, count, sizeof *attributes);
     for (size_t i = 0; i < count; i++) {
         attributes[i].name = arena_string(reader->arena, pairs[2 * i]);
@@ -98,7 +104,9 @@ static void on_start(void *context, const XML_Char *name, const XML_Char **pairs
 static void on_end(void *context, const XML_Char *name)
 {
     (void)name;
-    ((Reader *)context)->depth--;
+    /* Expat still ends an empty element whose start was refused. */
+    Reader *reader = context;
+    reader->depth -= !reader->is_refused;
 }
 
 static void on_text(void *context, const XML_Char *text, int length)

@@ -10,6 +10,9 @@
 
 enum { MAX_DEPTH = 64, MAX_KEYS = 4096, MAX_ANCHORS = 4096, MAX_NODES = 1000000, MAX_REJOINED_BYTES = 1024 };
 
+/* Keys and anchors are found by comparing names, and a long text is read again wherever an alias stands for it. */
+enum { MAX_COMPARISONS = 200000000, BYTES_PER_VALUE = 64 };
+
 typedef struct {
     const char *name;
     const YamlNode *node;
@@ -28,6 +31,7 @@ typedef struct {
     ARRAY_OF(Anchor) anchors;
     uint32_t node_count; /* as if every alias were written out */
     uint32_t deepest;    /* likewise, within the node that is being read */
+    uint64_t comparisons;
 } Reader;
 
 static Location location_of(const Reader *reader, yaml_mark_t mark)
@@ -150,6 +154,14 @@ static bool read_list(Reader *reader, YamlNode *list, uint32_t depth)
     return false;
 }
 
+static bool afford(Reader *reader, uint64_t comparisons, Location at)
+{
+    reader->comparisons += comparisons;
+    return reader->comparisons <= MAX_COMPARISONS ||
+           diagnostics_error(reader->diagnostics, at,
+                             "the file has too many huge mappings, merges or aliases to read in time; shorten it");
+}
+
 static bool check_key_count(Reader *reader, uint32_t count, Location at)
 {
     return count <= MAX_KEYS ||
@@ -163,6 +175,9 @@ static bool merge_one(Reader *reader, YamlNode *merged, const YamlNode *own, con
                           "'<<' copies keys from a mapping; write it as '<<: *name' or '<<: [*one, *other]'");
         return true;
     }
+    uint64_t count = yaml_count(source);
+    if (!afford(reader, count * (yaml_count(merged) + yaml_count(own) + count) + yaml_count(merged), source->at))
+        return false;
     for (const YamlNode *entry = source->children; entry; entry = entry->next) {
         if (!yaml_find(merged, entry->key)) {
             const YamlNode *winner = yaml_find(own, entry->key);
@@ -217,7 +232,7 @@ static bool read_mapping(Reader *reader, YamlNode *mapping, uint32_t depth)
 
         bool is_plain = is_plain_scalar(&reader->event);
         YamlNode *entry = read_entry(reader, depth + 1);
-        if (!entry || !check_key_count(reader, count, entry->key_at))
+        if (!entry || !check_key_count(reader, count, entry->key_at) || !afford(reader, count, entry->key_at))
             return false;
         bool is_merge = is_plain && strcmp(entry->key, "<<") == 0;
         const YamlNode *earlier = is_merge ? sources : yaml_find(mapping, entry->key);
@@ -261,7 +276,8 @@ static bool read_alias(Reader *reader, YamlNode *node, uint32_t depth)
         node->text = anchor->node->text;
         node->is_quoted = anchor->node->is_quoted;
         node->children = anchor->node->children;
-        return admit(reader, node->at, anchor->node_count, depth + anchor->height);
+        return afford(reader, reader->anchors.count - i, node->at) &&
+               admit(reader, node->at, anchor->node_count, depth + anchor->height);
     }
     return diagnostics_error(reader->diagnostics, node->at,
                              "no anchor '&%s' is complete before this; define it first, or " QUOTE_ADVICE, name);
@@ -316,7 +332,8 @@ static bool read_contents(Reader *reader, YamlNode *node, uint32_t depth)
 {
     if (reader->event.type == YAML_ALIAS_EVENT)
         return read_alias(reader, node, depth);
-    if (!admit(reader, node->at, 1, depth))
+    size_t length = reader->event.type == YAML_SCALAR_EVENT ? reader->event.data.scalar.length : 0;
+    if (!admit(reader, node->at, 1 + (uint32_t)(length / BYTES_PER_VALUE), depth))
         return false;
     if (has_tag(&reader->event))
         diagnostics_error(reader->diagnostics, node->at,

@@ -10,7 +10,7 @@
 #define COPY_PATH "level.gltf"
 #define CUT_SHORT "the file may have been cut short, so copy or export it again"
 
-enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, LABEL_BYTES = 32 };
+enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, LABEL_BYTES = 32, MAX_JSON_VALUES = 10000000 };
 
 static uint32_t u32_at(Bytes bytes, size_t offset)
 {
@@ -43,8 +43,20 @@ static bool split_glb(Bytes bytes, Bytes *text, Bytes *binary, Problem *problem)
     return true;
 }
 
+/* Jansson takes a hundred bytes for a value that is written in two. */
+static bool check_value_count(Bytes text, Problem *problem)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.data[i] == ',' || text.data[i] == '[' || text.data[i] == '{';
+    return count <= MAX_JSON_VALUES ||
+           problem_set(problem, "its JSON has over %d values; export its collision meshes alone", MAX_JSON_VALUES);
+}
+
 static bool parse(Gltf *gltf, Bytes text, bool is_whole_file, Problem *problem)
 {
+    if (!check_value_count(text, problem))
+        return false;
     json_error_t error;
     gltf->root = json_loadb((const char *)text.data, text.size, JSON_DISABLE_EOF_CHECK, &error);
     if (gltf->root)

@@ -8,6 +8,7 @@
 #define EXPORT_AGAIN "export the file again"
 
 enum { TYPE_U8 = 5121, TYPE_U16 = 5123, TYPE_U32 = 5125, TYPE_FLOAT = 5126 };
+enum { MAX_PRIMITIVES = 1000000 };
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 
 /* These change what the numbers in a buffer mean, or where meshes are. */
@@ -155,8 +156,21 @@ static bool check_meshes(const json_t *root, Problem *problem)
 typedef struct {
     const json_t *root;
     bool *is_seen; /* by node */
-    uint64_t triangle_count;
+    uint64_t triangle_count, primitive_count;
+    double vertex_count;
 } Walk;
+
+/* assimp copies all of a primitive's positions, however few its faces use. */
+static double count_vertices(const json_t *root, const json_t *mesh)
+{
+    const json_t *primitives = json_object_get(mesh, "primitives");
+    double count = 0.0;
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *attributes = json_object_get(json_array_get(primitives, i), "attributes");
+        count += amount(gltf_item(root, "accessors", json_object_get(attributes, "POSITION")), "count");
+    }
+    return count;
+}
 
 /* assimp passes over a transform that it cannot read, and would leave the node somewhere else. */
 static bool check_transform(const json_t *node, long long number, Problem *problem)
@@ -198,9 +212,16 @@ static bool check_nodes(Walk *walk, const json_t *list, uint32_t depth, Problem 
         const json_t *mesh = gltf_item(walk->root, "meshes", json_object_get(node, "mesh"));
         if (!mesh && json_object_get(node, "mesh"))
             return problem_set(problem, "the mesh index of node %lld is out of range; " EXPORT_AGAIN, number);
+        walk->primitive_count += json_array_size(json_object_get(mesh, "primitives"));
+        if (walk->primitive_count > MAX_PRIMITIVES)
+            return problem_set(problem, "the level has over %d primitives; join its meshes", MAX_PRIMITIVES);
         walk->triangle_count += gltf_triangle_count(walk->root, mesh);
         if (walk->triangle_count > MAX_MODEL_TRIANGLES)
             return problem_set(problem, TOO_MANY_TRIANGLES, MAX_MODEL_TRIANGLES);
+        walk->vertex_count += count_vertices(walk->root, mesh);
+        if (walk->vertex_count > 3.0 * MAX_MODEL_TRIANGLES)
+            return problem_set(problem, "the level has over %d vertices; export its collision meshes alone",
+                               3 * MAX_MODEL_TRIANGLES);
         if (!check_nodes(walk, json_object_get(node, "children"), depth + 1, problem))
             return false;
     }

@@ -1,5 +1,6 @@
 #include "config/level/grid_map.h"
 
+#include "config/level/model.h"
 #include "config/text.h"
 #include "world/core/field.h"
 
@@ -160,6 +161,23 @@ static void take_rectangle(GridMap *map, int32_t column, int32_t row, Geometry *
                        is_wall ? TRIANGLE_UNWALKABLE : 0);
 }
 
+/* About as many as build makes at worst: a floor or a top for each run of like cells, and a face for each side of a
+ * wall. */
+static bool check_triangle_count(const char *path, const GridMap *map, Diagnostics *diagnostics)
+{
+    uint64_t quads = 0;
+    for (int32_t row = 0; row < map->height && 2 * quads <= MAX_MODEL_TRIANGLES; row++) {
+        for (int32_t column = 0; column < map->width; column++) {
+            Cell cell = cell_at(map, column, row);
+            quads += 2u * (cell != cell_at(map, column - 1, row)) + (cell != cell_at(map, column, row - 1));
+        }
+    }
+    return 2 * quads <= MAX_MODEL_TRIANGLES ||
+           diagnostics_error(diagnostics, (Location){.file = path},
+                             "the map's walls could make over %d triangles; use fewer and larger ones",
+                             MAX_MODEL_TRIANGLES);
+}
+
 static void build(GridMap *map, Geometry *geometry)
 {
     for (int32_t side = -1; side <= 1; side += 2) {
@@ -180,7 +198,8 @@ bool grid_map_read(const char *path, Bytes text, Geometry *geometry, Diagnostics
 {
     TextReader reader = text_reader(path, text);
     GridMap map = {0};
-    bool is_read = read_header(&reader, &map, diagnostics) && read_cells(&reader, &map, diagnostics);
+    bool is_read = read_header(&reader, &map, diagnostics) && read_cells(&reader, &map, diagnostics) &&
+                   check_triangle_count(path, &map, diagnostics);
     if (is_read)
         build(&map, geometry);
     free(map.cells);

@@ -1,5 +1,6 @@
 #include "config/level/obj.h"
 
+#include "config/level/model.h"
 #include "config/level/triangulate.h"
 #include "config/text.h"
 #include "world/core/field.h"
@@ -117,10 +118,32 @@ static bool has_accents(const MeshPatterns *patterns)
     return false;
 }
 
+/* Before any is made, since a corner of two bytes makes one of sixteen. */
+static bool check_triangle_count(TextReader reader, Diagnostics *diagnostics)
+{
+    uint32_t count = 0;
+    while (text_next_line(&reader)) {
+        if (!word_is(text_next_word(&reader), "f"))
+            continue;
+        uint32_t corners = 0;
+        for (Word word = text_next_word(&reader); word.length > 0 && word.start[0] != '#';
+             word = text_next_word(&reader))
+            corners += !(word_is(word, "\\") && text_next_line(&reader));
+        count += corners > 2 ? corners - 2 : 0;
+        if (count > MAX_MODEL_TRIANGLES)
+            return diagnostics_error(diagnostics, (Location){.file = reader.at.file}, TOO_MANY_TRIANGLES,
+                                     MAX_MODEL_TRIANGLES);
+    }
+    return true;
+}
+
 bool obj_read(const char *path, Bytes text, const MeshPatterns *patterns, Geometry *geometry, Diagnostics *diagnostics)
 {
     TextReader start = text_reader(path, text);
     if (has_accents(patterns) && !text_check_utf8(path, text, diagnostics))
+        return false;
+
+    if (text.size > 2 * (size_t)MAX_MODEL_TRIANGLES && !check_triangle_count(start, diagnostics))
         return false;
 
     /* All vertices first, since a face may come before those it uses. */
