@@ -31,6 +31,8 @@ static const Field FLAGS[] = {
      "show it in the inspector, paused at --until or its start"},
     {"admin", FIELD_TEXT, offsetof(ReplayFlags, admin), "127.0.0.1:7781", 0, 0, "the HTTP address for that",
      .placeholder = "HOST:PORT"},
+    {"untrusted", FIELD_BOOL, offsetof(ReplayFlags, is_untrusted), "false", 0, 0,
+     "for a stranger's file: use only what can be checked; exact only if it begins at tick 0"},
     {"threads", FIELD_COUNT, offsetof(ReplayFlags, threads), "0", 0, MAX_WORKERS, "0 is one for each core"},
     {"kernel", FIELD_CHOICE, offsetof(ReplayFlags, kernel), "auto", 0, 0, "the avoidance code", KERNEL_NAMES},
     {"json", FIELD_BOOL, offsetof(ReplayFlags, as_json), "false", 0, 0, "print the report as one JSON object"},
@@ -189,6 +191,7 @@ static bool replay_file(ReplayRun *run, Bytes file, const StateDir *dir)
     Archive *archive = &run->archive;
     if (!archive_open(archive, file))
         return replay_fail(run, "%s", archive->problem.text);
+    archive->is_untrusted = run->flags.is_untrusted;
     if (archive->condition == ARCHIVE_IS_CUT)
         replay_fail(run, "warning: %s; it is replayed up to the cut", archive->problem.text);
     else if (archive->condition == ARCHIVE_IS_DAMAGED)
@@ -228,11 +231,13 @@ static const char *find_misuse(const ReplayFlags *flags, const ParsedLine *parse
         return "name a recording or a checkpoint";
     if (flags->from != TICK_NEVER && flags->from > flags->until)
         return "--from is after --until";
+    if (flags->is_untrusted && (flags->from != TICK_NEVER || flags->world))
+        return "--untrusted starts from the beginning, so it cannot be used with --from or --world";
     if (flags->world && flags->state_dir)
         return "--state-dir cannot be used with --world";
     if (flags->serves && (flags->world || flags->state_dir || flags->explain || flags->lists_agents ||
                           flags->lists_parts || flags->as_json))
-        return "--serve goes only with --until, --admin, --threads and --kernel";
+        return "--serve goes only with --until, --admin, --untrusted, --threads and --kernel";
     return kernel_is_available(flags->kernel) ? NULL : "this processor has no AVX2; leave out --kernel";
 }
 

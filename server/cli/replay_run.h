@@ -15,6 +15,7 @@ typedef struct {
     Kernel kernel;
     bool as_json;
     bool serves;
+    bool is_untrusted;
     const char *admin;
     CredentialFiles secrets;
 } ReplayFlags;

@@ -10,6 +10,9 @@
 /* How far someone may be moved to find ground. */
 #define SAME_GROUND_M 2.0f
 
+/* As good as never, with room to add to it. */
+#define LATEST_TICK 0x1p62
+
 /* What the entity in an old slot becomes. All zero is nothing. */
 typedef struct {
     EntityKind kind;
@@ -44,7 +47,7 @@ static Tick retimed(const Transplant *job, Tick tick)
     const World *world = job->sim->world;
     double ahead = ((double)tick - (double)world_tick(old)) * world->def.tick_rate / old->def.tick_rate;
     double result = (double)world_tick(world) + ahead + 0.5;
-    return result > 0.0 ? (Tick)result : 0;
+    return result > 0.0 ? (Tick)fmin(result, LATEST_TICK) : 0;
 }
 
 static void retime_column(const Transplant *job, const Table *table, Tick *ticks)

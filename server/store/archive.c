@@ -122,7 +122,7 @@ uint32_t archive_last_before(const Archive *archive, PartKind kind, uint32_t par
 uint32_t archive_state_for(const Archive *archive, Tick tick)
 {
     uint32_t found = COUNT_OF(FIRST_PARTS) - 1;
-    for (uint32_t i = found; i < archive->parts.count; i++) {
+    for (uint32_t i = found; i < archive->parts.count && !archive->is_untrusted; i++) {
         const PartLabel *label = &archive->parts.items[i].label;
         if (label->kind == PART_STATE && label->tick <= tick)
             found = i;

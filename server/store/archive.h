@@ -27,6 +27,9 @@ typedef struct {
     ArchiveCondition condition;
     Problem problem;      /* unless it is whole */
     ARRAY_OF(Part) parts; /* up to any cut or damage */
+
+    /* Set by the caller once it is open. Then only its first state is used, and that as moment_restore says. */
+    bool is_untrusted;
 } Archive;
 
 /* What comes before the parts. It is static. */
@@ -42,5 +45,5 @@ void archive_release(Archive *archive);
 /* The last of a kind that comes before a part, or NO_PART. With NO_PART, the last of all. */
 uint32_t archive_last_before(const Archive *archive, PartKind kind, uint32_t part);
 
-/* The latest state that is not after a tick, or else the first. */
+/* The latest state that is not after a tick; or else, or if it is not trusted, the first. */
 uint32_t archive_state_for(const Archive *archive, Tick tick);

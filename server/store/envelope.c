@@ -79,14 +79,18 @@ static void release(void *allowance, void *memory)
     free(memory);
 }
 
+void *envelope_decode(const ProtobufCMessageDescriptor *type, Bytes body, size_t most_bytes)
+{
+    ProtobufCAllocator allocator = {allocate_within, release, &most_bytes};
+    return protobuf_c_message_unpack(type, &allocator, body.size, body.data);
+}
+
 void *envelope_unpack(const StoredFormat *format, Bytes file, Problem *problem)
 {
     if (!check_header(format, file, problem))
         return NULL;
-    size_t allowance = file.size * UNPACKED_PER_BYTE + UNPACKED_ALLOWANCE_BYTES;
-    ProtobufCAllocator allocator = {allocate_within, release, &allowance};
-    void *message = protobuf_c_message_unpack(format->message, &allocator, file.size - ENVELOPE_HEADER_BYTES,
-                                              file.data + ENVELOPE_HEADER_BYTES);
+    Bytes body = {file.data + ENVELOPE_HEADER_BYTES, file.size - ENVELOPE_HEADER_BYTES};
+    void *message = envelope_decode(format->message, body, file.size * UNPACKED_PER_BYTE + UNPACKED_ALLOWANCE_BYTES);
     if (!message)
         problem_set(problem, "the %s is damaged: its contents cannot be decoded; %s", format->noun, format->remedy);
     return message;

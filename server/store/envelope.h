@@ -25,4 +25,7 @@ bool envelope_pack(const StoredFormat *format, const ProtobufCMessage *message, 
 
 /* NULL if the file is cut, altered or newer. The message's values are not checked. Release it with envelope_free. */
 void *envelope_unpack(const StoredFormat *format, Bytes file, Problem *problem);
+
+/* The same for a message with nothing around it. NULL if it is malformed, or would take more memory than this. */
+void *envelope_decode(const ProtobufCMessageDescriptor *type, Bytes body, size_t most_bytes);
 void envelope_free(void *message);

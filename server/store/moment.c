@@ -3,6 +3,7 @@
 #include "server/sim/transplant.h"
 #include "server/store/envelope.h"
 #include "server/store/sources.h"
+#include "server/store/state_check.h"
 
 #define ANOTHER_LAYOUT "it was saved by a release of npcd that keeps its state in another form"
 
@@ -41,7 +42,7 @@ bool moment_load(Moment *moment, const Archive *archive, uint32_t state, Kernel 
                  Problem *problem)
 {
     const Part *parts = archive->parts.items;
-    *moment = (Moment){.label = parts[state].label};
+    *moment = (Moment){.label = parts[state].label, .is_untrusted = archive->is_untrusted};
     if (!load_sources(moment, &parts[0], &parts[archive_last_before(archive, PART_CONTENT, state)], kernel, executor,
                       problem))
         return false;
@@ -69,6 +70,7 @@ void moment_take(Moment *moment, const Sim *sim)
     moment->state = npcd__store__state__unpack(NULL, npcd__store__state__pack(&copy.message, packed), packed);
     assert(moment->state);
     moment->label.tick = world_tick(sim->world);
+    moment->is_untrusted = false;
     free(packed);
     state_copy_release(&copy);
 }
@@ -78,11 +80,12 @@ static SimRoom room_of(const Moment *moment)
     return (SimRoom){moment->state->capacity, moment->state->max_obstacles};
 }
 
-/* NULL if the state does not fit. */
+/* NULL if the state does not fit, or is damaged, which a transplant will then report. */
 static Sim *load_exactly(const Moment *moment, const Content *content, const Level *level)
 {
+    assert(!moment->is_untrusted);
     Sim *sim = sim_create_empty(content, level, room_of(moment));
-    if (!state_load(sim, moment->state)) {
+    if (!state_load(sim, moment->state) || !state_check(sim, &(Problem){0})) {
         sim_destroy(sim);
         return NULL;
     }
@@ -95,23 +98,34 @@ static Sim *transplant(const Moment *moment, const Content *content, const Level
 {
     Arena arena = {0};
     Sim *old = sim_create_empty(moment->edition->content, &moment->edition->level, room_of(moment));
-    Sim *sim =
-        state_salvage(old, moment->state, &arena, problem) ? sim_transplant(old, content, level, &carried->npcs) : NULL;
+    bool is_sound = state_salvage(old, moment->state, &arena, problem) && state_check(old, problem);
+    Sim *sim = is_sound ? sim_transplant(old, content, level, &carried->npcs) : NULL;
     carried->is_transplanted = true;
     sim_destroy(old);
     arena_release(&arena);
     return sim;
 }
 
+/* For one that is not trusted. NULL unless it is at tick 0. */
+static Sim *start_afresh(const Moment *moment)
+{
+    if (moment->label.tick > 0)
+        return NULL;
+    Sim *sim = sim_create_empty(moment->edition->content, &moment->edition->level, (SimRoom){0});
+    sim_populate(sim);
+    return sim;
+}
+
 Sim *moment_restore(const Moment *moment, Carried *carried, Problem *problem)
 {
     const Edition *edition = moment->edition;
-    Sim *sim = load_exactly(moment, edition->content, &edition->level);
+    Sim *sim = moment->is_untrusted ? start_afresh(moment) : load_exactly(moment, edition->content, &edition->level);
     if (sim) {
         *carried = (Carried){.npcs.kept = world_population(sim->world, ENTITY_NPC)};
         return sim;
     }
-    problem_set(&carried->reason, ANOTHER_LAYOUT);
+    problem_set(&carried->reason,
+                moment->is_untrusted ? "it is not trusted, and does not begin at tick 0" : ANOTHER_LAYOUT);
     return transplant(moment, edition->content, &edition->level, carried, problem);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     ContentRequest request;
     Edition *edition;
     SavedState *state;
+    bool is_untrusted;
 } Moment;
 
 /* `state` is a part of the archive. The moment must be released whatever the result, and does not need the archive. */
@@ -35,7 +36,11 @@ typedef struct {
     Problem reason;       /* for that */
 } Carried;
 
-/* With its own content. It is just as it was saved, unless this release lays out its state otherwise. NULL if damaged.
+/*
+ * With its own content. It is just as it was saved, unless this release lays out its state otherwise. NULL if damaged.
+ *
+ * One that is not trusted is safe whatever its state holds. At tick 0 it is made from the content alone, which gives
+ * the same state. At any other it is transplanted.
  */
 Sim *moment_restore(const Moment *moment, Carried *carried, Problem *problem);
 

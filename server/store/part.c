@@ -1,5 +1,6 @@
 #include "server/store/part.h"
 
+#include "server/store/envelope.h"
 #include "server/store/little_endian.h"
 #include "world/core/memory.h"
 
@@ -15,7 +16,10 @@ enum {
     CHECKSUM_AT = 36,
     OWN_CHECKSUM_AT = 44
 };
-enum { COMPRESSION_LEVEL = 1, LARGEST_PLAIN_GB = 8 };
+enum { COMPRESSION_LEVEL = 1 };
+
+/* An honest input of 4 bytes is decoded into 250. Beyond its own size, no message may take more than the last. */
+enum { DECODED_PER_BYTE = 64, DECODED_ALLOWANCE_MB = 32, MOST_DECODING_MB = 2000 };
 
 static void write_header(PartLabel label, Bytes stored, uint64_t plain_size, uint8_t *header)
 {
@@ -126,15 +130,24 @@ static bool report_undecodable(const Part *part, Problem *problem)
                        (unsigned long long)part->label.tick);
 }
 
+static uint64_t largest_mb(PartKind kind)
+{
+    if (kind == PART_STATE)
+        return MAX_STATE_PART_MB;
+    return kind == PART_OPENING ? MAX_ENVELOPE_MB + 1 : MAX_OTHER_PART_MB;
+}
+
 bool part_unpack(const Part *part, Bytes *body, Problem *problem)
 {
     Bytes stored = part->stored;
+    if ((part->plain_size > 0 ? part->plain_size : stored.size) > largest_mb(part->label.kind) << 20)
+        return problem_set(problem, "it is damaged: what it holds for tick %llu would unpack to over %llu MB",
+                           (unsigned long long)part->label.tick, (unsigned long long)largest_mb(part->label.kind));
     if (part->plain_size == 0) {
         *body = (Bytes){memory_copy(stored.data, stored.size, 1), stored.size};
         return true;
     }
-    if (part->plain_size > (uint64_t)LARGEST_PLAIN_GB << 30 ||
-        ZSTD_getFrameContentSize(stored.data, stored.size) != part->plain_size)
+    if (ZSTD_getFrameContentSize(stored.data, stored.size) != part->plain_size)
         return report_undecodable(part, problem);
 
     uint8_t *data = memory_alloc(part->plain_size, 1);
@@ -151,7 +164,9 @@ void *part_unpack_message(const Part *part, const ProtobufCMessageDescriptor *de
     Bytes body = {0};
     if (!part_unpack(part, &body, problem))
         return NULL;
-    void *message = protobuf_c_message_unpack(descriptor, NULL, body.size, body.data);
+    size_t usual = body.size * DECODED_PER_BYTE + ((size_t)DECODED_ALLOWANCE_MB << 20);
+    size_t most = body.size + ((size_t)MOST_DECODING_MB << 20);
+    void *message = envelope_decode(descriptor, body, usual < most ? usual : most);
     free((void *)body.data);
     if (!message)
         report_undecodable(part, problem);

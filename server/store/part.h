@@ -21,6 +21,9 @@ typedef enum {
 
 enum { PART_HEADER_BYTES = 48 };
 
+/* Once it is unpacked. An opening may be as large as a baked level. */
+enum { MAX_STATE_PART_MB = 8192, MAX_OTHER_PART_MB = 512 };
+
 typedef struct {
     PartKind kind;
     Tick tick;    /* how many were complete when it began */

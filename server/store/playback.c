@@ -10,6 +10,7 @@ bool playback_open(Playback *playback, const Archive *archive, uint32_t state, K
         return false;
     playback->sim = moment_restore(moment, &playback->start, &playback->problem);
     playback->verified_to = moment->label.tick;
+    playback->is_altered = moment->is_untrusted && playback->start.is_transplanted;
     tape_init(&playback->tape, archive, (TapePlace){.part = state, .tick = moment->label.tick},
               moment->edition->content->settings.max_players);
     return playback->sim != NULL;

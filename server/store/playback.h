@@ -12,7 +12,7 @@ typedef struct {
     Carried start;
     Sim *sim;
     Tape tape;
-    bool is_altered; /* set by a caller who has changed the state, so that hashes are no longer compared */
+    bool is_altered; /* set by whoever has changed the state, so that hashes are no longer compared */
 
     uint32_t hashes, reloads; /* so far */
     Tick verified_to;         /* the last hash that matched, before any that did not; or the start */

@@ -6,7 +6,7 @@
 /* Raise it when a column, or a task's memory, keeps its size and comes to mean something else. */
 enum { STATE_MEANING = 1 };
 
-enum { BYTES_PER_JOB = 1 << 20 };
+enum { BYTES_PER_JOB = 1 << 20, WIDEST_BOARD_BYTES = 1 << 20, LARGEST_BOARDS_GB = 8 };
 
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
@@ -198,7 +198,8 @@ bool state_load(Sim *sim, const SavedState *state)
     return fits;
 }
 
-static void salvage_table(Table *table, const Npcd__Store__Table *saved)
+/* The keys say what is where on a board, so it takes the width that it was saved with. False if that cannot be. */
+static bool widen_board(Table *table, const Npcd__Store__Table *saved)
 {
     Table shape = *table;
     for (uint32_t c = 0; c < shape.schema->column_count; c++) {
@@ -206,9 +207,19 @@ static void salvage_table(Table *table, const Npcd__Store__Table *saved)
         if (column->cell_bytes == 0 && find_column(saved, column))
             shape.wide_cell_bytes = find_column(saved, column)->cell_bytes;
     }
+    if (shape.wide_cell_bytes == table->wide_cell_bytes)
+        return true;
+    if (shape.wide_cell_bytes % sizeof(Entry) != 0 || shape.wide_cell_bytes > WIDEST_BOARD_BYTES ||
+        (uint64_t)shape.wide_cell_bytes * shape.capacity > (uint64_t)LARGEST_BOARDS_GB << 30)
+        return false;
     table_release(table);
     table_init(table, shape.schema, shape.capacity, shape.wide_cell_bytes);
-    fill_table(table, saved);
+    return true;
+}
+
+static bool is_board(const Ai *ai, const Table *table)
+{
+    return table == &ai->brains.table || table == &ai->squads.table || table == &ai->world.table;
 }
 
 static bool salvage_keys(Ai *ai, const SavedState *state, Arena *arena, Problem *problem)
@@ -218,7 +229,8 @@ static bool salvage_keys(Ai *ai, const SavedState *state, Arena *arena, Problem 
     *schema = (Schema){arena_alloc(arena, state->n_keys, sizeof(Key)), (uint32_t)state->n_keys};
     for (uint32_t i = 0; i < schema->count; i++) {
         const Npcd__Store__Key *saved = state->keys[i];
-        if (saved->scope >= SCOPE_COUNT ||
+        if (saved->scope >= SCOPE_COUNT || saved->offset % sizeof(Entry) != 0 || saved->type >= VALUE_TYPE_COUNT ||
+            saved->room < value_room((Value){(ValueType)saved->type}) ||
             (uint64_t)saved->offset + sizeof(Entry) + saved->room > boards[saved->scope]->wide_cell_bytes)
             return problem_set(problem, "it is damaged: the key '%s' is not on its board", saved->name);
         schema->keys[i] = (Key){saved->name, (Scope)saved->scope,       saved->offset,
@@ -232,8 +244,10 @@ bool state_salvage(Sim *sim, const SavedState *state, Arena *arena, Problem *pro
     for (uint32_t t = 0; t < sim->tables.count; t++) {
         Table *table = sim->tables.tables[t];
         const Npcd__Store__Table *saved = find_table(state, table);
+        if (saved && is_board(sim->ai, table) && !widen_board(table, saved))
+            return problem_set(problem, "it is damaged: its table %s has an impossible width", saved->name);
         if (saved && saved->rows <= table->capacity)
-            salvage_table(table, saved);
+            fill_table(table, saved);
         else if (table == &sim->world->entities.table)
             return problem_set(problem, "it is damaged: its entities are missing, or more than it has room for");
     }

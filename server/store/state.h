@@ -20,7 +20,8 @@ void state_copy_release(StateCopy *copy);
 
 /*
  * Into a simulation of the same content and room; sim_restore must follow. False, changing nothing, unless this
- * release lays out every table and brain as the one that saved them did. The values themselves are trusted.
+ * release lays out every table and brain as the one that saved them did. state_check.h says how far the values
+ * can be checked.
  */
 bool state_load(Sim *sim, const SavedState *state);
 
