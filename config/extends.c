@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MAX_VALUES = 1000000 };
+
 typedef enum { STAGE_UNSEEN, STAGE_RESOLVING, STAGE_RESOLVED } Stage;
 
 typedef struct Definition {
@@ -21,6 +23,7 @@ typedef struct {
     const char *built_in;
     Arena *arena;
     Diagnostics *diagnostics;
+    uint32_t inherited_count; /* of values, as if each were written out */
 } Family;
 
 static bool is_blank(const YamlNode *node)
@@ -95,7 +98,25 @@ static void report_cycle(const Family *family, const Definition *child, Location
                       child->written->key, chain);
 }
 
-static void resolve(const Family *family, Definition *definition)
+static uint32_t count_values(const YamlNode *node)
+{
+    uint32_t count = 1;
+    for (const YamlNode *child = node->children; child; child = child->next)
+        count += count_values(child);
+    return count;
+}
+
+static bool can_inherit(Family *family, const Definition *parent, Location at)
+{
+    if (family->inherited_count > MAX_VALUES)
+        return false;
+    family->inherited_count += count_values(&parent->whole);
+    return family->inherited_count <= MAX_VALUES ||
+           diagnostics_error(family->diagnostics, at, "over %d values are inherited through 'extends'; use it less",
+                             MAX_VALUES);
+}
+
+static void resolve(Family *family, Definition *definition)
 {
     static const YamlNode NOTHING = {.kind = NODE_MAPPING};
     if (definition->stage != STAGE_UNSEEN)
@@ -110,7 +131,7 @@ static void resolve(const Family *family, Definition *definition)
         report_cycle(family, definition, name->at);
     } else if (parent) {
         resolve(family, parent);
-        if (parent->whole.kind == NODE_MAPPING)
+        if (parent->whole.kind == NODE_MAPPING && can_inherit(family, parent, name->at))
             inherited = &parent->whole;
     }
     definition->whole = merge(inherited, definition->written, "extends", family->arena);

@@ -4,7 +4,10 @@
 
 #include <stdio.h>
 
-enum { LONGEST_RESPAWN_S = 1000000 };
+enum { LONGEST_RESPAWN_S = 1000000, MAX_SPAWNS = 16384 };
+
+/* Looking for the name that was meant is slow, and nobody reads so many errors. */
+enum { ENOUGH_ERRORS = 200 };
 
 static const Field FIELDS[] = {
     {"archetype", FIELD_TEXT, offsetof(SpawnDef, archetype_name), NULL, 0, 0, "who appears; `player` for players",
@@ -112,8 +115,15 @@ void spawns_read(const Loader *loader, const YamlNode *section)
 {
     if (!section || !yaml_expect(section, NODE_LIST, "spawns", loader->diagnostics))
         return;
+    if (yaml_count(section) > MAX_SPAWNS) {
+        diagnostics_error(loader->diagnostics, section->at,
+                          "a world may have %d spawns; use fewer, with a higher count each", MAX_SPAWNS);
+        return;
+    }
     Given given = {0};
-    for (const YamlNode *node = section->children; node; node = node->next)
+    uint32_t last_error = loader->diagnostics->error_count + ENOUGH_ERRORS;
+    for (const YamlNode *node = section->children; node && loader->diagnostics->error_count < last_error;
+         node = node->next)
         read_spawn(loader, node, &given);
     free(given.spawns.items);
     free(given.squads.items);

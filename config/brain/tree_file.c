@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_INCLUDES = 1024, MAX_INCLUDE_DEPTH = 32 };
+enum { MAX_INCLUDES = 1024, MAX_INCLUDE_DEPTH = 32, MAX_ENTRIES = 8192 };
 
 bool tree_name_check(const char *name, const char *what, Location at, Diagnostics *diagnostics)
 {
@@ -64,7 +64,7 @@ typedef struct {
     const Loader *loader;
     TreeFile *into;
     const TreeFile *open[MAX_INCLUDE_DEPTH];
-    uint32_t depth, include_count;
+    uint32_t depth, include_count, entry_count;
 } Gathering;
 
 static void add_tree(Gathering *gathering, const XmlElement *root, const XmlElement *tree)
@@ -116,8 +116,26 @@ static bool include(Gathering *gathering, const XmlElement *element)
     return true;
 }
 
+/* Each is looked for among all those before it. */
+static bool count_entries(Gathering *gathering, const XmlElement *root)
+{
+    bool was_within = gathering->entry_count <= MAX_ENTRIES;
+    for (const XmlElement *child = root->children; child && gathering->entry_count <= MAX_ENTRIES; child = child->next)
+        gathering->entry_count +=
+            strcmp(child->name, "TreeNodesModel") == 0 ? child->child_count : strcmp(child->name, "include") != 0;
+    if (was_within && gathering->entry_count > MAX_ENTRIES)
+        diagnostics_error(gathering->loader->diagnostics, root->at,
+                          "a file may have %d trees and models of nodes, with those that it includes; use fewer",
+                          MAX_ENTRIES);
+    return gathering->entry_count <= MAX_ENTRIES;
+}
+
 static void gather(Gathering *gathering, const TreeFile *file)
 {
+    if (!count_entries(gathering, file->root)) {
+        gathering->into->is_sound = false;
+        return;
+    }
     gathering->open[gathering->depth++] = file;
     for (const XmlElement *child = file->root->children; child; child = child->next) {
         if (strcmp(child->name, "include") == 0 && !include(gathering, child))
