@@ -3,6 +3,24 @@
 #include <stdalign.h>
 #include <string.h>
 
+/* To AddressSanitizer an arena's block is one allocation, unless it is told which bytes have been given out. */
+#if defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HAS_ADDRESS_SANITIZER
+#endif
+#endif
+
+#ifdef HAS_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP_BYTES = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+enum { ARENA_GAP_BYTES = 0 };
+#endif
+
 enum { ARENA_BLOCK_BYTES = 16384, ARRAY_FIRST_CAPACITY = 8, PAGE_BYTES = 4096 };
 
 typedef struct ArenaBlock {
@@ -85,7 +103,7 @@ void *memory_grow(void *items, uint32_t *capacity, uint32_t needed, size_t item_
 
 void *arena_alloc(Arena *arena, size_t count, size_t item_size)
 {
-    size_t size = (count * item_size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    size_t size = (count * item_size + ARENA_GAP_BYTES + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     ArenaBlock *block = arena->newest;
     if (!block || block->size - block->used < size) {
         size_t block_size = size > ARENA_BLOCK_BYTES ? size : ARENA_BLOCK_BYTES;
@@ -93,8 +111,10 @@ void *arena_alloc(Arena *arena, size_t count, size_t item_size)
         block->older = arena->newest;
         block->size = block_size;
         arena->newest = block;
+        ASAN_POISON_MEMORY_REGION(block->bytes, block_size);
     }
     void *items = block->bytes + block->used;
+    ASAN_UNPOISON_MEMORY_REGION(items, count * item_size);
     block->used += size;
     return items;
 }
