@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Files at each limit of docs/limits.md load, and past it they are refused, within a cap on memory and processor time."""
+"""Files at each limit of docs/limits.md load, and past it they are refused, within a cap on memory and time."""
 
 import json
 import os

@@ -9,7 +9,7 @@
 
 typedef Npcd__Fuzz__Session__Step SessionStep;
 
-enum { PEERS = YARD_PLAYERS + 2, MOST_TICKS = 48, NOW = 1800000000 };
+enum { PEERS = YARD_PLAYERS + 2, LEAST_MTU_BYTES = 548, MOST_TICKS = 48, NOW = 1800000000 };
 
 static const TokenSecret SECRET = {LEAST_SECRET_BYTES, {1}};
 
@@ -120,7 +120,7 @@ static void cause_event(Exchanges *run, uint32_t peer, const SessionStep *step)
     switch (step->event) {
     case NPCD__FUZZ__SESSION__STEP__EVENT__CONNECT:
         run->callers[peer] = (Caller){0};
-        net_connect(run->net, peer, peer % 2 ? 500 : NPCD_MAX_UNRELIABLE_BYTES, peer % 3);
+        net_connect(run->net, peer, peer % 2 ? LEAST_MTU_BYTES : NPCD_MAX_UNRELIABLE_BYTES, peer % 3);
         break;
     case NPCD__FUZZ__SESSION__STEP__EVENT__CUT:
     case NPCD__FUZZ__SESSION__STEP__EVENT__QUIT:
