@@ -6,7 +6,8 @@
 static const char WORLD[] = "blackboard: {mood: text, count: {type: integer, scope: world}}\n"
                             "items: {coin: {}}\n"
                             "pickups: {purse: {at: [2, 0, 2], item: coin}}\n"
-                            "archetypes: {walker: {brain: Wander, health: 5, carries: {coin: 1}}}\n"
+                            "machines: {roam: {states: {walk: {do: Wander}}}}\n"
+                            "archetypes: {walker: {brain: roam, health: 5, carries: {coin: 1}}}\n"
                             "spawns: [{archetype: walker, count: 3}]\n";
 
 static Scene *create(void)

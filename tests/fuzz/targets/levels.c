@@ -16,7 +16,8 @@ enum { TICKS = 10, VERSION_AT = 8, SIZE_AT = 12, CHECKSUM_AT = 20 };
 
 static const char WORLD[] = "settings: {max_players: 1, max_spawned: 0, max_mirrored: 0}\n"
                             "factions: {watch: {enemies: player}}\n"
-                            "archetypes: {walker: {brain: {Wander: {gait: run}}, faction: watch, sight: {range: 20}}}\n"
+                            "machines: {roam: {states: {run: {do: {Wander: {gait: run}}}}}}\n"
+                            "archetypes: {walker: {brain: roam, faction: watch, sight: {range: 20}}}\n"
                             "spawns: [{archetype: walker, count: 3}]\n";
 
 static bool walk_on(Content *content, Bundle *bundle, Diagnostics *diagnostics)
