@@ -3,6 +3,7 @@
 #include "server/sim/changes.h"
 #include "server/sim/explain.h"
 #include "server/store/level_file.h"
+#include "server/store/state_check.h"
 #include "tests/fuzz/project.h"
 
 #include <stdio.h>
@@ -54,6 +55,16 @@ void yard_exercise(Sim *sim, uint32_t ticks)
         if (entities_exists(entities, entities_id(entities, slot)))
             json_decref(explain_agent(sim, entities_id(entities, slot)));
     }
+}
+
+void yard_finish(Sim *sim)
+{
+    Problem problem;
+    if (sim && !state_check(sim, &problem)) {
+        fprintf(stderr, "%s\n", problem.text);
+        abort();
+    }
+    sim_destroy(sim);
 }
 
 bool content_is_small(const Content *content)
@@ -138,7 +149,7 @@ static bool run_content(Content *content, Bundle *bundle, Diagnostics *diagnosti
     bool has_run = sim != NULL;
     if (sim)
         yard_exercise(sim, TICKS_TRIED);
-    sim_destroy(sim);
+    yard_finish(sim);
     level_release(&level);
     return has_run;
 }

@@ -22,6 +22,10 @@ Sim *yard_start(void);
 /* A player joins, and it runs for a few ticks, in which everyone is asked to explain themselves. */
 void yard_exercise(Sim *sim, uint32_t ticks);
 
+/* Destroys it, or does nothing with NULL. No state that inputs can bring about may be refused as damaged once it has
+ * been saved. */
+void yard_finish(Sim *sim);
+
 /* Whether the content would be quick to run. Limits are tested elsewhere; here they would only slow the search. */
 bool content_is_small(const Content *content);
 

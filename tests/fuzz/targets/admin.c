@@ -129,7 +129,7 @@ static void close_server(Server *server)
 {
     admin_release(&server->admin);
     net_destroy(server->net);
-    sim_destroy(server->sim);
+    yard_finish(server->sim);
     free(server);
 }
 

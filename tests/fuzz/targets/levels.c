@@ -29,7 +29,7 @@ static bool walk_on(Content *content, Bundle *bundle, Diagnostics *diagnostics)
     bool has_run = sim != NULL;
     if (sim)
         yard_exercise(sim, TICKS);
-    sim_destroy(sim);
+    yard_finish(sim);
     level_release(&level);
     return has_run;
 }

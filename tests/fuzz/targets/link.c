@@ -137,7 +137,7 @@ static bool hold_talks(const Npcd__Fuzz__Linking *linking)
 
     bool has_obeyed = link_stats(parties.link).orders > 0;
     link_destroy(parties.link);
-    sim_destroy(parties.sim);
+    yard_finish(parties.sim);
     for (uint32_t peer = 0; peer < PEERS; peer++)
         free(parties.heard[peer].items);
     return has_obeyed;

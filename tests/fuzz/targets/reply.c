@@ -34,7 +34,7 @@ static bool give_reply(const char *text)
     if (is_answered)
         sim_step(sim, (Inputs){0}, NULL);
     ask(sim);
-    sim_destroy(sim);
+    yard_finish(sim);
     return is_answered;
 }
 

@@ -183,7 +183,7 @@ static bool run_session(Bytes input)
             take_step(&run, session->steps[i]);
         has_played = net_stats(run.net).snapshots > 0;
         net_destroy(run.net);
-        sim_destroy(run.sim);
+        yard_finish(run.sim);
     }
     arena_release(&run.arena);
     return has_played;
