@@ -28,8 +28,8 @@ static const Field FIELDS[] = {
     {"radius", FIELD_REAL, offsetof(SpawnDef, radius_m), NULL, 0, 1e5,
      "how far from `at` they are scattered, in metres; if left out, the spawn point's radius, or 0"},
     {"at", FIELD_POINT, offsetof(SpawnDef, centre), NULL, 0, 0,
-     "where, or the name of a spawn point, marker, area or trigger; if left out, anywhere in the level's largest "
-     "connected area",
+     "where, or the name of a spawn point, marker, area or trigger; if left out, anywhere on the level's largest "
+     "island",
      .placeholder = "point or name"},
 };
 const Fields SPAWN_FIELDS = FIELDS_OF(FIELDS);
