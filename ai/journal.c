@@ -56,10 +56,17 @@ void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatu
     bool is_instant = !was_running && status != TASK_RUNNING;
     bool is_news =
         is_instant ? task->type->shape == TASK_LEAF && status != TASK_SKIPPED : was_running != (status == TASK_RUNNING);
-    if (!mind->journal || !is_news || !is_worth_noting(task))
+    if (!mind->journal)
         return;
-    note(mind,
-         (Decision){.kind = KINDS[status], .was_instant = is_instant, .subject = task_label(task), .at = task->at});
+    const char *reason = status == TASK_FAILURE ? mind->journal->why_failing : NULL;
+    mind->journal->why_failing = NULL;
+    if (!is_news || !is_worth_noting(task))
+        return;
+
+    Decision decision = {.kind = KINDS[status], .was_instant = is_instant, .subject = task_label(task), .at = task->at};
+    if (reason)
+        snprintf(decision.reason, sizeof decision.reason, "%s", reason);
+    note(mind, decision);
     if (status == TASK_RUNNING)
         move_newest_back(mind->journal, count_before);
 }
@@ -85,6 +92,12 @@ void journal_note_choice(Mind *mind, const char *chosen, Location at, const char
 void journal_note_error(Mind *mind, Location at)
 {
     note(mind, (Decision){.kind = DECISION_ERROR, .was_instant = true, .subject = "error", .at = at});
+}
+
+void journal_explain_failure(Mind *mind, const char *reason)
+{
+    if (mind->journal)
+        mind->journal->why_failing = reason;
 }
 
 const Decision *journal_at(const Journal *journal, uint32_t index)

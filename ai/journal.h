@@ -33,7 +33,8 @@ typedef struct {
 
 /* All zero is empty. Its text lives as long as the content. */
 typedef struct Journal {
-    uint32_t count; /* of all that were ever noted */
+    uint32_t count;          /* of all that were ever noted */
+    const char *why_failing; /* of the task whose tick is ending, or NULL */
     Decision decisions[JOURNAL_LENGTH];
 } Journal;
 
@@ -42,6 +43,9 @@ void journal_note_tick(Mind *mind, const Task *task, bool was_running, TaskStatu
 void journal_note_halt(Mind *mind, const Task *task);
 void journal_note_choice(Mind *mind, const char *chosen, Location at, const char *reason, ...) PRINTF_LIKE(4, 5);
 void journal_note_error(Mind *mind, Location at);
+
+/* For a task that is about to fail, as in "it is stuck". The text must last. */
+void journal_explain_failure(Mind *mind, const char *reason);
 
 /* The oldest that is still kept is 0. NULL past the newest. */
 const Decision *journal_at(const Journal *journal, uint32_t index);

@@ -1,5 +1,6 @@
 #include "ai/actions/held_move.h"
 
+#include "ai/journal.h"
 #include "world/crowd/avoid.h"
 #include "world/crowd/crowd.h"
 #include "world/nav/locate.h"
@@ -56,16 +57,26 @@ void held_move_stop(HeldMove *move, Mind *mind)
     move->ticket = 0;
 }
 
-TaskStatus action_end_move(const TaskCall *call, MoveStatus reason)
+static void end_move(const TaskCall *call, MoveStatus reason)
 {
     held_move_stop(call->memory, call->mind);
     call->mind->last_move_end = reason;
-    return reason == MOVE_ARRIVED ? TASK_SUCCESS : TASK_FAILURE;
+}
+
+TaskStatus action_end_move(const TaskCall *call, MoveStatus reason)
+{
+    end_move(call, reason);
+    if (reason == MOVE_ARRIVED)
+        return TASK_SUCCESS;
+    journal_explain_failure(call->mind, reason == MOVE_UNREACHABLE ? "its goal is unreachable"
+                                        : reason == MOVE_STUCK     ? "it is stuck"
+                                                                   : "it has no target, or another move took over");
+    return TASK_FAILURE;
 }
 
 void action_halt_move(const TaskCall *call)
 {
-    action_end_move(call, MOVE_CANCELLED);
+    end_move(call, MOVE_CANCELLED);
 }
 
 NavPoint ground_near(const Mind *mind, Vec3 point)

@@ -1,4 +1,6 @@
 /* Whom a check is about, and what it asks of them. */
+#include "ai/script/functions.h"
+#include "config/brain/script_link.h"
 #include "config/scenario/question.h"
 #include "config/scenario/reader.h"
 #include "config/suggest.h"
@@ -83,9 +85,7 @@ bool subject_read(const ScenarioReader *reader, const YamlNode *mapping, Subject
         return diagnostics_error(reader->diagnostics, bound->key_at, "'%s' bounds a count; say whose, as 'count: %s'",
                                  bound->key, named ? named->text : "guards");
     if (!named)
-        return subject->group != NO_GROUP ||
-               diagnostics_error(reader->diagnostics, mapping->at,
-                                 "this does not say whom it is about; add 'who', 'all', 'any' or 'count'");
+        return true;
     return subject->group != NO_GROUP && (subject->quantifier != OF_COUNT || check_bounds(reader, named, subject));
 }
 
@@ -201,8 +201,59 @@ static bool read_presence(const ScenarioReader *reader, const YamlNode *node, Cl
     return is_read;
 }
 
+static bool is_same_for_everyone(const Function *function)
+{
+    static const char *const OF_THE_WORLD[] = {"door", "hour", "day"};
+    for (size_t i = 0; i < COUNT_OF(OF_THE_WORLD); i++) {
+        if (strcmp(function->name, OF_THE_WORLD[i]) == 0)
+            return true;
+    }
+    return !function->needs_world && !function->scripted && function->parameters[0] != PARAMETER_STATE;
+}
+
+static void note_if_personal(Expression *expression, void *is_personal)
+{
+    if ((expression->op == OP_KEY && expression->key->scope != SCOPE_WORLD) ||
+        (expression->op == OP_CALL && !is_same_for_everyone(expression->function)))
+        *(bool *)is_personal = true;
+}
+
+/* NULL if the condition is more than an expression, or its value depends on who is asked. */
+static const Question *read_question_of_world(const ScenarioReader *reader, const YamlNode *node)
+{
+    const YamlNode *expression = node->kind == NODE_MAPPING ? yaml_find(node, "that") : node;
+    for (uint32_t i = 0; i < CONDITION_KEYS.count; i++) {
+        const YamlNode *part = yaml_find(node, CONDITION[i].name);
+        if (part && part != expression)
+            return NULL;
+    }
+
+    Diagnostics unheard = {0};
+    ScenarioReader quiet = *reader;
+    quiet.diagnostics = &unheard;
+    const Question *question = expression ? question_read(&quiet, expression, NO_GROUP) : NULL;
+    diagnostics_release(&unheard);
+    bool is_personal = !question || question->term_count == 0;
+    if (question)
+        script_visit(question->script, note_if_personal, &is_personal);
+    return is_personal ? NULL : question;
+}
+
+static bool read_claim_of_world(const ScenarioReader *reader, const YamlNode *node, Claim *claim)
+{
+    claim->subject.quantifier = OF_EACH;
+    claim->condition.question = read_question_of_world(reader, node);
+    return claim->condition.question ||
+           diagnostics_error(reader->diagnostics, node->at,
+                             "this does not say whom it is about, and asks for more than the world's own keys; %s",
+                             node->kind == NODE_MAPPING ? "add 'who', 'all', 'any' or 'count'"
+                                                        : "write it as {who: NAME, that: EXPRESSION}");
+}
+
 bool condition_read(const ScenarioReader *reader, const YamlNode *node, Claim *claim)
 {
+    if (claim->subject.group == NO_GROUP)
+        return read_claim_of_world(reader, node, claim);
     if (node->kind != NODE_MAPPING)
         return read_expression(reader, node, claim);
 
@@ -221,9 +272,6 @@ bool condition_read(const ScenarioReader *reader, const YamlNode *node, Claim *c
 bool claim_read(const ScenarioReader *reader, const YamlNode *node, uint32_t group, Claim *claim)
 {
     claim->subject = (Subject){OF_ANY, group};
-    if (node->kind != NODE_MAPPING && group == NO_GROUP)
-        return diagnostics_error(reader->diagnostics, node->at,
-                                 "this does not say whom it is about; write it as {who: NAME, that: EXPRESSION}");
     if (node->kind != NODE_MAPPING)
         return condition_read(reader, node, claim);
 
@@ -234,8 +282,8 @@ bool claim_read(const ScenarioReader *reader, const YamlNode *node, uint32_t gro
         !subject_read(reader, node, &claim->subject))
         return false;
 
-    const Group *named = &reader->scenario->groups.items[claim->subject.group];
-    if (claim->subject.quantifier == OF_EACH && named->size > 1)
+    const Group *named = yaml_find(node, "who") ? &reader->scenario->groups.items[claim->subject.group] : NULL;
+    if (named && named->size > 1)
         return diagnostics_error(reader->diagnostics, yaml_find(node, "who")->key_at,
                                  "there are %u of '%s'; write 'any' or 'all' in place of 'who'", named->size,
                                  named->name);

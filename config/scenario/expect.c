@@ -138,7 +138,7 @@ static bool read_chain(const ScenarioReader *reader, const YamlNode *node, Stage
     ARRAY_PUSH(stages, stage);
 
     const YamlNode *then = yaml_find(node, "then");
-    if (!then || stage.claim.subject.group == NO_GROUP)
+    if (!then || (!is_read && stage.claim.subject.group == NO_GROUP))
         return is_read;
     if (then->kind != NODE_LIST)
         return read_chain(reader, then, stages) && is_read;
@@ -175,7 +175,7 @@ static uint32_t find_each_of(const ScenarioReader *reader, const Stages *stages)
     uint32_t each_of = NO_GROUP;
     for (const Stage *stage = stages->items; stage < stages->items + stages->count; stage++) {
         uint32_t group = stage->claim.subject.group;
-        if (stage->claim.subject.quantifier != OF_EACH || groups[group].size == 1)
+        if (stage->claim.subject.quantifier != OF_EACH || group == NO_GROUP || groups[group].size == 1)
             continue;
         if (each_of == NO_GROUP)
             each_of = group;

@@ -44,7 +44,7 @@ typedef enum { OF_EACH, OF_ALL, OF_ANY, OF_COUNT, QUANTIFIER_COUNT } Quantifier;
 
 typedef struct {
     Quantifier quantifier;
-    uint32_t group;
+    uint32_t group;             /* NO_GROUP, with OF_EACH, if the claim is an expression about the world alone */
     uint32_t at_least, at_most; /* for OF_COUNT */
 } Subject;
 

@@ -1,6 +1,7 @@
 #include "server/cli/test_failure.h"
 
 #include "server/cli/command.h"
+#include "world/survey.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -35,19 +36,42 @@ static void print_decisions(FILE *out, const Failure *failure)
     }
 }
 
+static void print_whereabouts(FILE *out, const Whereabouts *who)
+{
+    if (who->is_present)
+        fprintf(out, "%s is at " POINT_FORMAT, who->name, POINT_ARGUMENTS(who->position));
+    else
+        fprintf(out, "%s is not in the world", who->name);
+    if (who->state)
+        fprintf(out, ", in state '%s'", who->state);
+}
+
 static void print_witness(FILE *out, const Witness *witness)
 {
-    if (!witness->is_present) {
-        fprintf(out, "  %s is not in the world\n", witness->name);
-        return;
+    if (witness->who.name[0]) {
+        fputs("  ", out);
+        print_whereabouts(out, &witness->who);
+        fputc('\n', out);
     }
-    fprintf(out, "  %s is at [%.1f, %.1f, %.1f]", witness->name, (double)witness->position.x,
-            (double)witness->position.y, (double)witness->position.z);
-    if (witness->state)
-        fprintf(out, ", in state '%s'", witness->state);
-    fputc('\n', out);
     for (uint32_t i = 0; i < witness->reading_count; i++)
         fprintf(out, "  %s is %s\n", witness->readings[i].term, witness->readings[i].value.bytes);
+}
+
+static void print_bystanders(FILE *out, const Failure *failure)
+{
+    if (failure->bystander_count > 0)
+        fputs("  meanwhile:\n", out);
+    for (uint32_t i = 0; i < failure->bystander_count; i++) {
+        const Bystander *bystander = &failure->bystanders[i];
+        fputs("    ", out);
+        print_whereabouts(out, &bystander->who);
+        if (bystander->latest.subject) {
+            char text[MAX_DECISION_BYTES];
+            decision_describe(&bystander->latest, text, sizeof text);
+            fprintf(out, "; at %.2fs it %s", seconds_at(failure, tick_of(&bystander->latest)), text);
+        }
+        fputc('\n', out);
+    }
 }
 
 static void print_other_runs(FILE *out, const Trial *trial)
@@ -72,36 +96,61 @@ static void print_details(FILE *out, const char *headline, const Trial *trial, c
         fprintf(out, "  %s\n", failure->quote.text);
     fprintf(out, "  seed %" PRIu64 ", tick %" PRIu64 " (%.2fs at %u Hz)\n", failure->seed, failure->tick,
             seconds_at(failure, failure->tick), failure->tick_rate);
-    if (failure->witness.name[0]) {
-        print_witness(out, &failure->witness);
-        print_decisions(out, failure);
-    }
+    print_witness(out, &failure->witness);
+    print_decisions(out, failure);
+    print_bystanders(out, failure);
     if (trial->failed.count > 1)
         print_other_runs(out, trial);
     fprintf(out, "  to play this run alone: %s\n", rerun);
 }
 
-static json_t *describe_witness(const Witness *witness)
+static json_t *describe_readings(const Witness *witness)
 {
-    if (!witness->name[0])
-        return json_null();
-
     json_t *values = json_array();
     for (const Reading *reading = witness->readings; reading < witness->readings + witness->reading_count; reading++)
         json_array_append_new(values, json_pack("{so so}", "term", json_of_text(reading->term), "value",
                                                 json_of_text(reading->value.bytes)));
+    return values;
+}
+
+static json_t *describe_decision(const Decision *decision)
+{
+    char text[MAX_DECISION_BYTES];
+    decision_describe(decision, text, sizeof text);
+    return json_pack("{sI so so}", "tick", (json_int_t)tick_of(decision), "text", json_of_text(text), "at",
+                     json_of_location(decision->at));
+}
+
+static json_t *describe_whereabouts(const Whereabouts *who)
+{
+    return json_pack("{so so so}", "name", json_of_text(who->name), "position",
+                     who->is_present ? json_of_point(who->position) : json_null(), "state",
+                     who->state ? json_of_text(who->state) : json_null());
+}
+
+static json_t *describe_witness(const Witness *witness)
+{
+    if (!witness->who.name[0])
+        return json_null();
+
     json_t *decisions = json_array();
-    for (uint32_t i = 0; journal_at(&witness->journal, i); i++) {
-        const Decision *decision = journal_at(&witness->journal, i);
-        char text[MAX_DECISION_BYTES];
-        decision_describe(decision, text, sizeof text);
-        json_array_append_new(decisions, json_pack("{sI so so}", "tick", (json_int_t)tick_of(decision), "text",
-                                                   json_of_text(text), "at", json_of_location(decision->at)));
+    for (uint32_t i = 0; journal_at(&witness->journal, i); i++)
+        json_array_append_new(decisions, describe_decision(journal_at(&witness->journal, i)));
+    json_t *described = describe_whereabouts(&witness->who);
+    json_object_set_new(described, "decisions", decisions);
+    return described;
+}
+
+static json_t *describe_bystanders(const Failure *failure)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < failure->bystander_count; i++) {
+        const Decision *latest = &failure->bystanders[i].latest;
+        json_t *described = describe_whereabouts(&failure->bystanders[i].who);
+        json_object_set_new(described, "decision", latest->subject ? describe_decision(latest) : json_null());
+        json_array_append_new(list, described);
     }
-    return json_pack("{so so so so so}", "name", json_of_text(witness->name), "position",
-                     witness->is_present ? json_of_point(witness->position) : json_null(), "state",
-                     witness->state ? json_of_text(witness->state) : json_null(), "values", values, "decisions",
-                     decisions);
+    return list;
 }
 
 /* A seed above what JSON's integers hold here is given as text. */
@@ -117,15 +166,33 @@ static json_t *describe(const Trial *trial, const char *rerun)
     for (const Take *take = trial->failed.items; take < trial->failed.items + trial->failed.count; take++)
         json_array_append_new(runs,
                               json_pack("{so si}", "seed", describe_seed(take->seed), "tick_rate", take->tick_rate));
-    return json_pack("{so so so so si sI so so so}", "at", json_of_location(failure->quote.at), "message",
+    return json_pack("{so so so so si sI so so so so so}", "at", json_of_location(failure->quote.at), "message",
                      json_of_text(failure->problem.text), "quote",
                      failure->quote.text ? json_of_text(failure->quote.text) : json_null(), "seed",
                      describe_seed(failure->seed), "tick_rate", failure->tick_rate, "tick", (json_int_t)failure->tick,
-                     "agent", describe_witness(&failure->witness), "failed_runs", runs, "rerun", json_of_text(rerun));
+                     "values", describe_readings(&failure->witness), "agent", describe_witness(&failure->witness),
+                     "others", describe_bystanders(failure), "failed_runs", runs, "rerun", json_of_text(rerun));
 }
 
-void test_describe_failure(TestCase *test, const Trial *trial, const char *rerun, Arena *arena)
+/* A scenario reaches its world by a path such as scenarios/../world.yaml. */
+static void shorten_path(Location *at, Arena *arena)
 {
+    if (at->file)
+        at->file = path_normalise(arena, at->file);
+}
+
+static void shorten_paths(Failure *failure, Arena *arena)
+{
+    shorten_path(&failure->quote.at, arena);
+    for (uint32_t i = 0; i < JOURNAL_LENGTH; i++)
+        shorten_path(&failure->witness.journal.decisions[i].at, arena);
+    for (uint32_t i = 0; i < failure->bystander_count; i++)
+        shorten_path(&failure->bystanders[i].latest.at, arena);
+}
+
+void test_describe_failure(TestCase *test, Trial *trial, const char *rerun, Arena *arena)
+{
+    shorten_paths(&trial->failure, arena);
     Location at = trial->failure.quote.at;
     char headline[MAX_HEADLINE_BYTES];
     snprintf(headline, sizeof headline, "%s:%u:%u: %s", at.file ? at.file : test->file, at.line, at.column,

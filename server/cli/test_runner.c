@@ -47,7 +47,7 @@ static bool bind_level(const TestRunner *runner, Scenario *scenario, Diagnostics
     return is_bound;
 }
 
-static void explain(const TestRunner *runner, TestCase *test, const Scenario *scenario, const Trial *trial)
+static void explain(const TestRunner *runner, TestCase *test, const Scenario *scenario, Trial *trial)
 {
     Arena *arena = &runner->suite->arena;
     const Failure *failure = &trial->failure;

@@ -104,9 +104,18 @@ static const Member *choose_witness(const Tally *tally, Truth best)
     return NULL;
 }
 
+static Finding find_of_world(Run *run, const Question *question, Quote quote)
+{
+    const Member *anyone = roster_anyone(&run->roster);
+    return (Finding){.truth = anyone ? answer(run, question, anyone, quote) : TRUTH_UNKNOWN};
+}
+
 Finding finding_of(Run *run, const Claim *claim, const Member *only, Quote quote)
 {
     const Subject *subject = &claim->subject;
+    if (subject->group == NO_GROUP)
+        return find_of_world(run, claim->condition.question, quote);
+
     const Members *members = &run->roster.groups[subject->group];
     bool is_of_presence = condition_is_of_presence(&claim->condition);
     Tally tally = {0};

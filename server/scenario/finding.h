@@ -15,7 +15,7 @@ typedef struct {
     Truth truth;
     bool is_of_nobody;     /* it asks about those who are in the world, and none is */
     uint32_t holders;      /* of how many the condition holds */
-    const Member *witness; /* one who shows why */
+    const Member *witness; /* one who shows why; NULL for a claim about the world */
 } Finding;
 
 /* Of the one member, or if that is NULL, of the claim's group. An error in the expression fails the run at `quote`. */

@@ -59,6 +59,8 @@ static void fail_unchecked(Run *run, const Progress *progress, const Finding *fi
     Problem problem;
     if (absent)
         problem_set(&problem, "this was never checked, as '%s' was not in the world", absent->name);
+    else if (claim->subject.group == NO_GROUP)
+        problem_set(&problem, "this was never checked, as the world was empty");
     else
         problem_set(&problem, "this was never checked, as it ended before the NPC's first turn");
     fail(run, progress, finding, problem.text);

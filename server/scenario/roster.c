@@ -148,6 +148,15 @@ bool roster_is_present(const Roster *roster, const Member *member)
     return entities_exists(&roster->sim->world->entities, member->id);
 }
 
+const Member *roster_anyone(const Roster *roster)
+{
+    for (uint32_t i = 0; i < roster->count; i++) {
+        if (roster_is_present(roster, &roster->members[i]))
+            return &roster->members[i];
+    }
+    return NULL;
+}
+
 bool roster_has_had_turn(const Roster *roster, const Member *member)
 {
     return world_tick(roster->sim->world) >= member->first_turn_by;

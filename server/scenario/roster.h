@@ -34,6 +34,9 @@ Member *roster_player(const Roster *roster, uint32_t player);
 /* NULL if it was never a member's id, or has been replaced. */
 const Member *roster_find(const Roster *roster, EntityId id);
 
+/* The first who is in the world, or NULL. The world's own keys are read and written through them. */
+const Member *roster_anyone(const Roster *roster);
+
 bool roster_is_present(const Roster *roster, const Member *member);
 
 /* False for an NPC that has only just appeared, whose brain has yet to choose anything. */

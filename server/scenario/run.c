@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 const Group *run_find_absent_guest(const Run *run, const Question *question)
 {
@@ -43,23 +44,66 @@ static void take_reading(const Run *run, EntityId id, const Question *question, 
         value_describe(value, &reading->value);
 }
 
-static void call_witness(const Run *run, const Blame *blame, Witness *witness)
+static void find_whereabouts(const Run *run, const Member *member, Whereabouts *who)
 {
-    const Member *member = blame->member;
-    roster_name(&run->roster, member, witness->name);
-    witness->journal = *member->journal;
-    witness->is_present = roster_is_present(&run->roster, member);
-    if (!witness->is_present)
+    roster_name(&run->roster, member, who->name);
+    who->is_present = roster_is_present(&run->roster, member);
+    if (!who->is_present)
         return;
 
     const Sim *sim = run->sim;
     uint32_t slot = member->id.slot;
-    witness->position = sim->world->entities.position[slot];
+    who->position = sim->world->entities.position[slot];
     if (sim->world->entities.kind[slot] == ENTITY_NPC)
-        witness->state = sim->content->states.items[sim->ai->brains.state[slot]];
-    witness->reading_count = blame->question ? blame->question->term_count : 0;
+        who->state = sim->content->states.items[sim->ai->brains.state[slot]];
+}
+
+static void call_witness(const Run *run, const Blame *blame, Witness *witness)
+{
+    if (blame->member) {
+        find_whereabouts(run, blame->member, &witness->who);
+        witness->journal = *blame->member->journal;
+    }
+
+    const Member *asked = blame->member ? blame->member : roster_anyone(&run->roster);
+    if (!blame->question || !asked || !roster_is_present(&run->roster, asked))
+        return;
+    witness->reading_count = blame->question->term_count;
     for (uint32_t i = 0; i < witness->reading_count; i++)
-        take_reading(run, member->id, blame->question, &blame->question->terms[i], &witness->readings[i]);
+        take_reading(run, asked->id, blame->question, &blame->question->terms[i], &witness->readings[i]);
+}
+
+/* Where it belongs among those who are kept so far. With no witness to be near, they keep the cast's order. */
+static uint32_t rank_bystander(const Failure *failure, Vec3 position)
+{
+    const Whereabouts *witness = &failure->witness.who;
+    uint32_t rank = failure->bystander_count;
+    while (rank > 0 && witness->is_present &&
+           vec3_distance_sq(position, witness->position) <
+               vec3_distance_sq(failure->bystanders[rank - 1].who.position, witness->position))
+        rank--;
+    return rank;
+}
+
+static void call_bystanders(const Run *run, const Member *witness, Failure *failure)
+{
+    const Roster *roster = &run->roster;
+    for (const Member *member = roster->members; member < roster->members + roster->count; member++) {
+        if (member == witness || !roster_is_present(roster, member))
+            continue;
+        uint32_t rank = rank_bystander(failure, run->sim->world->entities.position[member->id.slot]);
+        if (rank == MAX_BYSTANDERS)
+            continue;
+
+        Bystander *bystander = &failure->bystanders[rank];
+        failure->bystander_count = min_u32(failure->bystander_count + 1, MAX_BYSTANDERS);
+        memmove(bystander + 1, bystander, (failure->bystander_count - 1 - rank) * sizeof *bystander);
+        *bystander = (Bystander){0};
+        find_whereabouts(run, member, &bystander->who);
+        const Journal *journal = member->journal;
+        if (journal->count > 0)
+            bystander->latest = *journal_at(journal, min_u32(journal->count, JOURNAL_LENGTH) - 1);
+    }
 }
 
 bool run_fail(Run *run, Blame blame, const char *format, ...)
@@ -79,7 +123,7 @@ bool run_fail(Run *run, Blame blame, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(failure->problem.text, sizeof failure->problem.text, format, arguments);
     va_end(arguments);
-    if (blame.member)
-        call_witness(run, &blame, &failure->witness);
+    call_witness(run, &blame, &failure->witness);
+    call_bystanders(run, blame.member, failure);
     return false;
 }

@@ -59,11 +59,9 @@ static ActStatus set_keys(const ActCall *call)
         return do_to_members(call, call->group, UINT32_MAX, assign);
 
     /* These are the world's keys, which anyone can write. */
-    const Roster *roster = &call->run->roster;
-    for (uint32_t i = 0; i < roster->count; i++) {
-        if (roster_is_present(roster, &roster->members[i]))
-            return status_of(assign(call, &roster->members[i]));
-    }
+    const Member *anyone = roster_anyone(&call->run->roster);
+    if (anyone)
+        return status_of(assign(call, anyone));
     return status_of(run_fail(call->run, (Blame){call->act->quote}, "this cannot be done, as the world is empty"));
 }
 

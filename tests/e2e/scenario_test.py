@@ -102,12 +102,37 @@ class Expectations(ScenarioCase):
         failure = self.fails("expect: [{within: 2.5s, that: rank > 1 || distance(thief) < 2}]", "in time", 25)
         agent = failure["agent"]
         self.assertEqual((agent["name"], agent["state"]), ("guard", "pace"))
-        self.assertEqual([value["term"] for value in agent["values"]], ["rank", "distance(thief)"])
-        self.assertAlmostEqual(float(agent["values"][1]["value"]), 10, delta=0.2)
+        self.assertEqual([value["term"] for value in failure["values"]], ["rank", "distance(thief)"])
+        self.assertAlmostEqual(float(failure["values"][1]["value"]), 10, delta=0.2)
         self.assertEqual(
             [(decision["tick"], decision["text"], decision["at"]["line"]) for decision in agent["decisions"]],
             [(1, "started doze", 2), (21, "succeeded in doze", 2), (21, "started pace", 3)],
         )
+
+    def test_a_failure_shows_the_five_nearest_of_the_rest(self):
+        cast = "actors:\n" + "".join(
+            f"  g{x}: {{archetype: guard, at: [{x}, 0, 5]}}\n" for x in (1, 13, 3, 11, 5, 9, 7)
+        )
+        cast += "players: {thief: {at: [15, 0, 5]}}\n"
+        others = self.fails("expect: [{who: thief, within: 2.5s, that: speed > 1}]", "in time", 25, cast)["others"]
+        self.assertEqual([other["name"] for other in others], ["g13", "g11", "g9", "g7", "g5"])
+        self.assertEqual((others[0]["state"], others[0]["decision"]["text"]), ("pace", "started pace"))
+
+    def test_what_is_so_of_the_world_needs_nobody_named(self):
+        world = "level: {field: 20}\nsettings: {tick_rate: 10}\nplayers: {thief: {at: [5, 0, 5]}}\n"
+        world += "blackboard: {score: {type: integer, scope: world}, rank: number}\n"
+        world += "steps: [{at: 1s, set: {score: 1}}, {when: score == 1, after: 1s, set: {score: 2}}]\n"
+
+        def play(expectation):
+            self.file.write_text(f"{world}expect: [{expectation}]")
+            return json.loads(run("test", self.file, "--json").stdout)["scenarios"][0]
+
+        steps = "{within: 2s, that: score == 1 && time > 0.5, then: [{within: %s, that: score == 2}]}"
+        self.assertEqual(play(steps % "2s")["result"], "passed")
+        failure = play(steps % "500ms")["failure"]
+        self.assertEqual((failure["agent"], failure["values"]), (None, [{"term": "score", "value": "1"}]))
+        for personal in "rank > 0", "speed > 0", "self == thief", "in_state('Sleep')", "true":
+            self.assertIn("does not say whom", play(f"{{within: 3s, that: {personal}}}")["errors"][0], personal)
 
     def test_each_way_of_saying_whom_means_what_it_says(self):
         cast = "actors:\n  low: {archetype: guard, count: 2}\n  high: {archetype: guard, blackboard: {rank: 1}}\n"
