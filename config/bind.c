@@ -1,6 +1,7 @@
 /* Ties content to its level, once that has loaded. */
 #include "config/bind.h"
 
+#include "config/lint/lint.h"
 #include "config/sections.h"
 #include "config/suggest.h"
 #include "world/combat/reach.h"
@@ -48,7 +49,8 @@ static bool report_unknown(const Finder *finder, const char *name, uint32_t kind
         if (!(kinds & 1u << kind))
             continue;
         size_t used = strlen(wanted);
-        snprintf(wanted + used, sizeof wanted - used, "%s%s", used ? " or " : "", kind_name(kind));
+        const char *separator = kinds >> kind > 1 ? ", " : " or ";
+        snprintf(wanted + used, sizeof wanted - used, "%s%s", used ? separator : "", kind_name(kind));
         for (uint32_t i = 0; binder_name_at(&finder->binder, kind, i); i++)
             suggestion_offer(&suggestion, binder_name_at(&finder->binder, kind, i));
     }
@@ -133,5 +135,7 @@ bool content_bind(Content *content, const Level *level, Diagnostics *diagnostics
     }
     bind_spawns(&finder, content, content->npc_spawns.items, content->npc_spawns.count);
     bind_spawns(&finder, content, content->player_spawns.items, content->player_spawns.count);
+    if (content->is_linted && level->sizes[0].mesh)
+        lint_level(content, level, diagnostics);
     return diagnostics->error_count == errors_before;
 }

@@ -187,6 +187,7 @@ Content *content_load(const ContentRequest *request, Bundle *bundle, Diagnostics
 {
     Content *content = content_create();
     content->level.path = request->level_path;
+    content->is_linted = request->is_linted;
 
     uint32_t errors_before = diagnostics->error_count;
     Loader loader = {content, request->world_path, bundle, diagnostics};

@@ -21,7 +21,7 @@ typedef struct {
     const char *archetype_name;
     uint16_t archetype;
     uint32_t count;
-    bool has_centre;        /* if not, anywhere in the level's largest connected area */
+    bool has_centre;        /* if not, anywhere on the level's largest island */
     const char *place_name; /* if not NULL, content_bind takes the centre and the yaw from this place */
     Vec3 centre;
     bool has_radius; /* if not, a spawn point gives it */
@@ -70,6 +70,7 @@ typedef struct {
     Settings settings;
     LevelDef level;
     bool is_level_sound; /* nothing was wrong with the sections that define it and its places */
+    bool is_linted;      /* content_bind also warns of places that do not fit the level */
 
     Names archetypes;
     ARRAY_OF(Body) bodies;     /* by archetype */
@@ -128,7 +129,7 @@ typedef struct {
     /* Gives content even after errors. It must not be run, but if its level is sound it may be bound, to find more. */
     bool keeps_broken;
 
-    /* Also warns of brains that would freeze or misbehave; see config/lint/lint.h. */
+    /* Also warns of brains that would freeze or misbehave, and once it is bound, of places; see config/lint/lint.h. */
     bool is_linted;
 } ContentRequest;
 

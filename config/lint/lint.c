@@ -45,6 +45,13 @@ static const Field KINDS[WARNING_COUNT] = {
          .help = "A brain uses a layer whose only sources are `allies` or `enemies`, and its archetype has none."},
     [WARN_SCRIPT_NAME] = {"script-name", .help = "A Lua function sets a global; or names a global, a key, a port or a "
                                                  "function of `npcd` that does not exist."},
+    [WARN_OFF_MESH] =
+        {"off-mesh",
+         .help = "A route's point, a link's end, a door, an area or a trigger is where nobody of any size can stand."},
+    [WARN_CUT_OFF] = {"cut-off", .help = "No way joins two points of a route; or an archetype's spawns to a goal or a "
+                                         "route that its brain names; or a spawn with no `at` to the players' spawns."},
+    [WARN_DOOR_GAP] = {"door-gap",
+                       .help = "A door does not fill its doorway, so that one can walk past it while it is shut."},
 };
 const Fields WARNINGS = FIELDS_OF(KINDS);
 

@@ -1,5 +1,5 @@
 /*
- * Warnings about brains that load, but would freeze or misbehave.
+ * Warnings about brains that load, but would freeze or misbehave, and about places that do not fit their level.
  *
  * A designer must be able to trust them, so each is given only on good evidence. A node that the analysis does not
  * know, such as a new action or a foreign node, is assumed to be able to do anything, and so causes none.
@@ -26,6 +26,9 @@ typedef enum {
     WARN_HARMLESS_ATTACK,
     WARN_EMPTY_LAYER,
     WARN_SCRIPT_NAME,
+    WARN_OFF_MESH,
+    WARN_CUT_OFF,
+    WARN_DOOR_GAP,
     WARNING_COUNT,
 } Warning;
 
@@ -44,3 +47,6 @@ void lint_program(const Content *content, const Program *program, LintScope scop
 
 /* All of a world's programs. `is_whole` is false if it loaded with errors. */
 void lint_world(const Content *content, bool is_whole, Diagnostics *diagnostics);
+
+/* For content that has been bound to this level, which has its navmeshes. */
+void lint_level(const Content *content, const Level *level, Diagnostics *diagnostics);

@@ -52,12 +52,20 @@ static json_t *describe_place(const Admin *admin, PlaceKind kind, const Place *p
     json_object_set_new(described, "name", json_of_text(place->name));
     if (kind == PLACE_ROUTE) {
         json_t *points = json_array();
-        for (uint32_t i = 0; i < place->route.count; i++)
-            json_array_append_new(points, json_of_point(place->route.points[i].position));
+        json_t *storeys = json_array();
+        for (uint32_t i = 0; i < place->route.count; i++) {
+            Vec3 point = place->route.points[i].position;
+            json_array_append_new(points, json_of_point(point));
+            json_array_append_new(storeys, json_integer(admin_storey_at(admin, point)));
+        }
+        json_object_set_new(described, "storeys", storeys);
         json_object_set_new(described, "points", points);
         json_object_set_new(described, "loop", json_boolean(place->route.is_loop));
     } else if (kind == PLACE_LINK) {
         json_object_set_new(described, "to", json_of_point(place->link.to));
+        json_object_set_new(
+            described, "storeys",
+            json_pack("[ii]", admin_storey_at(admin, place->volume.base), admin_storey_at(admin, place->link.to)));
         json_object_set_new(described, "kind", json_string(LINK_KIND_NAMES[place->link.kind]));
     } else if (kind == PLACE_AREA) {
         json_object_set_new(described, "type", json_of_text(place->area.type));

@@ -1,3 +1,4 @@
+#include "config/lint/lint.h"
 #include "server/cli/opened_level.h"
 #include "server/cli/report.h"
 #include "server/cli/svg.h"
@@ -76,13 +77,13 @@ static bool write_files(OpenedLevel *opened, const BakeFlags *flags)
            (!flags->output_path || save(opened, flags->output_path));
 }
 
-static void print_report(const OpenedLevel *opened, const BakeFlags *flags)
+static void print_report(OpenedLevel *opened, const BakeFlags *flags)
 {
     if (flags->json) {
         report_print_json(&opened->level);
         return;
     }
-    report_print_text(&opened->level, opened->content->level.path);
+    report_print_text(&opened->level, path_normalise(&opened->content->arena, opened->content->level.path));
     if (flags->svg_path || flags->output_path)
         putchar('\n');
     if (flags->svg_path)
@@ -91,14 +92,25 @@ static void print_report(const OpenedLevel *opened, const BakeFlags *flags)
         printf("Saved %s; give it to --level, or name it as a world file's level\n", flags->output_path);
 }
 
+/* After the report, which would push them off the screen. */
+static void warn_of_places(const OpenedLevel *opened)
+{
+    Diagnostics diagnostics = {0};
+    lint_level(opened->content, &opened->level, &diagnostics);
+    fflush(stdout);
+    log_diagnostics(&diagnostics);
+}
+
 static ExitStatus bake(const ParsedLine *parsed, const BakeFlags *flags)
 {
     if (!check_writable(flags->output_path) || !check_writable(flags->svg_path))
         return EXIT_BAD_INPUT;
     OpenedLevel opened;
     bool is_done = opened_level_init(&opened, parsed, flags->threads) && write_files(&opened, flags);
-    if (is_done)
+    if (is_done) {
         print_report(&opened, flags);
+        warn_of_places(&opened);
+    }
     opened_level_release(&opened);
     return is_done ? command_finish_output() : EXIT_BAD_INPUT;
 }

@@ -45,6 +45,7 @@ static void load_world(Checker *checker, const char *path)
     uint32_t errors_before = checker->diagnostics->error_count;
     ContentRequest request = {.world_path = path, .keeps_broken = true};
     unit->content = content_load(&request, &unit->bundle, checker->diagnostics);
+    unit->content->is_linted = true; /* for its places; its brains wait until all of them are loaded */
     unit->is_world = true;
     unit->has_loaded = checker->diagnostics->error_count == errors_before;
 }

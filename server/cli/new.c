@@ -1,6 +1,8 @@
 #include "config/builtin_files.h"
 #include "server/cli/command.h"
 #include "server/cli/editor_files.h"
+#include "server/cli/new_starter.h"
+#include "server/cli/opened_level.h"
 #include "server/host/folders.h"
 #include "server/host/log.h"
 #include "server/host/shell.h"
@@ -14,10 +16,13 @@
 static const char *const LEFT_OUT[] = {"crowd.yaml", "trees/wanderer.xml"};
 
 typedef struct {
+    const char *level_path;
     bool wants_json;
 } NewFlags;
 
 static const Field FLAGS[] = {
+    {"level", FIELD_TEXT, offsetof(NewFlags, level_path), NULL, 0, 0,
+     "start a small world on this level, in place of the demo", .placeholder = "FILE"},
     {"json", FIELD_BOOL, offsetof(NewFlags, wants_json), "false", 0, 0, "print the files' names as one JSON object"},
 };
 
@@ -39,6 +44,18 @@ static void add_demo(GameFiles *files)
         if (!is_left_out(path))
             ARRAY_PUSH(files, ((BundleFile){path, file->bytes}));
     }
+}
+
+static bool add_starter(const char *folder, const char *level_path, ParsedLine parsed, GameFiles *files, Arena *arena)
+{
+    parsed.operand = level_path;
+    OpenedLevel opened;
+    bool is_loaded = opened_level_init(&opened, &parsed, 0);
+    if (is_loaded)
+        starter_add(&(Starter){folder, level_path, &opened.level, parsed.settings.items, parsed.settings.count}, files,
+                    arena);
+    opened_level_release(&opened);
+    return is_loaded;
 }
 
 static void print_json(const char *folder, const GameFiles *files)
@@ -63,11 +80,16 @@ static void print_next_steps(const char *program, const char *folder, const Game
     arena_release(&arena);
 }
 
-static ExitStatus start_game(const char *program, const char *folder, const NewFlags *flags)
+static ExitStatus start_game(const char *program, const ParsedLine *parsed, const NewFlags *flags)
 {
+    const char *folder = parsed->operand;
     GameFiles files = {0};
     Arena arena = {0};
-    add_demo(&files);
+    if (!flags->level_path)
+        add_demo(&files);
+    else if (!add_starter(folder, flags->level_path, *parsed, &files, &arena))
+        return EXIT_BAD_INPUT;
+
     editor_files_add(&files, &arena);
     Problem problem;
     bool is_started = folder_fill(folder, files.items, files.count, &problem);
@@ -85,21 +107,33 @@ static ExitStatus start_game(const char *program, const char *folder, const NewF
 static ExitStatus run(const CommandLine *line)
 {
     NewFlags flags = {0};
-    const FlagGroup groups[] = {{"Options", FIELDS_OF(FLAGS), &flags, false}};
+    const FlagGroup groups[] = {
+        {"Options", FIELDS_OF(FLAGS), &flags, false},
+        {"Level options, with --level (also as variables)", LEVEL_FIELDS, &(LevelDef){0}, true},
+    };
     ParsedLine parsed;
     ExitStatus status;
     if (!command_parse(&NEW_COMMAND, line, groups, COUNT_OF(groups), &parsed, &status))
         return status;
-    free(parsed.settings.items);
+
     if (!parsed.operand || !parsed.operand[0])
-        return command_misused(&NEW_COMMAND, "name a folder for the game");
-    return start_game(line->program, parsed.operand, &flags);
+        status = command_misused(&NEW_COMMAND, "name a folder for the game");
+    else if (!flags.level_path && parsed.settings.count > 0)
+        status = command_misused(&NEW_COMMAND, "the option '%s' is for a level of your own; add --level FILE",
+                                 parsed.settings.items[0].field->name);
+    else if (flags.level_path &&
+             (path_has_extension(flags.level_path, ".yaml") || path_has_extension(flags.level_path, ".yml")))
+        status = command_misused(&NEW_COMMAND, "--level takes a level's file, such as town.glb, and not a world's");
+    else
+        status = start_game(line->program, &parsed, &flags);
+    free(parsed.settings.items);
+    return status;
 }
 
 const CliCommand NEW_COMMAND = {
     .name = "new",
     .operands = "DIR",
-    .summary = "Starts a game from the demo's files. It never replaces a file.",
-    .example = "npcd new game",
+    .summary = "Starts a game: a copy of the demo, or a small world on your own level. It never replaces a file.",
+    .example = "npcd new game --level keep.glb",
     .run = run,
 };

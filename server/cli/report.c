@@ -1,12 +1,9 @@
 #include "server/cli/report.h"
 
 #include "server/cli/command.h"
-#include "server/cli/survey.h"
+#include "world/survey.h"
 
 #include <stdio.h>
-
-#define POINT_FORMAT "[%.1f, %.1f, %.1f]"
-#define POINT_ARGUMENTS(point) (double)(point).x, (double)(point).y, (double)(point).z
 
 enum { MAX_ISLANDS_PRINTED = 10 };
 
@@ -79,7 +76,14 @@ static json_t *describe_size(const Level *level, const LevelSize *size)
     return object;
 }
 
-static json_t *describe_place(const Level *level, PlaceKind kind, const Place *place)
+/* Of the default size, counting from 1 as the report does. 0 for a light, and where there is no ground. */
+static uint32_t island_of_place(const Level *level, const Survey *survey, PlaceKind kind, const Place *place)
+{
+    uint32_t island = survey_island_at(level->sizes[0].mesh, place->volume.base);
+    return kind == PLACE_LIGHT || island == NAV_NONE ? 0 : survey->ranks[island] + 1;
+}
+
+static json_t *describe_place(const Level *level, const Survey *survey, PlaceKind kind, const Place *place)
 {
     json_t *misses = json_array();
     for (const LevelSize *size = level->sizes; size < level->sizes + level->size_count; size++) {
@@ -88,8 +92,10 @@ static json_t *describe_place(const Level *level, PlaceKind kind, const Place *p
             json_array_append_new(
                 misses, json_pack("{so so}", "size", json_of_text(size->name), "point", json_of_point(where)));
     }
-    return json_pack("{ss so so so}", "kind", PLACE_KIND_NAMES[kind], "name", json_of_text(place->name), "position",
-                     json_of_point(place->volume.base), "off_mesh", misses);
+    uint32_t island = island_of_place(level, survey, kind, place);
+    return json_pack("{ss so so so so}", "kind", PLACE_KIND_NAMES[kind], "name", json_of_text(place->name), "position",
+                     json_of_point(place->volume.base), "island", island > 0 ? json_integer(island) : json_null(),
+                     "off_mesh", misses);
 }
 
 void report_print_json(const Level *level)
@@ -97,11 +103,14 @@ void report_print_json(const Level *level)
     json_t *sizes = json_array();
     for (uint32_t i = 0; i < level->size_count; i++)
         json_array_append_new(sizes, describe_size(level, &level->sizes[i]));
+    Survey survey;
+    survey_init(&survey, level->sizes[0].mesh);
     json_t *places = json_array();
     for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
         for (uint32_t i = 0; i < level->places.of[kind].count; i++)
-            json_array_append_new(places, describe_place(level, kind, &level->places.of[kind].items[i]));
+            json_array_append_new(places, describe_place(level, &survey, kind, &level->places.of[kind].items[i]));
     }
+    survey_release(&survey);
 
     const json_t *default_size = json_array_get(sizes, 0);
     json_t *object = json_object();
@@ -160,10 +169,13 @@ static void print_size(const Level *level, const LevelSize *size)
 }
 
 /* Returns whether it is off any mesh. */
-static bool print_place(const Level *level, PlaceKind kind, const Place *place)
+static bool print_place(const Level *level, const Survey *survey, PlaceKind kind, const Place *place)
 {
     bool is_off = false;
     printf("  %-12s %-24s " POINT_FORMAT, PLACE_KIND_NAMES[kind], place->name, POINT_ARGUMENTS(place->volume.base));
+    uint32_t island = island_of_place(level, survey, kind, place);
+    if (island > 0 && survey->island_count > 1)
+        printf("  on island %u", island);
     for (const LevelSize *size = level->sizes; size < level->sizes + level->size_count; size++) {
         Vec3 where;
         if (!survey_is_off_mesh(size->mesh, kind, place, &where))
@@ -183,13 +195,16 @@ static void print_places(const Level *level)
 {
     uint32_t count = 0;
     uint32_t off_count = 0;
+    Survey survey;
+    survey_init(&survey, level->sizes[0].mesh);
     for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
         for (uint32_t i = 0; i < level->places.of[kind].count; i++) {
             if (count++ == 0)
                 printf("\nPlaces\n");
-            off_count += print_place(level, kind, &level->places.of[kind].items[i]);
+            off_count += print_place(level, &survey, kind, &level->places.of[kind].items[i]);
         }
     }
+    survey_release(&survey);
     if (count > 0)
         printf("  %u place%s, %u off the mesh\n", count, plural(count), off_count);
 }

@@ -1,8 +1,9 @@
 #include "server/cli/svg.h"
 
-#include "server/cli/survey.h"
 #include "server/cli/svg_cover.h"
+#include "server/cli/svg_grid.h"
 #include "server/cli/svg_places.h"
+#include "world/survey.h"
 
 #define WALL_COLOUR "#222222"
 #define SMALL_ISLAND_COLOUR "#bdb5a8"
@@ -67,10 +68,10 @@ static void draw_panel(const Canvas *canvas, uint32_t storey)
             corner.x, corner.y, canvas->panel_width, canvas->panel_height);
     const Bounds *bounds = &canvas->storeys.bounds[storey];
     char caption[96];
-    int length = canvas->storeys.count > 1 ? snprintf(caption, sizeof caption, "Storey %u: ", storey + 1) : 0;
+    int length = canvas->storeys.count > 1 ? snprintf(caption, sizeof caption, "Storey %u: ", storey) : 0;
     snprintf(caption + length, sizeof caption - (size_t)length, "y from %.1f to %.1f", (double)bounds->min.y,
              (double)bounds->max.y);
-    canvas_text(canvas, (Pixel){corner.x, corner.y - 6.0}, "", caption);
+    canvas_text(canvas, (Pixel){corner.x, corner.y - SVG_AXIS_ROOM}, "", caption);
 }
 
 static void draw_polygons(const Canvas *canvas, const Survey *survey)
@@ -140,21 +141,16 @@ static void explain_islands(const Canvas *canvas, const Survey *survey, Pixel *a
     }
 }
 
-/* The longest that fits, of 1, 2 or 5 times a power of ten. */
 static void draw_scale(const Canvas *canvas, Pixel at)
 {
-    double most_m = SCALE_BAR_WIDTH / canvas->scale;
-    double power = pow(10.0, floor(log10(most_m)));
-    double length_m = power * (most_m >= 5.0 * power ? 5.0 : most_m >= 2.0 * power ? 2.0 : 1.0);
+    double length_m = canvas_round_length(canvas, SCALE_BAR_WIDTH);
     fprintf(canvas->out, "<path fill=\"none\" stroke=\"black\" stroke-width=\"1.5\" d=\"M%.1f %.1fv6h%.2fv-6\"/>\n",
             at.x, at.y, length_m * canvas->scale);
     char text[96];
     snprintf(text, sizeof text, "%g m", length_m);
     canvas_text(canvas, (Pixel){at.x + 6.0, at.y}, "", text);
-    snprintf(text, sizeof text, "x from %.0f (left) to %.0f", (double)canvas->shown.min.x, (double)canvas->shown.max.x);
-    canvas_text(canvas, (Pixel){at.x, at.y + 1.5 * LEGEND_LINE}, "", text);
-    snprintf(text, sizeof text, "z from %.0f (top) to %.0f", (double)canvas->shown.min.z, (double)canvas->shown.max.z);
-    canvas_text(canvas, (Pixel){at.x, at.y + 2.5 * LEGEND_LINE}, "", text);
+    canvas_text(canvas, (Pixel){at.x, at.y + 1.5 * LEGEND_LINE}, "", "x runs across, and z down");
+    canvas_text(canvas, (Pixel){at.x, at.y + 2.5 * LEGEND_LINE}, "", "y is written where grid lines cross");
 }
 
 static void draw_legend(const Canvas *canvas, const Survey *survey, Pixel at)
@@ -191,7 +187,7 @@ static void draw_page(const Canvas *canvas, const Survey *survey, const char *ti
 {
     enum { LONGEST_LEGEND_LINES = COUNT_OF(ISLAND_COLOURS) + PLACE_KIND_COUNT + 13 };
     Vec2 far_corner = vec3_ground(canvas->shown.max);
-    double legend_x = canvas_pixel(canvas, canvas->panel_columns - 1, far_corner).x + SVG_PANEL_GAP;
+    double legend_x = canvas_pixel(canvas, canvas->panel_columns - 1, far_corner).x + SVG_MARGIN;
     double width = legend_x + LEGEND_WIDTH;
     double height = SVG_MARGIN + fmax(canvas_pixel(canvas, canvas->storeys.count - 1, far_corner).y,
                                       SVG_HEADING_HEIGHT + LONGEST_LEGEND_LINES * LEGEND_LINE);
@@ -199,16 +195,17 @@ static void draw_page(const Canvas *canvas, const Survey *survey, const char *ti
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" "
             "font-family=\"sans-serif\" font-size=\"13\">\n"
             "<style>.label{font-size:12px;stroke:white;stroke-width:3px;stroke-linejoin:round;paint-order:stroke}"
-            ".way{stroke:#e0559b;stroke-width:2px}" SVG_COVER_STYLES "</style>\n"
+            ".way{stroke:#e0559b;stroke-width:2px}" SVG_COVER_STYLES SVG_GRID_STYLES "</style>\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
             width, height, width, height);
-    canvas_text(canvas, (Pixel){SVG_MARGIN, SVG_MARGIN + 4.0}, "font-size=\"18\" font-weight=\"bold\"", title);
+    canvas_text(canvas, (Pixel){SVG_MARGIN, SVG_TITLE_LINE}, "font-size=\"18\" font-weight=\"bold\"", title);
     for (uint32_t storey = 0; storey < canvas->storeys.count; storey++)
         draw_panel(canvas, storey);
     draw_polygons(canvas, survey);
     draw_walls(canvas);
     if (svg_shows_cover(canvas))
         svg_draw_cover(canvas);
+    svg_draw_grid(canvas);
     svg_draw_places(canvas);
     draw_legend(canvas, survey, (Pixel){legend_x, SVG_HEADING_HEIGHT + 8.0});
     fputs("</svg>\n", canvas->out);

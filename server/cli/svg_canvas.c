@@ -15,6 +15,13 @@ Pixel canvas_pixel(const Canvas *canvas, uint32_t storey, Vec2 point)
     };
 }
 
+double canvas_round_length(const Canvas *canvas, double pixels)
+{
+    double most_m = pixels / canvas->scale;
+    double power = pow(10.0, floor(log10(most_m)));
+    return power * (most_m >= 5.0 * power ? 5.0 : most_m >= 2.0 * power ? 2.0 : 1.0);
+}
+
 void canvas_path_to(const Canvas *canvas, char command, Pixel to)
 {
     fprintf(canvas->out, "%c%.2f %.2f", command, to.x, to.y);

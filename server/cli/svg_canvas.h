@@ -24,10 +24,13 @@ typedef struct {
     double x, y;
 } Pixel;
 
-enum { SVG_MARGIN = 24, SVG_HEADING_HEIGHT = 60, SVG_PANEL_GAP = 36 };
+enum { SVG_MARGIN = 44, SVG_TITLE_LINE = 28, SVG_HEADING_HEIGHT = 74, SVG_PANEL_GAP = 52, SVG_AXIS_ROOM = 20 };
 
 /* x runs to the right and z down the page, as in a grid map's text. */
 Pixel canvas_pixel(const Canvas *canvas, uint32_t storey, Vec2 point);
+
+/* The longest length in metres, of 1, 2 or 5 times a power of ten, that fits in so many pixels. */
+double canvas_round_length(const Canvas *canvas, double pixels);
 
 /* Adds a point to a path's data, after a command such as 'M' or 'L'. */
 void canvas_path_to(const Canvas *canvas, char command, Pixel to);

@@ -1,10 +1,23 @@
 #include "server/cli/svg_places.h"
 
-#include "server/cli/survey.h"
+#include "world/survey.h"
 
 #define DASHES " stroke-dasharray=\"5 3\""
 
-enum { LABEL_OFFSET = 9, LABEL_WIDTH_PER_BYTE = 7 };
+enum {
+    LABEL_OFFSET = 9,
+    LABEL_WIDTH_PER_BYTE = 7,
+    LABEL_HEIGHT = 13,
+    MAX_LABEL_SHIFTS = 4,
+    MAX_LABELS_KEPT_APART = 1024
+};
+
+/* Where a name has been written. */
+typedef struct {
+    double left, right, baseline;
+} Label;
+
+typedef ARRAY_OF(Label) Labels;
 
 static const struct {
     const char *colour;
@@ -113,19 +126,42 @@ static void draw_point(const Canvas *canvas, PlaceKind kind, Vec3 point)
         svg_draw_fault(canvas, pixel_of(canvas, point));
 }
 
-/* To the right of the point, unless the edge of the panel is too near. */
-static void draw_name(const Canvas *canvas, Vec3 point, const char *colour, const char *name, const char *remark)
+static bool covers_another(const Labels *labels, Label label)
 {
-    char text[160];
-    int length = snprintf(text, sizeof text, "%s%s", name, remark);
-    double room = (double)(canvas->shown.max.x - point.x) * canvas->scale;
-    bool fits = room > LABEL_OFFSET + length * LABEL_WIDTH_PER_BYTE || room > canvas->panel_width / 2.0;
-    Pixel at = pixel_of(canvas, point);
-    canvas_label(canvas, (Pixel){at.x + (fits ? LABEL_OFFSET : -LABEL_OFFSET), at.y - 5.0}, colour,
-                 fits ? "start" : "end", text);
+    for (const Label *other = labels->items; other < labels->items + labels->count; other++) {
+        if (label.left < other->right && other->left < label.right &&
+            fabs(label.baseline - other->baseline) < LABEL_HEIGHT)
+            return true;
+    }
+    return false;
 }
 
-static void draw_signs_and_name(const Canvas *canvas, PlaceKind kind, const Place *place)
+/* Moves it down until it is clear of the others, and returns its baseline. */
+static double find_room(Labels *labels, Label label)
+{
+    for (int shifts = 0; shifts < MAX_LABEL_SHIFTS && covers_another(labels, label); shifts++)
+        label.baseline += LABEL_HEIGHT + 1;
+    if (labels->count < MAX_LABELS_KEPT_APART)
+        ARRAY_PUSH(labels, label);
+    return label.baseline;
+}
+
+/* To the right of the point, unless the edge of the panel is too near. */
+static void draw_name(const Canvas *canvas, Labels *labels, Vec3 point, const char *colour, const char *name,
+                      const char *remark)
+{
+    char text[160];
+    double width = snprintf(text, sizeof text, "%s%s", name, remark) * LABEL_WIDTH_PER_BYTE;
+    double room = (double)(canvas->shown.max.x - point.x) * canvas->scale;
+    bool fits = room > LABEL_OFFSET + width || room > canvas->panel_width / 2.0;
+    Pixel at = pixel_of(canvas, point);
+    at.x += fits ? LABEL_OFFSET : -LABEL_OFFSET;
+    double left = fits ? at.x : at.x - width;
+    at.y = find_room(labels, (Label){left, left + width, at.y - 5.0});
+    canvas_label(canvas, at, colour, fits ? "start" : "end", text);
+}
+
+static void draw_signs_and_name(const Canvas *canvas, Labels *labels, PlaceKind kind, const Place *place)
 {
     Vec3 base = place->volume.base;
     Vec3 where;
@@ -144,9 +180,9 @@ static void draw_signs_and_name(const Canvas *canvas, PlaceKind kind, const Plac
 
     const char *colour = is_off ? SVG_FAULT_COLOUR : STYLES[kind].colour;
     const char *remark = !is_off ? "" : kind == PLACE_LINK ? " (dead)" : " (off the mesh)";
-    draw_name(canvas, base, colour, place->name, remark);
+    draw_name(canvas, labels, base, colour, place->name, remark);
     if (kind == PLACE_LINK && storey_of(canvas, base) != storey_of(canvas, place->link.to))
-        draw_name(canvas, place->link.to, colour, place->name, remark);
+        draw_name(canvas, labels, place->link.to, colour, place->name, remark);
 }
 
 void svg_draw_places(const Canvas *canvas)
@@ -156,8 +192,10 @@ void svg_draw_places(const Canvas *canvas)
         for (uint32_t i = 0; i < places->of[kind].count; i++)
             draw_shape(canvas, kind, &places->of[kind].items[i]);
     }
+    Labels labels = {0};
     for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
         for (uint32_t i = 0; i < places->of[kind].count; i++)
-            draw_signs_and_name(canvas, kind, &places->of[kind].items[i]);
+            draw_signs_and_name(canvas, &labels, kind, &places->of[kind].items[i]);
     }
+    free(labels.items);
 }

@@ -2,6 +2,7 @@
 
 #include "world/change/footing.h"
 #include "world/core/angle.h"
+#include "world/survey.h"
 
 #define AMONG_NPCS_M 5.0f
 
@@ -35,9 +36,14 @@ static void check_spawn(const Content *content, const SpawnDef *spawn, const Lev
     if (!spawn->has_centre || spawn->floor.count > 0 || nav_locate(mesh, spawn->centre, NAV_SNAP_REACH, &place))
         return;
     nav_locate(mesh, spawn->centre, NAV_ANY_REACH, &place);
-    diagnostics_error(diagnostics, spawn->at, "nobody%s can stand here; the nearest place is [%.1f, %.1f, %.1f]",
-                      body->size > 0 ? " of this size" : "", (double)place.position.x, (double)place.position.y,
-                      (double)place.position.z);
+    const char *who = body->size > 0 ? "nobody of this size" : "nobody";
+    if (spawn->place_name)
+        diagnostics_error(diagnostics, spawn->at,
+                          "%s can stand at '%s', which is " POINT_FORMAT "; the nearest place is " POINT_FORMAT, who,
+                          spawn->place_name, POINT_ARGUMENTS(spawn->centre), POINT_ARGUMENTS(place.position));
+    else
+        diagnostics_error(diagnostics, spawn->at, "%s can stand here; the nearest place is " POINT_FORMAT, who,
+                          POINT_ARGUMENTS(place.position));
 }
 
 bool placement_check(const Content *content, const Level *level, Diagnostics *diagnostics)

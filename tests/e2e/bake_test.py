@@ -105,7 +105,7 @@ class Bake(InFolder):
         floors = [(0, 20), (3, 60), (6, 20)]
         obj = "".join(f"v 0 {y} 0\nv 0 {y} 20\nv {x} {y} 20\nv {x} {y} 0\nf -4 -3 -2 -1\n" for y, x in floors)
         captions = [text for text in self.drawn_texts(self.write("tower.obj", obj)) if text.startswith("Storey")]
-        self.assertEqual(captions, [f"Storey {n + 1}: y from {3 * n}.0 to {3 * n}.0" for n in range(3)])
+        self.assertEqual(captions, [f"Storey {n}: y from {3 * n}.0 to {3 * n}.0" for n in range(3)])
 
     def test_progress_is_a_live_line_on_a_terminal_only(self):
         screen, terminal = pty.openpty()

@@ -109,6 +109,9 @@ class Editing(unittest.TestCase):
         point = page.evaluate("navigator.clipboard.readText()")
         self.assertEqual([round(value) for value in yaml.safe_load(point)], [55, 4, 62])
 
+        page.click_map(40, 20)
+        page.expect_toast("nobody can stand there")
+
         page.press(Keys.PAGE_DOWN)
         page.click("[data-tool=route]")
         for place in ((40, 20), (40, 30), (35, 30), (10, 10)):
@@ -120,8 +123,10 @@ class Editing(unittest.TestCase):
 
         edit(self.game, "world.yaml", "markers:\n", f"markers:\n  picked: {point}\n")
         edit(self.game, "world.yaml", "\ndoors:\n", f"  drawn: {route}\n\ndoors:\n")
+        edit(self.game, "world.yaml", "\ndoors:\n", f"  climb: {{points: [[40, 0, 20], {point}]}}\n\ndoors:\n")
         page.click("#reload")
         page.wait_until("state.level.places.routes.some(({name}) => name === 'drawn')")
+        self.assertEqual(page.evaluate("state.level.places.routes.at(-1).storeys"), [0, 1])
 
 
 class Replaying(unittest.TestCase):

@@ -37,6 +37,30 @@ class New(unittest.TestCase):
         self.assertEqual((tested.returncode, tested.stderr), (0, ""))
         self.assertRegex(tested.stdout, r"[1-9]\d+ passed, 0 failed")
 
+    def test_a_game_on_ones_own_level_names_it_where_it_is_and_keeps_its_options(self):
+        level = self.folder / "art/l'été: 2.obj"
+        level.parent.mkdir()
+        level.write_text("v 0 0 0\nv 2000 0 0\nv 2000 2000 0\nv 0 2000 0\nf 1 2 3 4\n")
+        done = run("new", self.folder / "games/first", "--level", level, "--up", "z", "--scale", "0.01")
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+        moved = Path(self.enterContext(tempfile.TemporaryDirectory()), "moved")
+        game = self.folder.rename(moved) / "games/first"
+        self.assertEqual(run("check", game, "--strict").returncode, 0)
+        self.assertIn("1 passed, 0 failed", run("test", game).stdout)
+        with serving(game / "world.yaml") as server:
+            self.assertEqual([0 < x < 20 and -20 < z < 0 for x, _, z in server.positions()], [True] * 5)
+
+    def test_a_level_that_does_not_load_starts_nothing(self):
+        for status, message, *options in [
+            (1, "no such file", "--level", self.folder / "gone.glb"),
+            (2, "not a world's", "--level", ROOT / "config/demo/world.yaml"),
+            (2, "add --level FILE", "--up", "z"),
+        ]:
+            done = run("new", self.folder / "game", *options)
+            self.assertEqual((done.returncode, contents(self.folder)), (status, {}))
+            self.assertIn(message, done.stderr)
+
     def test_a_folder_may_hold_other_files(self):
         (self.folder / "notes.txt").write_text("mine")
         self.assertEqual(run("new", self.folder).returncode, 0)

@@ -43,7 +43,7 @@ TEST(a_name_that_the_level_lacks_is_refused_with_its_place_and_a_suggestion)
         {"archetypes: {a: {size: huge}}", NULL, "w.yaml:1:24: the level has no size 'huge'; use one of: default"},
         {"archetypes: {a: {costs: {mdu: 2}}}", NULL, "w.yaml:1:26: no area has the type 'mdu'; did you mean 'mud'?"},
         {"spawns: [{archetype: player, at: wel}]", NULL,
-         "w.yaml:1:34: there is no marker or spawn_point or area or trigger 'wel'; did you mean 'well'?"},
+         "w.yaml:1:34: there is no marker, spawn_point, area or trigger 'wel'; did you mean 'well'?"},
         {"archetypes: {a: {steering: [{flee: plyer}]}}", NULL,
          "w.yaml:1:36: there is no marker or archetype 'plyer'; did you mean 'player'?"},
         {WITH_BRAIN, TREE("\n <GoTo goal='wlel'/>"), "t.xml:2:2: there is no marker 'wlel'; did you mean 'well'?"},

@@ -18,9 +18,9 @@
  * @typedef {object} Places
  * @property {Place[]} markers
  * @property {Place[]} spawn_points
- * @property {(Place & {points: Point[], loop: boolean})[]} routes
+ * @property {(Place & {points: Point[], storeys: number[], loop: boolean})[]} routes
  * @property {Place[]} doors
- * @property {(Place & {to: Point, kind: string})[]} links
+ * @property {(Place & {to: Point, storeys: number[], kind: string})[]} links
  * @property {(Place & {type: string})[]} areas
  * @property {Place[]} lights
  * @property {Place[]} triggers

@@ -35,7 +35,7 @@ const OVERLAYS = [
     { id: 'navmesh', group: 'Level', title: 'Navmesh' },
     { id: 'lights', group: 'Level', title: 'Lights', draw: drawLights, isUsual: true, isHint: true },
     { id: 'routes', group: 'Level', title: 'Routes and links', draw: drawRoutes, isUsual: true },
-    { id: 'markers', group: 'Level', title: 'Markers and triggers', draw: drawMarkers },
+    { id: 'markers', group: 'Level', title: 'Markers, spawn points and triggers', draw: drawMarkers },
     { id: 'names', group: 'Level', title: 'Names of places', isUsual: true },
     { id: 'cones', group: 'Senses', title: 'Sight of enemies', draw: cones(true), isUsual: true, isHint: true },
     { id: 'other_cones', group: 'Senses', title: 'Sight of the rest', draw: cones(false) },

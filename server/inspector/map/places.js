@@ -22,6 +22,16 @@ const DOOR_INKS = {
 /** @param {{storey: number}} place */
 export const isOnStorey = (place) => place.storey === state.storey;
 
+/**
+ * The first point of a route or a link that is on the storey shown, if any is.
+ * @param {{storeys: number[]}} place
+ * @param {Point[]} points
+ */
+const pointOnStorey = (place, points) => points[place.storeys.indexOf(state.storey)];
+
+/** @param {{storeys: number[]}} place */
+const visitsStorey = (place) => place.storeys.includes(state.storey);
+
 /** @param {Point} point */
 export const flat = ([x, , z]) => [x, z];
 
@@ -54,16 +64,17 @@ export function drawLights(pen) {
 /** @param {Pen} pen */
 export function drawRoutes(pen) {
     const { routes, links } = state.level.places;
-    for (const route of routes.filter(isOnStorey)) {
+    for (const route of routes.filter(visitsStorey)) {
         pen.line(route.points.map(flat), route.loop).paint({ stroke: COLOURS.route, dash: [4, 5], alpha: 0.55 });
         route.points.forEach(([x, , z]) => pen.circle(x, z, 2 / camera.scale));
         pen.paint({ fill: COLOURS.route, alpha: 0.8 });
-        name(pen, { name: route.name, at: route.points[0] }, COLOURS.route);
+        name(pen, { name: route.name, at: pointOnStorey(route, route.points) }, COLOURS.route);
     }
-    for (const link of links.filter(isOnStorey)) {
+    for (const link of links.filter(visitsStorey)) {
         pen.line([flat(link.at), flat(link.to)]).circle(link.at[0], link.at[2], 3 / camera.scale);
         pen.diamond(link.to[0], link.to[2], 4).paint({ stroke: COLOURS.link, width: 1.5 });
-        name(pen, { name: `${link.name} (${link.kind})`, at: link.at }, COLOURS.link);
+        const at = pointOnStorey(link, [link.at, link.to]);
+        name(pen, { name: link.name === link.kind ? link.name : `${link.name} (${link.kind})`, at }, COLOURS.link);
     }
 }
 

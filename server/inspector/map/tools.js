@@ -1,7 +1,7 @@
 // What a click on the map does.
 
 import { command } from '../model/commands.js';
-import { groundAt } from '../model/navmesh.js';
+import { groundAt, hasGround } from '../model/navmesh.js';
 import { isLive, isPlaying, select, state, update, watch } from '../model/store.js';
 import { COLOURS } from '../ui/colours.js';
 import { byId, fieldById, h, onClick, render } from '../ui/dom.js';
@@ -98,7 +98,11 @@ async function copyPoints(picked) {
     update({ picked });
     try {
         await navigator.clipboard.writeText(pickedYaml());
-        toast('Copied.');
+        if (picked.slice(-1).every(([x, , z]) => hasGround({ x, z }))) {
+            toast('Copied.');
+        } else {
+            toast('Copied, but nobody can stand there, so its height is a guess.', 'bad');
+        }
     } catch {
         // Browsers keep the clipboard from a page that is neither on loopback nor behind TLS.
         getSelection()?.selectAllChildren(byId('yaml'));

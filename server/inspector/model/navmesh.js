@@ -97,17 +97,29 @@ function heightWithin({ corners }, x, z) {
     return null;
 }
 
+/** @param {{x: number, z: number}} place */
+function polygonsNear({ x, z }) {
+    return squaresIn({ minX: x - 1, minZ: z - 1, maxX: x + 1, maxZ: z + 1 })
+        .flatMap((square) => square.polygons)
+        .filter((polygon) => polygon.storey === state.storey);
+}
+
+/**
+ * Whether someone could stand there, on the storey that is shown.
+ * @param {{x: number, z: number}} place
+ */
+export function hasGround(place) {
+    return polygonsNear(place).some((polygon) => heightWithin(polygon, place.x, place.z) !== null);
+}
+
 /**
  * The point on the storey that is shown. Off the navmesh, it has the height of the nearest corner.
  * @param {{x: number, z: number}} place
  * @returns {Point}
  */
 export function groundAt({ x, z }) {
-    const polygons = squaresIn({ minX: x - 1, minZ: z - 1, maxX: x + 1, maxZ: z + 1 })
-        .flatMap((square) => square.polygons)
-        .filter((polygon) => polygon.storey === state.storey);
     let nearest = { distance: Infinity, y: state.level.storeys[state.storey]?.min[1] ?? 0 };
-    for (const polygon of polygons) {
+    for (const polygon of polygonsNear({ x, z })) {
         const height = heightWithin(polygon, x, z);
         if (height !== null) {
             return [x, height, z];
