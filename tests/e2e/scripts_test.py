@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from incident import edit, post, replay
 from product import ROOT, fetch, run, serving, wait_for
 
-TUTORIAL = ROOT / "docs/tutorial"
+TUTORIAL = ROOT / "docs/lua-tutorial"
 
 BAD_WORLD = """
 level: yard.map
@@ -68,7 +68,7 @@ class Scripts(unittest.TestCase):
         self.assertIn("3 passed", done.stdout)
 
     def test_the_tutorials_page_shows_those_very_files(self):
-        page = (ROOT / "docs/tutorial.md").read_text()
+        page = (ROOT / "docs/lua-tutorial.md").read_text()
         for language, names in {
             "lua": ["fireball.lua"],
             "xml": ["witch.xml"],
