@@ -27,7 +27,7 @@ def buildah(work: Path) -> list[object]:
 
 
 def build(work: Path, recipe: str, context: Path, *options: str, status: int = 0) -> str:
-    usual = ["--isolation", "chroot", "--pull-never", "--format", "docker", "--force-rm"]
+    usual = ["--isolation", "chroot", "--pull-never", "--format", "docker", "--no-cache", "--force-rm"]
     return call(*buildah(work), "build", *usual, "-f", CHECKOUT / "deploy" / recipe, *options, context, status=status)
 
 

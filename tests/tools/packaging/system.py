@@ -104,7 +104,7 @@ class Server:
 
     @property
     def address(self) -> str:
-        return "127.0.0.1:" + re.findall(r"udp://[\d.]+:(\d+)", self.log)[0]
+        return "127.0.0.1:" + str(re.findall(r"udp://[\d.]+:(\d+)", self.log)[0])
 
     @property
     def pid(self) -> int:
@@ -147,7 +147,9 @@ def bots_for(server: Server) -> list[str]:
 
 
 def judge_bots(printed: str) -> None:
-    report = json.loads(printed.splitlines()[-1])
+    reports = [line for line in printed.splitlines() if line.startswith("{")]
+    require(reports, printed)
+    report = json.loads(reports[0])
     figures = {name: report[name] for name in ("connected", "dropped", "checks_made", "desyncs")}
     require(report["connected"] == 20 and report["checks_made"] > 0 and report["entities_in_view"] > 0, printed)
     note(f"bots: {figures}")
