@@ -10,8 +10,6 @@
 #define OTHER_MOUNTS                                 \
     "22 1 8:1 / / rw,relatime - ext4 /dev/sda1 rw\n" \
     "23 22 0:5 / /proc rw shared:2 - proc proc rw\n"
-#define VERSION_2_MOUNT \
-    OTHER_MOUNTS "30 22 0:26 / /sys/fs/cgroup rw shared:9 master:1 - cgroup2 cgroup2 rw,nsdelegate\n"
 #define VERSION_1_MOUNTS(top)                                                              \
     OTHER_MOUNTS "31 22 0:27 " top " /sys/fs/cgroup/cpuset ro - cgroup cgroup rw,cpuset\n" \
                  "32 22 0:28 " top " /sys/fs/cgroup/cpu,cpuacct ro - cgroup cgroup rw,cpu,cpuacct\n"
@@ -21,6 +19,9 @@
 /* After the two files of /proc come the path and the text of each other file. */
 #define CORES_WITH(groups, mounts, ...) \
     cores_with((const char *[]){"proc/self/cgroup", groups, "proc/self/mountinfo", mounts, __VA_ARGS__, NULL})
+
+static const char VERSION_2_MOUNT[] =
+    OTHER_MOUNTS "30 22 0:26 / /sys/fs/cgroup rw shared:9 master:1 - cgroup2 cgroup2 rw,nsdelegate\n";
 
 enum { IN_MASK = 16, MAX_FILES = 16 };
 

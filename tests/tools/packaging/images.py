@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shlex
 import signal
@@ -132,12 +133,15 @@ def check_with_volume(container: Container) -> None:
     env = ["NPCD_TOKEN_SECRET_FILE=/run/secrets/token", "NPCD_ADMIN_TOKEN_FILE=/run/secrets/admin"]
     volume = container.new_volume()
     binds = [(volume, "/var/lib/npcd")]
+    made = call(*container.locked_down("npcd", "key", "server.key", binds=binds))
+    key = ["--server-key", re.findall(r"[0-9a-f]{64}", made)[0]]
+    env.append("NPCD_SERVER_KEY_FILE=/var/lib/npcd/server.key")
 
     with serving(container.locked_down(env=[*env, "NPCD_STATE_DIR=/var/lib/npcd"], binds=binds)) as server:
         require(server.status("NSpid")[-1] == "1", "it is not process 1")
         call(*container.health_check(env))
-        call(*container.locked_down("npcd", *bots_for(server)), status=1)
-        judge_bots(call(*container.locked_down("npcd", *bots_for(server), env=env)))
+        call(*container.locked_down("npcd", *bots_for(server), *key), status=1)
+        judge_bots(call(*container.locked_down("npcd", *bots_for(server), *key, env=env)))
         require("warning" not in server.log.split("ready after")[0], server.log)
     require(list(volume.glob("*.npcdstate")), "SIGTERM left no checkpoint")
 
@@ -212,7 +216,8 @@ def check_game(work: Path) -> None:
         require(not (container.root / "game/token.secret").exists(), "a secret is in the image")
         require({path.stat().st_uid for path in (container.root / "game").rglob("*")} == {0}, "root must own it all")
         (container.root / "game/town.obj").unlink()  # so that only the baked level can serve
-        with serving(container.locked_down(env=[ANONYMOUS, "NPCD_FLIGHT_TIME=0"])) as server:
+        env = [ANONYMOUS, "NPCD_FLIGHT_TIME=0", f"NPCD_ADMIN_TOKEN={secrets.token_hex(16)}"]
+        with serving(container.locked_down(env=env)) as server:
             call(*container.health_check())
             require("warning" not in server.log.split("ready after")[0], server.log)
             judge_bots(call(*container.locked_down("npcd", *bots_for(server))))

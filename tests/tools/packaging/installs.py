@@ -9,6 +9,7 @@ from system import CHECKOUT, bots_for, call, judge_bots, note, private_network, 
 
 SOURCE = "/root/npcd"
 PREFIX = "/opt/npcd"
+UNIT = "/usr/lib/systemd/system/npcd.service"
 ANY_PORTS = ["NPCD_LISTEN=127.0.0.1:0", "NPCD_ADMIN=127.0.0.1:0"]
 GUEST = Path(__file__).with_name("guest")
 GUEST_PATIENCE_S = 1800
@@ -126,9 +127,9 @@ def check_systemd(work: Path) -> None:
     with fresh_root(work, "systemd") as root:
         package = copy_packages(work, root, "npcd_*.deb")[0]
         root.install("systemd-sysv", "dbus", "man-db", "linux-image-cloud-amd64", package)
-        complaints = root.call("systemd-analyze", "verify", "npcd.service")
+        complaints = root.call("systemd-analyze", "verify", UNIT)
         require(not complaints, complaints)
-        rating = root.call("systemd-analyze", "security", "--offline=true", f"--threshold={MOST_EXPOSURE}", "npcd")
+        rating = root.call("systemd-analyze", "security", "--offline=true", f"--threshold={MOST_EXPOSURE}", UNIT)
         note(re.findall(r"exposure level.*\d", rating)[0])
 
         (root.path / SERVICES_OFF).unlink()
