@@ -14,6 +14,9 @@
 #define GAP_STEP_M 0.1f
 #define WIDEST_DOORWAY_M 12.0f
 
+/* Tried first, since a search with no limit goes through every polygon. */
+#define NEARBY ((Vec3){20.0f, 20.0f, 20.0f})
+
 enum { GAP_STEPS = 8, MAX_FLOORS_ADVISED = 6 };
 
 Vec3 survey_poly_middle(const NavMesh *mesh, PolyId id)
@@ -192,7 +195,7 @@ void survey_advise(const NavMesh *mesh, Vec3 point, Problem *advice)
     uint32_t count = survey_floors(mesh, vec3_ground(point), floors, COUNT_OF(floors));
     if (count > 0)
         problem_set(advice, "the ground there is at y =");
-    else if (nav_locate(mesh, point, NAV_ANY_REACH, &floors[0]))
+    else if (nav_locate(mesh, point, NEARBY, &floors[0]) || nav_locate(mesh, point, NAV_ANY_REACH, &floors[0]))
         problem_set(advice, "the nearest ground is at " POINT_FORMAT, POINT_ARGUMENTS(floors[0].position));
     else
         problem_set(advice, "there is no ground anywhere near");

@@ -1,12 +1,13 @@
 """The manual's fragments, each put in the least world that it needs. docs_test.py has the larger examples."""
 
+import functools
 import json
 import re
 import tempfile
 import unittest
 from pathlib import Path
 
-from docs_test import examples
+from docs_test import PAGES, examples
 from product import ROOT, run
 
 TOWN = "level: builtin:demo/town.obj\n"
@@ -94,6 +95,18 @@ duration: 1min
 
     def test_the_bandits_take_turns_and_wait_unwatched(self):
         self.succeeds("test", examples("tactics.md", "yaml")[0] + BANDITS)
+
+    def test_every_command_in_the_manual_has_the_flags_that_it_is_given(self):
+        helps = functools.cache(lambda command: run(*command.split(), "--help").stdout)
+        for page in PAGES:
+            for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL):
+                lines = re.findall(
+                    r"(?m)(?:^|\| |build/)npcd ((?:ctl )?[a-z][\w-]*)([^#|&\n]*)", block.replace("\\\n", " ")
+                )
+                for command, rest in lines:
+                    self.assertIn(f"Usage: npcd {command}", helps(command), page)
+                    for flag in re.findall(r" (--[\w-]+)", rest):
+                        self.assertRegex(helps(command), rf"{flag}\s", page)
 
     def test_the_page_on_worlds_lists_every_section(self):
         page = (ROOT / "docs/worlds.md").read_text()
