@@ -505,6 +505,7 @@ AiStats ai_stats(const Ai *ai)
         total.thoughts_deferred += outbox->stats.thoughts_deferred;
         total.commands_refused += outbox->stats.commands_refused;
         total.errors += outbox->stats.errors;
+        total.script_errors += outbox->stats.script_errors;
     }
     return total;
 }

@@ -72,7 +72,8 @@ typedef struct {
     uint64_t thoughts;
     uint64_t thoughts_deferred; /* put off by a tick, because the outbox was full */
     uint64_t commands_refused;
-    uint64_t errors; /* each failed a node */
+    uint64_t errors;        /* each failed a node */
+    uint64_t script_errors; /* those of them that were in Lua */
 } AiStats;
 
 typedef struct Outbox {

@@ -93,7 +93,9 @@ typedef struct World {
     struct Planner *planner;
     struct Crowd *crowd;
 
-    PhaseWatch phases; /* not state */
+    /* Not state. */
+    PhaseWatch phases;
+    _Atomic uint64_t stuck_moves; /* any worker may add to it, as that is rare */
 } World;
 
 bool kernel_is_available(Kernel kernel);

@@ -142,8 +142,9 @@ bool call_run_or_fault(Call *call, lua_CFunction body)
     const char *kind = scripted->kind == RULE_COMMAND ? "the command "
                        : scripted->kind == RULE_EVENT ? "the event "
                                                       : "";
-    return mind_fault(call->mind ? call->mind : &stand_in, outcome.at, "%s%s: %s", kind, scripted->name,
-                      outcome.problem.text);
+    Mind *mind = call->mind ? call->mind : &stand_in;
+    mind->outbox->stats.script_errors++;
+    return mind_fault(mind, outcome.at, "%s%s: %s", kind, scripted->name, outcome.problem.text);
 }
 
 Binder call_binder(const Call *call)

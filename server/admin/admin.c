@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const ApiRoutes *const FAMILIES[] = {
-    &STATUS_ROUTES, &AGENT_ROUTES, &BRAIN_ROUTES,  &LEVEL_ROUTES,  &VIEW_ROUTES,  &LAYER_ROUTES,   &CONTROL_ROUTES,
-    &EDIT_ROUTES,   &PLAY_ROUTES,  &PLAYER_ROUTES, &SERVER_ROUTES, &MATCH_ROUTES, &OPENAPI_ROUTES,
+    &STATUS_ROUTES,  &METRICS_ROUTES, &AGENT_ROUTES, &BRAIN_ROUTES,  &LEVEL_ROUTES,  &VIEW_ROUTES,  &LAYER_ROUTES,
+    &CONTROL_ROUTES, &EDIT_ROUTES,    &PLAY_ROUTES,  &PLAYER_ROUTES, &SERVER_ROUTES, &MATCH_ROUTES, &OPENAPI_ROUTES,
 };
 
 const ApiRoute *route_at(uint32_t index)
@@ -145,7 +145,7 @@ static bool read_arguments(Call *call, void *target, Arena *arena, Problem *prob
 
 static HttpResponse follow(Admin *admin, const ApiRoute *route, const HttpRequest *request)
 {
-    if (!admin->sim)
+    if (!admin->sim && !route->answers_while_loading)
         return http_error(HTTP_UNAVAILABLE, "the level is loading");
     if (route->use == (admin->reel ? FOR_SERVER : FOR_REPLAY))
         return http_error(HTTP_CONFLICT,

@@ -38,6 +38,7 @@ typedef struct Admin {
     Lookout lookout;
     EditQueue edits;
     Stopwatch stopwatch;
+    uint64_t process_start_date; /* in Unix seconds; 0 until the metrics have found it */
 } Admin;
 
 /* It can take a while, and may be done on another thread while admin->sim is NULL. */

@@ -36,6 +36,11 @@ static json_t *schema_of(const Field *field)
     return schema;
 }
 
+static json_t *describe_response(const char *description, const char *type, json_t *schema)
+{
+    return json_pack("{ss s{s{so}}}", "description", description, "content", type, "schema", schema);
+}
+
 static json_t *describe_operation(const ApiRoute *route)
 {
     json_t *parameters = json_array();
@@ -46,17 +51,15 @@ static json_t *describe_operation(const ApiRoute *route)
     json_t *operation = json_pack("{ss ss so s{s{ss} s{ss}}}", "operationId", route->name, "summary", route->summary,
                                   "parameters", parameters, "responses", "200", "$ref", "#/components/responses/Done",
                                   "default", "$ref", "#/components/responses/Error");
+    if (route->text_type)
+        json_object_set_new(json_object_get(operation, "responses"), "200",
+                            describe_response("Text", route->text_type, json_pack("{ss}", "type", "string")));
     if (route->use != FOR_ANY)
         json_object_set_new(operation, "description",
                             json_string(route->use == FOR_SERVER ? "Not in a replay." : "Only in a replay."));
     if (route_is_probe(route))
         json_object_set_new(operation, "security", json_array());
     return operation;
-}
-
-static json_t *describe_response(const char *description, json_t *schema)
-{
-    return json_pack("{ss s{s{so}}}", "description", description, "content", "application/json", "schema", schema);
 }
 
 json_t *openapi_describe(void)
@@ -70,10 +73,11 @@ json_t *openapi_describe(void)
                             describe_operation(route));
     }
 
-    json_t *done = describe_response("An object, whose fields admin-api.md and operations.md give",
+    json_t *done = describe_response("An object, whose fields admin-api.md and operations.md give", "application/json",
                                      json_pack("{ss}", "type", "object"));
-    json_t *error = describe_response("Why not", json_pack("{ss s[s] s{s{ss}}}", "type", "object", "required", "error",
-                                                           "properties", "error", "type", "string"));
+    json_t *error = describe_response("Why not", "application/json",
+                                      json_pack("{ss s[s] s{s{ss}}}", "type", "object", "required", "error",
+                                                "properties", "error", "type", "string"));
     json_t *components = json_pack("{s{s{ss ss}} s{so so}}", "securitySchemes", "token", "type", "http", "scheme",
                                    "bearer", "responses", "Done", done, "Error", error);
     return json_pack("{ss s{ss ss} s[{s[]} {}] so so}", "openapi", "3.0.3", "info", "title", "npcd admin API",

@@ -25,6 +25,8 @@ typedef struct {
     HttpResponse (*answer)(const Call *call);
     Fields fields;
     RouteUse use;
+    bool answers_while_loading; /* when admin->sim is NULL */
+    const char *text_type;      /* the media type of its answer, unless that is JSON */
 } ApiRoute;
 
 typedef struct {
@@ -32,8 +34,8 @@ typedef struct {
     uint32_t count;
 } ApiRoutes;
 
-extern const ApiRoutes STATUS_ROUTES, AGENT_ROUTES, LEVEL_ROUTES, VIEW_ROUTES, BRAIN_ROUTES, LAYER_ROUTES,
-    CONTROL_ROUTES, EDIT_ROUTES, PLAY_ROUTES, PLAYER_ROUTES, SERVER_ROUTES, MATCH_ROUTES, OPENAPI_ROUTES;
+extern const ApiRoutes STATUS_ROUTES, METRICS_ROUTES, AGENT_ROUTES, LEVEL_ROUTES, VIEW_ROUTES, BRAIN_ROUTES,
+    LAYER_ROUTES, CONTROL_ROUTES, EDIT_ROUTES, PLAY_ROUTES, PLAYER_ROUTES, SERVER_ROUTES, MATCH_ROUTES, OPENAPI_ROUTES;
 
 /* NULL past the last. */
 const ApiRoute *route_at(uint32_t index);

@@ -6,6 +6,12 @@
 #define NS_PER_S 1000000000u
 #define NS_PER_1000_S (1000 * (uint64_t)NS_PER_S)
 
+/* They are closest where ticks of the usual rates begin to be late. */
+const uint64_t PACER_BUCKET_LIMITS_NS[] = {
+    250000,   500000,   1000000,  2000000,  4000000,   8000000,   12000000,   16000000,
+    20000000, 25000000, 33000000, 50000000, 100000000, 250000000, 1000000000, UINT64_MAX,
+};
+
 void pacer_init(Pacer *pacer, uint32_t tick_rate, uint64_t now_ns)
 {
     *pacer = (Pacer){.tick_rate = tick_rate};
@@ -31,8 +37,18 @@ uint64_t pacer_deadline_ns(const Pacer *pacer)
     return pacer->origin_ns + pacer->next / rate * NS_PER_1000_S + pacer->next % rate * NS_PER_1000_S / rate;
 }
 
+static void count_work(TickTimes *times, uint64_t work_ns)
+{
+    uint32_t bucket = 0;
+    while (work_ns > PACER_BUCKET_LIMITS_NS[bucket])
+        bucket++;
+    times->counts[bucket]++;
+    times->total_ns += work_ns;
+}
+
 void pacer_finish_tick(Pacer *pacer, uint64_t now_ns, uint64_t work_ns)
 {
+    count_work(&pacer->times, work_ns);
     pacer->recent_ms[pacer->ticks++ % PACER_WINDOW_TICKS] = (float)work_ns / 1e6f;
     pacer->next++;
     if (now_ns <= pacer_deadline_ns(pacer))

@@ -8,7 +8,16 @@
 
 #include "world/core/base.h"
 
-enum { PACER_MAX_CATCH_UP_TICKS = 5, PACER_WINDOW_TICKS = 300 };
+enum { PACER_MAX_CATCH_UP_TICKS = 5, PACER_WINDOW_TICKS = 300, PACER_BUCKETS = 16 };
+
+/* Rising. The last is UINT64_MAX. */
+extern const uint64_t PACER_BUCKET_LIMITS_NS[PACER_BUCKETS];
+
+/* Of the work in every tick so far. */
+typedef struct {
+    uint64_t counts[PACER_BUCKETS]; /* a tick is in the first whose limit it is not over */
+    uint64_t total_ns;
+} TickTimes;
 
 typedef struct {
     uint32_t tick_rate;
@@ -20,6 +29,7 @@ typedef struct {
     uint64_t late_ticks;    /* finished after the next was due */
     uint64_t skipped_ticks; /* written off */
     float recent_ms[PACER_WINDOW_TICKS];
+    TickTimes times;
 } Pacer;
 
 /* The first tick is due at once. */

@@ -369,6 +369,11 @@ void talk_desk_ask(TalkDesk *desk, const Sim *sim)
     }
 }
 
+ModelStats talk_desk_stats(const TalkDesk *desk)
+{
+    return (ModelStats){desk->requests, desk->errand_count, desk->responses, (uint64_t)(desk->response_s * 1e9)};
+}
+
 json_t *talk_desk_describe(const TalkDesk *desk, const Sim *sim)
 {
     json_t *model = json_null();

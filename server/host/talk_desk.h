@@ -38,5 +38,12 @@ Inputs talk_desk_add_to(TalkDesk *desk, const Sim *sim, const Net *net, Inputs i
 /* After that tick. */
 void talk_desk_ask(TalkDesk *desk, const Sim *sim);
 
+typedef struct {
+    uint64_t requests, in_flight;
+    uint64_t responses, response_ns; /* the time that they took together */
+} ModelStats;
+
+ModelStats talk_desk_stats(const TalkDesk *desk);
+
 /* For /v1/status: the simulation's outcomes, and how the endpoint is doing. The desk is NULL in a replay. */
 json_t *talk_desk_describe(const TalkDesk *desk, const Sim *sim);

@@ -31,6 +31,8 @@ struct Udp {
     uint32_t most_per_address, longest_stay_ms;
     uint32_t connects;
     uint64_t bad_datagrams, strangers_dropped;
+    uint64_t kernel_drops; /* as last asked */
+    UdpTraffic traffic;
 };
 
 static void set_connected(Udp *udp, uint32_t peer, bool is_connected)
@@ -267,9 +269,19 @@ void udp_receive(Udp *udp, Net *net)
     }
 }
 
+/* Brings a total up to date with a count of the same thing that wraps. */
+static void follow_count(uint64_t *total, uint32_t count)
+{
+    *total += count - (uint32_t)*total;
+}
+
 void udp_flush(Udp *udp)
 {
     enet_host_flush(udp->host);
+    follow_count(&udp->traffic.bytes_sent, udp->host->totalSentData);
+    follow_count(&udp->traffic.bytes_received, udp->host->totalReceivedData);
+    follow_count(&udp->traffic.datagrams_sent, udp->host->totalSentPackets);
+    follow_count(&udp->traffic.datagrams_received, udp->host->totalReceivedPackets);
 
     /* One that is half open may be a forged address, and is not sent more than it need be. */
     for (uint32_t number = 0; number < udp->host->peerCount; number++) {
@@ -288,11 +300,17 @@ uint64_t udp_strangers_dropped(const Udp *udp)
     return udp->strangers_dropped;
 }
 
-uint64_t udp_dropped_datagrams(const Udp *udp)
+uint64_t udp_dropped_datagrams(Udp *udp)
 {
     uint32_t kernel[SK_MEMINFO_VARS] = {0};
     getsockopt(udp->host->socket, SOL_SOCKET, SO_MEMINFO, kernel, &(socklen_t){sizeof kernel});
-    return udp->bad_datagrams + kernel[SK_MEMINFO_DROPS];
+    follow_count(&udp->kernel_drops, kernel[SK_MEMINFO_DROPS]);
+    return udp->bad_datagrams + udp->kernel_drops;
+}
+
+UdpTraffic udp_traffic(const Udp *udp)
+{
+    return udp->traffic;
 }
 
 uint32_t udp_receive_buffer_bytes(const Udp *udp)

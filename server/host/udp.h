@@ -31,7 +31,15 @@ uint32_t udp_peer_count(const Udp *udp);
 
 /* Those that were not of the part of ENet that clients use, were not from the peer that they claimed, or found the
  * socket's buffer full. */
-uint64_t udp_dropped_datagrams(const Udp *udp);
+uint64_t udp_dropped_datagrams(Udp *udp);
+
+/* Up to the last udp_flush. Bytes leave out the UDP and IP headers. */
+typedef struct {
+    uint64_t bytes_sent, bytes_received;
+    uint64_t datagrams_sent, datagrams_received;
+} UdpTraffic;
+
+UdpTraffic udp_traffic(const Udp *udp);
 
 /* What the system granted, which net.core.rmem_max limits. */
 uint32_t udp_receive_buffer_bytes(const Udp *udp);

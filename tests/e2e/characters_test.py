@@ -18,6 +18,7 @@ from mock_model import Response, completion, error, mock_model, says
 from parts import unpack
 from product import ANY_PORTS, ROOT, fetch, run, serving, wait_for
 from python_client_test import Client, step_until
+from scrape import scrape, scrape_text
 
 REFUSAL, SPEECH, GAME_EVENT = 7, 8, 9
 KEY = "sk-test-4f9a1c77e0b2d6358a41"
@@ -199,7 +200,13 @@ class Characters(unittest.TestCase):
                 self.assertGreater(self.server.get("/v1/status")["talk"]["model"]["retry_in_s"], 2000)
                 self.assertEqual(sum(self.outcomes().values()), len(cases) + 1)
                 routes = json.loads((ROOT / "docs/openapi.json").read_text())["paths"]
-                shown += [fetch(self.server.admin_port, route) for route in routes if "get" in routes[route]]
+                in_json = [route for route in routes if "get" in routes[route] and route != "/metrics"]
+                shown += [fetch(self.server.admin_port, route) for route in in_json]
+                shown.append(scrape_text(self.server.admin_port))
+                metrics = scrape(self.server.admin_port)
+                self.assertEqual(metrics.total("npcd_talks_total"), len(cases) + 1)
+                self.assertEqual(metrics.total("npcd_talks_total", outcome="throttled"), self.outcomes()["throttled"])
+                self.assertEqual(metrics.total("npcd_model_requests_total"), len(cases))
 
         self.assertEqual(model.requests[0].headers["Authorization"], f"Bearer {KEY}")
         self.assertIn("(http_error): HTTP 400\n", self.server.log)

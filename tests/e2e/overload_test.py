@@ -9,6 +9,7 @@ from pathlib import Path
 from incident import post, replay
 from product import run, serving, wait_for
 from python_client_test import Client
+from scrape import scrape
 
 WORLD = """
 level: builtin:demo/town.obj
@@ -47,6 +48,9 @@ class Overload(unittest.TestCase):
                 wait_for(lambda: player.step() or load() == "no_joins", "the last step")
                 self.assertIn("too busy to take more players", join().stderr)
                 server.get("/healthz")
+                metrics = scrape(server.admin_port)
+                self.assertEqual(metrics.total("npcd_overload_step"), len(STEPS))
+                self.assertGreater(metrics.total("npcd_overload_steps_total", step="no_joins"), 0)
                 self.assertEqual(server.get("/v1/status")["players"], 1)
                 tick = player.replica.tick
                 wait_for(lambda: player.step() or player.replica.tick > tick + 10, "snapshots")

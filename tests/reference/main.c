@@ -11,6 +11,7 @@
 #include "config/lua/scripts.h"
 #include "config/scenario/scenario.h"
 #include "config/tactics/squads.h"
+#include "server/admin/metrics.h"
 #include "server/host/keeper.h"
 #include "server/host/link_port.h"
 #include "server/host/talk_desk.h"
@@ -231,6 +232,30 @@ static bool print_named_fields(const char *wanted)
     return false;
 }
 
+static bool print_metrics(const char *wanted)
+{
+    const MetricGroup *group = NULL;
+    for (uint32_t i = 0; metric_group_at(i); i++) {
+        if (strcmp(wanted, metric_group_at(i)->name) == 0)
+            group = metric_group_at(i);
+    }
+    if (!group)
+        return false;
+
+    printf("| Metric | Type | Meaning |\n| --- | --- | --- |\n");
+    for (const Metric *metric = group->metrics.items; metric < group->metrics.items + group->metrics.count; metric++) {
+        const MetricLabel *label = metric->label;
+        printf("| `%s` | %s | %s", metric->name, METRIC_TYPE_NAMES[metric->type], metric->help);
+        if (label) {
+            printf(" `%s`:", label->name);
+            for (uint32_t i = label->begin; i < label->end; i++)
+                printf(" %s%s", metric_label_value(label, i), i + 1 < label->end ? "," : ".");
+        }
+        printf(" |\n");
+    }
+    return true;
+}
+
 int main(int argc, char **argv)
 {
     const char *wanted = argc == 2 ? argv[1] : "";
@@ -262,7 +287,7 @@ int main(int argc, char **argv)
             return 0;
         }
     }
-    if (print_named_fields(wanted) || print_lua_table(wanted))
+    if (print_named_fields(wanted) || print_lua_table(wanted) || print_metrics(wanted))
         return 0;
     fprintf(stderr, "There is no reference table '%s'.\n", wanted);
     return 2;

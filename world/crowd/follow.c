@@ -220,6 +220,7 @@ static Vec2 follow_route(World *world, uint32_t slot, Vec2 here)
     }
     if (is_stuck(world, slot)) {
         move_end(world, slot, MOVE_STUCK);
+        world->stuck_moves++;
         return (Vec2){0};
     }
     return vec2_with_length(to_aim, speed_m_s);
