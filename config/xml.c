@@ -44,7 +44,9 @@ static void locate_attributes(Reader *reader, XmlAttribute *attributes, size_t c
 {
     static const char SPACE[] = " \t\r\n";
     const char *text = current_text(reader);
-    text += strcspn(text, SPACE);
+
+    /* With no attributes there may be no space before the end of the file. */
+    text += count > 0 ? strcspn(text, SPACE) : 0;
     for (size_t i = 0; i < count; i++) {
         text += strspn(text, SPACE);
         attributes[i].at = xml_source_location(&reader->source, text);
