@@ -282,8 +282,10 @@ bool claim_read(const ScenarioReader *reader, const YamlNode *node, uint32_t gro
         !subject_read(reader, node, &claim->subject))
         return false;
 
-    const Group *named = yaml_find(node, "who") ? &reader->scenario->groups.items[claim->subject.group] : NULL;
-    if (named && named->size > 1)
+    if (!yaml_find(node, "who"))
+        return condition_read(reader, node, claim);
+    const Group *named = &reader->scenario->groups.items[claim->subject.group];
+    if (named->size > 1)
         return diagnostics_error(reader->diagnostics, yaml_find(node, "who")->key_at,
                                  "there are %u of '%s'; write 'any' or 'all' in place of 'who'", named->size,
                                  named->name);

@@ -39,7 +39,7 @@ static const char SCENARIO[] =
 static void resolve_folder(const char *path, char resolved[PATH_MAX])
 {
     if (!realpath(path[0] == '/' ? "/" : ".", resolved))
-        strcpy(resolved, "/");
+        memcpy(resolved, "/", sizeof "/");
     for (path += strspn(path, "/"); *path; path += strspn(path, "/")) {
         int length = (int)strcspn(path, "/");
         char longer[2 * PATH_MAX];
