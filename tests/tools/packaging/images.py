@@ -24,7 +24,8 @@ ANONYMOUS = "NPCD_ALLOW_ANONYMOUS=true"
 
 
 def buildah(work: Path) -> list[object]:
-    return ["buildah", "--root", work / "images", "--runroot", work / "images-run", "--storage-driver", "vfs"]
+    storage = ["--root", work / "images", "--runroot", work / "images-run", "--storage-driver", "vfs"]
+    return ["env", f"TMPDIR={work}", "buildah", *storage]
 
 
 def build(work: Path, recipe: str, context: Path, *options: str, status: int = 0) -> str:
