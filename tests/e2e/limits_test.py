@@ -270,13 +270,13 @@ def check(files):
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        return process.returncode, output.read(20000), usage.ru_maxrss >> 10
+        return process.returncode, output.read(), usage.ru_maxrss >> 10
 
 
 class LimitsTest(unittest.TestCase):
     def assert_refused(self, files, words):
         status, said, megabytes = check(files)
-        self.assertEqual(status, 1, said)
+        self.assertEqual(status, 1, said[:2000])
         self.assertIn(words, said)
         self.assertLess(megabytes, MOST_MB)
 
@@ -288,7 +288,7 @@ class LimitsTest(unittest.TestCase):
         for what, most, files, _ in LIMITS:
             with self.subTest(what):
                 status, said, _ = check(files(most))
-                self.assertEqual(status, 0, said)
+                self.assertEqual(status, 0, said[:2000])
 
     def test_one_more_is_refused_and_the_error_gives_the_limit(self):
         for what, most, files, words in LIMITS:
