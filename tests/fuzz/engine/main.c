@@ -20,6 +20,22 @@ static const Target *target;
 static Seeds seeds, dictionary;
 static uint64_t accepted_count;
 
+/* A sample of the inputs that were accepted. Most of libFuzzer's corpus is not, and nor is anything made from those. */
+enum { ACCEPTED_KEPT = 256 };
+static Bytes accepted[ACCEPTED_KEPT];
+
+/* Only one in four takes the place of another, so that the sample does not soon become one family. */
+static void note_accepted(Bytes input)
+{
+    uint64_t place = accepted_count++;
+    if (place >= ACCEPTED_KEPT)
+        place = random_below(&(Random){place}, 4 * ACCEPTED_KEPT);
+    if (place < ACCEPTED_KEPT) {
+        free((void *)accepted[place].data);
+        accepted[place] = (Bytes){memory_copy(input.data, input.size, 1), input.size};
+    }
+}
+
 /* What follows the option's name, or NULL. */
 static const char *find_option(char **arguments, const char *name)
 {
@@ -76,7 +92,8 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    accepted_count += target_run(target, (Bytes){data, size});
+    if (target_run(target, (Bytes){data, size}))
+        note_accepted((Bytes){data, size});
     return 0;
 }
 
@@ -85,6 +102,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 {
     Mutant mutant = {data, size, room};
     Random random = {seed};
+    if (accepted_count > 0 && random_below(&random, 3) == 0) {
+        uint32_t kept = accepted_count < ACCEPTED_KEPT ? (uint32_t)accepted_count : ACCEPTED_KEPT;
+        mutant_splice(&mutant, 0, size, accepted[random_below(&random, kept)]);
+    }
     uint32_t roll = random_below(&random, 16);
     if (target->message && roll > 0)
         mutate_message(&mutant, target->message, &random);
@@ -93,6 +114,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     else if (!target->is_text && roll > 10)
         mutate_word(&mutant, &random);
     else
-        mutant.size = LLVMFuzzerMutate(data, size, room);
+        mutant.size = LLVMFuzzerMutate(data, mutant.size, room);
     return mutant.size;
 }

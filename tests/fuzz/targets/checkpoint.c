@@ -64,6 +64,7 @@ static Npcd__Store__Table *own_table(SavedState *state, uint32_t number, Arena *
 static Npcd__Store__Column *own_column(Npcd__Store__Table *table, uint32_t number, uint32_t more_cell_bytes,
                                        Arena *arena)
 {
+    assert(table->n_columns > 0);
     Npcd__Store__Column **place = &table->columns[number % table->n_columns];
     Npcd__Store__Column *column = *place = copy_of(*place, sizeof **place, arena);
     ProtobufCBinaryData old = column->cells;

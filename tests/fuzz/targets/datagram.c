@@ -64,10 +64,10 @@ static bool run_datagram(Bytes input)
 /* One for each of ENet's commands, with nothing in it, and the start of a packet of each kind. */
 static void sow_datagrams(Seeds *seeds)
 {
-    for (uint8_t command = 1; command < ENET_PROTOCOL_COMMAND_COUNT; command++) {
-        uint8_t datagram[sizeof(uint16_t) + sizeof(ENetProtocol)] = {0, 0, command};
+    for (int command = 1; command < ENET_PROTOCOL_COMMAND_COUNT; command++) {
+        uint8_t datagram[sizeof(uint16_t) + sizeof(ENetProtocol)] = {0, 0, (uint8_t)command};
         if (command == ENET_PROTOCOL_COMMAND_CONNECT)
-            memcpy(datagram, "\x0F\xFF", 2);
+            memcpy(datagram, (uint8_t[]){0x0F, 0xFF}, 2);
         seeds_add(seeds, (Bytes){datagram, 2 + npcd_enet_command_bytes(datagram + 2, sizeof(ENetProtocol))});
     }
     seeds_add(seeds, (Bytes){(uint8_t[]){NPCD_ENVELOPE_PLAIN, 0x0A, 2, 0x08, 1}, 5});
