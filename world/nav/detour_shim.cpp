@@ -2,6 +2,7 @@
 
 #include <DetourNavMesh.h>
 
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 
@@ -11,6 +12,9 @@ namespace {
 
 constexpr size_t LINK_BYTES_32 = 12, LINK_BYTES_64 = 16;
 constexpr float MAX_AGENT_M = 1000.0f;
+
+/* Twice as far as a level may reach, so that no tile that was baked from one is refused. */
+constexpr float FARTHEST_M = 32768.0f;
 
 struct Point {
     float xyz[3];
@@ -66,24 +70,26 @@ bool counts_are_sane(const dtMeshHeader &header)
            header.detailMeshCount >= header.offMeshBase;
 }
 
-bool points_are_finite(const Layout &layout, size_t array, int count)
+bool points_are_within(const Layout &layout, size_t array, int count, float reach_m)
 {
     for (int i = 0; i < count; i++) {
         for (float coordinate : layout.at<Point>(array, static_cast<size_t>(i)).xyz) {
-            if (!std::isfinite(coordinate))
+            if (!(std::fabs(coordinate) <= reach_m))
                 return false;
         }
     }
     return true;
 }
 
-bool connections_are_finite(const Layout &layout)
+bool tile_is_within(const Layout &layout, float reach_m)
 {
     for (int i = 0; i < layout.header->offMeshConCount; i++) {
-        if (!points_are_finite(layout, layout.connections + static_cast<size_t>(i) * sizeof(dtOffMeshConnection), 2))
+        size_t ends = layout.connections + static_cast<size_t>(i) * sizeof(dtOffMeshConnection);
+        if (!points_are_within(layout, ends, 2, reach_m))
             return false;
     }
-    return true;
+    return points_are_within(layout, layout.vertices, layout.header->vertCount, reach_m) &&
+           points_are_within(layout, layout.detail_vertices, layout.header->detailVertCount, reach_m);
 }
 
 bool agent_is_sane(const dtMeshHeader &header)
@@ -134,9 +140,10 @@ bool detour_tile_open(Bytes bytes, DetourTile *tile, Problem *problem)
         return problem_set(problem, "it has %zu bytes where its header describes %zu", bytes.size, layout.end);
     if (!agent_is_sane(*header))
         return problem_set(problem, "it was baked for an agent of an impossible size");
-    if (!connections_are_finite(layout) || !points_are_finite(layout, layout.vertices, header->vertCount) ||
-        !points_are_finite(layout, layout.detail_vertices, header->detailVertCount))
-        return problem_set(problem, "it has a coordinate that is not a finite number");
+    if (!tile_is_within(layout, FARTHEST_M))
+        return problem_set(problem, tile_is_within(layout, FLT_MAX)
+                                        ? "it has a point that is too far from the origin"
+                                        : "it has a coordinate that is not a finite number");
     for (int i = 0; i < header->offMeshBase; i++) {
         if (!polygon_is_sane(layout, static_cast<size_t>(i)))
             return problem_set(problem, "its polygon %d has an index out of range", i);
