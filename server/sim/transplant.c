@@ -47,7 +47,9 @@ static Tick retimed(const Transplant *job, Tick tick)
     const World *world = job->sim->world;
     double ahead = ((double)tick - (double)world_tick(old)) * world->def.tick_rate / old->def.tick_rate;
     double result = (double)world_tick(world) + ahead + 0.5;
-    return result > 0.0 ? (Tick)fmin(result, LATEST_TICK) : 0;
+    if (result > LATEST_TICK)
+        return (Tick)LATEST_TICK;
+    return result > 0.0 ? (Tick)result : 0;
 }
 
 static void retime_column(const Transplant *job, const Table *table, Tick *ticks)

@@ -13,11 +13,14 @@
 #endif
 
 #ifdef HAS_ADDRESS_SANITIZER
-#include <sanitizer/asan_interface.h>
+void __asan_poison_memory_region(const volatile void *address, size_t size);
+void __asan_unpoison_memory_region(const volatile void *address, size_t size);
+#define FORBID_BYTES __asan_poison_memory_region
+#define ALLOW_BYTES __asan_unpoison_memory_region
 enum { ARENA_GAP_BYTES = 16 };
 #else
-#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+#define FORBID_BYTES(address, size) ((void)0)
+#define ALLOW_BYTES(address, size) ((void)0)
 enum { ARENA_GAP_BYTES = 0 };
 #endif
 
@@ -111,10 +114,10 @@ void *arena_alloc(Arena *arena, size_t count, size_t item_size)
         block->older = arena->newest;
         block->size = block_size;
         arena->newest = block;
-        ASAN_POISON_MEMORY_REGION(block->bytes, block_size);
+        FORBID_BYTES(block->bytes, block_size);
     }
     void *items = block->bytes + block->used;
-    ASAN_UNPOISON_MEMORY_REGION(items, count * item_size);
+    ALLOW_BYTES(items, count * item_size);
     block->used += size;
     return items;
 }
