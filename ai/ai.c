@@ -81,14 +81,6 @@ void ai_restore(Ai *ai)
     memset(ai->traces, TRACES_ALL, ai->brains.table.capacity);
 }
 
-void ai_drop_journals(Ai *ai)
-{
-    for (uint32_t slot = 0; ai->journals && slot < ai->brains.table.capacity; slot++)
-        free(ai->journals[slot]);
-    free(ai->journals);
-    ai->journals = NULL;
-}
-
 void ai_destroy(Ai *ai)
 {
     ai_drop_journals(ai);
@@ -156,15 +148,6 @@ void ai_attach(Ai *ai, const World *world, EntityId id, uint32_t squad)
         free(ai->journals[id.slot]);
         ai->journals[id.slot] = NULL;
     }
-}
-
-const Journal *ai_keep_journal(Ai *ai, EntityId id)
-{
-    if (!ai->journals)
-        ai->journals = memory_alloc(ai->brains.table.capacity, sizeof(Journal *));
-    if (!ai->journals[id.slot])
-        ai->journals[id.slot] = memory_alloc(1, sizeof(Journal));
-    return ai->journals[id.slot];
 }
 
 Mind ai_mind(const Ai *ai, const World *world, uint32_t slot, Outbox *outbox)
@@ -396,72 +379,6 @@ void ai_apply_commands(Ai *ai, World *world)
     news_forget_departed(ai, world, NULL);
 }
 
-/* The brain is halted first, since what it does on the way out may read what it last perceived. */
-static void take_in_death(Ai *ai, World *world, EntityId id)
-{
-    ai_halt(ai, world, id);
-    squads_leave(ai, world, id);
-    if (!entities_exists(&world->entities, id))
-        return;
-    claims_drop_all(&ai->claims, world, id);
-    senses_stop(ai, world, id.slot);
-    ai->brains.state[id.slot] = 0;
-}
-
-void ai_raise(Ai *ai, const World *world, EntityId id, Scope audience, EventId event)
-{
-    uint32_t squad = audience == SCOPE_SQUAD ? ai->brains.squad[id.slot] : 0;
-    news_apply(ai, world, &(Request){REQUEST_RAISE, id, squad, .event = event, .audience = audience});
-}
-
-static void take_in_happenings(Ai *ai, World *world, uint32_t first)
-{
-    for (uint32_t i = first; i < world->happenings.count; i++) {
-        const Happening *happening = &world->happenings.items[i];
-        if (happening->kind == HAPPENED_DEATH) {
-            take_in_death(ai, world, happening->subject);
-        } else if (happening->kind == HAPPENED_NOISE || happening->kind == HAPPENED_HIT) {
-            senses_take_in(ai, world, happening);
-        } else if (happening->kind == HAPPENED_EVENT) {
-            Scope audience = entity_id_is_nobody(happening->subject) ? SCOPE_WORLD : SCOPE_AGENT;
-            ai_raise(ai, world, happening->subject, audience, happening->name);
-        }
-    }
-}
-
-static void finish_perceiving(Ai *ai, const World *world, Executor *executor)
-{
-    news_deliver(ai, world);
-    news_forget_departed(ai, world, executor);
-
-    /* Layers may have been read since the outboxes were emptied, and they must hold nothing between ticks. */
-    for (uint32_t i = 0; ai->influence && i < ai->outbox_count; i++)
-        influence_map_charge(ai->influence, &ai->outboxes[i].cells);
-}
-
-void ai_perceive(Ai *ai, World *world, uint32_t first_happening, Executor *executor)
-{
-    take_in_happenings(ai, world, first_happening);
-    phase_begin(&world->phases, TICK_SQUADS);
-    squads_step(ai, world);
-    finish_perceiving(ai, world, executor);
-}
-
-void ai_take_in(Ai *ai, World *world, uint32_t first_happening)
-{
-    take_in_happenings(ai, world, first_happening);
-    finish_perceiving(ai, world, NULL);
-}
-
-void ai_take_in_deaths(Ai *ai, World *world, uint32_t first_happening)
-{
-    for (uint32_t i = first_happening; i < world->happenings.count; i++) {
-        if (world->happenings.items[i].kind == HAPPENED_DEATH)
-            take_in_death(ai, world, world->happenings.items[i].subject);
-    }
-    finish_perceiving(ai, world, NULL);
-}
-
 bool ai_is_off_guard(Ai *ai, World *world, EntityId id)
 {
     const SensesDef *def = def_of(ai, world, id.slot)->senses;
@@ -495,50 +412,4 @@ EntityId ai_target(const Ai *ai, uint32_t slot)
 bool ai_sees_target(const Ai *ai, uint32_t slot)
 {
     return sensed(ai, slot, SENSED_SEES_TARGET).integer != 0;
-}
-
-AiStats ai_stats(const Ai *ai)
-{
-    AiStats total = {0};
-    for (const Outbox *outbox = ai->outboxes; outbox < ai->outboxes + ai->outbox_count; outbox++) {
-        total.thoughts += outbox->stats.thoughts;
-        total.thoughts_deferred += outbox->stats.thoughts_deferred;
-        total.commands_refused += outbox->stats.commands_refused;
-        total.errors += outbox->stats.errors;
-        total.script_errors += outbox->stats.script_errors;
-    }
-    return total;
-}
-
-BreakHit ai_take_hit(Ai *ai)
-{
-    BreakHit first = {0};
-    for (Outbox *outbox = ai->outboxes; outbox < ai->outboxes + ai->outbox_count; outbox++) {
-        if (first.number == 0)
-            first = outbox->hit;
-        outbox->hit = (BreakHit){0};
-    }
-    return first;
-}
-
-static bool is_among(const Fault *fault, const Fault *faults, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if (location_is_same(faults[i].at, fault->at))
-            return true;
-    }
-    return false;
-}
-
-uint32_t ai_take_faults(Ai *ai, Fault *faults, uint32_t capacity)
-{
-    uint32_t count = 0;
-    for (Outbox *outbox = ai->outboxes; outbox < ai->outboxes + ai->outbox_count; outbox++) {
-        for (uint32_t i = 0; i < outbox->fault_count && count < capacity; i++) {
-            if (!is_among(&outbox->faults[i], faults, count))
-                faults[count++] = outbox->faults[i];
-        }
-        outbox->fault_count = 0;
-    }
-    return count;
 }
