@@ -4,8 +4,8 @@
 #include "ai/ai.h"
 
 /*
- * Evaluates a query as the agent would; see config/brain/query.h. It changes nothing. `guests` are the values of the
- * query's named entities. Text is put in the buffer.
+ * Evaluates an expression as the agent would; see config/brain/probe.h. It changes nothing. `guests` are the values of
+ * the query's named entities. Text is put in the buffer.
  */
 bool probe_ask(const Ai *ai, const World *world, EntityId id, const Script *query, const Value *guests, Value *value,
                TextBuffer *buffer, Problem *problem);

@@ -1,5 +1,5 @@
 /* An archetype's `observations`: what a controller on the link is shown of its NPCs. */
-#include "config/brain/query.h"
+#include "config/brain/probe.h"
 #include "config/excerpt.h"
 #include "config/sections.h"
 
@@ -20,7 +20,7 @@ static Observations read_observations(const Loader *loader, uint16_t archetype, 
         if (!yaml_expect(node, NODE_SCALAR, "an observation", diagnostics))
             continue;
         const Script *expression =
-            query_compile(loader->content, archetype, node->text, excerpt_of_yaml(node).at, (NameList){0}, diagnostics);
+            probe_compile(loader->content, archetype, node->text, excerpt_of_yaml(node).at, (NameList){0}, diagnostics);
         items[count++] = (NamedExpression){node->key, expression};
     }
     return (Observations){items, count};

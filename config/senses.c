@@ -1,7 +1,7 @@
 /* An archetype's `sight`, `hearing` and `awareness`. */
 #include "ai/decide/timer.h"
 #include "config/brain/brain.h"
-#include "config/brain/query.h"
+#include "config/brain/probe.h"
 #include "config/brain/source.h"
 #include "config/sections.h"
 
@@ -131,7 +131,7 @@ static void read_awareness(const Loader *loader, const YamlNode *node, uint16_t 
     const YamlNode *off_guard = yaml_find(awareness, "off_guard");
     if (off_guard && (brain->program || !named) &&
         yaml_expect(off_guard, NODE_SCALAR, "off_guard", loader->diagnostics))
-        def->off_guard = query_compile(content, archetype, off_guard->text, excerpt_of_yaml(off_guard).at,
+        def->off_guard = probe_compile(content, archetype, off_guard->text, excerpt_of_yaml(off_guard).at,
                                        (NameList){0}, loader->diagnostics);
 }
 

@@ -1,5 +1,5 @@
 /* A verb and its argument, as a step or a line of a player's script has them. */
-#include "config/brain/query.h"
+#include "config/brain/probe.h"
 #include "config/scenario/reader.h"
 #include "config/suggest.h"
 
@@ -82,7 +82,7 @@ static bool read_npcs(const ScenarioReader *reader, const YamlNode *node, Act *a
 static bool read_event(const ScenarioReader *reader, const YamlNode *node, Act *act)
 {
     return read_name(reader, node, act) &&
-           query_find_event(reader->scenario->content, act->name, node->at, &act->number, reader->diagnostics);
+           probe_find_event(reader->scenario->content, act->name, node->at, &act->number, reader->diagnostics);
 }
 
 static bool read_target(const ScenarioReader *reader, const YamlNode *node, Act *act)

@@ -4,7 +4,7 @@
  */
 #include "config/scenario/question.h"
 
-#include "config/brain/query.h"
+#include "config/brain/probe.h"
 #include "config/scenario/reader.h"
 
 #include <string.h>
@@ -72,7 +72,7 @@ static const char *copy_text(const Draft *draft, const char *start, size_t lengt
 bool question_has_key(const ScenarioReader *reader, uint16_t archetype, const char *name)
 {
     Diagnostics unheard = {0};
-    const Key *key = query_find_key(reader->scenario->content, archetype, name, reader->scenario->at, &unheard);
+    const Key *key = probe_find_key(reader->scenario->content, archetype, name, reader->scenario->at, &unheard);
     diagnostics_release(&unheard);
     return key != NULL;
 }
@@ -128,7 +128,7 @@ static bool invite_guests(Draft *draft)
 static const Script *compile(const Draft *draft, const char *text, Diagnostics *diagnostics)
 {
     NameList guests = {draft->guest_names, draft->question->guest_count};
-    return query_compile(draft->reader->scenario->content, draft->archetype, text, draft->node->at, guests,
+    return probe_compile(draft->reader->scenario->content, draft->archetype, text, draft->node->at, guests,
                          diagnostics);
 }
 
@@ -213,7 +213,7 @@ static bool read_value(const ScenarioReader *reader, const YamlNode *entry, uint
 
 static bool read_assignment(const ScenarioReader *reader, const YamlNode *entry, uint32_t group, Assignment *assignment)
 {
-    assignment->key = query_find_key(reader->scenario->content, archetype_of(reader, group), entry->key, entry->key_at,
+    assignment->key = probe_find_key(reader->scenario->content, archetype_of(reader, group), entry->key, entry->key_at,
                                      reader->diagnostics);
     if (!assignment->key)
         return false;

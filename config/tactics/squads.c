@@ -1,7 +1,7 @@
 #include "config/tactics/squads.h"
 
 #include "ai/decide/timer.h"
-#include "config/brain/query.h"
+#include "config/brain/probe.h"
 #include "config/suggest.h"
 
 #include <string.h>
@@ -97,7 +97,7 @@ static const Script *read_query(const Loader *loader, const YamlNode *mapping, c
     const YamlNode *node = yaml_find(mapping, key);
     if (!node || !yaml_expect(node, NODE_SCALAR, key, loader->diagnostics))
         return NULL;
-    return query_compile(loader->content, ANY_ARCHETYPE, node->text, node->at, (NameList){0}, loader->diagnostics);
+    return probe_compile(loader->content, ANY_ARCHETYPE, node->text, node->at, (NameList){0}, loader->diagnostics);
 }
 
 static void check_quota(const Loader *loader, const YamlNode *node, Quota quota)

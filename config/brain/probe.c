@@ -1,4 +1,4 @@
-#include "config/brain/query.h"
+#include "config/brain/probe.h"
 
 #include "ai/script/functions.h"
 #include "config/brain/parser.h"
@@ -78,7 +78,7 @@ static void refuse_effects(Expression *expression, void *context)
                           function->name);
 }
 
-const Script *query_compile(Content *content, uint16_t archetype, const char *text, Location at, NameList guests,
+const Script *probe_compile(Content *content, uint16_t archetype, const char *text, Location at, NameList guests,
                             Diagnostics *diagnostics)
 {
     uint32_t errors_before = diagnostics->error_count;
@@ -93,7 +93,7 @@ const Script *query_compile(Content *content, uint16_t archetype, const char *te
     return diagnostics->error_count == errors_before ? script : NULL;
 }
 
-const Key *query_find_key(const Content *content, uint16_t archetype, const char *name, Location at,
+const Key *probe_find_key(const Content *content, uint16_t archetype, const char *name, Location at,
                           Diagnostics *diagnostics)
 {
     Suggestion suggestion = {.unknown = name};
@@ -104,7 +104,7 @@ const Key *query_find_key(const Content *content, uint16_t archetype, const char
     return key;
 }
 
-bool query_find_event(const Content *content, const char *name, Location at, EventId *event, Diagnostics *diagnostics)
+bool probe_find_event(const Content *content, const char *name, Location at, EventId *event, Diagnostics *diagnostics)
 {
     *event = names_find(&content->events, name);
     if (*event != NAME_UNKNOWN)
