@@ -147,7 +147,8 @@ bool call_run_or_fault(Call *call, lua_CFunction body)
     return mind_fault(mind, outcome.at, "%s%s: %s", kind, scripted->name, outcome.problem.text);
 }
 
-Binder call_binder(const Call *call)
+/* What can be looked up by name in the call's world. */
+static Binder call_binder(const Call *call)
 {
     const AiDef *content = &call->scripting->ai->def;
     return (Binder){.places = &call->world->def.level->places,

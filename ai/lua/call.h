@@ -82,9 +82,6 @@ void call_note_write(lua_State *lua, Entry *entry, const Key *key, uint32_t slot
 /* Raises an error if the turn has sent too many commands or requests. */
 void call_expect_sent(lua_State *lua, bool is_sent);
 
-/* What can be looked up by name in the call's world. */
-Binder call_binder(const Call *call);
-
 /* The number of the thing of that kind, a PlaceKind or a NAME_OF_, that the argument names. */
 uint16_t call_read_name(lua_State *lua, int index, uint32_t kind);
 EventId call_read_event(lua_State *lua, int index);

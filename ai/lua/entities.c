@@ -205,7 +205,8 @@ static EntityField find_field(lua_State *lua, int index)
     return (EntityField){code % FIELD_KIND_COUNT, code / FIELD_KIND_COUNT};
 }
 
-const Key *entities_read_key_name(lua_State *lua, int index)
+/* The declared key that the argument names, if scripts may write it. */
+static const Key *entities_read_key_name(lua_State *lua, int index)
 {
     EntityField field = find_field(lua, index);
     const Key *key = field.kind == FIELD_OF_KEY ? &schema_of(lua)->keys[field.number] : NULL;

@@ -30,6 +30,3 @@ Vec3 entities_read_place(lua_State *lua, int index);
 
 /* Stores a value that suits the key, which may be one of the brain's own. `id` may be nobody for one of the world's. */
 void entities_store(lua_State *lua, EntityId id, const Key *key, Value value);
-
-/* The declared key that the argument names, if scripts may write it. */
-const Key *entities_read_key_name(lua_State *lua, int index);

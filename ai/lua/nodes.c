@@ -187,7 +187,8 @@ static TaskStatus instant_tick(const TaskCall *task)
     return run_stage(task, has_stage(task, STAGE_START) ? STAGE_START : STAGE_MAIN, &status) ? status : TASK_FAILURE;
 }
 
-bool nodes_is_playing(const ActionMemory *memory, const Mind *mind)
+/* Whether the action's cue is running. It lags this turn's commands. */
+static bool nodes_is_playing(const ActionMemory *memory, const Mind *mind)
 {
     const Actions *actions = &mind->world->combat.actions;
     uint32_t slot = mind->self.slot;

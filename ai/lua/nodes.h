@@ -30,6 +30,3 @@ void nodes_complete(Scripted *scripted);
 
 /* Within a run, once for a state. */
 void nodes_open(lua_State *lua);
-
-/* Whether the action's cue is running. It lags this turn's commands. */
-bool nodes_is_playing(const ActionMemory *memory, const Mind *mind);

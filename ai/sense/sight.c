@@ -83,7 +83,8 @@ static float visibility_of(const Mind *mind, const Prospect *prospect)
     return visibility >= FAINTEST ? visibility : 0.0f;
 }
 
-float sight_visibility(const Mind *mind, uint32_t slot, bool is_tracked, uint32_t *rays)
+/* From 0 to 1. `is_tracked` is for someone who was in sight at the last look. It casts a ray only if it must. */
+static float sight_visibility(const Mind *mind, uint32_t slot, bool is_tracked, uint32_t *rays)
 {
     Prospect prospect;
     if (!size_up(mind, slot, is_tracked, &prospect))

@@ -6,9 +6,6 @@
 /* A look may cast a ray at each contact, and this many more. */
 enum { RAYS_FOR_DISCOVERY = 3 };
 
-/* From 0 to 1. `is_tracked` is for someone who was in sight at the last look. It casts a ray only if it must. */
-float sight_visibility(const Mind *mind, uint32_t slot, bool is_tracked, uint32_t *rays);
-
 /* The most rays that the agent's next look can cast. */
 uint32_t sight_rays_needed(const Perception *perception);
 

@@ -9,11 +9,6 @@ enum { MAX_KEYS_OF_A_PART = 32 };
 
 static const BrainKind *const KINDS[] = {&MACHINE_KIND, &UTILITY_KIND, &GOAP_KIND, &HTN_KIND, &SCHEDULE_KIND};
 
-const BrainKind *brain_kind_at(uint32_t index)
-{
-    return index < COUNT_OF(KINDS) ? KINDS[index] : NULL;
-}
-
 static bool has_a_task(const YamlNode *node)
 {
     for (const YamlNode *child = node->children; child; child = child->next) {

@@ -22,9 +22,6 @@ extern const BrainKind GOAP_KIND;
 extern const BrainKind HTN_KIND;
 extern const BrainKind SCHEDULE_KIND;
 
-/* NULL past the last. */
-const BrainKind *brain_kind_at(uint32_t index);
-
 /* NULL for YAML that is not a brain's. */
 const BrainKind *brain_kind_of(const YamlNode *root);
 
