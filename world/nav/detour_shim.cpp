@@ -2,7 +2,6 @@
 
 #include <DetourNavMesh.h>
 
-#include <cfloat>
 #include <cmath>
 #include <cstring>
 
@@ -70,26 +69,26 @@ bool counts_are_sane(const dtMeshHeader &header)
            header.detailMeshCount >= header.offMeshBase;
 }
 
-bool points_are_within(const Layout &layout, size_t array, int count, float reach_m)
+bool points_are_in_reach(const Layout &layout, size_t array, int count)
 {
     for (int i = 0; i < count; i++) {
         for (float coordinate : layout.at<Point>(array, static_cast<size_t>(i)).xyz) {
-            if (!(std::fabs(coordinate) <= reach_m))
+            if (!(std::fabs(coordinate) <= FARTHEST_M))
                 return false;
         }
     }
     return true;
 }
 
-bool tile_is_within(const Layout &layout, float reach_m)
+bool tile_is_in_reach(const Layout &layout)
 {
     for (int i = 0; i < layout.header->offMeshConCount; i++) {
         size_t ends = layout.connections + static_cast<size_t>(i) * sizeof(dtOffMeshConnection);
-        if (!points_are_within(layout, ends, 2, reach_m))
+        if (!points_are_in_reach(layout, ends, 2))
             return false;
     }
-    return points_are_within(layout, layout.vertices, layout.header->vertCount, reach_m) &&
-           points_are_within(layout, layout.detail_vertices, layout.header->detailVertCount, reach_m);
+    return points_are_in_reach(layout, layout.vertices, layout.header->vertCount) &&
+           points_are_in_reach(layout, layout.detail_vertices, layout.header->detailVertCount);
 }
 
 bool agent_is_sane(const dtMeshHeader &header)
@@ -140,10 +139,8 @@ bool detour_tile_open(Bytes bytes, DetourTile *tile, Problem *problem)
         return problem_set(problem, "it has %zu bytes where its header describes %zu", bytes.size, layout.end);
     if (!agent_is_sane(*header))
         return problem_set(problem, "it was baked for an agent of an impossible size");
-    if (!tile_is_within(layout, FARTHEST_M))
-        return problem_set(problem, tile_is_within(layout, FLT_MAX)
-                                        ? "it has a point that is too far from the origin"
-                                        : "it has a coordinate that is not a finite number");
+    if (!tile_is_in_reach(layout))
+        return problem_set(problem, "it has a coordinate that is not a finite number, or is too far from the origin");
     for (int i = 0; i < header->offMeshBase; i++) {
         if (!polygon_is_sane(layout, static_cast<size_t>(i)))
             return problem_set(problem, "its polygon %d has an index out of range", i);
