@@ -116,22 +116,16 @@ Vec3 entities_read_place(lua_State *lua, int index)
 
 static Value read_argument(lua_State *lua, int index, ParameterKind kind)
 {
-    static const uint32_t NAME_KINDS[] = {
-        [PARAMETER_ARCHETYPE] = NAME_OF_ARCHETYPE, [PARAMETER_DOOR] = PLACE_DOOR,
-        [PARAMETER_ITEM] = NAME_OF_ITEM,           [PARAMETER_USABLE] = NAME_OF_USABLE,
-        [PARAMETER_ACTION] = NAME_OF_ACTION,       [PARAMETER_LINE] = NAME_OF_LINE,
-        [PARAMETER_LAYER] = NAME_OF_LAYER,         [PARAMETER_ROLE] = NAME_OF_ROLE,
-        [PARAMETER_TOKEN] = NAME_OF_TOKEN,
-    };
     if (kind == PARAMETER_NUMBER)
         return value_real(luaL_checknumber(lua, index));
     if (kind == PARAMETER_ENTITY)
         return value_entity(values_read_entity_or_nobody(lua, index));
     if (kind == PARAMETER_PLACE)
         return value_position(entities_read_place(lua, index));
-    if (kind < PARAMETER_ARCHETYPE || kind >= COUNT_OF(NAME_KINDS))
+    uint32_t name_kind;
+    if (!parameter_name_kind(kind, &name_kind))
         return value_text(luaL_checkstring(lua, index));
-    return value_integer(call_read_name(lua, index, NAME_KINDS[kind]));
+    return value_integer(call_read_name(lua, index, name_kind));
 }
 
 static void expect_own(lua_State *lua, EntityId id, const char *name)

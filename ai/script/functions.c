@@ -1,12 +1,28 @@
 #include "ai/script/functions.h"
 
 #include "ai/beliefs.h"
+#include "ai/binder.h"
 
 #include <string.h>
 
 static const FunctionFamily *const FAMILIES[] = {&WORLD_FUNCTIONS,     &COMBAT_FUNCTIONS,  &SENSE_FUNCTIONS,
                                                  &INFLUENCE_FUNCTIONS, &ROUTINE_FUNCTIONS, &SPOT_FUNCTIONS,
                                                  &SQUAD_FUNCTIONS,     &DETAIL_FUNCTIONS,  &MATHS_FUNCTIONS};
+
+bool parameter_name_kind(ParameterKind kind, uint32_t *name_kind)
+{
+    static const uint32_t NAME_KINDS[] = {
+        [PARAMETER_ARCHETYPE] = NAME_OF_ARCHETYPE, [PARAMETER_DOOR] = PLACE_DOOR,
+        [PARAMETER_ITEM] = NAME_OF_ITEM,           [PARAMETER_USABLE] = NAME_OF_USABLE,
+        [PARAMETER_ACTION] = NAME_OF_ACTION,       [PARAMETER_LINE] = NAME_OF_LINE,
+        [PARAMETER_LAYER] = NAME_OF_LAYER,         [PARAMETER_ROLE] = NAME_OF_ROLE,
+        [PARAMETER_TOKEN] = NAME_OF_TOKEN,
+    };
+    if (kind < PARAMETER_ARCHETYPE || kind >= COUNT_OF(NAME_KINDS))
+        return false;
+    *name_kind = NAME_KINDS[kind];
+    return true;
+}
 
 const Function *function_at(uint32_t index)
 {

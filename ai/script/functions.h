@@ -28,6 +28,9 @@ typedef enum {
     PARAMETER_STATE,
 } ParameterKind;
 
+/* For a kind that is passed as the number of a name which a Binder finds: the Binder's kind of name. Else false. */
+bool parameter_name_kind(ParameterKind kind, uint32_t *name_kind);
+
 typedef struct {
     const Value *arguments;
     uint32_t count;

@@ -57,15 +57,9 @@ static bool resolve_argument(const Language *language, const Function *function,
     if (!is_name)
         return diagnostics_error(language->diagnostics, argument->at, "%s takes a name in quotes here; write %s",
                                  function->name, function->usage);
-    static const uint32_t NAME_KINDS[] = {
-        [PARAMETER_ARCHETYPE] = NAME_OF_ARCHETYPE, [PARAMETER_DOOR] = PLACE_DOOR,
-        [PARAMETER_ITEM] = NAME_OF_ITEM,           [PARAMETER_USABLE] = NAME_OF_USABLE,
-        [PARAMETER_ACTION] = NAME_OF_ACTION,       [PARAMETER_LINE] = NAME_OF_LINE,
-        [PARAMETER_LAYER] = NAME_OF_LAYER,         [PARAMETER_ROLE] = NAME_OF_ROLE,
-        [PARAMETER_TOKEN] = NAME_OF_TOKEN,
-    };
-    if (kind < COUNT_OF(NAME_KINDS))
-        bind_later(content, argument, NAME_KINDS[kind]);
+    uint32_t name_kind;
+    if (parameter_name_kind(kind, &name_kind))
+        bind_later(content, argument, name_kind);
     if (kind == PARAMETER_EVENT) {
         if (!event_add(content, argument->constant.text.start, argument->at, &event, language->diagnostics))
             return false;
