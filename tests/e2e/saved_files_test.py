@@ -160,7 +160,7 @@ class SavedFiles(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         shutil.copytree(ROOT / "config/demo", self.folder / "demo")
-        shutil.copytree(ROOT / "docs/tutorial", self.folder / "tutorial")
+        shutil.copytree(ROOT / "docs/lua-tutorial", self.folder / "tutorial")
         for name, text in EXTRA_SAMPLES.items():
             (self.folder / name).write_text(text, "utf-8")
         self.samples = {path: path.read_text("utf-8") for path in self.folder.rglob("*") if path.suffix in ALL}
