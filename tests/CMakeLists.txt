@@ -60,7 +60,7 @@ add_test(NAME demo/built_in COMMAND npcd test config/demo WORKING_DIRECTORY "${P
 set_tests_properties(demo/built_in PROPERTIES LABELS demo)
 
 set_tests_properties(determinism host reload reload_brain reloader replication told serve bots scenario checkpoint replay
-    agones match stopping log link_session PROPERTIES LABELS threads)
+    agones match stopping log metrics link_session PROPERTIES LABELS threads)
 set_tests_properties(inspector_connection inspector_edit inspector_link inspector_play inspector_watch PROPERTIES LABELS inspector)
 
 # Scripts, the link and outside models.

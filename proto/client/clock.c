@@ -17,7 +17,7 @@ static void measure_offsets(NpcdClock *clock)
     double best = clock->offsets[0];
     double worst[OUTLIERS + 1];
     for (size_t rank = 0; rank <= OUTLIERS; rank++)
-        worst[rank] = INFINITY;
+        worst[rank] = (double)INFINITY;
     for (size_t i = 0; i < count; i++) {
         double offset = clock->offsets[i];
         best = offset > best ? offset : best;

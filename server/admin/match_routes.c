@@ -8,6 +8,7 @@ static const Field TERMS[] = {
     {"world", FIELD_TEXT, offsetof(MatchTerms, world), .help = "a file beside the world that it waits with",
      .placeholder = "FILE"},
     {"seed", FIELD_TEXT, offsetof(MatchTerms, seed), .help = "in place of the world's own", .placeholder = "N"},
+    {"players", FIELD_TEXT, offsetof(MatchTerms, players), .help = "how many are expected", .placeholder = "N"},
 };
 
 static HttpResponse report_no_match(void)
@@ -36,6 +37,8 @@ static HttpResponse answer_begin(const Call *call)
     Problem problem;
     if (!server->match)
         return report_no_match();
+    if (!server->match->id && server->stage != SERVER_WAITING)
+        return http_error(HTTP_UNAVAILABLE, "the level is loading");
     if (server->stage != SERVER_WAITING)
         return http_error(HTTP_CONFLICT, "the server has been given its match already");
     if (!server_begin_match(server, call->arguments, &problem))
@@ -46,8 +49,9 @@ static HttpResponse answer_begin(const Call *call)
 }
 
 static const ApiRoute ROUTES[] = {
-    {METHOD_GET, "/v1/match", "match", "Its match, and what players need to join it", answer_match, .use = FOR_SERVER},
+    {METHOD_GET, "/v1/match", "match", "Its match, and what players need to join it", answer_match, .use = FOR_SERVER,
+     .answers_while_loading = true},
     {METHOD_POST, "/v1/match", "begin-match", "Gives a waiting server its match", answer_begin, FIELDS_OF(TERMS),
-     .use = FOR_SERVER},
+     .use = FOR_SERVER, .answers_while_loading = true},
 };
 const ApiRoutes MATCH_ROUTES = FIELDS_OF(ROUTES);

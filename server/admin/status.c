@@ -232,10 +232,13 @@ static HttpResponse answer_status(const Call *call)
 static HttpResponse answer_health(const Call *call)
 {
     const Server *server = call->admin->server;
+    if (!call->admin->sim && !(server && server_has_match_begun(server)))
+        return http_error(HTTP_UNAVAILABLE, "the level is loading");
     if (server && !server_is_live(server))
         return http_error(HTTP_UNAVAILABLE, "ticks have stopped");
-    bool is_waiting = server && server->stage == SERVER_WAITING;
-    return (HttpResponse){HTTP_OK, json_pack("{s:s}", "status", is_waiting ? "waiting" : "ticking")};
+    bool is_early = server && server->stage < SERVER_RUNNING;
+    return (HttpResponse){HTTP_OK,
+                          json_pack("{s:s}", "status", is_early ? SERVER_STAGE_NAMES[server->stage] : "ticking")};
 }
 
 static HttpResponse answer_ready(const Call *call)
@@ -246,7 +249,8 @@ static HttpResponse answer_ready(const Call *call)
 }
 
 static const ApiRoute ROUTES[] = {
-    {METHOD_GET, "/healthz", "health", "200 while it ticks, or is paused", answer_health},
+    {METHOD_GET, "/healthz", "health", "200 while it ticks, or is paused", answer_health,
+     .answers_while_loading = true},
     {METHOD_GET, "/readyz", "ready", "200 from when it has loaded until it begins to stop", answer_ready},
     {METHOD_GET, "/v1/status", "status", "Tick times, queues and counters", answer_status},
 };

@@ -27,12 +27,13 @@ static uint32_t enter(Entrants *entrants, const char *id, Tick now)
     return place;
 }
 
-void entrants_update(Entrants *entrants, const Sim *sim, const Net *net)
+uint32_t entrants_update(Entrants *entrants, const Sim *sim, const Net *net)
 {
     const Published *published = &sim->published;
     while (entrants->seats.count < sim->content->settings.max_players)
         ARRAY_PUSH(&entrants->seats, 0);
 
+    uint32_t connected = 0;
     for (uint32_t number = 0; number < entrants->seats.count; number++) {
         uint32_t *seat = &entrants->seats.items[number];
         PlayerReport player;
@@ -40,6 +41,7 @@ void entrants_update(Entrants *entrants, const Sim *sim, const Net *net)
             *seat = 0;
             continue;
         }
+        connected += player.is_connected;
         if (*seat == 0)
             *seat = 1 + enter(entrants, player.id, published->tick);
         if (*seat > entrants->list.count)
@@ -49,6 +51,7 @@ void entrants_update(Entrants *entrants, const Sim *sim, const Net *net)
         if (published_exists(published, player.avatar))
             entrant->keys = published->keys[player.avatar.slot];
     }
+    return connected;
 }
 
 json_t *entrants_describe(const Entrants *entrants, const Sim *sim)

@@ -23,7 +23,7 @@ typedef struct {
 
 void entrants_release(Entrants *entrants);
 
-/* After every tick. One who comes back under the same id is the same entrant. */
-void entrants_update(Entrants *entrants, const Sim *sim, const Net *net);
+/* After every tick. One who comes back under the same id is the same entrant. Returns how many are connected. */
+uint32_t entrants_update(Entrants *entrants, const Sim *sim, const Net *net);
 
 json_t *entrants_describe(const Entrants *entrants, const Sim *sim);

@@ -51,7 +51,7 @@ static void drop_transfer(HttpLane *lane)
 
 HttpLaneResult http_lane_end(HttpLane *lane, CURLcode code)
 {
-    HttpLaneResult result = {.has_timed_out = code == CURLE_OPERATION_TIMEDOUT};
+    HttpLaneResult result = {0};
     curl_easy_getinfo(lane->transfer, CURLINFO_RESPONSE_CODE, &result.status);
     drop_transfer(lane);
     result.is_good = code == CURLE_OK && result.status / 100 == 2;

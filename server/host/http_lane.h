@@ -16,12 +16,12 @@ typedef struct {
 } HttpLane;
 
 typedef struct {
-    bool is_good, has_timed_out;
+    bool is_good;
     long status; /* 0 if there was no answer */
     Problem why; /* unless it is good */
 } HttpLaneResult;
 
-/* The body may be NULL. What was left of the last answer is dropped. */
+/* The body may be NULL, and a timeout of 0 is none. What was left of the last answer is dropped. */
 void http_lane_begin(HttpLane *lane, CURLM *multi, const char *method, const char *url, const json_t *body,
                      double timeout_s);
 

@@ -68,8 +68,11 @@ Keeper *keeper_open(const KeepingOptions *options, uv_loop_t *loop, Problem *pro
     keeper->checkpoints = (Writer){loop, NULL, TOPIC_CHECKPOINT, &keeper->dir, options->keep_checkpoints};
     keeper->flights =
         (Writer){loop, NULL, TOPIC_FLIGHT, .folder = options->flight_dir ? options->flight_dir : usual_folder};
+    keeper->flights.prefix = options->match_id;
 
     Problem cause;
+    if (options->match_id)
+        return keeper;
     if ((!options->state_dir || state_dir_open(&keeper->dir, options->state_dir, problem)) &&
         (!options->flight_dir || folder_make(options->flight_dir, &cause) ||
          problem_set(problem, "cannot write the flight recorder in %s: %s", options->flight_dir, cause.text)) &&
@@ -149,6 +152,20 @@ static void schedule_save(Keeper *keeper)
     keeper->save_due = world_tick(world) + world_ticks_in(world, (double)keeper->options.save_interval_s);
 }
 
+/* Players are waiting for a match, and would sooner have it unrecorded than not at all. */
+static bool start_recording(Keeper *keeper, Problem *problem)
+{
+    RecordFile *record = &keeper->recorder.record;
+    if (record_file_open(record, keeper->options.record, keeper->loop, problem))
+        return true;
+    if (!keeper->options.match_id)
+        return false;
+    log_error("the match is not recorded: %s", problem->text);
+    record->has_failed = true;
+    record->problem = *problem;
+    return true;
+}
+
 bool keeper_start(Keeper *keeper, Net *net, Http *http, Problem *problem)
 {
     const KeepingOptions *options = &keeper->options;
@@ -160,7 +177,7 @@ bool keeper_start(Keeper *keeper, Net *net, Http *http, Problem *problem)
     }
     if (is_idle(options))
         return true;
-    if (options->record && !record_file_open(&recorder->record, options->record, keeper->loop, problem))
+    if (options->record && !start_recording(keeper, problem))
         return false;
 
     keeper->has_started = true;
@@ -175,7 +192,7 @@ bool keeper_start(Keeper *keeper, Net *net, Http *http, Problem *problem)
     shared_part_drop(keeper->first_state);
     keeper->first_state = NULL;
     if (recorder->has_flight)
-        recorder_watch_for_crashes(recorder, keeper->flights.folder);
+        recorder_watch_for_crashes(recorder, keeper->flights.folder, options->match_id);
     schedule_save(keeper);
     return true;
 }
@@ -320,9 +337,10 @@ bool keeper_has_failed(const Keeper *keeper)
     return keeper->checkpoints.last_has_failed;
 }
 
-bool keeper_has_recorded(const Keeper *keeper)
+Recorded keeper_recording(const Keeper *keeper)
 {
-    return keeper->recorder.record.bytes_written > 0;
+    const RecordFile *record = &keeper->recorder.record;
+    return (Recorded){record->path, record->has_failed ? record->problem.text : NULL};
 }
 
 KeeperStats keeper_stats(const Keeper *keeper)

@@ -18,6 +18,9 @@ typedef struct {
     float return_grace_s;
     float flight_time_s;
     uint32_t flight_mb;
+
+    /* If not NULL, it starts the names of the flight recorder's files, and no fault of the disk's stops a start. */
+    const char *match_id;
 } KeepingOptions;
 
 extern const Fields KEEPING_FIELDS;
@@ -59,8 +62,12 @@ void keeper_stop(Keeper *keeper);
 /* Whether the latest checkpoint could not be written. */
 bool keeper_has_failed(const Keeper *keeper);
 
-/* Whether it began a recording, even if that was cut short. */
-bool keeper_has_recorded(const Keeper *keeper);
+/* Each is NULL if there is none. With both, the file stops short. */
+typedef struct {
+    const char *file, *error;
+} Recorded;
+
+Recorded keeper_recording(const Keeper *keeper);
 
 /* Of this process. What it does not keep is 0. */
 typedef struct {

@@ -5,6 +5,7 @@
 #include "server/sim/json_values.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -13,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_MESSAGE_BYTES = 1024, STAMP_BYTES = 32 };
+enum { MAX_MESSAGE_BYTES = 1024, STAMP_BYTES = 32, RESULT_PATIENCE_MS = 2000 };
 
 typedef enum { LEVEL_INFO, LEVEL_WARNING, LEVEL_ERROR } LogLevel;
 
@@ -52,10 +53,10 @@ void log_set_match(const char *id)
     pthread_mutex_unlock(&journal.lock);
 }
 
-void log_set_hurried(bool is_hurried)
+void log_hurry(void)
 {
     pthread_mutex_lock(&journal.lock);
-    journal.is_hurried = is_hurried;
+    journal.is_hurried = true;
     pthread_mutex_unlock(&journal.lock);
 }
 
@@ -96,7 +97,8 @@ static void omit(const char *message)
     snprintf(journal.last_omitted, sizeof journal.last_omitted, "%.*s", (int)sizeof journal.last_omitted - 1, message);
 }
 
-/* With the lock held. `prefix` is for text alone, and NULL stands for the time, the match and the level. */
+/* With the lock held. `prefix` is for text alone, and NULL stands for the time and the level, as does any in a match.
+ */
 static void put_line(LogLevel level, const char *prefix, const char *message)
 {
     char stamp[STAMP_BYTES];
@@ -108,7 +110,7 @@ static void put_line(LogLevel level, const char *prefix, const char *message)
         fprintf(stderr, "%s\n", text);
         free(text);
         json_decref(line);
-    } else if (prefix) {
+    } else if (prefix && !journal.match[0]) {
         fprintf(stderr, "%s%s\n", prefix, message);
     } else if (journal.match[0]) {
         fprintf(stderr, "%s [%s] %s%s\n", write_stamp(LOG_TEXT, stamp), journal.match, LEVEL_LABELS[level], message);
@@ -202,14 +204,31 @@ uint64_t log_omitted_count(void)
     return count;
 }
 
+static bool print_patiently(const char *text)
+{
+    for (size_t left = strlen(text); left > 0;) {
+        if (poll(&(struct pollfd){STDOUT_FILENO, POLLOUT}, 1, RESULT_PATIENCE_MS) == 0)
+            return false;
+        ssize_t written = write(STDOUT_FILENO, text, left < PIPE_BUF ? left : PIPE_BUF);
+        if (written < 0)
+            return false;
+        text += written;
+        left -= (size_t)written;
+    }
+    return true;
+}
+
 void log_result(const char *message, json_t *fields)
 {
     pthread_mutex_lock(&journal.lock);
     json_t *line = describe_line(LEVEL_INFO, message);
     pthread_mutex_unlock(&journal.lock);
     json_object_update_new(line, fields);
-    json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    putchar('\n');
-    fflush(stdout);
+    char *text = json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    char *whole = NULL;
+    if (asprintf(&whole, "%s\n", text) < 0 || !print_patiently(whole))
+        log_error("standard output did not take the %s", message);
+    free(whole);
+    free(text);
     json_decref(line);
 }

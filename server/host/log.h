@@ -19,8 +19,8 @@ void log_configure(const LogOptions *options);
 /* Every later line names it. It is copied. */
 void log_set_match(const char *id);
 
-/* While it is hurried, a line that its reader has no room for is left out, so that no tick waits for the log. */
-void log_set_hurried(bool is_hurried);
+/* From now on a line that its reader has no room for is left out, so that neither a tick nor the exit waits. */
+void log_hurry(void);
 
 /* With the time in UTC. A flood of like lines is thinned; see log_limit.h. */
 void log_info(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -37,5 +37,8 @@ void log_diagnostics(Diagnostics *diagnostics);
 void log_report_omitted(void);
 uint64_t log_omitted_count(void);
 
-/* A result: one line of standard output, with the fields of a line of the JSON log and then these. It takes them. */
+/*
+ * A result: one line of standard output, with the fields of a line of the JSON log and then these. It takes them.
+ * It gives up on a reader who takes nothing for two seconds.
+ */
 void log_result(const char *message, json_t *fields);

@@ -7,10 +7,13 @@
 #include "server/sim/json_values.h"
 #include "server/store/archive.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define ID_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
@@ -20,6 +23,8 @@ static const Field FIELDS[] = {
      "wait to be given one match, play it, print its result and exit"},
     {"match_dir", FIELD_TEXT, offsetof(MatchOptions, dir), NULL, 0, 0, "write its result and a recording here",
      .placeholder = "DIR"},
+    {"record_match", FIELD_BOOL, offsetof(MatchOptions, is_recorded), "true", 0, 0,
+     "with =false, write only the result"},
     {"idle_time", FIELD_DURATION, offsetof(MatchOptions, idle_time_s), "1min", 0.1, 86400,
      "how long a match waits for its first player, and any other world stays allocated with none"},
 };
@@ -116,15 +121,29 @@ static bool find_world(Match *match, const char *name, const char **path, Proble
     return exists || problem_set(problem, "cannot read the match's world %s: %s", *path, cause.text);
 }
 
+/* Only one of the servers that share the folder can make the file. Any other trouble will show when it writes. */
+static bool claim_id(Match *match)
+{
+    char name[1 + MAX_MATCH_ID_BYTES + 1];
+    snprintf(name, sizeof name, ".%s", match->id);
+    const char *path = path_of(match, name, ".playing");
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+    if (file < 0)
+        return errno != EEXIST;
+    close(file);
+    match->claim_path = path;
+    return true;
+}
+
 /* A match may be tried again under its old id, and nothing of the first try is to be lost. */
 static void name_files(Match *match)
 {
     char stem[MAX_MATCH_ID_BYTES + 1 + INSTANCE_TEXT_BYTES];
-    bool is_taken = access(path_of(match, match->id, ".json"), F_OK) == 0 ||
+    bool is_taken = !claim_id(match) || access(path_of(match, match->id, ".json"), F_OK) == 0 ||
                     access(path_of(match, match->id, RECORDING_EXTENSION), F_OK) == 0;
     snprintf(stem, sizeof stem, "%s%s%s", match->id, is_taken ? "." : "", is_taken ? match->instance : "");
     match->result_path = path_of(match, stem, ".json");
-    match->recording_path = path_of(match, stem, RECORDING_EXTENSION);
+    match->recording_path = match->options.is_recorded ? path_of(match, stem, RECORDING_EXTENSION) : NULL;
 }
 
 static void take_id(Match *match, const char *id, uint64_t now_ns)
@@ -136,14 +155,18 @@ static void take_id(Match *match, const char *id, uint64_t now_ns)
         name_files(match);
 }
 
-bool match_begin(Match *match, const MatchTerms *terms, uint64_t now_ns, Problem *problem)
+bool match_begin(Match *match, const MatchTerms *terms, const Settings *warm, uint64_t now_ns, Problem *problem)
 {
+    static const Field PLAYERS = {"players", FIELD_COUNT, .min = 1, .max = MAX_ENTRANTS};
+    uint32_t players_expected = 1;
     const char *world_path = NULL;
     Problem cause;
     if (terms->id && !check_id(terms->id, problem))
         return false;
     if (terms->seed && !field_parse(fields_find(SETTINGS_FIELDS, "seed"), terms->seed, &(Settings){0}, &cause))
         return problem_set(problem, "the match's seed %s", cause.text);
+    if (terms->players && !field_parse(&PLAYERS, terms->players, &players_expected, &cause))
+        return problem_set(problem, "the match's players %s", cause.text);
     if (terms->world && !find_world(match, terms->world, &world_path, problem))
         return false;
 
@@ -154,6 +177,9 @@ bool match_begin(Match *match, const MatchTerms *terms, uint64_t now_ns, Problem
     }
     if (terms->seed)
         override(match, "seed", arena_string(&match->arena, terms->seed));
+    override(match, "allow_anonymous", warm->allow_anonymous ? "true" : "false");
+    override(match, "allow_unencrypted", warm->allow_unencrypted ? "true" : "false");
+    match->players_expected = players_expected;
     take_id(match, terms->id, now_ns);
     return true;
 }
@@ -172,11 +198,26 @@ static Value read_outcome(const Sim *sim)
     return key ? entry_value(board_read(sim->ai->world.board, key)) : (Value){0};
 }
 
+static bool has_idle_time_passed(const Match *match, uint64_t since_ns, uint64_t now_ns)
+{
+    return (double)(now_ns - since_ns) / 1e9 > (double)match->options.idle_time_s;
+}
+
+/* In a world that has been paused, avatars stay though their players have gone. */
+static bool is_abandoned(const Match *match, const Published *published, uint64_t now_ns)
+{
+    bool awaits_more = max_u32(match->entrants.list.count, 1) < match->players_expected &&
+                       !has_idle_time_passed(match, match->opened_ns, now_ns);
+    return (published->player_count == 0 && !awaits_more) || has_idle_time_passed(match, match->last_life_ns, now_ns);
+}
+
 MatchEnd match_follow(Match *match, const Sim *sim, const Net *net, uint64_t now_ns)
 {
     const Published *published = &sim->published;
     float longest_s = sim->content->settings.match_time_s;
-    entrants_update(&match->entrants, sim, net);
+    if (entrants_update(&match->entrants, sim, net) > 0 || published->tick != match->last_tick)
+        match->last_life_ns = now_ns;
+    match->last_tick = published->tick;
     if (match->opened_ns == 0)
         match->opened_ns = now_ns;
     if (match->first_arrival == TICK_NEVER && published->player_count > 0)
@@ -185,9 +226,8 @@ MatchEnd match_follow(Match *match, const Sim *sim, const Net *net, uint64_t now
     if (read_outcome(sim).text.length > 0)
         return MATCH_DECIDED;
     if (match->first_arrival == TICK_NEVER)
-        return (double)(now_ns - match->opened_ns) / 1e9 > (double)match->options.idle_time_s ? MATCH_NO_SHOW
-                                                                                              : MATCH_NOT_OVER;
-    if (published->player_count == 0)
+        return has_idle_time_passed(match, match->opened_ns, now_ns) ? MATCH_NO_SHOW : MATCH_NOT_OVER;
+    if (is_abandoned(match, published, now_ns))
         return MATCH_ABANDONED;
     if (longest_s > 0.0f && published->tick - match->first_arrival >= world_ticks_in(sim->world, (double)longest_s))
         return MATCH_TIME_UP;
@@ -226,7 +266,10 @@ void match_end(Match *match, MatchEnd end, const Sim *sim, const char *error, ui
     json_object_set_new(result, "world", json_of_text(match->request.world_path));
     json_object_set_new(result, "seconds", json_of_real((double)(now_ns - match->began_ns) / 1e9));
     describe_play(match, sim, result);
-    log_info("the match is over: %s", match_verdict(match));
+    if (error)
+        log_error("the match has failed: %s", error);
+    else
+        log_info("the match is over: %s", match_verdict(match));
 }
 
 const char *match_verdict(const Match *match)
@@ -234,13 +277,8 @@ const char *match_verdict(const Match *match)
     return match->outcome && match->outcome[0] ? match->outcome : END_NAMES[match->end];
 }
 
-bool match_report(const Match *match, bool is_recorded)
+static bool write_result(const Match *match)
 {
-    json_object_set_new(match->result, "recording", is_recorded ? json_of_text(match->recording_path) : json_null());
-    log_result("result", json_incref(match->result));
-    if (!match->result_path)
-        return true;
-
     Problem problem;
     char *text = json_dumps(match->result, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     Bytes pieces[] = {{(const uint8_t *)text, strlen(text)}, {(const uint8_t *)"\n", 1}};
@@ -248,5 +286,16 @@ bool match_report(const Match *match, bool is_recorded)
     free(text);
     if (!is_written)
         log_error("cannot write %s: %s", match->result_path, problem.text);
+    if (match->claim_path)
+        unlink(match->claim_path);
+    return is_written;
+}
+
+bool match_report(const Match *match, Recorded recorded)
+{
+    json_object_set_new(match->result, "recording", recorded.file ? json_of_text(recorded.file) : json_null());
+    json_object_set_new(match->result, "recording_error", recorded.error ? json_of_text(recorded.error) : json_null());
+    bool is_written = !match->result_path || write_result(match);
+    log_result("result", json_incref(match->result));
     return is_written;
 }

@@ -7,10 +7,12 @@
 #pragma once
 
 #include "server/host/entrants.h"
+#include "server/host/keeper.h"
 
 typedef struct {
     bool is_on;
     const char *dir; /* may be NULL */
+    bool is_recorded;
     float idle_time_s;
 } MatchOptions;
 
@@ -20,7 +22,7 @@ enum { MAX_MATCH_ID_BYTES = 63, INSTANCE_TEXT_BYTES = 33 };
 
 /* As an allocation gives them. Each may be NULL. */
 typedef struct {
-    const char *id, *world, *seed;
+    const char *id, *world, *seed, *players;
 } MatchTerms;
 
 typedef enum {
@@ -44,9 +46,12 @@ typedef struct {
     ContentRequest request;
     ARRAY_OF(Override) overrides;
 
-    const char *id;                           /* NULL until it has begun */
-    const char *result_path, *recording_path; /* NULL without a folder */
+    const char *id;                                        /* NULL until it has begun */
+    const char *result_path, *recording_path, *claim_path; /* each may be NULL */
+    uint32_t players_expected;
     uint64_t began_ns, opened_ns;
+    uint64_t last_life_ns; /* when it last ticked, or had someone connected */
+    Tick last_tick;
     Tick first_arrival;
     Entrants entrants;
 
@@ -64,8 +69,8 @@ void match_destroy(Match *match);
 /* The key is published, so it stays what it was at the first call: that of the credentials, or else a new one. */
 void match_fix_key(Match *match, Credentials *credentials);
 
-/* On failure nothing has changed. */
-bool match_begin(Match *match, const MatchTerms *terms, uint64_t now_ns, Problem *problem);
+/* Who may join stays as the warm world's settings have it. On failure nothing has changed. */
+bool match_begin(Match *match, const MatchTerms *terms, const Settings *warm, uint64_t now_ns, Problem *problem);
 
 /* After that has failed, when there is nobody to ask for better terms: it is over before it began. */
 void match_refuse(Match *match, const MatchTerms *terms, const char *error, uint64_t now_ns);
@@ -79,5 +84,5 @@ void match_end(Match *match, MatchEnd end, const Sim *sim, const char *error, ui
 /* What players are told: the outcome, or else the name of the reason. */
 const char *match_verdict(const Match *match);
 
-/* Prints the result, and writes it to the folder. False, after saying why, if it could not be written. */
-bool match_report(const Match *match, bool is_recorded);
+/* Writes the result to the folder, and prints it. False, after saying why, if it could not be written. */
+bool match_report(const Match *match, Recorded recorded);

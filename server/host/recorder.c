@@ -86,12 +86,13 @@ static void write_crash(void *context)
     say("\n");
 }
 
-void recorder_watch_for_crashes(Recorder *recorder, const char *folder)
+void recorder_watch_for_crashes(Recorder *recorder, const char *folder, const char *prefix)
 {
     /* It has the time of the start, as a signal handler cannot spell a date. Servers may share the folder. */
-    char ending[32];
+    char kind[NAME_MAX], ending[32];
+    snprintf(kind, sizeof kind, "%s%scrash", prefix ? prefix : "", prefix ? "." : "");
     snprintf(ending, sizeof ending, "-%d" RECORDING_EXTENSION, getpid());
-    file_name_by_date(recorder->crash_path, folder, "crash", ending);
+    file_name_by_date(recorder->crash_path, folder, kind, ending);
     crash_set_last_words(write_crash, recorder);
 
     /* Better said now than found out after the crash. */

@@ -33,7 +33,7 @@ typedef struct {
 PartLabel recorder_label(const Recorder *recorder, PartKind kind);
 
 /* Once the opening, the content and a state have been added: a crash now writes the flight recorder to the folder. */
-void recorder_watch_for_crashes(Recorder *recorder, const char *folder);
+void recorder_watch_for_crashes(Recorder *recorder, const char *folder, const char *prefix);
 
 /* Once the loop has run dry. */
 void recorder_release(Recorder *recorder);

@@ -16,7 +16,8 @@ const char *const SERVER_STAGE_NAMES[] = {
     [SERVER_DRAINING] = "draining", [SERVER_STOPPING] = "stopping", [SERVER_STOPPED] = "stopped",
 };
 
-bool server_check_admission(const Server *server, Problem *problem)
+/* False if it would let anyone in, without having been told to. */
+static bool check_admission(const Server *server, Problem *problem)
 {
     const Settings *settings = &server->edition->content->settings;
     if (server->credentials.secrets.count > 0 || settings->allow_anonymous)
@@ -60,7 +61,7 @@ static bool open_ports(Server *server, Problem *problem)
         return false;
     if (server->match)
         match_fix_key(server->match, &server->credentials);
-    if (!server_check_admission(server, problem))
+    if (!check_admission(server, problem))
         return false;
 
     server->talk_desk = talk_desk_open(&server->def.model, problem);
@@ -107,7 +108,7 @@ static void open_loop(Server *server)
     uv_timer_init(loop, &server->read_timer);
     uv_async_init(loop, &server->loaded, server_on_loaded);
     uv_signal_init(loop, &server->hangup);
-    uv_poll_init(loop, &server->stop_signals, stop_signals_catch());
+    uv_poll_init(loop, &server->stop_signals, server->signal_pipe);
     server->tick_due.data = server;
     server->read_timer.data = server;
     server->loaded.data = server;
@@ -122,9 +123,10 @@ static void close_loop(Server *server)
 {
     chores_finish(&server->loop);
     server->has_failed |= server->keeper && keeper_has_failed(server->keeper);
-    if (server->match && server->match->id) {
+    if (server_has_match_begun(server)) {
         match_end(server->match, MATCH_STOPPED, NULL, NULL, uv_hrtime());
-        server->has_failed |= !match_report(server->match, server->keeper && keeper_has_recorded(server->keeper));
+        server->has_failed |=
+            !match_report(server->match, server->keeper ? keeper_recording(server->keeper) : (Recorded){0});
     }
     supervisors_stop(server);
     reloader_stop(server->reloader);
@@ -140,7 +142,9 @@ static void close_loop(Server *server)
 /* A warm world keeps nothing, as it never runs. */
 static bool open_all(Server *server, Problem *problem)
 {
-    server->keeper = keeper_open(server->match ? &(KeepingOptions){0} : &server->def.keeping, &server->loop, problem);
+    const KeepingOptions *keeping = &server->def.keeping;
+    server->keeper = keeper_open(server->match ? &(KeepingOptions){.flight_dir = keeping->flight_dir} : keeping,
+                                 &server->loop, problem);
     return server->keeper && supervisors_read_port(&server->supervisors, problem) && open_ports(server, problem);
 }
 
@@ -187,6 +191,7 @@ static void serve(Server *server)
 bool server_run(const ServerDef *def)
 {
     Server server = {.def = *def, .request = def->request, .started_ns = uv_hrtime()};
+    server.signal_pipe = stop_signals_catch(); /* at once, since process 1 never gets a signal that it does not catch */
     server.admin.server = &server;
     if (def->match.is_on) {
         Problem problem;

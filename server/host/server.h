@@ -100,7 +100,7 @@ typedef struct Server {
     uint32_t signal_count; /* of those that stop it */
     uv_poll_t stop_signals;
     uv_signal_t hangup;
-    int tick_timer;
+    int signal_pipe, tick_timer;
     uv_poll_t tick_due;
     uv_timer_t read_timer;
 } Server;
@@ -114,13 +114,16 @@ bool server_is_live(const Server *server);
 /* For whoever wants something that takes a tick: NULL if one will come, or else why not. */
 const char *server_why_no_tick(const Server *server);
 
+static inline bool server_has_match_begun(const Server *server)
+{
+    return server->match && server->match->id;
+}
+
 /* While it is waiting. False, changing nothing, if the terms will not do. */
 bool server_begin_match(Server *server, const MatchTerms *terms, Problem *problem);
 
 /* The rest are for the server's own files. */
 
-/* False if it would let anyone in, without having been told to. */
-bool server_check_admission(const Server *server, Problem *problem);
 void server_reread_secrets(Server *server);
 
 void server_start_loading(Server *server);

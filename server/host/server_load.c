@@ -5,10 +5,20 @@
 #include "server/host/server.h"
 #include "server/store/level_file.h"
 
+#define LEAST_MATCH_LOAD_S 10.0
+
+/* Until then its players wait, and its pod is held. */
+static bool is_match_overdue(const Server *server)
+{
+    double allowed_s = fmax((double)server->def.match.idle_time_s, LEAST_MATCH_LOAD_S);
+    return server_has_match_begun(server) && (double)(uv_hrtime() - server->match->began_ns) / 1e9 > allowed_s;
+}
+
 static bool on_tile_baked(void *context, uint32_t tile_count)
 {
     (void)tile_count;
-    return !atomic_load(&((Server *)context)->should_stop);
+    Server *server = context;
+    return !atomic_load(&server->should_stop) && !is_match_overdue(server);
 }
 
 static bool load_level(Server *server)
@@ -40,17 +50,12 @@ static bool load_match_world(Server *server)
     return load_level(server);
 }
 
-static bool has_match_begun(const Server *server)
-{
-    return server->match && server->match->id;
-}
-
 /* On a thread of its own, so that probes and signals are answered during a long bake. */
 static void load(void *argument)
 {
     Server *server = argument;
     Diagnostics *diagnostics = &server->diagnostics;
-    bool has_level = has_match_begun(server) ? load_match_world(server) : load_level(server);
+    bool has_level = server_has_match_begun(server) ? load_match_world(server) : load_level(server);
     if (has_level && edition_bind(server->edition, &server->baked, diagnostics))
         server->sim = keeper_load(server->keeper, server->request, server->edition, server->executor, diagnostics);
     allocator_give_back();
@@ -82,12 +87,12 @@ static bool fit_game_port(Server *server, Problem *problem)
         udp_close(server->udp);
         server->udp = udp_open(&server->game_address, settings, problem);
     }
-    return server->udp && server_check_admission(server, problem);
+    return server->udp != NULL;
 }
 
 static bool open_world(Server *server, Problem *problem)
 {
-    if (has_match_begun(server) && !fit_game_port(server, problem))
+    if (server_has_match_begun(server) && !fit_game_port(server, problem))
         return false;
     server->net = net_create(server->edition->content, &server->sim->published, udp_transport(server->udp),
                              server->executor->workers);
@@ -102,7 +107,7 @@ static bool open_world(Server *server, Problem *problem)
 static void fail(Server *server, const char *error)
 {
     server->has_failed = true;
-    if (has_match_begun(server))
+    if (server_has_match_begun(server))
         match_end(server->match, MATCH_FAILED, NULL, error, uv_hrtime());
     server_finish(server);
 }
@@ -118,14 +123,17 @@ void server_on_loaded(uv_async_t *async)
 
     Problem problem;
     problem_set(&problem, "%s", diagnostics_first_error(&server->diagnostics));
+    if (!server->sim && is_match_overdue(server))
+        problem_set(&problem, "its level did not load within --idle-time; bake it, or give it a fleet of its own");
     log_diagnostics(&server->diagnostics);
     if (!server->sim) {
         fail(server, problem.text);
     } else if (!open_world(server, &problem)) {
         log_failure("%s", problem.text);
         fail(server, problem.text);
-    } else if (server->match && !has_match_begun(server)) {
+    } else if (server->match && !server_has_match_begun(server)) {
         server->stage = SERVER_WAITING;
+        log_hurry();
         banner_print(server);
     } else {
         server->stage = SERVER_RUNNING;
@@ -143,6 +151,8 @@ void server_on_loaded(uv_async_t *async)
 static void drop_warm_world(Server *server)
 {
     server->admin.sim = NULL;
+    control_release(&server->admin.control);
+    server->admin.control = (Control){0};
     keeper_destroy(server->keeper);
     net_destroy(server->net);
     sim_destroy(server->sim);
@@ -154,7 +164,7 @@ static void drop_warm_world(Server *server)
 bool server_begin_match(Server *server, const MatchTerms *terms, Problem *problem)
 {
     Match *match = server->match;
-    if (!match_begin(match, terms, uv_hrtime(), problem))
+    if (!match_begin(match, terms, &server->edition->content->settings, uv_hrtime(), problem))
         return false;
     log_info("a match begins, in %s", match->request.world_path);
     server_reread_secrets(server);
@@ -163,13 +173,8 @@ bool server_begin_match(Server *server, const MatchTerms *terms, Problem *proble
     KeepingOptions keeping = server->def.keeping;
     keeping.record = match->recording_path;
     keeping.flight_dir = keeping.flight_dir ? keeping.flight_dir : match->options.dir;
-    Problem cause;
-    server->keeper = keeper_open(&keeping, &server->loop, &cause);
-    if (server->keeper) {
-        server_start_loading(server);
-    } else {
-        log_failure("%s", cause.text);
-        fail(server, cause.text);
-    }
+    keeping.match_id = match->id;
+    server->keeper = keeper_open(&keeping, &server->loop, problem);
+    server_start_loading(server);
     return true;
 }

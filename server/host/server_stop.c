@@ -10,7 +10,6 @@
 void server_finish(Server *server)
 {
     server->stage = SERVER_STOPPED;
-    log_set_hurried(false);
     if (server->keeper)
         keeper_stop(server->keeper);
     http_refuse_all(server->http);
@@ -32,7 +31,7 @@ static void say_goodbye(Server *server, MatchEnd end)
         net_shut_down(server->net);
     else
         net_end_match(server->net, match_verdict(server->match));
-    link_shut_down(link_port_server(server->link_port));
+    link_shut_down(link_port_server(server->link_port), end == MATCH_STOPPED ? NULL : match_verdict(server->match));
     for (HttpTopic topic = 0; topic < TOPIC_COUNT; topic++)
         http_answer_waiting(server->http, (HttpTicket){topic, UINT64_MAX},
                             http_error(HTTP_UNAVAILABLE, "the server is stopping"));

@@ -204,7 +204,7 @@ void server_start_ticking(Server *server)
     pacer_init(&server->pacer, server->edition->content->settings.tick_rate, server->last_turn_ns);
     schedule_tick(server);
     uv_poll_start(&server->tick_due, UV_READABLE, on_tick_due);
-    log_set_hurried(true);
+    log_hurry();
 }
 
 const char *server_why_no_tick(const Server *server)

@@ -1,17 +1,30 @@
 #include "server/host/supervisors.h"
 
 #include "server/host/log.h"
+#include "server/host/monotonic.h"
 #include "server/host/server.h"
+#include "server/host/stop_signals.h"
 #include "server/host/systemd.h"
 
+#define INSTANCE_ANNOTATION "npcd-instance"
 #define BEAT_NS (2 * NS_PER_S)
 #define LOG_REPORT_NS (10 * NS_PER_S)
 
 /* After a signal the pod is on its way out in any case, and its sidecar may have gone. */
-#define SHUTDOWN_PATIENCE_S 10.0f
-#define SHUTDOWN_PATIENCE_AFTER_SIGNAL_S 1.0f
+#define SHUTDOWN_PATIENCE_S 10.0
+#define SHUTDOWN_PATIENCE_AFTER_SIGNAL_S 1.0
 
-enum { TEND_MS = 100 };
+enum { TEND_MS = 100, SHUTDOWN_POLL_MS = 10 };
+
+/* A reload can change either. */
+static void publish_admission(const Server *server)
+{
+    char key[NPCD_KEY_TEXT_BYTES];
+    credentials_public_key(&server->credentials, key);
+    agones_annotate(server->supervisors.agones, INSTANCE_ANNOTATION, server->edition->content->settings.audience);
+    if (server->credentials.has_key)
+        agones_annotate(server->supervisors.agones, "npcd-public-key", key);
+}
 
 static void say_ready(Server *server)
 {
@@ -20,14 +33,8 @@ static void say_ready(Server *server)
     systemd_notify("READY=1");
     if (!agones)
         return;
-
-    const Settings *settings = &server->edition->content->settings;
-    char key[NPCD_KEY_TEXT_BYTES];
-    credentials_public_key(&server->credentials, key);
-    agones_annotate(agones, "npcd-instance", settings->audience);
-    if (server->credentials.has_key)
-        agones_annotate(agones, "npcd-public-key", key);
-    if (!agones_is_allocated(agones))
+    publish_admission(server);
+    if (!server_has_match_begun(server) && !agones_news(agones).is_allocated)
         agones_enter(agones, AGONES_READY);
 }
 
@@ -42,7 +49,7 @@ static void count_players(const Server *server)
 }
 
 /* Agones may delete a server that is only Ready, and never deletes one that is Allocated. */
-static void hold_while_played(Server *server, uint64_t now_ns)
+static void hold_while_played(Server *server, AgonesNews news, uint64_t now_ns)
 {
     Supervisors *supervisors = &server->supervisors;
     bool has_players = server->sim->published.player_count > 0;
@@ -50,9 +57,10 @@ static void hold_while_played(Server *server, uint64_t now_ns)
         agones_enter(supervisors->agones, AGONES_ALLOCATED);
     supervisors->had_players = has_players;
 
-    if (has_players || server->match || !agones_is_allocated(supervisors->agones)) {
+    if (has_players || server->match || !news.is_allocated) {
         supervisors->idle_since_ns = 0;
-    } else if (supervisors->idle_since_ns == 0) {
+    } else if (supervisors->idle_since_ns == 0 || supervisors->allocations != news.allocations) {
+        supervisors->allocations = news.allocations;
         supervisors->idle_since_ns = now_ns;
     } else if ((double)(now_ns - supervisors->idle_since_ns) / 1e9 > (double)server->def.match.idle_time_s) {
         log_info("nobody is playing, so it is Ready again");
@@ -61,36 +69,42 @@ static void hold_while_played(Server *server, uint64_t now_ns)
     }
 }
 
-/* NULL if it is absent or empty. */
-static const char *text_at(const json_t *object, const char *key)
+/* A container that is started again finds its GameServer as the last process left it. */
+static bool check_is_for_us(const Server *server, const json_t *first_seen, Problem *problem)
 {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text && text[0] ? text : NULL;
+    const char *instance = game_server_annotation(first_seen, AGONES_ANNOTATION_PREFIX INSTANCE_ANNOTATION);
+    return !game_server_is_allocated(first_seen) || !instance || texts_are_equal(instance, server->match->instance) ||
+           problem_set(problem, "the match was given to the instance %.64s, which ended without a result", instance);
 }
 
 static void take_allocation(Server *server)
 {
-    json_t *metadata = agones_metadata(server->supervisors.agones);
-    const json_t *annotations = json_object_get(metadata, "annotations");
-    const char *id = text_at(annotations, "npcd/match-id");
-    MatchTerms terms = {id ? id : text_at(metadata, "name"), text_at(annotations, "npcd/world"),
-                        text_at(annotations, "npcd/seed")};
+    json_t *first_seen, *seen;
+    agones_copy_game_server(server->supervisors.agones, &first_seen, &seen);
+    const char *id = game_server_annotation(seen, "npcd/match-id");
+    MatchTerms terms = {
+        .id = id ? id : game_server_name(seen),
+        .world = game_server_annotation(seen, "npcd/world"),
+        .seed = game_server_annotation(seen, "npcd/seed"),
+        .players = game_server_annotation(seen, "npcd/players"),
+    };
     Problem problem;
-    if (!server_begin_match(server, &terms, &problem)) {
-        log_error("%s", problem.text);
+    if (!check_is_for_us(server, first_seen, &problem) || !server_begin_match(server, &terms, &problem)) {
         match_refuse(server->match, &terms, problem.text, uv_hrtime());
         server->has_failed = true;
         server_finish(server);
     }
-    json_decref(metadata);
+    json_decref(first_seen);
+    json_decref(seen);
 }
 
 static void tend_agones(Server *server, uint64_t now_ns)
 {
+    AgonesNews news = agones_news(server->supervisors.agones);
     count_players(server);
     if (server->stage == SERVER_RUNNING)
-        hold_while_played(server, now_ns);
-    else if (server->stage == SERVER_WAITING && agones_is_allocated(server->supervisors.agones))
+        hold_while_played(server, news, now_ns);
+    else if (server->stage == SERVER_WAITING && news.is_allocated)
         take_allocation(server);
 }
 
@@ -105,6 +119,8 @@ static void tend(uv_timer_t *timer)
         systemd_notify("WATCHDOG=1");
         if (supervisors->agones)
             agones_beat(supervisors->agones);
+        if (supervisors->agones && server->stage == SERVER_RUNNING)
+            publish_admission(server);
     }
     if (now_ns >= supervisors->next_log_report_ns) {
         supervisors->next_log_report_ns = now_ns + LOG_REPORT_NS;
@@ -138,6 +154,23 @@ void supervisors_start(Server *server)
     uv_timer_start(&supervisors->timer, tend, 0, TEND_MS);
 }
 
+/* If the container ended before Agones had taken in the Shutdown, it would be found unhealthy. */
+static void await_shutdown(Server *server)
+{
+    Agones *agones = server->supervisors.agones;
+    double began_s = monotonic_s();
+    agones_enter(agones, AGONES_SHUTDOWN);
+    while (!agones_news(agones).is_settled) {
+        server->signal_count += stop_signals_take() != 0;
+        if (monotonic_s() - began_s >
+            (server->signal_count > 0 ? SHUTDOWN_PATIENCE_AFTER_SIGNAL_S : SHUTDOWN_PATIENCE_S))
+            break;
+        uv_sleep(SHUTDOWN_POLL_MS);
+    }
+    if (!agones_news(agones).is_acknowledged)
+        log_warning("Agones did not hear that the server has shut down");
+}
+
 /* One that could not start is left for Agones to find unhealthy, which an operator can see. */
 void supervisors_stop(Server *server)
 {
@@ -145,10 +178,8 @@ void supervisors_stop(Server *server)
     uv_close((uv_handle_t *)&supervisors->timer, NULL);
     if (!supervisors->agones)
         return;
-    if (supervisors->has_said_ready || !server->has_failed)
-        agones_enter(supervisors->agones, AGONES_SHUTDOWN);
-    if (!agones_stop(supervisors->agones,
-                     server->signal_count > 0 ? SHUTDOWN_PATIENCE_AFTER_SIGNAL_S : SHUTDOWN_PATIENCE_S))
-        log_warning("Agones did not hear that the server has shut down");
+    if (supervisors->has_said_ready || server_has_match_begun(server) || !server->has_failed)
+        await_shutdown(server);
+    agones_stop(supervisors->agones);
     supervisors->agones = NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/host/agones.h"
+#include "world/core/problem.h"
 
 #include <uv.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     bool has_said_ready;
     bool had_players;
     uint64_t idle_since_ns; /* 0 unless it is allocated and empty */
+    uint64_t allocations;   /* as they stood then */
 } Supervisors;
 
 /* False if the variable that Agones sets is not a port. */

@@ -105,7 +105,7 @@ static void on_signal(uv_signal_t *handle, int number)
 {
     (void)number;
     Trainer *trainer = handle->data;
-    link_shut_down(link_port_server(trainer->port));
+    link_shut_down(link_port_server(trainer->port), NULL);
     link_port_close(trainer->port);
     uv_close((uv_handle_t *)&trainer->timer, NULL);
     uv_close((uv_handle_t *)&trainer->busy, NULL);

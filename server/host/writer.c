@@ -18,7 +18,9 @@ static void write_file(void *context)
         return;
     }
     Problem cause;
-    file_name_by_date(writer->path, writer->folder, "flight", RECORDING_EXTENSION);
+    char kind[NAME_MAX];
+    snprintf(kind, sizeof kind, "%s%sflight", writer->prefix ? writer->prefix : "", writer->prefix ? "." : "");
+    file_name_by_date(writer->path, writer->folder, kind, RECORDING_EXTENSION);
     writer->is_written =
         shared_parts_write(parts, ARCHIVE_RECORDING, writer->path, &cause) ||
         problem_set(&writer->problem, "cannot write the flight recorder in %s: %s", writer->folder, cause.text);

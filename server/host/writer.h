@@ -17,6 +17,7 @@ typedef struct {
     const StateDir *dir; /* for checkpoints */
     uint32_t keep;
     const char *folder; /* or else for the flight recorder */
+    const char *prefix; /* of the names of its files; may be NULL */
 
     uint64_t written, failed;
     uint64_t good_bytes, good_date; /* of the latest that was written; in Unix seconds */

@@ -51,7 +51,7 @@ void link_connect(LinkServer *link, uint32_t peer)
     link->peers[peer] =
         (LinkPeer){link, peer, LINK_PEER_GREETING, .connected_s = now_s, .heard_s = now_s, .kept_up_s = now_s};
     if (link->is_shutting_down)
-        link_shut_down(link);
+        link_shut_down(link, NULL);
     else
         link_challenge(&link->peers[peer]);
 }
@@ -221,12 +221,14 @@ void link_wait(LinkServer *link)
     serve_peers(link, UPDATE_WHILE_HELD);
 }
 
-void link_shut_down(LinkServer *link)
+void link_shut_down(LinkServer *link, const char *outcome)
 {
+    Npcd__Link__Goodbye__Reason reason =
+        outcome ? NPCD__LINK__GOODBYE__REASON__MATCH_OVER : NPCD__LINK__GOODBYE__REASON__SHUTTING_DOWN;
     link->is_shutting_down = true;
     for (LinkPeer *peer = link->peers; peer < link->peers + LINK_MAX_PEERS; peer++) {
         if (peer->stage != LINK_PEER_ABSENT && peer->stage != LINK_PEER_CLOSING)
-            link_say_goodbye(peer, NPCD__LINK__GOODBYE__REASON__SHUTTING_DOWN, "npcd is stopping");
+            link_say_goodbye(peer, reason, outcome ? outcome : "npcd is stopping");
     }
 }
 

@@ -85,8 +85,8 @@ void link_send(LinkServer *link);
 /* In place of those two, while the world stands still. Orders and intents wait, and so does all that follows them. */
 void link_hold(LinkServer *link);
 
-/* Says goodbye to everyone, and to anyone who connects later. */
-void link_shut_down(LinkServer *link);
+/* Says goodbye to everyone, and to anyone who connects later. `outcome` is NULL unless a match is over. */
+void link_shut_down(LinkServer *link, const char *outcome);
 
 LinkStats link_stats(const LinkServer *link);
 

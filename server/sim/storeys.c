@@ -189,6 +189,7 @@ void storeys_release(Storeys *storeys)
     free(storeys->first_of_tile);
     free(storeys->of_poly);
     free(storeys->bounds);
+    *storeys = (Storeys){0};
 }
 
 uint32_t storeys_of_point(const Storeys *storeys, const NavMesh *mesh, Vec3 point)

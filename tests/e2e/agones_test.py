@@ -20,17 +20,38 @@ class Agones(unittest.TestCase):
     def test_a_sidecar_that_starts_late_and_once_hangs_holds_up_no_tick(self):
         with Sidecar() as sidecar, serving(env=sidecar.variables) as server:
             server.wait_ticks(300)
-            sidecar.hangs = {"/ready", "/health", "/gameserver", "/v1beta1/counters/players"}
+            sidecar.hangs = {"/ready", "/health", "/watch/gameserver", "/v1beta1/counters/players"}
             sidecar.listen()
-
-            # A tick that waited for a hung call would wait 2 s, and no more than 5 of those 60 are made up.
-            skipped = server.get("/v1/status")["skipped_ticks"]
             wait_for(lambda: sidecar.state == "Ready" and sidecar.players == (0, 1024), "Ready")
-            wait_for(lambda: sidecar.count("/health") >= 2 and sidecar.count("/watch/gameserver"), "the other calls")
+            wait_for(lambda: sidecar.count("/health") >= 2, "the pings")
             self.assertEqual((sidecar.hangs, sidecar.count("/ready")), (set(), 2))
-            self.assertLess(server.get("/v1/status")["skipped_ticks"] - skipped, 55)
+
+            # The watch has no timeout, and is hanging still.
+            server.wait_ticks(30)
+            self.assertEqual(sidecar.count("/watch/gameserver"), 1)
         self.assertEqual(sidecar.state, "Shutdown")
-        self.assertEqual(server.log.count("Couldn't connect"), 1, server.log)
+        self.assertEqual(server.log.split("is answering")[0].count("does not answer"), 1, server.log)
+
+    def test_what_the_sidecar_took_and_then_lost_is_said_again(self):
+        with Sidecar() as sidecar:
+            sidecar.forgets = {"/metadata/annotation", "/ready", "/allocate"}
+            with serving(env=sidecar.listen().variables) as server:
+                wait_for(lambda: sidecar.state == "Ready", "Ready")
+                self.assertEqual(sidecar.ready_annotations, {"agones.dev/sdk-npcd-instance": "npcd"})
+                with closing(Client("127.0.0.1", server.port)) as player:
+                    play_until(player, lambda: sidecar.state == "Allocated", "Allocated")
+        self.assertEqual([sidecar.count(it) for it in ("/metadata/annotation", "/ready", "/allocate")], [2, 2, 2])
+
+    def test_a_new_key_is_published(self):
+        with Sidecar().listen() as sidecar, tempfile.TemporaryDirectory() as folder:
+            file, annotations = Path(folder, "key"), sidecar.game_server["object_meta"]["annotations"]
+            run("key", file)
+            with serving("--server-key-file", file, env=sidecar.variables) as server:
+                wait_for(lambda: sidecar.state == "Ready", "Ready")
+                file.unlink()
+                made = run("key", file).stdout
+                server.process.send_signal(signal.SIGHUP)
+                wait_for(lambda: annotations["agones.dev/sdk-npcd-public-key"] in made, "the new key")
 
     def test_health_pings_stop_when_ticks_stop(self):
         with Sidecar().listen() as sidecar, Sidecar().listen() as clock:

@@ -1,7 +1,9 @@
 """Matches, from the warm server to the result. The world is that of docs/matches.md."""
 
 import json
+import os
 import re
+import resource
 import signal
 import tempfile
 import threading
@@ -9,9 +11,13 @@ import unittest
 from contextlib import closing
 from pathlib import Path
 
+from linked import ANY_LINK, Peer, mirror
+from linked import SECRETS as LINK_SECRETS
 from mock_sidecar import NAME, Sidecar
-from product import ANY_PORTS, ROOT, fetch, finish, launch, run, start, wait_for
+from product import ANY_PORTS, PATIENCE_S, ROOT, VAST_LEVEL, fetch, finish, launch, run, start, wait_for
 from python_player import Client
+
+from link import Goodbye  # isort: skip
 
 PAGE = (ROOT / "docs/matches.md").read_text()
 WORLD = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[0]
@@ -31,11 +37,11 @@ class MatchCase(unittest.TestCase):
         self.world = self.folder / "world.yaml"
         self.world.write_text(WORLD)
 
-    def warm(self, *flags, env=None):
+    def warm(self, *flags, env=None, asks=True):
         server = launch(self.world, "--match", "--match-dir", self.results, *flags, env={**SECRET, **(env or {})})
         self.addCleanup(server.process.wait)
         self.addCleanup(server.process.kill)
-        server.terms = server.get("/v1/match")
+        server.terms = server.get("/v1/match") if asks else None
         return server
 
     def begin(self, server, query=""):
@@ -111,8 +117,27 @@ class UnderAgones(MatchCase):
         self.sidecar.deaf_to = {"/ready"}
         server = self.ready()
         self.sidecar.allocate()
-        wait_for(lambda: self.sidecar.count("/health") >= 3, "the time in which it would be repeated")
+        pings = self.sidecar.count("/health")
+        wait_for(lambda: self.sidecar.count("/health") >= pings + 3, "the time in which it would be repeated")
         self.assertEqual((self.sidecar.state, server.get("/v1/match")["stage"]), ("Allocated", "running"))
+
+    def test_one_that_is_begun_by_hand_is_allocated_and_never_ready(self):
+        with Sidecar() as late:
+            server = self.warm(env=late.variables)
+            self.begin(server)
+            wait_for(lambda: fetch(server.admin_port, "/readyz")[0] == 200, "it to begin")
+            server.wait_ticks(10)
+            late.listen()
+            wait_for(lambda: late.state == "Allocated", "Allocated")
+            self.assertEqual(late.count("/ready"), 0)
+
+    def test_a_restarted_container_does_not_play_its_match_again(self):
+        crashed = self.ready()
+        crashed.process.kill()
+        self.sidecar.allocate({"npcd/match-id": "m1"})
+        result = self.result(self.warm(env=self.sidecar.variables, asks=False), status=1)
+        self.assertEqual((result["match"], result["reason"], self.sidecar.state), ("m1", "failed", "Shutdown"))
+        self.assertIn(crashed.terms["instance"], result["error"])
 
     def test_bad_terms_fail_the_match_and_free_the_server(self):
         server = self.ready()
@@ -161,8 +186,9 @@ class OnItsOwn(MatchCase):
 
     def test_a_player_who_comes_early_gets_in_when_it_begins(self):
         server = self.warm("--match-time", 0.5)
+        ticket, key = token("alice", server.terms["instance"]), bytes.fromhex(server.terms["public_key"])
         threading.Timer(0.7, self.begin, [server]).start()
-        self.play_to_the_end(self.join(server, "alice"), "time_up")
+        self.play_to_the_end(Client("127.0.0.1", server.port, ticket, key), "time_up")
         result = self.result(server)
         self.assertEqual(result["ticks"], round(result["players"][0]["joined_s"] * 30) + 15)
 
@@ -198,13 +224,81 @@ class OnItsOwn(MatchCase):
         self.begin(server, "world=broken.yaml")
         self.assertRegex(self.result(server, status=1)["error"], r"broken.yaml:\d+:\d+: .*umpire")
 
+    def test_so_does_a_level_that_is_missing_or_takes_too_long(self):
+        (self.folder / "vast.obj").write_text(VAST_LEVEL)
+        for level, words in (("absent.obj", "absent.obj"), ("vast.obj", "did not load within --idle-time")):
+            (self.folder / "other.yaml").write_text(f"level: {level}")
+            server = self.warm("--idle-time", 1, "--threads", 1)
+            self.begin(server, "world=other.yaml")
+            if level == "vast.obj":
+                statuses = [fetch(server.admin_port, it)[0] for it in ("/healthz", "/readyz", "/v1/match")]
+                self.assertEqual((statuses, fetch(server.admin_port, "/v1/match", "POST")[0]), ([200, 503, 200], 409))
+            self.assertIn(words, self.result(server, status=1)["error"])
+
     def test_another_world_cannot_open_it_to_anyone(self):
-        (self.folder / "closed.yaml").write_text(WORLD)
-        self.world.write_text(WORLD.replace("max_players: 8", "allow_anonymous: true"))
-        server = launch(self.world, "--match")
-        self.addCleanup(server.process.kill)
-        self.begin(server, "world=closed.yaml")
-        self.assertIn("--token-secret-file", self.result(server, status=1)["error"])
+        (self.folder / "lax.yaml").write_text(
+            WORLD.replace("max_players: 8", "allow_anonymous: true, allow_unencrypted: true")
+        )
+        server = self.warm()
+        self.begin(server, "world=lax.yaml")
+        key = bytes.fromhex(server.terms["public_key"])
+        self.assertRaisesRegex(ConnectionError, "only encrypted", Client, "127.0.0.1", server.port)
+        self.assertRaisesRegex(ConnectionError, "needs a join token", Client, "127.0.0.1", server.port, "", key)
+
+    def test_it_waits_for_the_players_that_it_expects(self):
+        server = self.warm()
+        self.begin(server, "players=2")
+        for player in ("alice", "bob"):
+            self.join(server, player).close()
+            if player == "alice":
+                wait_for(lambda: server.get("/v1/status")["players"] == 0, "Alice to leave")
+        result = self.result(server)
+        self.assertEqual((result["reason"], len(result["players"])), ("abandoned", 2))
+
+    def test_a_pause_neither_outlasts_the_wait_nor_keeps_a_match_for_ever(self):
+        server = self.warm("--idle-time", 5)
+        fetch(server.admin_port, "/v1/pause", "POST")
+        self.begin(server)
+        with closing(self.join(server, "alice")) as alice:
+            wait_for(lambda: alice.step() or server.get("/v1/status")["players"] == 1, "her avatar")
+            fetch(server.admin_port, "/v1/pause", "POST")
+        self.assertEqual(self.result(server)["reason"], "abandoned")
+
+    def test_a_full_disk_costs_the_files_and_not_the_match(self):
+        for most_bytes, status in ((0, 1), (2000, 0)):
+            server = self.warm("--match-time", 0.5)
+            resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+            self.begin(server)
+            self.play_to_the_end(self.join(server, "alice"), "time_up")
+            self.assertIn("too large", self.result(server, status)["recording_error"])
+
+    def test_servers_that_are_given_one_id_at_once_keep_their_files_apart(self):
+        servers = [self.warm("--idle-time", 1, "--record-match=false") for _ in range(3)]
+        for server in servers:
+            self.begin(server, "id=twin")
+        self.assertEqual([self.result(server)["recording"] for server in servers], [None] * 3)
+        instances = [json.loads(path.read_text())["instance"] for path in self.results.iterdir()]
+        self.assertCountEqual(instances, [server.terms["instance"] for server in servers])
+
+    def test_readers_that_have_stopped_do_not_hold_it(self):
+        server = self.warm("--idle-time", 0.2)
+        for stream in (1, 2):
+            with open(f"/proc/{server.process.pid}/fd/{stream}", "wb", buffering=0) as pipe:
+                os.set_blocking(pipe.fileno(), False)
+                while pipe.write(b"\n" * 512):
+                    pass
+        self.begin(server, "id=m1")
+        self.assertEqual(server.process.wait(PATIENCE_S), 0)
+        self.assertEqual(json.loads((self.results / "m1.json").read_text())["reason"], "no_show")
+
+    def test_the_game_on_the_link_can_decide_it_and_is_told(self):
+        server = self.warm(*ANY_LINK, env=LINK_SECRETS)
+        self.begin(server)
+        wait_for(lambda: fetch(server.admin_port, "/readyz")[0] == 200, "it to begin")
+        with closing(Peer(server)) as game, self.assertRaisesRegex(Goodbye, "guards"):
+            game.order(mirror(1, 30, 30), {"set_key": {"key": {"name": "winner", "text": "guards"}}})
+            game.wait_for(lambda: False, "the goodbye")
+        self.assertEqual(self.result(server)["outcome"], "guards")
 
     def test_bad_terms_are_refused_and_it_goes_on_waiting(self):
         server = self.warm()
@@ -216,6 +310,7 @@ class OnItsOwn(MatchCase):
             ("world=builtin:demo/world.yaml", "name a file beside"),
             ("world=absent.yaml", "cannot read"),
             ("seed=-1", "seed must be"),
+            ("players=0", "players must be"),
         ]:
             status, answer = fetch(server.admin_port, f"/v1/match?{query}", "POST")
             self.assertEqual(status, 400, query)

@@ -11,6 +11,7 @@ import re
 import socket
 import threading
 from dataclasses import dataclass
+from datetime import datetime, timezone
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Optional
@@ -73,6 +74,7 @@ class Sidecar:
         self.faults: list[str] = []
         self.hangs: set[str] = set()  # the next call to each of these paths is never answered
         self.deaf_to: set[str] = set()  # the same, but it has its effect
+        self.forgets: set[str] = set()  # the next is answered, but has no effect, as if the sidecar had restarted
         self.ready_annotations: dict[str, str] = {}  # as they were when it was first Ready
         counters = {"players": {"count": "0", "capacity": "1000"}} if has_counter else {}
         self.game_server: Any = {
@@ -123,9 +125,10 @@ class Sidecar:
 
     def allocate(self, annotations: Optional[dict[str, str]] = None) -> dict[str, str]:
         """As the allocation service does. Returns the annotations that its answer would have."""
+        stamp = {"agones.dev/last-allocated": datetime.now(timezone.utc).isoformat()}
         with self.changed:
-            assert self.state == "Ready", f"a server that is {self.state} cannot be allocated"
-            self.game_server["object_meta"]["annotations"].update(annotations or {})
+            assert self.state in ("Ready", "Allocated"), f"a server that is {self.state} cannot be allocated"
+            self.game_server["object_meta"]["annotations"].update(stamp | (annotations or {}))
             self.game_server["status"]["state"] = "Allocated"
             self.changed.notify_all()
             return dict(self.game_server["object_meta"]["annotations"])
@@ -135,7 +138,9 @@ class Sidecar:
         if call.method != "GET" and not isinstance(call.body, dict):
             self.faults.append(f"{call} has no JSON object for a body")
             return 400, {"code": 3, "message": "bad body"}
-        if call.method == "POST" and call.path in STATES:
+        if call.path in self.forgets:
+            self.forgets.remove(call.path)
+        elif call.method == "POST" and call.path in STATES:
             status["state"] = STATES[call.path]
             if call.path == "/ready" and not self.ready_annotations:
                 self.ready_annotations = dict(annotations)
@@ -153,7 +158,7 @@ class Sidecar:
     def _set_counter(self, body: Any) -> tuple[int, Any]:
         counter = self.game_server["status"]["counters"].get("players")
         if counter is None:
-            return 404, {"code": 5, "message": "counter not found: players"}
+            return 500, {"code": 2, "message": "counter not found: players"}
         wanted = {**counter, **body}
         if not all(isinstance(it, str) for it in body.values()) or int(wanted["count"]) > int(wanted["capacity"]):
             self.faults.append(f"the counter cannot be {body}")

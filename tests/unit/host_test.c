@@ -2,9 +2,9 @@
 
 #include "server/host/log_limit.h"
 #include "server/host/pacer.h"
+#include "server/host/server.h"
 #include "server/host/thread_pool.h"
 
-#define NS_PER_S UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
 
 TEST(ticks_that_each_start_late_do_not_drift)
@@ -79,4 +79,14 @@ TEST(a_flood_of_like_lines_is_thinned_and_costs_other_lines_nothing)
         ck_assert(log_limit_allows(&limit, &FORMATS[ms % COUNT_OF(FORMATS)], now_s));
     }
     ck_assert_uint_eq(allowed, LOG_BURST_LINES + 10 * LOG_LINES_PER_S);
+}
+
+TEST(a_server_is_live_unless_it_should_have_ticked_and_has_not)
+{
+    Server server = {.stage = SERVER_RUNNING, .last_turn_ns = uv_hrtime() - 6 * NS_PER_S};
+    ck_assert(!server_is_live(&server));
+    server.stage = SERVER_WAITING;
+    ck_assert(server_is_live(&server));
+    server = (Server){.stage = SERVER_DRAINING, .last_turn_ns = uv_hrtime()};
+    ck_assert(server_is_live(&server));
 }
