@@ -13,11 +13,11 @@ static const Field SIGHT_KEYS[] = {
      "how far off it notices someone, in metres; 0 is blind"},
     {"lose_range", FIELD_REAL, offsetof(SightDef, lose_range_m), NULL, 0, 2 * FARTHEST_SIGHT_M,
      "how far off it keeps them in sight; a fifth more than `range` if left out"},
-    {"close", FIELD_REAL, offsetof(SightDef, close_m), "5", 0, FARTHEST_SIGHT_M,
+    {"clear_range", FIELD_REAL, offsetof(SightDef, clear_range_m), "5", 0, FARTHEST_SIGHT_M,
      "up to here, distance takes nothing from visibility"},
     {"far_strength", FIELD_REAL, offsetof(SightDef, far_strength), "0.25", 0, 1, "what it leaves at `range`"},
     {"cone", FIELD_REAL, offsetof(SightDef, cone_degrees), "110", 1, 360, "its whole width, in degrees"},
-    {"focus", FIELD_REAL, offsetof(SightDef, focus_degrees), NULL, 0, 360,
+    {"clear_cone", FIELD_REAL, offsetof(SightDef, clear_cone_degrees), NULL, 0, 360,
      "the middle of the cone, where the angle takes nothing; half of it if left out"},
     {"edge_strength", FIELD_REAL, offsetof(SightDef, edge_strength), "0.3", 0, 1,
      "what the angle leaves at the cone's edge"},
@@ -62,16 +62,16 @@ static void read_sight(const YamlNode *node, SightDef *def, Diagnostics *diagnos
         yaml_read_fields(node, "sight", SIGHT_FIELDS, NULL, def, diagnostics);
 
     const YamlNode *lose_range = yaml_find(node, "lose_range");
-    const YamlNode *focus = yaml_find(node, "focus");
+    const YamlNode *clear_cone = yaml_find(node, "clear_cone");
     if (!lose_range)
         def->lose_range_m = USUAL_LOSE_RANGE * def->range_m;
     else if (def->lose_range_m < def->range_m)
         diagnostics_error(diagnostics, lose_range->at, "lose_range is less than the range of %g; raise it",
                           (double)def->range_m);
-    if (!focus)
-        def->focus_degrees = 0.5f * def->cone_degrees;
-    else if (def->focus_degrees > def->cone_degrees)
-        diagnostics_error(diagnostics, focus->at, "focus is wider than the cone of %g; narrow it",
+    if (!clear_cone)
+        def->clear_cone_degrees = 0.5f * def->cone_degrees;
+    else if (def->clear_cone_degrees > def->cone_degrees)
+        diagnostics_error(diagnostics, clear_cone->at, "clear_cone is wider than the cone of %g; narrow it",
                           (double)def->cone_degrees);
 }
 

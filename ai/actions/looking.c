@@ -6,7 +6,7 @@
 
 typedef struct {
     Target target;
-    float arc_degrees, period_s, time_s;
+    float arc_degrees, period_s, duration_s;
 } LookPorts;
 
 typedef struct {
@@ -16,16 +16,16 @@ typedef struct {
 } LookMemory;
 
 /* clang-format off */
-#define TIME_PORT {"time", FIELD_DURATION, offsetof(LookPorts, time_s), "0s", 0, LONGEST_WAIT_S, "how long before it succeeds; 0 is for ever"}
+#define DURATION_PORT {"duration", FIELD_DURATION, offsetof(LookPorts, duration_s), "0s", 0, LONGEST_WAIT_S, "how long before it succeeds; 0 is for ever"}
 /* clang-format on */
 
 static const Field SCAN_PORTS[] = {
-    TIME_PORT,
+    DURATION_PORT,
     {"arc", FIELD_REAL, offsetof(LookPorts, arc_degrees), "120", 1, 360, "from side to side, in degrees"},
     {"period", FIELD_DURATION, offsetof(LookPorts, period_s), "4s", 0.2, 1000, "of one sweep there and back"},
 };
 
-static const Field LOOK_AT_PORTS[] = {TARGET_PORT(LookPorts, true), RANGE_PORT(LookPorts), TIME_PORT};
+static const Field LOOK_AT_PORTS[] = {TARGET_PORT(LookPorts, true), RANGE_PORT(LookPorts), DURATION_PORT};
 
 static void look_ahead(const TaskCall *call)
 {
@@ -37,7 +37,8 @@ static void begin_looking(const TaskCall *call)
     const LookPorts *ports = call->ports;
     LookMemory *memory = call->memory;
     memory->ticket = mind_new_ticket(call->mind);
-    memory->timer.deadline = ports->time_s > 0.0f ? mind_deadline(call->mind, (double)ports->time_s) : TICK_NEVER;
+    memory->timer.deadline =
+        ports->duration_s > 0.0f ? mind_deadline(call->mind, (double)ports->duration_s) : TICK_NEVER;
 }
 
 static bool send_look(const TaskCall *call, Look look)

@@ -12,7 +12,7 @@ typedef struct {
 } CooldownMemory;
 
 static const Field COOLDOWN_PORTS[] = {
-    {"time", FIELD_DURATION, offsetof(PeriodPorts, seconds), NULL, 0, LONGEST_WAIT_S,
+    {"duration", FIELD_DURATION, offsetof(PeriodPorts, seconds), NULL, 0, LONGEST_WAIT_S,
      "from the end of one run to the start of the next", .is_required = true},
 };
 

@@ -14,7 +14,7 @@ typedef struct {
     float wait_s;
     Gait gait;
     float arrive_m;
-    float stay_s;
+    float duration_s;
     const Key *spot;
 } VisitPorts;
 
@@ -45,7 +45,7 @@ static const Field VISIT_PORTS[] = {VENUE_PORT, WAIT_PORT, GAIT_PORT(VisitPorts,
 
 static const Field STAY_PORTS[] = {
     VENUE_PORT,
-    {"for", FIELD_DURATION, offsetof(VisitPorts, stay_s), "0s", 0, LONGEST_WAIT_S,
+    {"duration", FIELD_DURATION, offsetof(VisitPorts, duration_s), "0s", 0, LONGEST_WAIT_S,
      "how long to stay once there; 0 is until it is halted"},
     WAIT_PORT,
     GAIT_PORT(VisitPorts, "walk"),
@@ -191,7 +191,7 @@ static TaskStatus arrive(const TaskCall *call, const SpotClaim *claim)
     const Venue *venue = venue_of(call->mind, claim);
     const Spot *spot = &venue->spots[claim->spot];
     memory->phase = PHASE_THERE;
-    memory->deadline = ports->stay_s > 0.0f ? mind_deadline(call->mind, (double)ports->stay_s) : TICK_NEVER;
+    memory->deadline = ports->duration_s > 0.0f ? mind_deadline(call->mind, (double)ports->duration_s) : TICK_NEVER;
     if (venue->is_offsite)
         return task_answer(claim_go_offsite(call->mind, memory->ticket));
     if (spot->marker && venue->capacity == 1)

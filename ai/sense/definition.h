@@ -9,10 +9,10 @@ enum { MAX_METERS = 4, MAX_LEVELS = 16 /* among all of an archetype's meters */ 
 
 typedef struct {
     float range_m, lose_range_m; /* to notice someone, and to keep them in sight */
-    float close_m;               /* up to here, distance takes nothing away */
+    float clear_range_m;         /* up to here, distance takes nothing away */
     float far_strength;          /* at range_m */
     float cone_degrees;
-    float focus_degrees; /* the middle of the cone, in which the angle takes nothing away */
+    float clear_cone_degrees; /* the middle of the cone, in which the angle takes nothing away */
     float edge_strength;
     float near_m;          /* all round, whatever the cone and the light */
     float crouch_strength; /* of someone who is crouching */

@@ -32,7 +32,7 @@ static float strength_by_angle(const Mind *mind, Vec3 point)
         fabsf(angle_wrap(yaw_of(towards) - world_look_yaw(mind->world, mind->self.slot))) / RADIANS_PER_DEGREE;
     if (off_degrees > 0.5f * def->cone_degrees && def->cone_degrees < 360.0f)
         return 0.0f;
-    return fall_off(off_degrees, 0.5f * def->focus_degrees, 0.5f * def->cone_degrees, def->edge_strength);
+    return fall_off(off_degrees, 0.5f * def->clear_cone_degrees, 0.5f * def->cone_degrees, def->edge_strength);
 }
 
 /* All that can be told of a sighting without a ray. */
@@ -78,7 +78,7 @@ static float visibility_of(const Mind *mind, const Prospect *prospect)
     if (prospect->distance_m > prospect->reach_m * light)
         return 0.0f;
     float by_distance =
-        fall_off(prospect->distance_m, def->close_m, def->range_m * prospect->stance * light, def->far_strength);
+        fall_off(prospect->distance_m, def->clear_range_m, def->range_m * prospect->stance * light, def->far_strength);
     float visibility = by_distance * prospect->angle * prospect->stance * light;
     return visibility >= FAINTEST ? visibility : 0.0f;
 }

@@ -213,7 +213,7 @@ static const Field HOLD_PORTS[] = {QUERY_PORT};
 
 static const Field FIND_PORTS[] = {
     QUERY_PORT,
-    {"position", FIELD_POINT, offsetof(SpotPorts, output), NULL, 0, 0, "the {key} to put it in", .is_required = true,
+    {"spot", FIELD_POINT, offsetof(SpotPorts, output), NULL, 0, 0, "the {key} to put it in", .is_required = true,
      .role = PORT_OUTPUT},
 };
 

@@ -45,7 +45,7 @@ static void warn_of_endless_action(Lint *lint, const Node *action, const char *w
 {
     lint_warn(
         lint, action, action->task->at, WARN_NEVER_RUNS,
-        "%s never succeeds, and '%s' waits for it to; give it an end, such as a Stay's `for` or a Patrol's `laps`",
+        "%s never succeeds, and '%s' waits for it to; give it an end, such as a Stay's `duration` or a Patrol's `laps`",
         node_label(lint, action), waiter);
 }
 

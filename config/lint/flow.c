@@ -152,12 +152,13 @@ static const Node *interruption_around(const Node *node)
 /* The clock ends a block, but nothing else of a schedule's. */
 static void check_stay(Lint *lint, const Node *node)
 {
-    const Node *part = node_is(node, "Stay") && node_port(node, "for") == 0 ? interruption_around(node) : NULL;
+    const Node *part = node_is(node, "Stay") && node_port(node, "duration") == 0 ? interruption_around(node) : NULL;
     if (part && !can_be_cut_short(node, part))
-        lint_warn(lint, node, node->task->at, WARN_NO_TIMEOUT,
-                  "this Stay has no end, and %s runs to its end, so the day would never go on; give it a `for` or a "
-                  "`_while`",
-                  node_label(lint, part));
+        lint_warn(
+            lint, node, node->task->at, WARN_NO_TIMEOUT,
+            "this Stay has no end, and %s runs to its end, so the day would never go on; give it a `duration` or a "
+            "`_while`",
+            node_label(lint, part));
 }
 
 static bool is_fallback(const Node *node)

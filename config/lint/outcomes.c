@@ -269,7 +269,7 @@ static Outcomes follow(const Guess *guess)
 
 static Outcomes stay(const Guess *guess)
 {
-    return runs_then(guess, node_port(guess->node, "for") == 0 ? FAILS : SUCCEEDS | FAILS);
+    return runs_then(guess, node_port(guess->node, "duration") == 0 ? FAILS : SUCCEEDS | FAILS);
 }
 
 static Outcomes go_to_spot(const Guess *guess)

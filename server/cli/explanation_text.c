@@ -63,9 +63,9 @@ static void print_body(json_t *agent)
     json_t *move = json_object_get(agent, "move");
     printf("Agent %lld (%s) at tick %lld: %s'%s'", integer_at(agent, "id"), text_at(agent, "archetype"),
            integer_at(agent, "tick"),
-           is_so(agent, "dead")      ? "dead, "
-           : is_so(agent, "on_site") ? ""
-                                     : "off site, ",
+           is_so(agent, "dead")       ? "dead, "
+           : !is_so(agent, "offsite") ? ""
+                                      : "off site, ",
            text_at(agent, "state"));
     print_member(", at ", agent, "position");
     print_member(", health ", agent, "health");

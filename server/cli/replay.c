@@ -105,7 +105,7 @@ static void describe_playback(const ReplayRun *run, uint64_t took_ns)
                         playback->diverged_at == TICK_NEVER ? json_null()
                                                             : json_integer((json_int_t)playback->diverged_at));
     json_object_set_new(report, "reloads", json_integer(playback->reloads));
-    json_object_set_new(report, "seconds", json_of_real((double)took_ns / 1e9));
+    json_object_set_new(report, "real_s", json_of_real((double)took_ns / 1e9));
 }
 
 static bool describe_agents(const ReplayRun *run)

@@ -20,7 +20,7 @@ static void print_verdict(json_t *report)
     printf("Replayed ticks %lld to %lld (%.1f s of play, %lld reload%s) in %.1f s. The state's hash is %s.\n",
            integer_at(report, "first_tick"), integer_at(report, "last_tick"),
            (double)ticks / (double)integer_at(report, "tick_rate"), reloads, reloads == 1 ? "" : "s",
-           json_number_value(json_object_get(report, "seconds")), text_at(report, "hash"));
+           json_number_value(json_object_get(report, "real_s")), text_at(report, "hash"));
 
     if (!has_value(report, "diverged_at")) {
         if (integer_at(report, "hashes_compared") > 0)

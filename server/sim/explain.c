@@ -181,7 +181,7 @@ static void describe_body(const Sim *sim, uint32_t slot, json_t *agent)
 
     json_object_set_new(agent, "position", json_of_point(entities->position[slot]));
     json_object_set_new(agent, "yaw", json_of_real((double)entities->yaw[slot]));
-    json_object_set_new(agent, "on_site", json_boolean(entities->is_on_site[slot]));
+    json_object_set_new(agent, "offsite", json_boolean(!entities->is_on_site[slot]));
     json_object_set_new(agent, "dead", json_boolean(entities->is_dead[slot]));
     json_object_set_new(agent, "health",
                         fighter->max_health > 0.0f ? json_of_real((double)max_f32(fighter->max_health - wounds, 0.0f))

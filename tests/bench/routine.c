@@ -26,8 +26,8 @@ static const char RULES[] = "settings: {tick_rate: 60, day_length: 24min, start_
                             "      work: {from: 6, to: 18, do: {Stay: {office}}}\n"
                             "      out: {from: 18, to: 22, do: {Stay: town}}\n"
                             "    one_shots:\n"
-                            "      lunch: {at: 11, do: {Stay: {venue: canteen, for: 30s}}}\n"
-                            "      coffee: {at: 15, chance: 0.5, do: {Stay: {venue: canteen, for: 10s}}}\n";
+                            "      lunch: {at: 11, do: {Stay: {venue: canteen, duration: 30s}}}\n"
+                            "      coffee: {at: 15, chance: 0.5, do: {Stay: {venue: canteen, duration: 10s}}}\n";
 
 static void write_markers(FILE *file)
 {

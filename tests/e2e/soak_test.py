@@ -6,7 +6,7 @@ from soak import STUCK_AFTER_S, Stillness, find_leaks, soak
 
 CALM = {"tokens": {"held": 0}, "queries": {"spots_held": 0}}
 WALKER = {
-    **{"id": 1, "archetype": "baker", "position": [0, 0, 0], "dead": False, "on_site": True},
+    **{"id": 1, "archetype": "baker", "position": [0, 0, 0], "dead": False, "offsite": False},
     **{"move": {"status": "running", "goal": [9, 0, 0]}, "running": [], "tokens": [], "venues": [], "spot": None},
 }
 

@@ -80,7 +80,7 @@ class Stillness:
         stuck, before, self.since = [], self.since, {}
         for agent in agents:
             move = agent["move"]
-            if move["status"] != "running" or not move["goal"] or not agent["on_site"]:
+            if move["status"] != "running" or not move["goal"] or agent["offsite"]:
                 continue
             began, place, goal = before.get(agent["id"], (tick, agent["position"], move["goal"]))
             if math.dist(place, agent["position"]) > STUCK_WITHIN_M or goal != move["goal"]:

@@ -12,7 +12,7 @@ TEST(what_follows_a_schedule_or_a_stay_with_no_end_never_runs)
     expect_warning(STEPS("[{Stay: inn}, Wander]"), NULL, "never-runs", "Stay on line 3 never succeeds");
     expect_warning(STEPS("[{Visit: {venue: inn, do: {Stay: inn}}}, Wander]"), NULL, "never-runs", "Visit on line 3");
 
-    expect_no_warning(STEPS("[{Stay: {venue: inn, for: 1s}}, Wander]"), NULL);
+    expect_no_warning(STEPS("[{Stay: {venue: inn, duration: 1s}}, Wander]"), NULL);
     expect_no_warning(STEPS("{Fallback: [{Stay: inn}, {Reserve: {venue: inn, do: AlwaysSuccess}}, Wander]}"), NULL);
 }
 
@@ -22,7 +22,7 @@ TEST(what_follows_a_spot_that_is_kept_for_ever_never_runs)
     expect_warning(AT_SPOT("[{GoToSpot: {query: q, every: 1s}}, Wander]"), NULL, "never-runs", "never succeeds");
     expect_warning(AT_SPOT("[{HoldSpot: {query: q, do: {Stay: inn}}}, Wander]"), NULL, "never-runs", "HoldSpot");
     expect_warning(AT_SPOT("[{Peek: {target: player, do: {Stay: inn}}}, Wander]"), NULL, "never-runs", "Peek");
-    expect_no_warning(AT_SPOT("[{GoToSpot: q}, {FindSpot: {query: q, position: '{p}'}}, {GoTo: '{p}'}]"), NULL);
+    expect_no_warning(AT_SPOT("[{GoToSpot: q}, {FindSpot: {query: q, spot: '{p}'}}, {GoTo: '{p}'}]"), NULL);
 }
 
 TEST(a_visit_is_a_move)
@@ -49,7 +49,7 @@ TEST(a_one_shot_or_an_emergency_with_no_end_keeps_the_day_from_going_on)
     expect_warning(LUNCH("{Stay: inn}"), NULL, "no-timeout", "'lunch'");
     expect_warning(HIDE("[Wander, {Stay: inn}]"), NULL, "no-timeout", "'hide'");
 
-    expect_no_warning(LUNCH("{Stay: {venue: inn, for: 1s}}"), NULL);
+    expect_no_warning(LUNCH("{Stay: {venue: inn, duration: 1s}}"), NULL);
     expect_no_warning(LUNCH("{Timeout: {msec: 9s, do: {Stay: inn}}}"), NULL);
     expect_no_warning(HIDE("{Stay: {venue: inn, _while: lit}}"), NULL);
     expect_no_warning(DAY(ALL_DAY ", fallback: {Stay: inn}"), NULL);

@@ -135,7 +135,7 @@ static const char ROUTINE[] =
     "    spread: 3\n"
     "    blocks: {dig: {from: 6, to: 18, do: {Stay: {venue: pit, arrive: 2}}},\n"
     "             nap: {do: {Stay: {venue: cot, wait: 2s}}}}\n"
-    "    one_shots: {sup: {at: 19, chance: 0.5, do: {Stay: {venue: inn, wait: 3s, for: 1s}}}}\n"
+    "    one_shots: {sup: {at: 19, chance: 0.5, do: {Stay: {venue: inn, wait: 3s, duration: 1s}}}}\n"
     "    emergencies: {bolt: {when: \"count_near('brawler', 1) > 0\", do: {Wander: {max_distance: 4}}}}\n"
     "    fallback: {Wait: {max: 1s}}\n";
 
@@ -178,7 +178,7 @@ static const char BUILDER[] =
 
 static const char HUNT[] =
     "<root><BehaviorTree><Service every='0.7s'><Script code='seen = quarry; calls += 1'/><Fallback>"
-    "<Observe if='distance(quarry) < 4'><Cooldown time='2s'><Raise event='call' to='squad'/></Cooldown></Observe>"
+    "<Observe if='distance(quarry) < 4'><Cooldown duration='2s'><Raise event='call' to='squad'/></Cooldown></Observe>"
     "<WeightedFallback weights='3;1'><Follow target='{quarry}' gait='run'/><Face target='{quarry}'/></WeightedFallback>"
     "</Fallback></Service></BehaviorTree></root>";
 

@@ -10,14 +10,14 @@ static void set_flag(DryRun *run, const char *key, bool truth)
 
 TEST(a_cooldown_fails_until_its_time_has_passed_since_the_child_ended)
 {
-    DryRun *run = dry_run_create(NULL, "<Cooldown time='300ms'>" STUB("a", "FRSRF") "</Cooldown>");
+    DryRun *run = dry_run_create(NULL, "<Cooldown duration='300ms'>" STUB("a", "FRSRF") "</Cooldown>");
     dry_run_expect(run, "aF F|aR R|aS S|F|F|aR R|aF F|F|F|aF F|");
     dry_run_destroy(run);
 }
 
 TEST(a_halt_starts_a_cooldown)
 {
-    DryRun *run = dry_run_create(NULL, "<ReactiveFallback>" STUB("a", "FSFFF") "<Cooldown time='300ms'>" STUB(
+    DryRun *run = dry_run_create(NULL, "<ReactiveFallback>" STUB("a", "FSFFF") "<Cooldown duration='300ms'>" STUB(
                                            "b", "R") "</Cooldown></ReactiveFallback>");
     dry_run_expect(run, "aF bR R|aS b! S|aF F|aF F|aF bR R|");
     dry_run_destroy(run);

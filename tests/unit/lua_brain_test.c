@@ -380,16 +380,16 @@ TEST(a_run_resumed_from_a_checkpoint_fails_at_the_same_calls)
 /* Each of these reaches Lua only through an expression: in a transition, in a hook, and in a query. */
 TEST(every_way_into_lua_is_on_one_thread_so_threads_change_nothing)
 {
-    const char *world = KEYS
-        "queries: {q: {generator: ring, radius: 3, tests: [{expression: luck}]}}\n"
-        "machines:\n  by_transition: {states: {a: {do: Wander, to: [{b: luck > 0.9}]}, b: {do: Wander, to: [{a: "
-        "luck > 0.9}]}}}\n"
-        "  by_hook: {states: {a: {do: {Wander: {_onSuccess: 'n += floor(9 * luck)', max_distance: 2}}}}}\n"
-        "  by_query: {states: {a: {do: [{FindSpot: {query: q, position: {spot_at}}}, {GoTo: {goal: {spot_at}}}]}}}\n"
-        "  plain: {states: {a: {do: Wander}}}\n"
-        "archetypes: {a: {brain: by_transition}, b: {brain: by_hook}, c: {brain: by_query}, d: {brain: plain}}\n"
-        "spawns: [{archetype: a, count: 200}, {archetype: d, count: 200}, {archetype: b, count: 200}, {archetype: "
-        "c, count: 20}]";
+    const char *world =
+        KEYS "queries: {q: {generator: ring, radius: 3, tests: [{expression: luck}]}}\n"
+             "machines:\n  by_transition: {states: {a: {do: Wander, to: [{b: luck > 0.9}]}, b: {do: Wander, to: [{a: "
+             "luck > 0.9}]}}}\n"
+             "  by_hook: {states: {a: {do: {Wander: {_onSuccess: 'n += floor(9 * luck)', max_distance: 2}}}}}\n"
+             "  by_query: {states: {a: {do: [{FindSpot: {query: q, spot: {spot_at}}}, {GoTo: {goal: {spot_at}}}]}}}\n"
+             "  plain: {states: {a: {do: Wander}}}\n"
+             "archetypes: {a: {brain: by_transition}, b: {brain: by_hook}, c: {brain: by_query}, d: {brain: plain}}\n"
+             "spawns: [{archetype: a, count: 200}, {archetype: d, count: 200}, {archetype: b, count: 200}, {archetype: "
+             "c, count: 20}]";
     const char *lua = "npcd.consideration('luck', {evaluate = function() return math.random() end})";
     Scene *serial = scripted_create(world, lua, NULL), *parallel = scripted_create(world, lua, NULL);
     for (uint32_t archetype = 1; archetype <= 4; archetype++)

@@ -212,16 +212,16 @@ TEST(those_off_site_are_hidden_from_clients_until_a_reload_brings_them_back)
 
 TEST(a_client_on_a_lossy_link_sees_one_go_off_site_and_come_back_and_knows_the_hour)
 {
-    Wire *wire =
-        wire_create(scene_field(20),
-                    "settings: {day_length: 12s, start_hour: 5}\n"
-                    "venues: {mine: {at: [9, 0, 9], offsite: true}}\n"
-                    "schedules:\n"
-                    "  day: {spread: 0, blocks: {dig: {from: 8, to: 16, do: {Stay: mine}},\n"
-                    "                            dither: {from: 18, to: 2, do: {Stay: {venue: mine, for: 1ms}}}}}\n"
-                    "archetypes: {miner: {brain: day}}\n"
-                    "spawns: [{archetype: miner, at: [9, 0, 9], radius: 0}, {archetype: player, at: [3, 0, 3]}]\n",
-                    1);
+    Wire *wire = wire_create(
+        scene_field(20),
+        "settings: {day_length: 12s, start_hour: 5}\n"
+        "venues: {mine: {at: [9, 0, 9], offsite: true}}\n"
+        "schedules:\n"
+        "  day: {spread: 0, blocks: {dig: {from: 8, to: 16, do: {Stay: mine}},\n"
+        "                            dither: {from: 18, to: 2, do: {Stay: {venue: mine, duration: 1ms}}}}}\n"
+        "archetypes: {miner: {brain: day}}\n"
+        "spawns: [{archetype: miner, at: [9, 0, 9], radius: 0}, {archetype: player, at: [3, 0, 3]}]\n",
+        1);
     NpcdSession *session = wire_join(wire, 0, 1372);
     wire->loss = 0.2f;
     for (int hours = 1; hours <= 72; hours++) {
@@ -246,7 +246,7 @@ TEST(a_halt_at_any_tick_leaves_no_claim_no_move_and_nobody_off_site)
                                "  errands:\n"
                                "    states:\n"
                                "      sit: {do: {Visit: {venue: seat, do: {Sleep: 200ms}}}, to: dig}\n"
-                               "      dig: {do: {Stay: {venue: mine, for: 500ms}}, to: sit}\n"
+                               "      dig: {do: {Stay: {venue: mine, duration: 500ms}}, to: sit}\n"
                                "archetypes: {clerk: {brain: day, speed: {walk: 4}}}\n"
                                "spawns: [{archetype: clerk, at: [5, 0, 5]}]\n",
                                NULL);

@@ -99,7 +99,7 @@ static const char SEARCHER[] =
           "    states:\n"
           "      watch: {to: [{chase: sees_target}]}\n"
           "      chase: {do: {Follow: {target: {target}, arrive: 0.5}}, to: search}\n"
-          "      search: {do: [{Scan: {time: 3s, arc: 20}}, Forget], to: gave_up}\n"
+          "      search: {do: [{Scan: {duration: 3s, arc: 20}}, Forget], to: gave_up}\n"
           "      gave_up: {}\n"
           "archetypes: {npc: {faction: watch, brain: searcher, sight: {range: 30}},\n"
           "             player: {speed: {walk: 5}, footsteps: {walk: 0}}}\n"
@@ -141,7 +141,7 @@ TEST(bad_senses_are_refused_with_a_remedy)
     static const char *const CASES[][3] = {
         {"sight: {rnge: 3}", "<Stub/>", "sight has no key 'rnge'; did you mean 'range'?"},
         {"sight: {range: 30, lose_range: 20}", "<Stub/>", "lose_range is less than the range of 30"},
-        {"sight: {cone: 90, focus: 100}", "<Stub/>", "focus is wider than the cone of 90"},
+        {"sight: {cone: 90, clear_cone: 100}", "<Stub/>", "clear_cone is wider than the cone of 90"},
         {"meters: {target: {}}", "<Stub/>", "the senses use the name 'target' for something else"},
         {"meters: {a: {levels: {a: 3}}}", "<Stub/>", "the senses use the name 'a' for something else"},
         {"meters: {a: {after: b}, b: {}}", "<Stub/>", "no earlier meter or level is called 'b'"},

@@ -46,7 +46,7 @@ static void put_task(Page *page, int depth, bool may_run_machine)
                                              "Timeout: {msec: 500, ",
                                              "Delay: {delay_msec: 300, ",
                                              "RunOnce: {",
-                                             "Cooldown: {time: 1s, ",
+                                             "Cooldown: {duration: 1s, ",
                                              "Repeat: {num_cycles: 2, ",
                                              "Observe: {if: ",
                                              "Observe: {abort: lower, if: ",
@@ -215,8 +215,8 @@ static void put_choosers(Page *page)
         "  one_shots: {b: {at: 9, within: 6, do: @}, c: {at: 11, when: ? do: @}},\n"
         "  blocks: {d: {from: 20, to: 8, do: @}, e: {from: 6, to: 15, when: ? do: @}}}}\n",
     };
-    static const char *const TASKS[] = {"{Stay: {venue: seat, for: 600ms, wait: 1s}}, ",
-                                        "{Stay: {venue: pit, for: 600ms}}, ",
+    static const char *const TASKS[] = {"{Stay: {venue: seat, duration: 600ms, wait: 1s}}, ",
+                                        "{Stay: {venue: pit, duration: 600ms}}, ",
                                         "[{Sleep: 300ms}, {Script: lit = n > 1}], ",
                                         "h, ",
                                         "g, ",
@@ -319,7 +319,7 @@ TEST(a_brain_that_ends_at_once_starts_again_only_at_its_think_rate)
     static const char *const WORLDS[] = {
         SLOW_MACHINE("{states: {a: {when: k}}}"),
         SLOW_MACHINE("{states: {a: {do: AlwaysSuccess, to: success}}}"),
-        SLOW_MACHINE("{do: {Cooldown: {time: 0s, do: AlwaysSuccess}}, to: success}"),
+        SLOW_MACHINE("{do: {Cooldown: {duration: 0s, do: AlwaysSuccess}}, to: success}"),
     };
     for (size_t i = 0; i < COUNT_OF(WORLDS); i++) {
         Scene *scene = stage_field(10, WORLDS[i], NULL);

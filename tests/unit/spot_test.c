@@ -8,7 +8,7 @@ enum { TOWN_SIDE = 64 };
 
 #define SEEKERS(count) "archetypes: {npc: {brain: tree.xml}}\nspawns: [{archetype: npc, count: " count "}]\n"
 #define GO_AND_STAY TREE("<Sequence><GoToSpot query='q' gait='run'/><Sleep msec='999000'/></Sequence>")
-#define KEEP_FINDING TREE("<Repeat num_cycles='-1'><FindSpot query='q' position='{there}'/></Repeat>")
+#define KEEP_FINDING TREE("<Repeat num_cycles='-1'><FindSpot query='q' spot='{there}'/></Repeat>")
 
 /* With much to do, and a winner all the same. */
 #define DEAR_QUERY "queries: {q: {generator: grid, tests: [{exposure: '0;0;0', from: 20, to: 0}]}}\n"
@@ -127,7 +127,7 @@ TEST(a_short_budget_is_kept_and_all_are_served_alike)
     enum { COUNT = 20, TICKS = 900, BUDGET = 1000, MOST_BEYOND = 400 };
     Scene *scene = create_in_town(
         "settings: {query_budget: 1000}\nblackboard: {served: integer}\n" DEAR_QUERY SEEKERS("20"),
-        TREE("<Repeat num_cycles='-1'><FindSpot query='q' position='{there}' _post='served += 1'/></Repeat>"));
+        TREE("<Repeat num_cycles='-1'><FindSpot query='q' spot='{there}' _post='served += 1'/></Repeat>"));
     const QueryStats *stats = &spots_of(scene)->stats;
     for (uint32_t tick = 1; tick <= TICKS; tick++) {
         uint64_t before = stats->work;

@@ -6,7 +6,7 @@
 
 typedef struct {
     Target target;
-    float for_s;
+    float duration_s;
 } FocusPorts;
 
 static const Field PORTS[] = {
@@ -14,7 +14,7 @@ static const Field PORTS[] = {
      "an archetype, or a {key} with an entity; {nobody} leaves the choice to the squad again", .is_required = true,
      .role = PORT_TARGET},
     RANGE_PORT(FocusPorts),
-    {"for", FIELD_DURATION, offsetof(FocusPorts, for_s), "0s", 0, LONGEST_WAIT_S,
+    {"duration", FIELD_DURATION, offsetof(FocusPorts, duration_s), "0s", 0, LONGEST_WAIT_S,
      "how long it holds; 0 is until the target dies"},
 };
 
@@ -30,7 +30,7 @@ static TaskStatus focus_tick(const TaskCall *call)
         if (!target_find(&ports->target, mind, &target))
             return TASK_FAILURE;
         request.focus.target = target.id;
-        request.focus.until = ports->for_s > 0.0f ? mind_deadline(mind, (double)ports->for_s) : TICK_NEVER;
+        request.focus.until = ports->duration_s > 0.0f ? mind_deadline(mind, (double)ports->duration_s) : TICK_NEVER;
     }
     return squad_request(mind, 0, request) ? TASK_SUCCESS : task_fail(call, TOO_MANY_REQUESTS);
 }

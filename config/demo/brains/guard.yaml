@@ -16,14 +16,14 @@ states:
         do:
           - Say: Who goes there?|Something's amiss.
           - Follow: {target: {stimulus}}
-          - Scan: {arc: 240, time: 4s}
+          - Scan: {arc: 240, duration: 4s}
         to:
           - patrol
       answer_alarm:
         do:
           - Say: The treasury!
           - GoTo: {goal: treasury, gait: run}
-          - Scan: {arc: 360, time: 8s}
+          - Scan: {arc: 360, duration: 8s}
         to:
           - patrol
 

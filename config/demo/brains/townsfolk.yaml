@@ -5,8 +5,8 @@ blocks:
   streets: {do: ../trees/villager.xml}
 
 one_shots:
-  pray: {at: "12:00", chance: 0.25, when: job != '', do: {Stay: {venue: pews, for: 20s}}}
-  drink: {at: "19:00", chance: 0.5, when: job != '', do: {Stay: {venue: tables, wait: 10s, for: 90s}}}
+  pray: {at: "12:00", chance: 0.25, when: job != '', do: {Stay: {venue: pews, duration: 20s}}}
+  drink: {at: "19:00", chance: 0.5, when: job != '', do: {Stay: {venue: tables, wait: 10s, duration: 90s}}}
 
 emergencies:
   scatter:

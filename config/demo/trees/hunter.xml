@@ -68,7 +68,7 @@
     <Sequence name="investigate">
       <Say line="Something's in the bushes."/>
       <ForceSuccess><Follow target="{stimulus}"/></ForceSuccess>
-      <Scan arc="240" time="4s"/>
+      <Scan arc="240" duration="4s"/>
       <Forget what="stimulus"/>
     </Sequence>
   </BehaviorTree>

@@ -12,10 +12,10 @@
                 <Follow target="{target}" gait="run"/>
                 <Attack target="{target}" _failureIf="!sees_target"/>
                 <!-- The opening in which a player strikes back, or runs. -->
-                <LookAt target="{target}" time="3s"/>
+                <LookAt target="{target}" duration="3s"/>
               </Sequence>
               <!-- They are out of his reach, for now. -->
-              <LookAt target="{target}" time="500ms"/>
+              <LookAt target="{target}" duration="500ms"/>
             </Fallback>
           </Observe>
           <!-- He has lost them, and hunts round the place for as long as it takes. A blow starts him afresh. -->
@@ -24,7 +24,7 @@
             <Sequence>
               <ForceSuccess><Face target="{target}"/></ForceSuccess>
               <ForceSuccess><Follow target="{target}" gait="run"/></ForceSuccess>
-              <Scan arc="240" time="4s"/>
+              <Scan arc="240" duration="4s"/>
               <ForceSuccess><Wander around="{last_known}" max_distance="6"/></ForceSuccess>
             </Sequence>
           </Parallel>

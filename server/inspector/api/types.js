@@ -187,7 +187,7 @@
  * @property {string} state
  * @property {Point} position
  * @property {number} storey
- * @property {boolean} on_site
+ * @property {boolean} offsite
  * @property {boolean} dead
  * @property {number | null} health
  * @property {string | null} action

@@ -51,7 +51,7 @@ function thinkingText({ wakes_at: wakesAt, tick }) {
 /** @param {Explanation} agent */
 function summary(agent) {
     const percent = agentById(agent.id)?.health ?? 100;
-    const tags = [agent.dead && 'dead', !agent.on_site && 'off site', !agent.dead && agent.action].filter(Boolean);
+    const tags = [agent.dead && 'dead', agent.offsite && 'off site', !agent.dead && agent.action].filter(Boolean);
     const chips = tags.map((tag) => h('span.chip', {}, tag));
     return h(
         'div.summary',

@@ -13,7 +13,7 @@ machines:
     to: [{fight: {when: alert >= 100 && sees_target}}]
     states:
       round:
-        do: [{Wander: {around: {home}, min_distance: 4, max_distance: 12}}, {Scan: {time: 4s}}]
+        do: [{Wander: {around: {home}, min_distance: 4, max_distance: 12}}, {Scan: {duration: 4s}}]
         to: [{look: alert > 0}]
       look: {do: {Face: {stimulus}}, to: [{round: alert == 0}, {round: {after: 5s}}]}
       fight: &melee
@@ -24,7 +24,7 @@ machines:
       round:
         do: [Forget, {Wander: {around: {home}, min_distance: 10, max_distance: 40}}]
         to: [{fight: sees_target}, {investigate: {on: heard_noise}}]
-      investigate: {do: [{GoTo: {goal: {stimulus}, arrive: 2}}, {Scan: {time: 3s}}], to: [{fight: sees_target}, round]}
+      investigate: {do: [{GoTo: {goal: {stimulus}, arrive: 2}}, {Scan: {duration: 3s}}], to: [{fight: sees_target}, round]}
       fight: *melee
   hunter:
     states:

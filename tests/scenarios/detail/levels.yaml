@@ -30,7 +30,7 @@ machines:
       fight: {do: [{Follow: {target}}, {Attack: {target}}], to: [{idle: "!target"}]}
   cooling:
     states:
-      act: {do: {Cooldown: {time: 5s, do: {Script: laps += 1}}}, to: [{rest: {on: success}}, {early: {on: failure}}]}
+      act: {do: {Cooldown: {duration: 5s, do: {Script: laps += 1}}}, to: [{rest: {on: success}}, {early: {on: failure}}]}
       rest: {do: {Sleep: 5s}, to: [act]}
       early:
   juggler:

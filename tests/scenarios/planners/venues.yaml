@@ -72,7 +72,7 @@ scenarios:
       booker:
         states:
           book:
-            do: {Reserve: {venue: seat, spot: {place}, do: {Sequence: [{Sleep: 1s}, {Stay: {venue: seat, for: 1s}}]}}}
+            do: {Reserve: {venue: seat, spot: {place}, do: {Sequence: [{Sleep: 1s}, {Stay: {venue: seat, duration: 1s}}]}}}
             to: [{done: {on: success}}, {refused: {on: failure}}]
           done: {do: {Sleep: 1h}}
           refused: {do: {Sleep: 1h}}

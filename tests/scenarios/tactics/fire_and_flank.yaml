@@ -53,7 +53,7 @@ machines:
       suppressing: {do: {Attack: {focus}}, to: [{flanking: has_role('flank')}]}
       flanking:
         do:
-          - FindSpot: {query: flank, position: {flank}}
+          - FindSpot: {query: flank, spot: {flank}}
           - GoTo: {goal: {flank}, gait: run, avoid: exposed}
         to: [{on_the_flank: {on: success}}]
       on_the_flank: {do: {Attack: {focus}}}
@@ -83,7 +83,7 @@ scenarios:
       raider:
         states:
           flanking:
-            do: [{FindSpot: {query: flank, position: {flank}}}, {GoTo: {goal: {flank}, gait: run}}]
+            do: [{FindSpot: {query: flank, spot: {flank}}}, {GoTo: {goal: {flank}, gait: run}}]
     expect:
       - {who: runner, for: 6s, always: line_of_sight(hero)}
       - {who: runner, within: 7.6s, state: on_the_flank}

@@ -58,7 +58,7 @@ scenarios:
       - {who: second, not_before: 8s, within: 9s, that: spot}
 
   FindSpot reserves nothing:
-    machines: {first: {states: {go: {do: [{FindSpot: {query: throne, position: {there}}}, {Sleep: 1min}]}}}}
+    machines: {first: {states: {go: {do: [{FindSpot: {query: throne, spot: {there}}}, {Sleep: 1min}]}}}}
     expect: [{who: second, within: 1s, that: spot}]
 
   a Peek keeps it however far its child goes, and afterwards it is freed as ever:

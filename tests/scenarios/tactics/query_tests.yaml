@@ -35,7 +35,7 @@ machines:
   seeker:
     states:
       wait: {to: {ask: {after: 500ms}}}
-      ask: {do: {FindSpot: {query: q, position: {choice}}}, to: [{found: {on: success}}, {none: {on: failure}}]}
+      ask: {do: {FindSpot: {query: q, spot: {choice}}}, to: [{found: {on: success}}, {none: {on: failure}}]}
       found: {}
       none: {}
 archetypes:

@@ -34,7 +34,7 @@ machines:
             do:
               Sequence:
                 - Script: "checked += 1; at_the_middle += distance('middle') < 1"
-                - Scan: {name: looking, time: 500ms}
+                - Scan: {name: looking, duration: 500ms}
         to: [{pause: {on: hush}}, {done: {on: success}}]
       pause: {do: {Sleep: 1s}, to: search}
       done: {do: {Sleep: 10min}}

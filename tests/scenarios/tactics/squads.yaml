@@ -87,7 +87,7 @@ scenarios:
       captain:
         states:
           watch: {to: [{order: {on: damaged}}]}
-          order: {do: [{SetFocus: {target: player, for: 2s}}, {Sleep: 1min}]}
+          order: {do: [{SetFocus: {target: player, duration: 2s}}, {Sleep: 1min}]}
     archetypes: {captain: {brain: captain}}
     actors:
       captain: {squad: watch, at: [10, 0, 10], yaw: 0}

@@ -79,7 +79,7 @@ scenarios:
       thrower:
         states:
           wait: {to: [{look: {after: 1s}}]}
-          look: {do: {FindSpot: {query: landing, position: {mark}}}, to: [{found: {on: success}}]}
+          look: {do: {FindSpot: {query: landing, spot: {mark}}}, to: [{found: {on: success}}]}
           found:
       walker: {states: {go: {do: {GoToSpot: {arrive: 2}}}}}
     archetypes: {thrower: {brain: thrower}}

@@ -24,7 +24,7 @@ machines:
         to:
           - investigate: {on: heard_noise}
       investigate:
-        do: [{Say: What was that?}, {GoTo: {goal: {stimulus}, arrive: 1}}, {Scan: {arc: 40, time: 8s}}]
+        do: [{Say: What was that?}, {GoTo: {goal: {stimulus}, arrive: 1}}, {Scan: {arc: 40, duration: 8s}}]
         to:
           - post
       fight:

@@ -80,7 +80,7 @@ machines:
                     - Timeout: {msec: 2s, do: {Follow: {target: {target}, gait: run}}}
               flank:
                 when: has_role('flank') && distance(target) > 12
-                do: [{FindSpot: {query: flank, position: {side}}}, {GoTo: {goal: {side}, gait: run, arrive: 2, avoid: threat}}]
+                do: [{FindSpot: {query: flank, spot: {side}}}, {GoTo: {goal: {side}, gait: run, arrive: 2, avoid: threat}}]
                 to: [melee, {melee: distance(target) < 4}]
               melee:
                 do:

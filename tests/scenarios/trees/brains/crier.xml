@@ -5,7 +5,7 @@
         <ScriptCondition code="busy"/>
         <Sleep name="work" msec="600000"/>
       </ReactiveSequence>
-      <Cooldown time="5s">
+      <Cooldown duration="5s">
         <Sleep name="shout" msec="1000"/>
       </Cooldown>
       <Sleep name="stand" msec="600000"/>
