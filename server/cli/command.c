@@ -7,6 +7,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+#define VARIABLE_PREFIX "NPCD_"
 
 enum { HELP_COLUMN = 28 };
 
@@ -51,7 +54,7 @@ static void flag_of(const Field *field, char flag[MAX_FLAG_BYTES])
 
 static void variable_of(const Field *field, char variable[MAX_FLAG_BYTES])
 {
-    snprintf(variable, MAX_FLAG_BYTES, "NPCD_%s", field->name);
+    snprintf(variable, MAX_FLAG_BYTES, VARIABLE_PREFIX "%s", field->name);
     for (char *c = variable; *c; c++)
         *c = (char)toupper(*c);
 }
@@ -134,6 +137,36 @@ static bool read_defaults_and_variables(const Parser *parser)
         }
     }
     return true;
+}
+
+/* Names are compared without the prefix, which would make any two seem close. */
+static void warn_if_misspelt(const char *name, const FlagGroup *groups, uint32_t group_count)
+{
+    Suggestion suggestion = {.unknown = name + strlen(VARIABLE_PREFIX)};
+    for (const FlagGroup *group = groups; group < groups + group_count; group++) {
+        for (uint32_t i = 0; (group->are_settings || group->has_variables) && i < group->fields.count; i++) {
+            char variable[MAX_FLAG_BYTES];
+            variable_of(&group->fields.items[i], variable);
+
+            /* A secret has a variable of its own, besides that for its file. */
+            size_t length = strlen(name);
+            if (strncmp(variable, name, length) == 0 && (!variable[length] || strcmp(variable + length, "_FILE") == 0))
+                return;
+            suggestion_offer(&suggestion, variable + strlen(VARIABLE_PREFIX));
+        }
+    }
+    if (suggestion.best[0])
+        log_warning("the variable %s is not used; did you mean " VARIABLE_PREFIX "%s?", name, suggestion.best);
+}
+
+void command_warn_of_misspelt_variables(const FlagGroup *groups, uint32_t group_count)
+{
+    for (char **entry = environ; *entry; entry++) {
+        char name[MAX_FLAG_BYTES];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*entry, "="), *entry);
+        if (strncmp(name, VARIABLE_PREFIX, strlen(VARIABLE_PREFIX)) == 0)
+            warn_if_misspelt(name, groups, group_count);
+    }
 }
 
 static const Field *find_flag(const Parser *parser, const char *name, const FlagGroup **found_in)

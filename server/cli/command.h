@@ -107,6 +107,9 @@ typedef struct {
 
 FlagWords command_describe_flag(const CliCommand *command, const FlagGroup *group, const Field *field);
 
+/* Of any variable that is nearly one of the groups'. Others may be for another command, or another program. */
+void command_warn_of_misspelt_variables(const FlagGroup *groups, uint32_t group_count);
+
 /* Says what is wrong and where to find help. */
 ExitStatus command_misused(const CliCommand *command, const char *format, ...) PRINTF_LIKE(2, 3);
 

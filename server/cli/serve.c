@@ -77,6 +77,7 @@ static ExitStatus run(const CommandLine *line)
     if (!command_parse(&SERVE_COMMAND, line, groups, COUNT_OF(groups), &parsed, &status))
         return status;
     log_configure(&def.log);
+    command_warn_of_misspelt_variables(groups, COUNT_OF(groups));
 
     flags.world_path = parsed.operand ? parsed.operand : flags.world_path;
     bool has_count = flags.npc_count != NOT_GIVEN;

@@ -49,6 +49,14 @@ class Log(unittest.TestCase):
             done = run("serve", *ANY_PORTS, "--log-format", "json", *args)
             self.assertEqual((done.returncode, json.loads(done.stderr)["level"]), (1, "error"))
 
+    def test_a_misspelt_variable_is_named_and_other_programs_are_left_alone(self):
+        others = {"NPCD_PORT": "1", "NPCD_SERVICE_HOST": "a", "NPCD_TOKEN": "b", "NPCD_ADMIN_TOKEN": "c" * 16}
+        with serving(self.world, env={"NPCD_TICK_RAET": "60", **others}) as server:
+            pass
+        self.assertEqual(
+            re.findall(r"variable (\w+) is not used.* (\w+)\?", server.log), [("NPCD_TICK_RAET", "NPCD_TICK_RATE")]
+        )
+
     def test_a_flood_is_thinned_and_counted(self):
         with serving(self.world, "--tick-rate", 240) as server:
             for _ in range(400):
