@@ -80,6 +80,7 @@ class Editors(unittest.TestCase):
 
     def test_every_yaml_file_of_the_project_is_valid(self):
         paths = [*(ROOT / "config").rglob("*.yaml"), *(ROOT / "tests").rglob("*.yaml")]
+        paths = [path for path in paths if path.parent.name != "monitoring"]  # those are Prometheus's
         self.assertGreater(len(paths), 10)
         for path in paths:
             kind = "scenario" if "scenarios" in path.parts else "brain" if "brains" in path.parts else "world"

@@ -15,7 +15,15 @@ class Soak(unittest.TestCase):
     def test_churn_loss_reloads_doors_and_checkpoints_leave_nothing_wrong(self):
         report = soak(45)
         self.assertEqual((report["faults"], report["desyncs"], report["brain_errors"]), ([], 0, 0))
-        for busy in ("reloads", "checkpoints", "resumed", "checks_made", "claims_seen", "tokens_granted", "ticks_replayed"):
+        for busy in (
+            "reloads",
+            "checkpoints",
+            "resumed",
+            "checks_made",
+            "claims_seen",
+            "tokens_granted",
+            "ticks_replayed",
+        ):
             self.assertGreater(report[busy], 0, busy)
 
     def test_it_would_notice_a_leak(self):

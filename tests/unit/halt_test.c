@@ -21,10 +21,10 @@ static void put(Page *page, const char *a, const char *b, const char *c)
 static const char *port_value(const Field *port)
 {
     static const char *const VALUES[][2] = {
-        {"msec", "2s"},  {"delay_msec", "0"},  {"num_cycles", "2"},       {"num_attempts", "2"},
-        {"if", "n < 5"}, {"queue", "'1;1'"},   {"value", "'{v}'"},        {"entry", "n"},
-        {"time", "0s"},  {"every", "300ms"},   {"variable", "'{n}'"},     {"case_1", "0"},
-        {"case_2", "2"}, {"weights", "'1;n'"}, {"catch_on_halt", "true"}, {"scores", "'2.5;n'"},
+        {"msec", "2s"},     {"delay_msec", "0"},  {"num_cycles", "2"},       {"num_attempts", "2"},
+        {"if", "n < 5"},    {"queue", "'1;1'"},   {"value", "'{v}'"},        {"entry", "n"},
+        {"duration", "0s"}, {"every", "300ms"},   {"variable", "'{n}'"},     {"case_1", "0"},
+        {"case_2", "2"},    {"weights", "'1;n'"}, {"catch_on_halt", "true"}, {"scores", "'2.5;n'"},
     };
     for (size_t i = 0; i < COUNT_OF(VALUES); i++) {
         if (strcmp(port->name, VALUES[i][0]) == 0)
