@@ -228,7 +228,7 @@ void link_shut_down(LinkServer *link, const char *outcome)
     link->is_shutting_down = true;
     for (LinkPeer *peer = link->peers; peer < link->peers + LINK_MAX_PEERS; peer++) {
         if (peer->stage != LINK_PEER_ABSENT && peer->stage != LINK_PEER_CLOSING)
-            link_say_goodbye(peer, reason, outcome ? outcome : "npcd is stopping");
+            link_say_goodbye(peer, reason, "%s", outcome ? outcome : "npcd is stopping");
     }
 }
 

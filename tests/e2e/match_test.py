@@ -295,10 +295,10 @@ class OnItsOwn(MatchCase):
         server = self.warm(*ANY_LINK, env=LINK_SECRETS)
         self.begin(server)
         wait_for(lambda: fetch(server.admin_port, "/readyz")[0] == 200, "it to begin")
-        with closing(Peer(server)) as game, self.assertRaisesRegex(Goodbye, "guards"):
-            game.order(mirror(1, 30, 30), {"set_key": {"key": {"name": "winner", "text": "guards"}}})
+        with closing(Peer(server)) as game, self.assertRaisesRegex(Goodbye, "100%s guards"):
+            game.order(mirror(1, 30, 30), {"set_key": {"key": {"name": "winner", "text": "100%s guards"}}})
             game.wait_for(lambda: False, "the goodbye")
-        self.assertEqual(self.result(server)["outcome"], "guards")
+        self.assertEqual(self.result(server)["outcome"], "100%s guards")
 
     def test_bad_terms_are_refused_and_it_goes_on_waiting(self):
         server = self.warm()
