@@ -13,6 +13,7 @@ from pathlib import Path
 
 from product import (
     ANY_PORTS,
+    NPCD,
     PATIENCE_S,
     VAST_LEVEL,
     fetch,
@@ -106,6 +107,7 @@ class Stopping(unittest.TestCase):
             self.assertIn("3 of 3 bots were dropped: the server is shutting down", finish(bots).stderr)
             self.assertEqual(finish(server.process).returncode, 0)
 
+    @unittest.skipIf(b"__tsan_init" in NPCD.read_bytes(), "ThreadSanitizer holds back a signal from a sleeping thread")
     def test_a_second_signal_ends_it_even_when_its_tick_is_stuck(self):
         server = self.launch("--threads", 2)
         with tick_stalled(server.process):

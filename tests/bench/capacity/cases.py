@@ -25,6 +25,7 @@ class Case:
     has_detail: bool = True
     side_m: int = 0  # 0 keeps the standard density
     level: Optional[Path] = None  # in place of a town
+    around: Optional[tuple[float, float, float]] = None  # on whose island all appear, in place of the largest
     sheds_load: bool = False
     copies: int = 1  # more than one share a core, and their bots have the others
 
@@ -43,7 +44,7 @@ CASES = {
     "unrecorded": Case(100000, 0, ("--flight-time", "0")),
     "recorded": Case(100000, 0, ("--save-interval", "2s")),
     "one_square": Case(2000, 200, bot_flags=("--gather",), side_m=96),
-    "storeys": Case(1000, 100, level=DATA / "levels/zdm2.glb"),
+    "storeys": Case(1000, 100, level=DATA / "levels/zdm2.glb", around=(0.5, -1.9, 16.1)),  # the largest is its roof
     "overloaded": Case(200000, 400, sheds_load=True),
     "matches": Case(100, 8, MATCH, copies=40),
     "idle_demo": Case(0),
@@ -74,6 +75,8 @@ def write_world(folder: Path, case: Case) -> Path:
     if case.has_detail:
         text = text.replace("{brain: townsfolk,", "{brain: townsfolk, detail: {full_within: 25},")
     spawns = [{"archetype": name, "count": round(share * case.npcs), "respawn": "5s"} for name, share in SHARES.items()]
+    if case.around:
+        spawns = [{**spawn, "at": case.around, "radius": 45} for spawn in [*spawns, {"archetype": "player"}]]
     world = folder / "world.yaml"
     world.write_text(f"{text}level: {json.dumps(str(level))}\nspawns: {json.dumps(spawns)}\n")
     return world
