@@ -76,7 +76,8 @@ def write_world(folder: Path, case: Case) -> Path:
         text = text.replace("{brain: townsfolk,", "{brain: townsfolk, detail: {full_within: 25},")
     spawns = [{"archetype": name, "count": round(share * case.npcs), "respawn": "5s"} for name, share in SHARES.items()]
     if case.around:
-        spawns = [{**spawn, "at": case.around, "radius": 45} for spawn in [*spawns, {"archetype": "player"}]]
+        spawns.append({"archetype": "player"})
+        spawns = [{**spawn, "at": case.around, "radius": 45} for spawn in spawns]
     world = folder / "world.yaml"
     world.write_text(f"{text}level: {json.dumps(str(level))}\nspawns: {json.dumps(spawns)}\n")
     return world
