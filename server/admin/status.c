@@ -10,11 +10,6 @@ static json_t *count(uint64_t value)
     return json_integer((json_int_t)value);
 }
 
-static json_t *thousandths(float value)
-{
-    return json_real(round((double)value * 1000.0) / 1000.0);
-}
-
 static json_t *describe_paths(const Sim *sim)
 {
     PlannerStats stats = planner_stats(sim->world->planner);
@@ -23,8 +18,8 @@ static json_t *describe_paths(const Sim *sim)
     json_t *paths = json_object();
     json_object_set_new(paths, "waiting", count(stats.waiting));
     json_object_set_new(paths, "searches", count(stats.searches));
-    json_object_set_new(paths, "mean_wait_ms", thousandths(mean_wait_ticks * ms_per_tick));
-    json_object_set_new(paths, "longest_wait_ms", thousandths((float)stats.longest_wait_ticks * ms_per_tick));
+    json_object_set_new(paths, "mean_wait_ms", json_of_real((double)(mean_wait_ticks * ms_per_tick)));
+    json_object_set_new(paths, "longest_wait_ms", json_of_real((double)stats.longest_wait_ticks * (double)ms_per_tick));
     return paths;
 }
 
@@ -153,7 +148,8 @@ static json_t *describe_reloads(const Server *server)
 static json_t *describe_clock(const World *world)
 {
     return json_pack("{s:o,s:f,s:o}", "day", count(clock_day(world)), "hour",
-                     floor(clock_hour(world) * 1000.0) / 1000.0, "day_length_s", thousandths(world->def.day_length_s));
+                     floor(clock_hour(world) * 1000.0) / 1000.0, "day_length_s",
+                     json_of_real((double)world->def.day_length_s));
 }
 
 static json_t *describe_detail(const Sim *sim)
@@ -191,8 +187,8 @@ static void describe_server(const Server *server, json_t *status)
     json_object_set_new(status, "late_ticks", count(pacer->late_ticks));
     json_object_set_new(status, "skipped_ticks", count(pacer->skipped_ticks));
     json_object_set_new(status, "tick_ms",
-                        json_pack("{s:o,s:o}", "p50", thousandths(pacer_percentile_ms(pacer, 50)), "p99",
-                                  thousandths(pacer_percentile_ms(pacer, 99))));
+                        json_pack("{s:o,s:o}", "p50", json_of_real((double)pacer_percentile_ms(pacer, 50)), "p99",
+                                  json_of_real((double)pacer_percentile_ms(pacer, 99))));
     json_object_set_new(status, "overloads", describe_overloads(&server->overload));
     json_object_set_new(status, "network", describe_network(server));
     json_object_set_new(status, "reloads", describe_reloads(server));

@@ -3,6 +3,7 @@
 #include "server/host/credentials.h"
 #include "server/host/log.h"
 #include "server/host/model_answer.h"
+#include "server/host/monotonic.h"
 #include "server/sim/game_link.h"
 #include "server/sim/json_values.h"
 #include "server/sim/talk_prompt.h"
@@ -85,11 +86,6 @@ struct TalkDesk {
     uint64_t requests, responses;
     double response_s; /* all of theirs together */
 };
-
-static double now_s(void)
-{
-    return (double)uv_hrtime() * 1e-9;
-}
 
 static bool read_extras(TalkDesk *desk, Problem *problem)
 {
@@ -246,7 +242,7 @@ static uint32_t find_conversation(const Sim *sim, const Errand *errand)
 static void note_response(TalkDesk *desk, const Errand *errand, const ModelResponse *response,
                           const ModelAnswer *answer)
 {
-    double now = now_s();
+    double now = monotonic_s();
     if (response->result == MODEL_RESPONDED) {
         desk->responses++;
         desk->response_s += now - errand->sent_s;
@@ -311,7 +307,7 @@ static bool is_undecided(const Input *input)
 /* Talk that would be refused as things stand gets only what is left. An earlier input may yet make it good. */
 static void decide_all(TalkDesk *desk, const Sim *sim, const Net *net)
 {
-    double now = now_s();
+    double now = monotonic_s();
     const Input *end = desk->inputs.items + desk->inputs.count;
     for (const Input *input = desk->inputs.items; input < end; input++) {
         if (is_undecided(input) && talks_judge(sim, input->player, input->entity, input->talk.text) == REFUSED_NOT)
@@ -364,7 +360,7 @@ void talk_desk_ask(TalkDesk *desk, const Sim *sim)
                           (const char *)desk->key.bytes);
         json_decref(request);
         errand->stage = ERRAND_SENT;
-        errand->sent_s = now_s();
+        errand->sent_s = monotonic_s();
         desk->requests++;
     }
 }
@@ -381,7 +377,7 @@ json_t *talk_desk_describe(const TalkDesk *desk, const Sim *sim)
         double mean_s = desk->responses > 0 ? desk->response_s / (double)desk->responses : (double)NAN;
         model = json_pack("{sI si so so}", "requests", (json_int_t)desk->requests, "in_flight", desk->errand_count,
                           "mean_response_ms", json_of_real(1000.0 * mean_s), "retry_in_s",
-                          json_of_real(fmax(desk->retry_at_s - now_s(), 0.0)));
+                          json_of_real(fmax(desk->retry_at_s - monotonic_s(), 0.0)));
     }
     return json_pack("{so so}", "outcomes", talk_report_outcomes(sim), "model", model);
 }
