@@ -23,6 +23,10 @@ endif()
 if(NPCD_SANITIZE)
     add_compile_options(-fsanitize=${NPCD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${NPCD_SANITIZE})
+else()
+    # It faces the internet. A sanitizer checks more than these do, and fortified calls would hide from it.
+    add_compile_options(-fstack-protector-strong -fstack-clash-protection)
+    add_compile_options("$<$<NOT:$<CONFIG:Debug>>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
 endif()
 include_directories("${PROJECT_SOURCE_DIR}")
 
