@@ -10,6 +10,9 @@
 #define SPEAKER_KEY "speaker"
 #define SPOKEN_TO_EVENT "spoken_to"
 
+/* In a world. Each is a key, besides the two above. */
+enum { MAX_ARGUMENT_NAMES = 126 };
+
 extern const Fields PERSONA_FIELDS, PERSONA_LISTS, INTENT_FIELDS, INTENT_ARGUMENT_FIELDS;
 
 /* Fills in the intents, but for their keys, events and places. Those with errors are left out. `section` may be NULL.
