@@ -1,5 +1,6 @@
 #include "server/host/reloader.h"
 
+#include "server/host/allocator.h"
 #include "server/host/watch.h"
 
 #include <uv.h>
@@ -71,6 +72,7 @@ static void serve_request(Reloader *reloader)
     uv_mutex_unlock(&reloader->lock);
 
     reload_destroy(prepared.reload);
+    allocator_give_back();
     uv_mutex_lock(&reloader->lock);
 }
 

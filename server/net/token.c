@@ -162,9 +162,12 @@ typedef struct {
     int64_t expires;
 } SpentToken;
 
-/* Marks are as good as random, and only a holder of the secret can choose one. */
+/*
+ * Marks are as good as random, and only a holder of the secret can choose one. Every bucket's first place comes before
+ * any second one, and a token takes the first that is vacant, so only a busy server ever writes to the later pages.
+ */
 struct SpentTokens {
-    SpentToken buckets[BUCKETS][TOKENS_PER_BUCKET];
+    SpentToken places[TOKENS_PER_BUCKET][BUCKETS];
 };
 
 SpentTokens *spent_tokens_create(void)
@@ -174,13 +177,13 @@ SpentTokens *spent_tokens_create(void)
 
 Spending spent_tokens_add(SpentTokens *spent, const Token *token, int64_t now)
 {
-    SpentToken *bucket = spent->buckets[token->mark % BUCKETS];
     SpentToken *vacant = NULL;
-    for (SpentToken *entry = bucket; entry < bucket + TOKENS_PER_BUCKET; entry++) {
-        if (entry->expires <= now)
-            vacant = entry;
-        else if (entry->mark == token->mark)
+    for (uint32_t place = 0; place < TOKENS_PER_BUCKET; place++) {
+        SpentToken *entry = &spent->places[place][token->mark % BUCKETS];
+        if (entry->expires > now && entry->mark == token->mark)
             return TOKEN_SPENT;
+        if (entry->expires <= now && !vacant)
+            vacant = entry;
     }
     if (!vacant)
         return TOKEN_NO_ROOM;
@@ -191,7 +194,7 @@ Spending spent_tokens_add(SpentTokens *spent, const Token *token, int64_t now)
 bool spent_tokens_next(const SpentTokens *spent, int64_t now, uint32_t *cursor, Token *token)
 {
     while (*cursor < BUCKETS * TOKENS_PER_BUCKET) {
-        const SpentToken *entry = &spent->buckets[*cursor / TOKENS_PER_BUCKET][*cursor % TOKENS_PER_BUCKET];
+        const SpentToken *entry = &spent->places[*cursor / BUCKETS][*cursor % BUCKETS];
         ++*cursor;
         if (entry->expires > now) {
             *token = (Token){.expires = entry->expires, .mark = entry->mark};

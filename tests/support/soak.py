@@ -24,8 +24,7 @@ CALM_WITHIN_S = 600  # of the world's time
 MOST_GROWTH = 0.05
 SECRET = {"NPCD_TOKEN_SECRET": "a secret for the soak, and for nothing else"}
 
-# The flight recorder fills by design, as do the 4 MB of spent tokens, a page at a time. So the one is short, and
-# players come fast enough that both have done so before memory is compared.
+# The flight recorder fills by design, so it is short, and has done so before memory is compared.
 SERVER_FLAGS = ("--save-interval", "10s", "--flight-time", "30s", "--reconnect-grace", "3s", "--day-length", "6min")
 BOT_FLAGS = (
     *("--players", PLAYERS, "--leave-after", "12s", "--disconnect-after", "30s", "--progress", 0, "--json"),
