@@ -13,10 +13,10 @@ typedef enum {
     INTENT_INTEGER,
     INTENT_NUMBER,
     INTENT_TEXT,
-    INTENT_CHOICE, /* one of `among`, which the key holds as text */
+    INTENT_CHOICE, /* one of `choices`, which the key holds as text */
     INTENT_ENTITY,
     INTENT_POSITION,
-    INTENT_PLACE, /* one of `among`, whose position the key holds */
+    INTENT_PLACE, /* one of `choices`, whose position the key holds */
 } IntentType;
 
 /* As users write them, ending with NULL. */
@@ -28,9 +28,9 @@ typedef struct {
     IntentType type;
     float min, max;
     float within_m; /* of the NPC, for a position */
-    const char *const *among;
-    uint32_t among_count;
-    Vec3 *places; /* beside `among`, for a place */
+    const char *const *choices;
+    uint32_t choice_count;
+    Vec3 *places; /* beside `choices`, for a place */
     const Key *key;
 } IntentParameter;
 

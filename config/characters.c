@@ -57,9 +57,9 @@ static uint16_t find_event(Content *content, const char *name)
 static void bind_places(void *subject, const Binder *binder)
 {
     IntentParameter *parameter = subject;
-    for (uint32_t i = 0; i < parameter->among_count; i++) {
+    for (uint32_t i = 0; i < parameter->choice_count; i++) {
         Named found;
-        if (binder->find(binder, parameter->among[i], 1u << PLACE_MARKER, &found))
+        if (binder->find(binder, parameter->choices[i], 1u << PLACE_MARKER, &found))
             parameter->places[i] = binder->places->of[PLACE_MARKER].items[found.number].volume.base;
     }
 }
@@ -74,8 +74,8 @@ static void link_intent(const Loader *loader, const YamlNode *node, IntentDef *i
         const YamlNode *argument = yaml_find(yaml_find(node, "arguments"), parameter->name);
         parameter->key = find_key(loader, intent_prefixed(parameter->name, arena), parameter->type, argument->key_at);
         if (parameter->type == INTENT_PLACE) {
-            parameter->places = arena_alloc(arena, parameter->among_count, sizeof(Vec3));
-            bindings_add(&content->bindings, arena, bind_places, parameter, yaml_find(argument, "among")->at);
+            parameter->places = arena_alloc(arena, parameter->choice_count, sizeof(Vec3));
+            bindings_add(&content->bindings, arena, bind_places, parameter, yaml_find(argument, "choices")->at);
         }
     }
 }

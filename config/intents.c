@@ -26,7 +26,8 @@ static const Field ARGUMENT_KEYS[] = {
     {"max", FIELD_REAL, offsetof(IntentParameter, max), NULL, -1e7, 1e7, "the most"},
     {"within", FIELD_REAL, offsetof(IntentParameter, within_m), "50", 0.1, 1e5,
      "how far from the NPC a position may be, in metres"},
-    {"among", FIELD_TEXT, .help = "the words of a choice, or the markers that a place may be", .placeholder = "a list"},
+    {"choices", FIELD_TEXT, .help = "the words of a choice, or the markers that a place may be",
+     .placeholder = "a list"},
 };
 const Fields INTENT_ARGUMENT_FIELDS = FIELDS_OF(ARGUMENT_KEYS);
 
@@ -56,7 +57,7 @@ static bool check_keys_suit_type(const YamlNode *node, IntentType type, Diagnost
     } RULES[] = {
         {"min", 1 << INTENT_INTEGER | 1 << INTENT_NUMBER, "min: 0, max: 10"},
         {"max", 1 << INTENT_INTEGER | 1 << INTENT_NUMBER, "min: 0, max: 10"},
-        {"among", 1 << INTENT_CHOICE | 1 << INTENT_PLACE, "among: [this, that]"},
+        {"choices", 1 << INTENT_CHOICE | 1 << INTENT_PLACE, "choices: [this, that]"},
         {"within", 1 << INTENT_POSITION, NULL},
     };
     const char *type_name = INTENT_TYPE_NAMES[type];
@@ -73,25 +74,25 @@ static bool check_keys_suit_type(const YamlNode *node, IntentType type, Diagnost
     return true;
 }
 
-static bool read_among(const YamlNode *node, IntentParameter *parameter, Arena *arena, Diagnostics *diagnostics)
+static bool read_choices(const YamlNode *node, IntentParameter *parameter, Arena *arena, Diagnostics *diagnostics)
 {
-    parameter->among = yaml_read_words(node, arena, &parameter->among_count, diagnostics);
-    if (!parameter->among)
+    parameter->choices = yaml_read_words(node, arena, &parameter->choice_count, diagnostics);
+    if (!parameter->choices)
         return false;
-    if (parameter->among_count == 0 || parameter->among_count > MAX_ARGUMENT_CHOICES)
-        return diagnostics_error(diagnostics, node->at, "'among' has %u names; give it from 1 to %d",
-                                 parameter->among_count, MAX_ARGUMENT_CHOICES);
-    for (uint32_t i = 0; i < parameter->among_count; i++) {
-        if (strlen(parameter->among[i]) > MAX_DECLARED_TEXT_BYTES)
+    if (parameter->choice_count == 0 || parameter->choice_count > MAX_ARGUMENT_CHOICES)
+        return diagnostics_error(diagnostics, node->at, "'choices' has %u names; give it from 1 to %d",
+                                 parameter->choice_count, MAX_ARGUMENT_CHOICES);
+    for (uint32_t i = 0; i < parameter->choice_count; i++) {
+        if (strlen(parameter->choices[i]) > MAX_DECLARED_TEXT_BYTES)
             return diagnostics_error(diagnostics, node->at, "'%.20s...' is over %d bytes long; shorten it",
-                                     parameter->among[i], MAX_DECLARED_TEXT_BYTES);
+                                     parameter->choices[i], MAX_DECLARED_TEXT_BYTES);
     }
     return true;
 }
 
 static bool read_parameter(const YamlNode *node, IntentParameter *parameter, Arena *arena, Diagnostics *diagnostics)
 {
-    static const char *const OTHER_KEYS[] = {"among", NULL};
+    static const char *const OTHER_KEYS[] = {"choices", NULL};
     Fields parsed = {ARGUMENT_KEYS, COUNT_OF(ARGUMENT_KEYS) - 1};
     Problem problem;
     *parameter = (IntentParameter){.name = node->key};
@@ -108,8 +109,8 @@ static bool read_parameter(const YamlNode *node, IntentParameter *parameter, Are
     if (is_empty)
         return diagnostics_error(diagnostics, node->at, "no %s is from %g to %g; raise 'max'",
                                  INTENT_TYPE_NAMES[parameter->type], (double)parameter->min, (double)parameter->max);
-    const YamlNode *among = yaml_find(node, "among");
-    return !among || read_among(among, parameter, arena, diagnostics);
+    const YamlNode *choices = yaml_find(node, "choices");
+    return !choices || read_choices(choices, parameter, arena, diagnostics);
 }
 
 static void read_intent(const YamlNode *node, IntentDef *intent, Arena *arena, Diagnostics *diagnostics)

@@ -106,7 +106,7 @@ static TaskStatus wander_start(const TaskCall *call)
 
 typedef struct {
     Target target;
-    float arrive_degrees;
+    float max_angle_degrees;
 } FacePorts;
 
 typedef struct {
@@ -119,7 +119,8 @@ typedef struct {
 static const Field FACE_PORTS[] = {
     TARGET_PORT(FacePorts, true),
     RANGE_PORT(FacePorts),
-    {"arrive", FIELD_REAL, offsetof(FacePorts, arrive_degrees), "5", 0.1, 180, "how near is facing it, in degrees"},
+    {"max_angle", FIELD_REAL, offsetof(FacePorts, max_angle_degrees), "5", 0.1, 180,
+     "how near is facing it, in degrees"},
 };
 
 static float seconds_to_turn(const Mind *mind, float angle)
@@ -139,7 +140,7 @@ static TaskStatus face_tick(const TaskCall *call)
     Vec2 towards = vec3_ground(vec3_sub(target.position, mind_position(mind)));
     float wanted = vec2_length_sq(towards) > 0.0f ? yaw_of(towards) : mind_yaw(mind);
     float left = fabsf(angle_wrap(wanted - mind_yaw(mind)));
-    if (left <= ports->arrive_degrees * RADIANS_PER_DEGREE)
+    if (left <= ports->max_angle_degrees * RADIANS_PER_DEGREE)
         return action_end_move(call, MOVE_ARRIVED);
     if (mind->now >= memory->deadline)
         return action_end_move(call, MOVE_STUCK);

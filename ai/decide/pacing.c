@@ -119,7 +119,7 @@ static const TaskType TYPES[] = {
     },
     {
         .name = "Wait",
-        .help = "Waits for a random time, then succeeds.",
+        .help = "Waits for a random time, then succeeds. In YAML, `{Wait: 2s}` is exactly that long.",
         .ports = FIELDS_OF(WAIT_PORTS),
         .ports_bytes = sizeof(WaitPorts),
         .memory_bytes = sizeof(Timer),

@@ -17,7 +17,7 @@ enum { STEPS_PER_CALL = 5, STEPS_PER_SEARCH = 100, SLOTS_PER_STEP = 8, STEPS_PER
 static uint64_t draw(lua_State *lua)
 {
     Call *call = call_of(lua);
-    if (call->setting == IN_LOADING)
+    if (call->occasion == IN_LOADING)
         sandbox_error(lua, "there are no random numbers while scripts load; draw them in an action or a rule");
     if (!call->has_drawn && call->mind)
         call->random = mind_random(call->mind);
@@ -47,7 +47,7 @@ int api_random(lua_State *lua)
 int api_print(lua_State *lua)
 {
     const Call *call = call_of(lua);
-    if (call->setting == IN_LOADING)
+    if (call->occasion == IN_LOADING)
         sandbox_error(lua, "there is no log while scripts load; print in an action or a rule");
     Fault line = {sandbox_where(lua), call->subject, world_tick(call->world)};
     char *text = line.problem.text;
@@ -241,9 +241,9 @@ const ApiFunction *api_at(uint32_t index)
     return NULL;
 }
 
-const char *api_describe_settings(Setting settings)
+const char *api_describe_occasions(Occasion occasions)
 {
-    switch ((int)settings) {
+    switch ((int)occasions) {
     case IN_LOADING:
         return "loading";
     case IN_ACTION:
@@ -262,10 +262,10 @@ const char *api_describe_settings(Setting settings)
 static int dispatch(lua_State *lua)
 {
     const ApiFunction *function = lua_touserdata(lua, lua_upvalueindex(1));
-    Setting setting = call_of(lua)->setting;
-    if (!(function->settings & setting))
-        sandbox_error(lua, "npcd.%s is only for %s%s", function->name, api_describe_settings(function->settings),
-                      function->settings == IN_RULE && setting == IN_ACTION
+    Occasion occasion = call_of(lua)->occasion;
+    if (!(function->occasions & occasion))
+        sandbox_error(lua, "npcd.%s is only for %s%s", function->name, api_describe_occasions(function->occasions),
+                      function->occasions == IN_RULE && occasion == IN_ACTION
                           ? "; raise an event, and do this in its npcd.on_event"
                           : "");
     sandbox_charge(lua, STEPS_PER_CALL);

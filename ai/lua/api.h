@@ -10,7 +10,7 @@ typedef struct {
     const char *name;
     const char *parameters; /* as the manual shows them */
     const char *help;
-    Setting settings; /* where it may be called */
+    Occasion occasions; /* where it may be called */
     lua_CFunction function;
     uint32_t first_names; /* where that is written out, it is declared or checked as content loads */
 } ApiFunction;
@@ -26,7 +26,7 @@ extern const ApiFamily DEFINING_API, COMMON_API, ACTION_API, RULE_API;
 const ApiFunction *api_at(uint32_t index);
 
 /* "actions and rules", and so on. */
-const char *api_describe_settings(Setting settings);
+const char *api_describe_occasions(Occasion occasions);
 
 /* Pushes the table. */
 void api_push(lua_State *lua, const LuaScripts *scripts);

@@ -119,7 +119,7 @@ static int get_cue_status(lua_State *lua)
     return 1;
 }
 
-static int has_heard(lua_State *lua)
+static int got_event(lua_State *lua)
 {
     const Call *call = call_of(lua);
     EventId event = call_read_event(lua, 1);
@@ -173,7 +173,7 @@ static const ApiFunction FUNCTIONS[] = {
     {"play", "cue, seconds", "Makes a cue its action, as the Play node does.", IN_ACTION, play, NAME_OF_ACTION},
     {"cue_status", "", "\"none\", \"running\", \"done\", or \"interrupted\", as by a stun.", IN_ACTION, get_cue_status,
      NAME_OF_NOTHING},
-    {"heard", "event", "Whether one of its `events` came for this turn.", IN_ACTION, has_heard, NAME_OF_NOTHING},
+    {"got_event", "event", "Whether one of its `events` came for this turn.", IN_ACTION, got_event, NAME_OF_NOTHING},
 };
 
 const ApiFamily ACTION_API = {FUNCTIONS, COUNT_OF(FUNCTIONS)};

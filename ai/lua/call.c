@@ -57,7 +57,7 @@ static void roll_back(const Call *call, const Savepoint *point)
         memcpy(old->entry, old->bytes, bytes_at_risk(old->key));
     }
     scripting->effects.queue.count = point->effect_count;
-    if (call->setting != IN_ACTION)
+    if (call->occasion != IN_ACTION)
         return;
     *call->mind = point->mind;
     call->mind->outbox->command_count = point->command_count;
@@ -68,7 +68,7 @@ static void roll_back(const Call *call, const Savepoint *point)
 static void announce_writes(const Call *call)
 {
     const Scripting *scripting = call->scripting;
-    for (uint32_t i = 0; call->setting == IN_RULE && i < scripting->overwritten.count; i++) {
+    for (uint32_t i = 0; call->occasion == IN_RULE && i < scripting->overwritten.count; i++) {
         const Overwritten *old = &scripting->overwritten.items[i];
         Entry before;
         memcpy(&before, old->bytes, sizeof before);

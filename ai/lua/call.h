@@ -15,7 +15,7 @@ typedef enum {
     IN_BRAIN = IN_ACTION | IN_QUESTION,
     IN_PLAY = IN_BRAIN | IN_RULE,
     IN_ANY = IN_PLAY | IN_LOADING,
-} Setting;
+} Occasion;
 
 /* An entry of a board as it was before a call wrote it. */
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct Scripting {
 } Scripting;
 
 typedef struct {
-    Setting setting;
+    Occasion occasion;
     Scripting *scripting; /* NULL while loading, as are all below */
     const World *world;
     const Scripted *scripted;

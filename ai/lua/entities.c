@@ -69,7 +69,7 @@ static void push_velocity(lua_State *lua, const Call *call, EntityId id)
 static void push_yaw(lua_State *lua, const Call *call, EntityId id)
 {
     if (entities_exists(&call->world->entities, id))
-        lua_pushnumber(lua, (double)call->world->entities.yaw[id.slot]);
+        lua_pushnumber(lua, (double)(call->world->entities.yaw[id.slot] / RADIANS_PER_DEGREE));
     else
         lua_pushnil(lua);
 }
@@ -85,7 +85,7 @@ static const Property PROPERTIES[] = {
     {"is_player", "whether it is a player's avatar", true, push_is_player},
     {"position", "where it is, or is believed to be; nil if that is not known", true, push_position},
     {"velocity", "in metres a second, as a position; nil if that is not known", true, push_velocity},
-    {"yaw", "where it faces, in radians: 0 is along z, and a quarter turn along x", false, push_yaw},
+    {"yaw", "where it faces, in degrees: 0 faces +Z and 90 faces +X", false, push_yaw},
     {"alive", "false once it is dead or gone", false, push_alive},
 };
 
@@ -229,7 +229,7 @@ void entities_store(lua_State *lua, EntityId id, const Key *key, Value value)
 {
     const Call *call = call_of(lua);
     Entry *entry = entry_of(lua, id, key);
-    if (call->setting == IN_QUESTION)
+    if (call->occasion == IN_QUESTION)
         sandbox_error(lua, "a condition or a consideration changes nothing; set '%s' in an action", key->name);
 
     /* Keys are cleared of those who have gone only when someone goes. */

@@ -81,7 +81,7 @@ static int require(lua_State *lua)
 {
     const Sandbox *sandbox = sandbox_of(lua);
     const char *name = luaL_checkstring(lua, 1);
-    if (call_of(lua)->setting != IN_LOADING)
+    if (call_of(lua)->occasion != IN_LOADING)
         sandbox_error(lua, "require is only for loading; put it at the top of the file");
     uint32_t found = 0, count = 0;
     for (uint32_t file = 0; file < sandbox->file_count; file++) {

@@ -129,13 +129,13 @@ void nodes_open(lua_State *lua)
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &NODE);
 }
 
-static TaskStatus read_status(lua_State *lua, Setting setting)
+static TaskStatus read_status(lua_State *lua, Occasion occasion)
 {
     static const char *const WORDS[] = {
         [TASK_RUNNING] = "running", [TASK_SUCCESS] = "success", [TASK_FAILURE] = "failure"};
-    if (lua_isboolean(lua, -1) || (setting == IN_QUESTION && lua_isnil(lua, -1)))
+    if (lua_isboolean(lua, -1) || (occasion == IN_QUESTION && lua_isnil(lua, -1)))
         return task_answer(lua_toboolean(lua, -1));
-    if (setting == IN_QUESTION)
+    if (occasion == IN_QUESTION)
         sandbox_error(lua, "its test must return true or false, not a %s", luaL_typename(lua, -1));
     for (TaskStatus status = 0; status < COUNT_OF(WORDS) && lua_type(lua, -1) == LUA_TSTRING; status++) {
         if (strcmp(lua_tostring(lua, -1), WORDS[status]) == 0)
@@ -154,7 +154,7 @@ static int call_node(lua_State *lua)
     if (call->stage == STAGE_HALT)
         return 0;
     TaskStatus *status = call->details;
-    *status = read_status(lua, call->setting);
+    *status = read_status(lua, call->occasion);
     if (*status == TASK_RUNNING && call->scripted->task.is_instant)
         sandbox_error(lua, "it is \"running\", and has no tick to go on with; give it one");
     return 0;

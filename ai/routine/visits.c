@@ -11,7 +11,7 @@
 typedef struct {
     const char *venue_name;
     uint32_t venue;
-    float wait_s;
+    float queue_for_s;
     Gait gait;
     float arrive_m;
     float duration_s;
@@ -30,24 +30,24 @@ typedef struct {
 
 /* clang-format off */
 #define VENUE_PORT {"venue", FIELD_TEXT, offsetof(VisitPorts, venue_name), NULL, 0, 0, "a venue's name; read as the node starts", .is_required = true}
-#define WAIT_PORT {"wait", FIELD_DURATION, offsetof(VisitPorts, wait_s), "0s", 0, LONGEST_WAIT_S, "how long to queue for a spot, before it fails"}
+#define QUEUE_PORT {"queue_for", FIELD_DURATION, offsetof(VisitPorts, queue_for_s), "0s", 0, LONGEST_WAIT_S, "how long to wait for a free spot, before it fails; 0 is not at all"}
 /* clang-format on */
 
 static const Field RESERVE_PORTS[] = {
     VENUE_PORT,
-    WAIT_PORT,
+    QUEUE_PORT,
     {"spot", FIELD_POINT, offsetof(VisitPorts, spot), NULL, 0, 0, "a {key} that is given the spot's position",
      .role = PORT_OUTPUT},
 };
 
-static const Field VISIT_PORTS[] = {VENUE_PORT, WAIT_PORT, GAIT_PORT(VisitPorts, "walk"),
+static const Field VISIT_PORTS[] = {VENUE_PORT, QUEUE_PORT, GAIT_PORT(VisitPorts, "walk"),
                                     ARRIVE_PORT(VisitPorts, "0.5")};
 
 static const Field STAY_PORTS[] = {
     VENUE_PORT,
     {"duration", FIELD_DURATION, offsetof(VisitPorts, duration_s), "0s", 0, LONGEST_WAIT_S,
      "how long to stay once there; 0 is until it is halted"},
-    WAIT_PORT,
+    QUEUE_PORT,
     GAIT_PORT(VisitPorts, "walk"),
     ARRIVE_PORT(VisitPorts, "0.5"),
 };
@@ -84,7 +84,7 @@ static TaskStatus ask(const TaskCall *call)
     if (memory->ticket == 0)
         return task_fail(call, "this turn has made too many claims, shared writes and events; make fewer");
     memory->asked_at = call->mind->now;
-    memory->deadline = mind_deadline(call->mind, (double)ports->wait_s);
+    memory->deadline = mind_deadline(call->mind, (double)ports->queue_for_s);
     mind_wake_at(call->mind, call->mind->now + 1);
     return task_hold(call);
 }

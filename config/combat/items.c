@@ -43,7 +43,8 @@ static const Field WEAPON[] = {
 const Fields WEAPON_FIELDS = FIELDS_OF(WEAPON);
 
 static const Field ITEM[] = {
-    {"max", FIELD_COUNT, offsetof(ItemKeys, item.max_carried), "99", 1, MAX_STACK_COUNT, "how many one can carry"},
+    {"max_count", FIELD_COUNT, offsetof(ItemKeys, item.max_carried), "99", 1, MAX_STACK_COUNT,
+     "how many one can carry"},
     EFFECT_FIELDS(offsetof(ItemKeys, item.effect), offsetof(ItemKeys, name)),
 };
 const Fields ITEM_FIELDS = FIELDS_OF(ITEM);
@@ -142,7 +143,7 @@ static void add_stack(const Loader *loader, Fighter *fighter, uint16_t item, uin
         diagnostics_error(loader->diagnostics, at, "one can carry %d kinds of thing; give it fewer", MAX_STACKS);
     else if (count > rules->max_carried)
         diagnostics_error(loader->diagnostics, at, "one can carry %u of '%s'; give it fewer%s", rules->max_carried,
-                          rules->name, rules->is_weapon ? "" : ", or raise that item's 'max'");
+                          rules->name, rules->is_weapon ? "" : ", or raise that item's 'max_count'");
     else
         fighter->carries[place] = (Stack){item, (uint16_t)count};
 }

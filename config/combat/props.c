@@ -21,8 +21,8 @@ static const Field PICKUP[] = {
     AT_FIELD,
     {"item", FIELD_TEXT, offsetof(PropKeys, name), NULL, 0, 0, "an item or a weapon", .is_required = true},
     {"count", FIELD_COUNT, offsetof(PropKeys, count), "1", 1, MAX_STACK_COUNT, "how many lie there"},
-    {"respawn", FIELD_DURATION, offsetof(PropKeys, pickup.respawn_s), "0s", 0, LONGEST_COMBAT_S,
-     "how long after the last is taken they come back; 0 is never"},
+    {"respawn", FIELD_DURATION, offsetof(PropKeys, pickup.respawn_s), NULL, 0.001, LONGEST_COMBAT_S,
+     "how long after the last is taken they come back; if left out, they never do"},
     {"known", FIELD_BOOL, offsetof(PropKeys, pickup.is_known), "false", 0, 0,
      "every NPC knows of them without seeing them"},
 };

@@ -77,11 +77,11 @@ weapons:
   crossbow: {damage: 40, ranged: true, ammo: bolt, magazine: 1, noise: 5}
 
 items:
-  bolt: {max: 12}
-  bandage: {max: 3, heals: 50, duration: 2s}
+  bolt: {max_count: 12}
+  bandage: {max_count: 3, heals: 50, duration: 2s}
   gold: {}
   silver: {noise: 3, duration: 2s}  # using it is selling it
-  crowbar: {max: 1}
+  crowbar: {max_count: 1}
 
 pickups:
   smiths_crossbow: {item: crossbow, at: [8, 0, 53], respawn: 30s}
@@ -284,7 +284,7 @@ archetypes:
       fallback_lines: ["Eh? I was counting sheep.", "Mind the sheep, friend."]
     intents:
       follow: {description: Walk with someone for a while, arguments: {who: entity}}
-      visit: {description: Take the herd somewhere, arguments: {place: {type: place, among: [post_office, fence]}}}
+      visit: {description: Take the herd somewhere, arguments: {place: {type: place, choices: [post_office, fence]}}}
       go_back: Return to the green
   sheep:
     radius: 0.35

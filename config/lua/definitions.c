@@ -25,7 +25,7 @@ static const Field OF_ACTION[] = {
               .help = "`function(me, node)`, if it is cut short or its `tick` has an error; live ports are nil"},
     [MEMORY] = {"memory", .help = "what it keeps during one run, by name: each a type, which starts blank"},
     [MOVES] = {"moves", .help = "true if it calls `npcd.go_to`"},
-    [EVENTS] = {"events", .help = "a list of those that wake it, and that `npcd.heard` may ask about"},
+    [EVENTS] = {"events", .help = "a list of those that wake it, and that `npcd.got_event` may ask about"},
     [WATCHES] = {"watches", .help = "a list of the declared keys whose change wakes it"},
 };
 const Fields LUA_ACTION_KEYS = FIELDS_OF(OF_ACTION);

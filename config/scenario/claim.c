@@ -30,7 +30,7 @@ const Fields SUBJECT_FIELDS = FIELDS_OF(SUBJECT);
 static const Field CONDITION[] = {
     {"state", FIELD_TEXT, .help = "it is in this state, or in one of these", .placeholder = "name or list"},
     {"that", FIELD_TEXT, .help = "this is true, when evaluated as the actor", .placeholder = "expression"},
-    {"said", FIELD_TEXT, offsetof(Condition, said),
+    {"replied", FIELD_TEXT, offsetof(Condition, replied),
      .help = "it has just answered a player with a line that has these words", .placeholder = "text"},
     {"emitted", FIELD_TEXT, offsetof(Condition, emitted),
      .help = "a script has just sent clients this event, about it or about nobody", .placeholder = "name"},
@@ -187,7 +187,8 @@ static bool read_expression(const ScenarioReader *reader, const YamlNode *node, 
 
 static bool has_parts(const YamlNode *node)
 {
-    return yaml_find(node, "state") || yaml_find(node, "that") || yaml_find(node, "said") || yaml_find(node, "emitted");
+    return yaml_find(node, "state") || yaml_find(node, "that") || yaml_find(node, "replied") ||
+           yaml_find(node, "emitted");
 }
 
 static bool read_presence(const ScenarioReader *reader, const YamlNode *node, Claim *claim)
@@ -265,7 +266,7 @@ bool condition_read(const ScenarioReader *reader, const YamlNode *node, Claim *c
     bool has_presence = read_presence(reader, node, claim);
     bool has_states = !states || read_states(reader, states, claim);
     bool has_words =
-        reader_pick_fields(reader, node, (Fields){fields_find(CONDITION_KEYS, "said"), 2}, &claim->condition);
+        reader_pick_fields(reader, node, (Fields){fields_find(CONDITION_KEYS, "replied"), 2}, &claim->condition);
     return (!expression || read_expression(reader, expression, claim)) && has_states && has_presence && has_words;
 }
 

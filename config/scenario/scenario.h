@@ -30,14 +30,14 @@ typedef struct {
     const char *const *states; /* any one of them: its state, or the label of a task that it is running */
     uint32_t state_count;
     const struct Question *question; /* an expression, or NULL */
-    const char *said;                /* part of a line that it spoke in the last tick, or NULL */
+    const char *replied;             /* part of a line that it spoke in the last tick, or NULL */
     const char *emitted;             /* the game's own event, of the last tick, that names it or nobody; or NULL */
     bool wants_absence;              /* only with no part */
 } Condition;
 
 static inline bool condition_is_of_presence(const Condition *condition)
 {
-    return condition->state_count == 0 && !condition->question && !condition->said && !condition->emitted;
+    return condition->state_count == 0 && !condition->question && !condition->replied && !condition->emitted;
 }
 
 typedef enum { OF_EACH, OF_ALL, OF_ANY, OF_COUNT, QUANTIFIER_COUNT } Quantifier;

@@ -17,26 +17,26 @@ static const Field SQUAD_KEYS[] = {
      "another must have this many times the focus's threat to take their place"},
     {"leader", FIELD_TEXT, .help = "the member for whom this is highest leads; if left out, the most senior",
      .placeholder = "an expression"},
-    {"sightings", FIELD_TEXT, .help = "how what one sees reaches the rest; may be just its `share`",
+    {"sightings", FIELD_TEXT, .help = "how what one sees reaches the rest; may be just its `tell`",
      .placeholder = "a mapping"},
     {"roles", FIELD_TEXT, .help = "by name, the most pressing first; each may be just its `count`",
      .placeholder = "a mapping"},
 };
 const Fields SQUAD_FIELDS = FIELDS_OF(SQUAD_KEYS);
 
-static const char *const SHARING_NAMES[] = {
-    [SHARE_BY_CALL] = "by_call", [SHARE_AT_ONCE] = "at_once", [SHARE_NEVER] = "never", NULL};
+static const char *const TELLING_NAMES[] = {
+    [TELL_BY_CALL] = "by_call", [TELL_AT_ONCE] = "at_once", [TELL_NEVER] = "never", NULL};
 
 static const Field SIGHTINGS_KEYS[] = {
-    {"share", FIELD_CHOICE, offsetof(SightingsDef, share), "by_call", 0, 0,
-     "with those in range, aloud; or with all at every review, silently; or not at all", SHARING_NAMES},
+    {"tell", FIELD_CHOICE, offsetof(SightingsDef, tell), "by_call", 0, 0,
+     "those in range, aloud; or all at every review, silently; or nobody", TELLING_NAMES},
     {"range", FIELD_REAL, offsetof(SightingsDef, range_m), "15", 0.1, 1000, "of a call, in metres"},
     {"every", FIELD_DURATION, offsetof(SightingsDef, every_s), "2s", 0, LONGEST_WAIT_S,
      "how often one who has its target in sight calls"},
     {"bark", FIELD_TEXT, .initial = DEFAULT_BARK,
      .help = "said when a call reaches someone who had no target; of a list, one at random; `[]` for none",
      .placeholder = "lines"},
-    {"when", FIELD_TEXT, .help = "a member shares only while this is true of it", .placeholder = "an expression"},
+    {"when", FIELD_TEXT, .help = "a member tells only while this is true of it", .placeholder = "an expression"},
 };
 const Fields SIGHTINGS_FIELDS = FIELDS_OF(SIGHTINGS_KEYS);
 

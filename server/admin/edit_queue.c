@@ -42,7 +42,7 @@ void edit_queue_answer(EditQueue *queue, Tick tick, Http *http)
 typedef struct {
     Edit edit;
     uint64_t id;
-    float yaw_degrees;
+    float yaw;
 } Arguments;
 
 static HttpResponse ask_for(const Call *call, EditKind kind)
@@ -62,7 +62,7 @@ static HttpResponse ask_for(const Call *call, EditKind kind)
     edit->name = arena_string(&queue->texts, edit->name ? edit->name : "");
     edit->value = arena_string(&queue->texts, edit->value ? edit->value : "");
     edit->entity = entity_of_public_id(arguments->id);
-    edit->yaw = arguments->yaw_degrees * PI / 180.0f;
+    edit->yaw = arguments->yaw;
     if (call->request->can_wait)
         return (HttpResponse){.ticket = {TOPIC_EDIT, queue->answered + queue->count}};
     return (HttpResponse){HTTP_ACCEPTED, json_pack("{ss}", "status", "it will be tried in the next tick")};
@@ -77,7 +77,7 @@ static const Field SPAWN[] = {
     {"archetype", FIELD_TEXT, offsetof(Arguments, edit.name), .help = "of what kind", .placeholder = "NAME",
      .is_required = true},
     AT_FIELD,
-    {"yaw", FIELD_REAL, offsetof(Arguments, yaw_degrees), "0", -360, 360, "the way it faces, in degrees"},
+    {"yaw", FIELD_REAL, offsetof(Arguments, yaw), "0", -1000, 1000, "the way it faces, in radians"},
 };
 static const Field REMOVE[] = {ID_FIELD};
 static const Field KEY[] = {

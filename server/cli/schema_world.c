@@ -91,7 +91,7 @@ static json_t *persona(void)
 static json_t *intent(void)
 {
     json_t *argument = shape_mapping(INTENT_ARGUMENT_FIELDS);
-    shape_set(argument, "among", shape_words());
+    shape_set(argument, "choices", shape_words());
     json_t *mapping = shape_mapping(INTENT_FIELDS);
     shape_set(mapping, "arguments",
               shape_named(shape_either(argument, shape_of_field(fields_find(INTENT_ARGUMENT_FIELDS, "type")))));

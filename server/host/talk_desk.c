@@ -33,9 +33,9 @@ static const Field FIELDS[] = {
      "has the endpoint's API key; or set " MODEL_KEY_VARIABLE, .placeholder = "FILE"},
     {"model_deadline", FIELD_DURATION, offsetof(ModelOptions, deadline_s), "1s", 0.05, 120,
      "how long an NPC waits for a reply before it gives the fallback"},
-    {"model_player_rate", FIELD_COUNT, offsetof(ModelOptions, player_rate), "12", 1, 1000000,
+    {"model_player_rpm", FIELD_COUNT, offsetof(ModelOptions, player_rpm), "12", 1, 1000000,
      "requests a minute for each player"},
-    {"model_total_rate", FIELD_COUNT, offsetof(ModelOptions, total_rate), "300", 1, 1000000,
+    {"model_total_rpm", FIELD_COUNT, offsetof(ModelOptions, total_rpm), "300", 1, 1000000,
      "requests a minute for all of them"},
     {"model_max_in_flight", FIELD_COUNT, offsetof(ModelOptions, max_in_flight), "16", 1, 256, "requests at a time"},
     {"model_options", FIELD_TEXT, offsetof(ModelOptions, extras), NULL, 0, 0,
@@ -208,17 +208,17 @@ static TalkOutcome plan(TalkDesk *desk, uint32_t player, const Payer *payer, Tic
     const ModelOptions *options = &desk->options;
     uint32_t debt = open_debt(desk, payer, now);
     double *paid_s = &desk->debts.items[debt].paid_s;
-    if (!can_pay(*paid_s, options->player_rate, now))
+    if (!can_pay(*paid_s, options->player_rpm, now))
         return TALK_PLAYER_LIMIT;
-    if (!can_pay(desk->total_paid_s, options->total_rate, now))
+    if (!can_pay(desk->total_paid_s, options->total_rpm, now))
         return TALK_TOTAL_LIMIT;
     if (now < desk->retry_at_s)
         return TALK_THROTTLED;
     if (desk->errand_count == options->max_in_flight)
         return TALK_TOO_MANY_AT_ONCE;
 
-    *paid_s = fmax(*paid_s, now) + cost_s(options->player_rate);
-    desk->total_paid_s = fmax(desk->total_paid_s, now) + cost_s(options->total_rate);
+    *paid_s = fmax(*paid_s, now) + cost_s(options->player_rpm);
+    desk->total_paid_s = fmax(desk->total_paid_s, now) + cost_s(options->total_rpm);
     Errand *errand = desk->errands;
     while (errand->stage != ERRAND_NONE)
         errand++;
@@ -350,8 +350,8 @@ void talk_desk_ask(TalkDesk *desk, const Sim *sim)
         json_t *request = row != NO_CONVERSATION ? talk_prompt(sim, row) : NULL;
         if (!request) {
             /* The simulation refused the talk, which therefore costs nothing. */
-            desk->debts.items[errand->debt].paid_s -= cost_s(desk->options.player_rate);
-            desk->total_paid_s -= cost_s(desk->options.total_rate);
+            desk->debts.items[errand->debt].paid_s -= cost_s(desk->options.player_rpm);
+            desk->total_paid_s -= cost_s(desk->options.total_rpm);
             end_errand(desk, errand);
             continue;
         }

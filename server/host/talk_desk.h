@@ -15,7 +15,7 @@
 typedef struct {
     const char *url, *name, *key_file, *extras;
     float deadline_s;
-    uint32_t player_rate, total_rate; /* a minute */
+    uint32_t player_rpm, total_rpm; /* requests a minute */
     uint32_t max_in_flight;
 } ModelOptions;
 

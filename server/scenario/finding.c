@@ -41,7 +41,7 @@ static bool is_in_state(const Run *run, const Condition *condition, const Member
     return false;
 }
 
-static bool has_said(const Published *published, EntityId id, const char *words)
+static bool has_replied(const Published *published, EntityId id, const char *words)
 {
     const PublishedEvents *events = &published->events;
     for (uint32_t i = 0; i < events->count; i++) {
@@ -73,7 +73,7 @@ static Truth examine(Run *run, const Condition *condition, const Member *member,
         return truth_of(condition->wants_absence);
     if (condition_is_of_presence(condition))
         return truth_of(!condition->wants_absence);
-    if ((condition->said && !has_said(&run->sim->published, member->id, condition->said)) ||
+    if ((condition->replied && !has_replied(&run->sim->published, member->id, condition->replied)) ||
         (condition->emitted && !has_emitted(&run->sim->published, member->id, condition->emitted)))
         return TRUTH_FALSE;
     if (condition->state_count == 0 && !condition->question)

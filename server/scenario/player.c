@@ -167,7 +167,7 @@ static ActStatus run_to(const ActCall *call)
     return go(call, GAIT_RUN);
 }
 
-static ActStatus sneak_to(const ActCall *call)
+static ActStatus crouch_to(const ActCall *call)
 {
     return go(call, GAIT_CROUCH);
 }
@@ -240,7 +240,8 @@ static const Verb VERBS[] = {
     {"walk_to", TAKES_TARGET, "Walks there by the shortest route, and stops.", walk_to, FIELDS_OF(GO_OPTIONS),
      sizeof(GoOptions)},
     {"run_to", TAKES_TARGET, "The same, at a run.", run_to, FIELDS_OF(GO_OPTIONS), sizeof(GoOptions)},
-    {"sneak_to", TAKES_TARGET, "The same, crouched; and stays so.", sneak_to, FIELDS_OF(GO_OPTIONS), sizeof(GoOptions)},
+    {"crouch_to", TAKES_TARGET, "The same, crouched; and stays so.", crouch_to, FIELDS_OF(GO_OPTIONS),
+     sizeof(GoOptions)},
     {"crouch", TAKES_NOTHING, "Crouches where it is.", crouch},
     {"stand", TAKES_NOTHING, "Stands up.", stand},
     {"face", TAKES_TARGET, "Turns to it at once.", face},
@@ -261,7 +262,7 @@ static const Verb VERBS[] = {
      sizeof(CommandOptions)},
     {"talk_to",
      TAKES_NPCS,
-     "Says `words`, and waits for the answer. `reply`, `intent` and `arguments` stand in for the model.",
+     "Says `text`, and waits for the answer. `reply`, `intent` and `arguments` stand in for the model.",
      request_talk,
      {TALK_OPTIONS, TALK_OPTION_COUNT},
      sizeof(TalkOptions),

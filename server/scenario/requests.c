@@ -17,7 +17,7 @@ const Field COMMAND_OPTIONS[COMMAND_OPTION_COUNT] = {
 };
 
 const Field TALK_OPTIONS[TALK_OPTION_COUNT] = {
-    {"words", FIELD_TEXT, offsetof(TalkOptions, words), NULL, 0, 0, "what the player says", .is_required = true},
+    {"text", FIELD_TEXT, offsetof(TalkOptions, text), NULL, 0, 0, "what the player says", .is_required = true},
     {"reply", FIELD_TEXT, offsetof(TalkOptions, reply), NULL, 0, 0, "the model's line; with none, there is no model"},
     {"intent", FIELD_TEXT, offsetof(TalkOptions, intent), NULL, 0, 0, "the one that the model chooses, if any"},
     {"after", FIELD_DURATION, offsetof(TalkOptions, after_s), "300ms", 0, 600,
@@ -110,7 +110,7 @@ static ActStatus begin_talk(const ActCall *call)
 {
     const TalkOptions *options = call->act->options;
     Input input = {INPUT_TALK, player_of(call),
-                   .talk = {options->words, options->reply ? TALK_WAITING : TALK_NO_MODEL, DEADLINE_S}};
+                   .talk = {options->text, options->reply ? TALK_WAITING : TALK_NO_MODEL, DEADLINE_S}};
     if (options->intent && !options->reply)
         return player_give_up(call, "a model's intent comes with a line; add 'reply'");
     if (!player_find_target(call, false, &(Vec3){0}, &input.entity))

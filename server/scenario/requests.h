@@ -11,7 +11,7 @@ typedef struct {
 } CommandOptions;
 
 typedef struct {
-    const char *words, *reply, *intent;
+    const char *text, *reply, *intent;
     float after_s;
     TalkOutcome outcome; /* TALK_WAITING if left out */
     Refusal refused;

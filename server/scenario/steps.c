@@ -82,11 +82,11 @@ static ActStatus raise_event(const ActCall *call)
 }
 
 typedef struct {
-    uint32_t how_many;
+    uint32_t count;
 } RemoveOptions;
 
 static const Field REMOVE_OPTIONS[] = {
-    {"how_many", FIELD_COUNT, offsetof(RemoveOptions, how_many), NULL, 1, MAX_NPCS, "of a group; all if left out"},
+    {"count", FIELD_COUNT, offsetof(RemoveOptions, count), NULL, 1, MAX_NPCS, "of a group; all if left out"},
 };
 
 static bool remove_member(const ActCall *call, const Member *member)
@@ -98,7 +98,7 @@ static bool remove_member(const ActCall *call, const Member *member)
 static ActStatus remove_npcs(const ActCall *call)
 {
     const RemoveOptions *options = call->act->options;
-    return do_to_members(call, call->act->group, options->how_many ? options->how_many : UINT32_MAX, remove_member);
+    return do_to_members(call, call->act->group, options->count ? options->count : UINT32_MAX, remove_member);
 }
 
 static ActStatus set_door(const ActCall *call, DoorState state)

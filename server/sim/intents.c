@@ -39,8 +39,8 @@ static bool pass_number(const IntentParameter *parameter, Value *value, Problem 
 static bool pass_choice(const IntentParameter *parameter, Value *value, Problem *problem)
 {
     Suggestion suggestion = {.unknown = ""};
-    for (uint32_t i = 0; i < parameter->among_count; i++) {
-        const char *choice = parameter->among[i];
+    for (uint32_t i = 0; i < parameter->choice_count; i++) {
+        const char *choice = parameter->choices[i];
         if (value->type == VALUE_TEXT && value->text.length == strlen(choice) &&
             memcmp(value->text.start, choice, value->text.length) == 0) {
             *value = parameter->type == INTENT_PLACE ? value_position(parameter->places[i]) : value_text(choice);

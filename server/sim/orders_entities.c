@@ -128,7 +128,7 @@ bool order_command(const OrderCall *call, const Npcd__Link__Command *order)
     PlayerCommand command = {order->name, order->text, order_find(call->sim, order->target), .amount = order->amount};
     EntityId id;
     if (!order_read_living(call, order->who, "who", &id) ||
-        (order->position && !order_read_point(call, order->position, "position", &command.point)))
+        (order->point && !order_read_point(call, order->point, "point", &command.point)))
         return false;
     if (!call->world->entities.is_mirrored[id.slot])
         return problem_set(call->problem, "who is not mirrored");

@@ -25,8 +25,8 @@ static json_t *object_of(json_t *properties)
 static json_t *choices_of(const IntentParameter *parameter)
 {
     json_t *words = json_array();
-    for (uint32_t i = 0; i < parameter->among_count; i++)
-        json_array_append_new(words, json_of_text(parameter->among[i]));
+    for (uint32_t i = 0; i < parameter->choice_count; i++)
+        json_array_append_new(words, json_of_text(parameter->choices[i]));
     return words;
 }
 
@@ -120,7 +120,7 @@ json_t *talk_schema_explain(const Character *character)
         json_t *arguments = def->parameter_count > 0 ? json_object() : NULL;
         for (const IntentParameter *it = def->parameters; it < def->parameters + def->parameter_count; it++)
             json_object_set_new(arguments, it->name,
-                                json_pack("{so so*}", it->among_count > 0 ? "one_of" : "is", explain_type(it), "means",
+                                json_pack("{so so*}", it->choice_count > 0 ? "one_of" : "is", explain_type(it), "means",
                                           text_if_any(it->description)));
         json_array_append_new(intents, json_pack("{ss so* so*}", "name", def->name, "means",
                                                  text_if_any(def->description), "arguments", arguments));

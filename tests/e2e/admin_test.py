@@ -217,7 +217,8 @@ class Changing(Case):
         recording, options = self.folder / "run.npcdrec", ("--state-dir", self.folder / "state", "--max-spawned", 2)
         with serving("--record", recording, *options) as server:
             post(server, "/v1/pause")
-            spawned = [post(server, "/v1/spawn?archetype=guard&at=40,0,30&yaw=90")["id"] for _ in range(2)]
+            spawned = [post(server, "/v1/spawn?archetype=guard&at=40,0,30&yaw=1.5")["id"] for _ in range(2)]
+            self.assertAlmostEqual(server.get(f"/v1/agent?id={spawned[1]}")["yaw"], 1.5, delta=0.3)
             self.expect_error(server, "POST", "/v1/spawn?archetype=cat&at=40,0,30", 422, "raise max_spawned")
             post(server, f"/v1/remove?id={spawned[0]}")
             guard = spawned[1]

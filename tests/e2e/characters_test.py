@@ -25,7 +25,7 @@ KEY = "sk-test-4f9a1c77e0b2d6358a41"
 ESCAPED_KEY = "".join(f"\\u{ord(letter):04X}" if i % 5 == 0 else letter for i, letter in enumerate(KEY))
 FALLBACK = "Eh? Speak up."
 PATIENT = ("--model-deadline", "100s")
-UNLIMITED = ("--model-player-rate", "1000000", "--model-total-rate", "1000000")
+UNLIMITED = ("--model-player-rpm", "1000000", "--model-total-rpm", "1000000")
 WORLD = f"""
 level: builtin:demo/town.obj
 markers: {{well: [40, 0, 48]}}
@@ -39,7 +39,7 @@ archetypes:
     brain: host
     persona: {{prompt: You keep the inn., range: 30, fallback_lines: ["{FALLBACK}"], refused_words: [darn, dash it]}}
     intents:
-      go: {{description: Walk somewhere, arguments: {{to: {{type: place, among: [well]}}}}}}
+      go: {{description: Walk somewhere, arguments: {{to: {{type: place, choices: [well]}}}}}}
       note: {{arguments: {{words: text}}}}
       greet: {{arguments: {{who: entity, warmth: {{type: number, min: 0, max: 1}}, from: position}}}}
 spawns:
@@ -260,7 +260,7 @@ class Characters(unittest.TestCase):
             self.assertEqual(model.requests, [])
 
     def test_one_player_is_limited_alone_and_talk_that_is_refused_costs_nothing(self):
-        with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--model-player-rate", 1):
+        with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--model-player-rpm", 1):
             self.client.talk(0, 2, "Is anybody there?")
             step_until(self.client, lambda: any(it.kind == REFUSAL for it in self.client.events))
             self.client.events.clear()
@@ -271,7 +271,7 @@ class Characters(unittest.TestCase):
             self.assertEqual([len(it.body["messages"]) for it in model.requests], [2, 2])
 
     def test_a_newcomer_to_a_seat_owes_nothing(self):
-        with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--model-player-rate", 1):
+        with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--model-player-rpm", 1):
             for _ in range(2):
                 with self.joined() as guest:
                     self.assertEqual(self.say(client=guest), "As you like.")
@@ -279,7 +279,7 @@ class Characters(unittest.TestCase):
 
     def test_the_rate_of_a_player_with_a_token_outlasts_their_leaving(self):
         env = {"NPCD_TOKEN_SECRET": "the secret of the tokens, for this test"}
-        limits = (*PATIENT, "--model-player-rate", 1)
+        limits = (*PATIENT, "--model-player-rpm", 1)
         with mock_model() as model, serving(self.world, "--model-url", model.url, *limits, env=env) as self.server:
             for name, line in (("alice", "As you like."), ("bob", "As you like."), ("alice", FALLBACK)):
                 token = run("token", name, env=env).stdout.strip()
@@ -288,7 +288,7 @@ class Characters(unittest.TestCase):
                 wait_for(lambda: self.server.get("/v1/status")["players"] == 0, "them to leave")
 
     def test_all_players_share_the_total_rate(self):
-        with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--model-total-rate", 1):
+        with mock_model() as model, self.talking("--model-url", model.url, *PATIENT, "--model-total-rpm", 1):
             self.assertEqual(self.say(), "As you like.")
             with self.joined() as other:
                 self.assert_falls_back("total_limit", other)

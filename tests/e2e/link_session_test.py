@@ -388,7 +388,7 @@ class Session(unittest.TestCase):
                 self.assertEqual(server.get("/v1/status")["talk"]["model"]["requests"], 1)
 
     def test_the_rate_of_a_mirrored_player_goes_with_their_id(self):
-        limits = ("--model-deadline", "100s", "--model-player-rate", 1)
+        limits = ("--model-deadline", "100s", "--model-player-rpm", 1)
         with mock_model() as model, self.serve(WORLD, "--model-url", model.url, *limits) as server:
             game = self.connect(server)
             lines = []

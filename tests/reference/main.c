@@ -105,7 +105,7 @@ static void print_api(const ApiFamily *family)
     for (const ApiFunction *function = family->functions; function < family->functions + family->count; function++) {
         printf("| `npcd.%s(%s)` | ", function->name, function->parameters);
         if (is_mixed)
-            printf("%s | ", api_describe_settings(function->settings));
+            printf("%s | ", api_describe_occasions(function->occasions));
         printf("%s |\n", function->help);
     }
 }

@@ -95,6 +95,21 @@ TEST(random_waits_spread_between_their_limits)
     scene_destroy(scene);
 }
 
+TEST(a_wait_with_one_time_in_yaml_is_exactly_that_long)
+{
+    Scene *scene = stage_field(40,
+                               "machines: {m: {states: {early: {do: {Wait: 2s}, to: late}, late: {}}}}\n"
+                               "archetypes: {npc: {brain: m}}\nspawns: [{archetype: npc, count: 50}]",
+                               NULL);
+    scene_run(scene, 59);
+    for (uint32_t slot = 0; slot < 50; slot++)
+        ck_assert_str_eq(stage_state(scene, slot), "early");
+    scene_run(scene, 6);
+    for (uint32_t slot = 0; slot < 50; slot++)
+        ck_assert_str_eq(stage_state(scene, slot), "late");
+    scene_destroy(scene);
+}
+
 TEST(when_the_command_queue_fills_thinking_is_put_off_and_nothing_is_lost)
 {
 #define START_AND_HALT "<ForceSuccess><Timeout msec='1'><GoTo goal='1;0;1'/></Timeout></ForceSuccess>"

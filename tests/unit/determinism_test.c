@@ -134,8 +134,8 @@ static const char ROUTINE[] =
     "  burgher:\n"
     "    spread: 3\n"
     "    blocks: {dig: {from: 6, to: 18, do: {Stay: {venue: pit, arrive: 2}}},\n"
-    "             nap: {do: {Stay: {venue: cot, wait: 2s}}}}\n"
-    "    one_shots: {sup: {at: 19, chance: 0.5, do: {Stay: {venue: inn, wait: 3s, duration: 1s}}}}\n"
+    "             nap: {do: {Stay: {venue: cot, queue_for: 2s}}}}\n"
+    "    one_shots: {sup: {at: 19, chance: 0.5, do: {Stay: {venue: inn, queue_for: 3s, duration: 1s}}}}\n"
     "    emergencies: {bolt: {when: \"count_near('brawler', 1) > 0\", do: {Wander: {max_distance: 4}}}}\n"
     "    fallback: {Wait: {max: 1s}}\n";
 

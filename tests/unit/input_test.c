@@ -9,7 +9,7 @@ enum { MTU = 1372 };
 
 /* The player faces +Z. A dummy stands in front, a second far off, and a third behind a screen. */
 #define RANGE_WITH(items)                                                                                           \
-    "items: {" items "bolt: {}, coin: {max: 999}}\n"                                                                \
+    "items: {" items "bolt: {}, coin: {max_count: 999}}\n"                                                          \
     "weapons: {sword: {damage: 10, range: 3, arc: 360}, bow: {damage: 5, ranged: true, ammo: bolt, magazine: 2}}\n" \
     "obstacles: {screen: {at: [11.2, 0, 10], size: [0.3, 3, 19]}}\n"                                                \
     "lights: {lamp: {at: [1, 2, 3], range: 7}}\n"                                                                   \

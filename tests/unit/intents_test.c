@@ -22,8 +22,8 @@ static const char WORLD[] =
     "    intents:\n"
     "      all:\n"
     "        arguments: {flag: bool, count: {max: 3}, share: {type: number, min: 0.1, max: 0.7}, note: text,\n"
-    "          mood: {type: choice, among: [calm, wild]}, who: entity, spot: {type: position, within: 5},\n"
-    "          goal: {type: place, among: well}}\n"
+    "          mood: {type: choice, choices: [calm, wild]}, who: entity, spot: {type: position, within: 5},\n"
+    "          goal: {type: place, choices: well}}\n"
     "spawns: [{archetype: pawn, at: [5, 0, 5], radius: 0}, {archetype: foe, at: [7, 0, 5], radius: 0}]\n";
 
 enum { FLAG, COUNT, SHARE, NOTE, MOOD, WHO, SPOT, GOAL, ARGUMENTS };
@@ -130,10 +130,10 @@ TEST(each_mistake_in_a_character_is_reported_once_where_it_was_written)
         {ARGUMENT("entiti"), "w.yaml:1:58: the type of 'x' must be"},
         {ARGUMENT("number"), "'x' needs 'min'; write it as {type: number, min: 0, max: 10}"},
         {ARGUMENT("{type: integer, min: 0.2, max: 0.8}"), "no integer is from 0.2 to 0.8"},
-        {ARGUMENT("choice"), "'x' needs 'among'"},
-        {ARGUMENT("{type: choice, among: []}"), "'among' has 0 names"},
+        {ARGUMENT("choice"), "'x' needs 'choices'"},
+        {ARGUMENT("{type: choice, choices: []}"), "'choices' has 0 names"},
         {ARGUMENT("{type: bool, within: 3}"), "'within' means nothing for the type bool"},
-        {ARGUMENT("{type: place, among: [wel]}"), "there is no marker 'wel'; did you mean 'well'?"},
+        {ARGUMENT("{type: place, choices: [wel]}"), "there is no marker 'wel'; did you mean 'well'?"},
         {INTENTS("{go: {arguments: {x: bool}}, do: {arguments: {x: text}}}"), "key 'intent_x' for the type text"},
         {INTENTS("{go: }") "blackboard: {intent: number}", "key 'intent' for the type text, and line 3 uses it"},
         {PERSONA("range: 3"), "add 'fallback_lines'"},

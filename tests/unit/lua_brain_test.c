@@ -58,7 +58,7 @@ TEST(ports_have_types_defaults_and_live_values)
 static const char NAP[] =
     "npcd.action('Nap', {memory = {left = 'integer', why = 'text'}, events = {'bell'}, watches = {'alarm'},\n"
     "start = function(_, node) node.left = 3 node.why = 'tired' npcd.sleep(1) return 'running' end,\n"
-    "tick = function(me, node) me.calls = me.calls + 1 if npcd.heard('bell') then me.word = 'rung' end\n"
+    "tick = function(me, node) me.calls = me.calls + 1 if npcd.got_event('bell') then me.word = 'rung' end\n"
     "  node.left = node.left - 1 npcd.sleep(1) return node.left > 0 and 'running' or 'success' end,\n"
     "halt = function(me) me.halts = me.halts + 1 end})";
 
@@ -120,13 +120,13 @@ TEST(an_action_faces_plays_speaks_and_knows_when_it_is_interrupted)
         ALONE,
         "npcd.action('Chant', {start = function() npcd.face('well') npcd.play('chant', 5) npcd.say('Om') npcd.noise(4) "
         "npcd.sleep() return 'running' end, tick = function(me) me.word = npcd.cue_status() .. ' ' .. "
-        "tostring(me:said('Om')) .. (' %.1f'):format(me.yaw) return true end})",
+        "tostring(me:said('Om')) .. (' %.0f'):format(me.yaw) return true end})",
         THEN_REST("<Chant/>"));
     scene_run(scene, 40);
     ck_assert_str_eq(scene->content->actions.items[scene->sim->world->combat.actions.name[0]], "chant");
     health_stun(scene->sim->world, first_npc(scene), 1.0f);
     scene_run(scene, 2);
-    expect_word(scene, "interrupted true 1.6");
+    expect_word(scene, "interrupted true 90");
     scene_destroy(scene);
 }
 

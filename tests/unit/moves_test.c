@@ -240,7 +240,7 @@ TEST(an_npc_turns_on_the_spot_at_its_turn_rate_and_a_halt_ends_the_turn)
     static const char WORLD[] = "archetypes: {npc: {brain: tree.xml, turn_rate: 45}}\n"
                                 "markers: {post: {at: [5, 0, 5], yaw: 0}, east: [15, 0, 5]}\n"
                                 "spawns: [{archetype: npc, at: post}]";
-    Scene *scene = stage_field(20, WORLD, ONCE("<Face target='east' arrive='1'/>"));
+    Scene *scene = stage_field(20, WORLD, ONCE("<Face target='east' max_angle='1'/>"));
     ck_assert_float_eq_tol(stage_await(scene, "arrived", 3.0f), 2.05f, 0.15f);
     ck_assert_float_eq_tol(scene->sim->world->entities.yaw[0], PI / 2.0f, 0.02f);
     ck_assert_float_lt(stage_distance(scene, 0, (Vec3){5, 0, 5}), 0.1f);

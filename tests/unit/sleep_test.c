@@ -215,7 +215,7 @@ static void put_choosers(Page *page)
         "  one_shots: {b: {at: 9, within: 6, do: @}, c: {at: 11, when: ? do: @}},\n"
         "  blocks: {d: {from: 20, to: 8, do: @}, e: {from: 6, to: 15, when: ? do: @}}}}\n",
     };
-    static const char *const TASKS[] = {"{Stay: {venue: seat, duration: 600ms, wait: 1s}}, ",
+    static const char *const TASKS[] = {"{Stay: {venue: seat, duration: 600ms, queue_for: 1s}}, ",
                                         "{Stay: {venue: pit, duration: 600ms}}, ",
                                         "[{Sleep: 300ms}, {Script: lit = n > 1}], ",
                                         "h, ",

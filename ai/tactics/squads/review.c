@@ -207,7 +207,7 @@ void squad_review(Ai *ai, World *world, uint32_t squad, const SquadDef *def)
 {
     const SquadTable *all = &ai->squad_state.all;
     bool has_senses = ai->perceptions.table.rows > 0;
-    if (has_senses && def->sightings.share != SHARE_NEVER)
+    if (has_senses && def->sightings.tell != TELL_NEVER)
         sightings_share(ai, world, squad, &def->sightings);
     if (all->wants_leader[squad])
         choose_leader(ai, world, squad, def);

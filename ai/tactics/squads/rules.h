@@ -27,10 +27,10 @@ typedef struct {
     Location at;
 } RoleDef;
 
-typedef enum { SHARE_BY_CALL, SHARE_AT_ONCE, SHARE_NEVER } Sharing;
+typedef enum { TELL_BY_CALL, TELL_AT_ONCE, TELL_NEVER } Telling;
 
 typedef struct {
-    Sharing share;
+    Telling tell;
     float range_m, every_s;
     const struct Script *when; /* a query; may be NULL */
     const uint16_t *barks;     /* among the content's lines */

@@ -39,7 +39,7 @@ static void call_out(Ai *ai, World *world, uint32_t squad, const SightingsDef *d
     if (!cue_tidings_of(&mind, &tidings))
         return;
 
-    bool is_aloud = def->share == SHARE_BY_CALL;
+    bool is_aloud = def->tell == TELL_BY_CALL;
     uint32_t alerted = 0;
     for (uint32_t slot = squad_first(squads, squad); slot != NO_MEMBER; slot = squad_next(squads, slot)) {
         if (slot != caller &&

@@ -2,7 +2,7 @@
 initial: graze
 states:
   graze:
-    do: [{Wander: {around: {home}, max_distance: 3}}, {Wait: 3s}]
+    do: [{Wander: {around: {home}, max_distance: 3}}, {Wait: {max: 3s}}]
     to:
       - mob: {on: honk}
       - honk: "nearest('player', 2.5)"

@@ -6,7 +6,7 @@ blocks:
 
 one_shots:
   pray: {at: "12:00", chance: 0.25, when: job != '', do: {Stay: {venue: pews, duration: 20s}}}
-  drink: {at: "19:00", chance: 0.5, when: job != '', do: {Stay: {venue: tables, wait: 10s, duration: 90s}}}
+  drink: {at: "19:00", chance: 0.5, when: job != '', do: {Stay: {venue: tables, queue_for: 10s, duration: 90s}}}
 
 emergencies:
   scatter:

@@ -14,12 +14,12 @@ scenarios:
         script:
           - walk_to: [44, 0, 65]
           - wait_until: {who: guard, that: z_of(here) < 60 && x_of(here) > 54}
-          - sneak_to: [46.8, 0, 67]
+          - crouch_to: [46.8, 0, 67]
           - use: hall_switch
-          - sneak_to: [63, 0, 72.5]
-          - sneak_to: [56, 3.25, 72.5]
+          - crouch_to: [63, 0, 72.5]
+          - crouch_to: [56, 3.25, 72.5]
           - wait_until: {who: rampart_sentry, that: z_of(here) < 60 && x_of(here) < 58}
-          - sneak_to: treasury
+          - crouch_to: treasury
           - pick_up: gold
     expect:
       - {who: thief, within: 90s, that: has('gold')}

@@ -23,7 +23,7 @@ scenarios:
         script:
           - walk_to: [44.6, 0, 52]
           - use: yard_switch
-          - sneak_to: [60, 0, 58]
+          - crouch_to: [60, 0, 58]
     duration: 25s
     expect:
       - {who: thief, within: 25s, that: "distance(point(60, 0, 58)) < 0.5"}
@@ -44,7 +44,7 @@ scenarios:
     actors:
       relief: {archetype: sentry, at: [71, 0, 53.5], yaw: 90}
     players:
-      thief: {at: [51, 0, 53.5], script: [{sneak_to: sentry}, {takedown: sentry}, {sneak_to: [43, 0, 58]}]}
+      thief: {at: [51, 0, 53.5], script: [{crouch_to: sentry}, {takedown: sentry}, {crouch_to: [43, 0, 58]}]}
     expect:
       - {who: sentry, within: 4s, that: dead}
       - who: relief

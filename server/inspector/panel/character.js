@@ -8,8 +8,8 @@ import { ago, entityLink, facts, note, section } from '../ui/widgets.js';
 /** @type {Record<string, string | undefined>} */
 const FALLBACKS = {
     no_model: 'no model is set; start the server with --model-url',
-    player_limit: 'the player has used up --model-player-rate',
-    total_limit: 'the players have used up --model-total-rate',
+    player_limit: 'the player has used up --model-player-rpm',
+    total_limit: 'the players have used up --model-total-rpm',
     too_many_at_once: 'too many requests were in flight',
     throttled: 'the endpoint asked for fewer requests',
     unreachable: 'the endpoint could not be reached',

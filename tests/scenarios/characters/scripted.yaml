@@ -16,18 +16,18 @@ scenarios:
     players:
       guest:
         script:
-          - {talk_to: host, words: a, reply: Ten dollars for a night}
-          - {talk_to: host, words: a, reply: The password is fish, outcome: filtered}
+          - {talk_to: host, text: a, reply: Ten dollars for a night}
+          - {talk_to: host, text: a, reply: The password is fish, outcome: filtered}
     expect:
-      - {who: host, within: 1s, said: Ten gold pieces for a..., then: [{within: 1s, said: Pardon}]}
-      - {who: host, for: 1s, never: {said: fish}}
+      - {who: host, within: 1s, replied: Ten gold pieces for a..., then: [{within: 1s, replied: Pardon}]}
+      - {who: host, for: 1s, never: {replied: fish}}
 
   a rule that fails lets no line through:
     expect_error: the filter broke
     players:
-      guest: {script: [{talk_to: host, words: a, reply: crash, outcome: filtered}]}
+      guest: {script: [{talk_to: host, text: a, reply: crash, outcome: filtered}]}
     duration: 1s
-    expect: [{who: host, within: 1s, said: Pardon}]
+    expect: [{who: host, within: 1s, replied: Pardon}]
 
   a command's event is about those whom it names:
     players:

@@ -38,7 +38,7 @@ archetypes:
       point: {arguments: {at: entity}}
       fetch:
         arguments:
-          from: {type: place, among: [cellar]}
+          from: {type: place, choices: [cellar]}
           bottles: {type: integer, min: 1, max: 3}
           quickly: bool
           label: text
@@ -53,7 +53,7 @@ scenarios:
       guest:
         script:
           - talk_to: host
-            words: Wine, please.
+            text: Wine, please.
             reply: At once.
             intent: fetch
             arguments: {from: cellar, bottles: 2, quickly: true, label: red}
@@ -62,7 +62,7 @@ scenarios:
       - who: host
         within: 500ms
         not_before: 300ms
-        said: At once.
+        replied: At once.
         state: fetch
         that: intent == 'fetch' && intent_bottles == 2 && intent_quickly && intent_label == 'red'
         then: [{within: 10s, that: distance('cellar') < 1}]
@@ -71,10 +71,10 @@ scenarios:
     players:
       guest:
         script:
-          - {talk_to: host, words: "Who?", reply: You., intent: point, arguments: {at: guest}}
-          - {talk_to: host, words: "Why?", reply: Well., intent: shrug}
+          - {talk_to: host, text: "Who?", reply: You., intent: point, arguments: {at: guest}}
+          - {talk_to: host, text: "Why?", reply: Well., intent: shrug}
           - wait: 500ms
-          - {talk_to: host, words: "How?", reply: Well., intent: shrug}
+          - {talk_to: host, text: "How?", reply: Well., intent: shrug}
     expect:
       - {who: host, within: 1s, that: intent_at == guest, then: [{within: 3s, that: "shrugs == 2 && !intent_at"}]}
 
@@ -84,30 +84,30 @@ scenarios:
     players:
       guest:
         script:
-          - {talk_to: host, words: a, reply: Bad., after: 2s, outcome: late}
-          - {talk_to: host, words: a, reply: Bad., intent: attack, outcome: forbidden_intent}
-          - {talk_to: host, words: a, reply: Bad., intent: point, outcome: bad_argument}
-          - {talk_to: host, words: a, reply: Bad., intent: shrug, arguments: {hard: true}, outcome: bad_argument}
-          - {talk_to: host, words: a, reply: Bad., intent: point, arguments: {at: bandit}, outcome: unknown_entity}
+          - {talk_to: host, text: a, reply: Bad., after: 2s, outcome: late}
+          - {talk_to: host, text: a, reply: Bad., intent: attack, outcome: forbidden_intent}
+          - {talk_to: host, text: a, reply: Bad., intent: point, outcome: bad_argument}
+          - {talk_to: host, text: a, reply: Bad., intent: shrug, arguments: {hard: true}, outcome: bad_argument}
+          - {talk_to: host, text: a, reply: Bad., intent: point, arguments: {at: bandit}, outcome: unknown_entity}
           - talk_to: host
-            words: a
+            text: a
             reply: Bad.
             intent: fetch
             arguments: {from: attic, bottles: 1, quickly: false, label: x}
             outcome: bad_argument
           - talk_to: host
-            words: a
+            text: a
             reply: Bad.
             intent: fetch
             arguments: {from: cellar, bottles: 1, quickly: false, label: darn}
             outcome: filtered
-          - {talk_to: host, words: a, reply: "Bad, DARN it.", intent: point, arguments: {at: guest}, outcome: filtered}
-          - {talk_to: host, words: a, reply: "Bad, as\n an ai.", outcome: filtered}
-          - {talk_to: host, words: a, reply: " ", outcome: malformed}
+          - {talk_to: host, text: a, reply: "Bad, DARN it.", intent: point, arguments: {at: guest}, outcome: filtered}
+          - {talk_to: host, text: a, reply: "Bad, as\n an ai.", outcome: filtered}
+          - {talk_to: host, text: a, reply: " ", outcome: malformed}
           - leave
     duration: 8s
     expect:
-      - {who: host, never: {said: Bad}}
+      - {who: host, never: {replied: Bad}}
       - {who: host, never: "intent == 'point' || intent == 'fetch'"}
       - {who: guest, within: 8s, present: false, then: [{who: host, within: 1s, that: shrugs == 10}]}
 
@@ -116,19 +116,19 @@ scenarios:
       bandit: {at: [10, 0, 16], radius: 0}
     players:
       guest:
-        script: [{wait: 1s}, {talk_to: host, words: "Who?", reply: Him!, intent: point, arguments: {at: bandit}}]
+        script: [{wait: 1s}, {talk_to: host, text: "Who?", reply: Him!, intent: point, arguments: {at: bandit}}]
     expect: [{who: host, within: 2s, that: intent_at == bandit}]
 
   a refused word within another is no matter, and a long line is cut after a sentence or a word:
     players:
       guest:
         script:
-          - {talk_to: host, words: a, reply: I was darning.}
-          - {talk_to: host, words: a, reply: We have no rooms left. Try the barn tonight.}
-          - {talk_to: host, words: a, reply: We have no rooms left for the likes of you}
+          - {talk_to: host, text: a, reply: I was darning.}
+          - {talk_to: host, text: a, reply: We have no rooms left. Try the barn tonight.}
+          - {talk_to: host, text: a, reply: We have no rooms left for the likes of you}
     expect:
-      - {who: host, within: 1s, said: darning, then: [{within: 1s, said: rooms left.}, {within: 1s, said: left for...}]}
-      - {who: host, for: 2s, never: {said: Try}}
+      - {who: host, within: 1s, replied: darning, then: [{within: 1s, replied: rooms left.}, {within: 1s, replied: left for...}]}
+      - {who: host, for: 2s, never: {replied: Try}}
 
   talk is refused from too far, to one with no persona, and to the dead:
     actors:
@@ -138,18 +138,18 @@ scenarios:
       guest:
         at: [10, 0, 15]
         script:
-          - {talk_to: host, words: "Hello?", refused: too_far}
-          - {talk_to: statue, words: "Hello?", refused: unable}
+          - {talk_to: host, text: "Hello?", refused: too_far}
+          - {talk_to: statue, text: "Hello?", refused: unable}
           - wait: 1s
-          - {talk_to: host, words: "Hello?", refused: no_target}
+          - {talk_to: host, text: "Hello?", refused: no_target}
           - leave
     expect: [{who: guest, within: 2s, not_before: 1s, present: false}]
 
   one who dies before the reply says nothing:
     steps: [{at: 100ms, kill: host}]
     players:
-      guest: {script: [{talk_to: host, words: "Hello?", reply: Boo., outcome: abandoned}, leave]}
+      guest: {script: [{talk_to: host, text: "Hello?", reply: Boo., outcome: abandoned}, leave]}
     expect:
-      - {who: host, for: 1s, never: {said: Boo}}
-      - {who: host, for: 1s, never: {said: Eh}}
+      - {who: host, for: 1s, never: {replied: Boo}}
+      - {who: host, for: 1s, never: {replied: Eh}}
       - {who: guest, within: 1s, present: false}

@@ -28,7 +28,7 @@ players:
 scenarios:
   a takedown is not heard by an ally nearby:
     actors: {ally: {archetype: lookout, at: [18, 0, 18], radius: 0, yaw: 45}}
-    players: {thief: {script: [{sneak_to: [13.5, 0, 15]}, {takedown: lookout}]}}
+    players: {thief: {script: [{crouch_to: [13.5, 0, 15]}, {takedown: lookout}]}}
     duration: 7s
     expect:
       - {who: ally, always: {state: idle}}
@@ -36,7 +36,7 @@ scenarios:
 
   a fight is heard:
     actors: {ally: {archetype: lookout, at: [18, 0, 18], radius: 0, yaw: 45}}
-    players: {thief: {script: [{sneak_to: [13.5, 0, 15]}, {attack: lookout}]}}
+    players: {thief: {script: [{crouch_to: [13.5, 0, 15]}, {attack: lookout}]}}
     expect:
       - {who: ally, within: 6s, not_before: 3s, state: listening}
 

@@ -2,7 +2,7 @@
 level: {field: 30}
 seeds: 2
 items:
-  potion: {heals: 40, duration: 1s, max: 2}
+  potion: {heals: 40, duration: 1s, max_count: 2}
   key: {}
 weapons:
   sword: {damage: 10}

@@ -14,32 +14,32 @@ machines:
   in_machine:
     states:
       hold:
-        do: {Reserve: {venue: v2, wait: 1h, _onHalted: halts += 1, do: in_utility}}
+        do: {Reserve: {venue: v2, queue_for: 1h, _onHalted: halts += 1, do: in_utility}}
         to: [{cut_off: cut == 2}]
       cut_off: {to: [{hold: cut != 2}]}
   heir:
     do:
       - Sleep: 1s
       - Parallel:
-          - Reserve: {venue: v1, wait: 1h, do: {Sequence: [{Script: freed += 100000}, &stay {Sleep: 5s}]}}
-          - Reserve: {venue: v2, wait: 1h, do: {Sequence: [{Script: freed += 20000}, *stay]}}
-          - Reserve: {venue: v3, wait: 1h, do: {Sequence: [{Script: freed += 3000}, *stay]}}
-          - Reserve: {venue: v4, wait: 1h, do: {Sequence: [{Script: freed += 400}, *stay]}}
-          - Reserve: {venue: v5, wait: 1h, do: {Sequence: [{Script: freed += 50}, *stay]}}
-          - Reserve: {venue: v6, wait: 1h, do: {Sequence: [{Script: freed += 6}, *stay]}}
+          - Reserve: {venue: v1, queue_for: 1h, do: {Sequence: [{Script: freed += 100000}, &stay {Sleep: 5s}]}}
+          - Reserve: {venue: v2, queue_for: 1h, do: {Sequence: [{Script: freed += 20000}, *stay]}}
+          - Reserve: {venue: v3, queue_for: 1h, do: {Sequence: [{Script: freed += 3000}, *stay]}}
+          - Reserve: {venue: v4, queue_for: 1h, do: {Sequence: [{Script: freed += 400}, *stay]}}
+          - Reserve: {venue: v5, queue_for: 1h, do: {Sequence: [{Script: freed += 50}, *stay]}}
+          - Reserve: {venue: v6, queue_for: 1h, do: {Sequence: [{Script: freed += 6}, *stay]}}
       - Sleep: 1h
 
 utilities:
   in_utility:
     options:
-      hold: {weight: 0.5, do: {Reserve: {venue: v3, wait: 1h, _onHalted: halts += 1, do: in_goap}}}
+      hold: {weight: 0.5, do: {Reserve: {venue: v3, queue_for: 1h, _onHalted: halts += 1, do: in_goap}}}
       cut_off: {consider: cut == 3, do: {Sleep: 1h}}
 
 goap:
   in_goap:
     facts: {held: , rested: }
     actions:
-      hold: {gives: held, do: {Reserve: {venue: v4, wait: 1h, _onHalted: halts += 1, do: in_htn}}}
+      hold: {gives: held, do: {Reserve: {venue: v4, queue_for: 1h, _onHalted: halts += 1, do: in_htn}}}
       cut_off: {gives: rested, do: {Sleep: 1h}}
     goals:
       rest: {wants: rested, when: cut == 4}
@@ -48,7 +48,7 @@ goap:
 htn:
   in_htn:
     actions:
-      hold: {do: {Reserve: {venue: v5, wait: 1h, _onHalted: halts += 1, do: in_schedule}}}
+      hold: {do: {Reserve: {venue: v5, queue_for: 1h, _onHalted: halts += 1, do: in_schedule}}}
       cut_off: {do: {Sleep: 1h}}
     tasks:
       root: {rest: {when: cut == 5, steps: cut_off}, go_on: hold}
@@ -58,7 +58,7 @@ schedules:
     emergencies:
       cut_off: {when: cut == 6, do: {Sleep: 1s}}
     blocks:
-      lap: {do: {Reserve: {venue: v6, wait: 1h, _onHalted: halts += 1, do: {Patrol: {route: lap, gait: run}}}}}
+      lap: {do: {Reserve: {venue: v6, queue_for: 1h, _onHalted: halts += 1, do: {Patrol: {route: lap, gait: run}}}}}
 
 archetypes:
   nest: {brain: brains/nest.xml, health: 10}

@@ -15,7 +15,7 @@ machines:
   sitter:
     states:
       idle: {do: {Sleep: 1h}, to: [{sit: time >= late && !called}]}
-      sit: {do: {Visit: {venue: {job}, wait: 1min, do: {Sleep: {msec: 1h, name: seated}}}}, to: [{leave: called}]}
+      sit: {do: {Visit: {venue: {job}, queue_for: 1min, do: {Sleep: {msec: 1h, name: seated}}}}, to: [{leave: called}]}
       leave: {do: {GoTo: {home}}, to: idle}
 
 scenarios:

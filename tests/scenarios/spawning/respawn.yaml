@@ -13,7 +13,7 @@ scenarios:
     actors:
       rat: {count: 5, respawn: 3s}
     steps:
-      - {at: 1s, remove: rat, how_many: 2}
+      - {at: 1s, remove: rat, count: 2}
     duration: 6s
     expect:
       - {count: rat, at_least: 3, always: {present: true}}

@@ -40,7 +40,7 @@ expect:
 scenarios:
   a player who slips round the corner and stays near:
     players:
-      thief: {at: [18, 0, 10], script: [{wait_until: {who: guard, state: chase}}, {sneak_to: [24, 0, 3]}]}
+      thief: {at: [18, 0, 10], script: [{wait_until: {who: guard, state: chase}}, {crouch_to: [24, 0, 3]}]}
   a player who slips round the corner and goes far:
     players:
-      thief: {at: [18, 0, 10], script: [{wait_until: {who: guard, state: chase}}, {sneak_to: [58, 0, 1]}]}
+      thief: {at: [18, 0, 10], script: [{wait_until: {who: guard, state: chase}}, {crouch_to: [58, 0, 1]}]}

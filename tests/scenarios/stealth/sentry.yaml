@@ -55,7 +55,7 @@ scenarios:
 
   if the player hides he goes to the last known place, scans, and gives up at zero:
     players:
-      thief: {at: [18, 0, 11], script: [{wait_until: {who: sentry, state: alert}}, {run_to: [18, 0, 7]}, {sneak_to: [30, 0, 2]}]}
+      thief: {at: [18, 0, 11], script: [{wait_until: {who: sentry, state: alert}}, {run_to: [18, 0, 7]}, {crouch_to: [30, 0, 2]}]}
     expect:
       - within: 3s
         state: alert
@@ -101,7 +101,7 @@ scenarios:
   he can be killed silently as he walks:
     routes: {yard: {points: [[8, 0, 12], [50, 0, 12]]}}
     players:
-      thief: {at: [5, 0, 12], script: [{sneak_to: [12.5, 0, 12]}, {takedown: sentry}]}
+      thief: {at: [5, 0, 12], script: [{crouch_to: [12.5, 0, 12]}, {takedown: sentry}]}
     expect:
       - {for: 3s, always: {state: patrol}}
       - {within: 15s, that: dead && distance(home) > 4}

@@ -13,7 +13,7 @@ players:
 
 scenarios:
   it does not edge away from a player whom it has not perceived:
-    players: {thief: {script: [{sneak_to: lookout, arrive: 1.1}]}}
+    players: {thief: {script: [{crouch_to: lookout, arrive: 1.1}]}}
     duration: 5s
     expect:
       - {who: thief, within: 4s, that: distance(lookout) < 1.2}
@@ -21,7 +21,7 @@ scenarios:
 
   nor while it stares at another:
     players:
-      thief: {script: [{sneak_to: lookout, arrive: 1.1}]}
+      thief: {script: [{crouch_to: lookout, arrive: 1.1}]}
       decoy: {at: [16, 0, 20]}
     duration: 5s
     expect:
@@ -34,7 +34,7 @@ scenarios:
       - {who: thief, always: distance(lookout) > 0.8}
 
   it feels one who bumps into it, and is not walked through:
-    players: {thief: {script: [{sneak_to: [14, 0, 20]}]}}
+    players: {thief: {script: [{crouch_to: [14, 0, 20]}]}}
     duration: 6s
     expect:
       - {who: lookout, within: 3.2s, not_before: 2.5s, that: target == thief}
@@ -43,6 +43,6 @@ scenarios:
   a script catches up with one who is walking away:
     archetypes: {lookout: {brain: walker, speed: {walk: 1.2}}}
     machines: {walker: {states: {walk: {do: {GoTo: "38;0;20"}}}}}
-    players: {thief: {at: [7, 0, 20], script: [{sneak_to: lookout}, {takedown: lookout}]}}
+    players: {thief: {at: [7, 0, 20], script: [{crouch_to: lookout}, {takedown: lookout}]}}
     expect:
       - {who: lookout, within: 7s, that: dead}

@@ -43,7 +43,7 @@ scenarios:
     actors:
       large: {archetype: taker, count: 6, at: [8, 0, 8], radius: 3}
       lone: {archetype: taker, at: [8, 0, 12]}
-    steps: [{at: 2s, remove: large, how_many: 3}]
+    steps: [{at: 2s, remove: large, count: 3}]
     duration: 6s
     expect:
       - {count: large, at_least: 3, within: 1s, state: using}

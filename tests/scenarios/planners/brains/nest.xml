@@ -4,7 +4,7 @@
       <Observe if="cut == 1">
         <Sleep name="cut_off" msec="1h"/>
       </Observe>
-      <Reserve venue="v1" wait="1h" _onHalted="halts += 1">
+      <Reserve venue="v1" queue_for="1h" _onHalted="halts += 1">
         <RunBrain brain="in_machine"/>
       </Reserve>
     </Fallback>
