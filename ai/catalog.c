@@ -32,6 +32,19 @@ const TaskType *catalog_find(const char *name)
     return NULL;
 }
 
+const TaskType *catalog_find_standard(const char *name)
+{
+    static const char *const VERSION_3_NAMES[][2] = {{"SequenceStar", "SequenceWithMemory"},
+                                                     {"SubTreePlus", "SubTree"},
+                                                     {"RetryUntilSuccesful", "RetryUntilSuccessful"}};
+    for (size_t i = 0; i < COUNT_OF(VERSION_3_NAMES); i++) {
+        if (strcmp(name, VERSION_3_NAMES[i][0]) == 0)
+            name = VERSION_3_NAMES[i][1];
+    }
+    const TaskType *type = catalog_find(name);
+    return type && catalog_origin(type) == ORIGIN_STANDARD ? type : NULL;
+}
+
 Origin catalog_origin(const TaskType *type)
 {
     for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {

@@ -4,7 +4,7 @@
 #include "ai/task.h"
 
 typedef enum {
-    ORIGIN_STANDARD, /* BehaviorTree.CPP 4.10 has it, with the same meaning */
+    ORIGIN_STANDARD, /* BehaviorTree.CPP 4.10 has it, with the same meaning. Users cannot hide it, so none is added. */
     ORIGIN_BRAIN,    /* npcd's own, and able to run with no world */
     ORIGIN_WORLD,    /* npcd's own, and acts on the world or asks about it */
 } Origin;
@@ -60,6 +60,9 @@ extern const TaskType STEP_TASK;
 /* NULL past the last one. */
 const TaskType *catalog_at(uint32_t index);
 const TaskType *catalog_find(const char *name);
+
+/* One of ORIGIN_STANDARD, also by the name that it had in version 3. NULL for any other name. */
+const TaskType *catalog_find_standard(const char *name);
 
 /* ORIGIN_BRAIN for a type that content cannot name. */
 Origin catalog_origin(const TaskType *type);

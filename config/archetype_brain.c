@@ -29,7 +29,7 @@ void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain)
         const XmlElement *root = detail_brain_node(loader, node);
         brain->program = root->children ? brain_of_node(loader, root) : brain_load(loader, &name);
     } else if (steering) {
-        XmlElement steer = {"Steer", steering->key_at};
+        XmlElement steer = {"Steer", steering->key_at, .is_implied = true};
         brain->program = brain_of_node(loader, arena_copy(&loader->content->arena, &steer, 1, sizeof steer));
     }
     if (brain->program) {

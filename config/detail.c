@@ -47,7 +47,7 @@ void detail_read(const Loader *loader, const YamlNode *archetype, DetailRules *r
 static XmlElement *make_node(Arena *arena, const char *type, const char *port, const char *value, Location at)
 {
     XmlAttribute *attribute = arena_copy(arena, &(XmlAttribute){port, at, {value, at}}, 1, sizeof *attribute);
-    return arena_copy(arena, &(XmlElement){type, at, attribute, 1}, 1, sizeof(XmlElement));
+    return arena_copy(arena, &(XmlElement){type, at, attribute, 1, .is_implied = true}, 1, sizeof(XmlElement));
 }
 
 XmlElement *detail_brain_node(const Loader *loader, const YamlNode *archetype)

@@ -50,6 +50,10 @@ static void check_spelling(const Names *names, const char *name, const char *wha
     if (lookalike || name[0] == ' ' || name[strlen(name) - 1] == ' ')
         diagnostics_error(diagnostics, at, "the %s '%s' starts or ends with %s; remove it", what, name,
                           lookalike ? lookalike->name : "a space");
+    if (strncasecmp(name, RESERVED_PREFIX, strlen(RESERVED_PREFIX)) == 0)
+        diagnostics_error(diagnostics, at,
+                          "names that start with " RESERVED_PREFIX " are kept for npcd's own; rename the %s '%s'", what,
+                          name);
     for (uint32_t i = 0; i < names->count; i++) {
         if (names->items[i] != name && strcasecmp(names->items[i], name) == 0)
             diagnostics_error(diagnostics, at, "the %s '%s' differs from '%s' only in letter case; spell them alike",

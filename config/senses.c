@@ -95,20 +95,21 @@ static const Program *with_way_home(const Loader *loader, const YamlNode *archet
     const XmlAttribute written[] = {
         {"if", at, {"leashed", at}},
         {"name", at, {"go_home", at}},
-        {"goal", at, {"{home}", at}},
+        {"goal", at, {"{home()}", at}}, /* as a call, which no key hides */
         {"gait", at, {"run", at}},
     };
     const XmlAttribute *ports = arena_copy(arena, written, COUNT_OF(written), sizeof *written);
     XmlElement *nodes = arena_alloc(arena, 3, sizeof *nodes);
-    nodes[0] = (XmlElement){"Fallback", at, .child_count = 2, .children = &nodes[1]};
+    nodes[0] = (XmlElement){"Fallback", at, .child_count = 2, .children = &nodes[1], .is_implied = true};
     nodes[1] = (XmlElement){"Observe",
                             at,
                             &ports[0],
                             1,
                             .child_count = 1,
                             .children = &nodes[2],
-                            .next = detail_brain_node(loader, archetype)};
-    nodes[2] = (XmlElement){"GoTo", at, &ports[1], 3};
+                            .next = detail_brain_node(loader, archetype),
+                            .is_implied = true};
+    nodes[2] = (XmlElement){"GoTo", at, &ports[1], 3, .is_implied = true};
     return brain_of_node(loader, nodes);
 }
 

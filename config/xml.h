@@ -18,6 +18,7 @@ typedef struct XmlElement {
     Location text_at;                  /* of its first text that is not white space; line 0 if it has none */
     const struct XmlElement *children; /* the first; the rest follow by `next` */
     const struct XmlElement *next;
+    bool is_implied; /* npcd made it up, so the node and the functions that it names are never a user's */
 } XmlElement;
 
 /* Reads what text_decode does, and Latin-1 that says so. The tree lives in the arena. NULL after an error. */

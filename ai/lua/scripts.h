@@ -34,7 +34,8 @@ typedef struct Scripted {
     ScriptedKind kind;
     const char *name; /* of a node, a function, a command or an event; otherwise of its kind */
     Location at;
-    uint32_t number; /* its place among the world's */
+    uint32_t number;    /* its place among the world's */
+    bool hides_builtin; /* npcd has a node or a function of this name */
 
     /* Of a node. */
     TaskType task;

@@ -43,6 +43,11 @@ const Function *function_find(const char *name)
     return NULL;
 }
 
+bool function_is(const Function *function, const char *name)
+{
+    return !function->scripted && strcmp(function->name, name) == 0;
+}
+
 uint32_t function_parameter_count(const Function *function)
 {
     uint32_t count = 0;

@@ -74,6 +74,9 @@ extern const FunctionFamily DETAIL_FUNCTIONS;
 const Function *function_at(uint32_t index);
 const Function *function_find(const char *name);
 
+/* Whether it is npcd's own of that name, and not a script's that hides it. */
+bool function_is(const Function *function, const char *name);
+
 uint32_t function_parameter_count(const Function *function);
 
 /* What an argument may be, once the names in it have been bound. */

@@ -20,17 +20,26 @@ static bool is_long_form(const XmlElement *element)
     return false;
 }
 
-static const TaskType *find_type(const Builder *builder, const char *name)
+static const TaskType *find_type(const Builder *builder, const XmlElement *element, const char *name)
 {
-    static const char *const VERSION_3_NAMES[][2] = {{"SequenceStar", "SequenceWithMemory"},
-                                                     {"SubTreePlus", "SubTree"},
-                                                     {"RetryUntilSuccesful", "RetryUntilSuccessful"}};
-    for (size_t i = 0; i < COUNT_OF(VERSION_3_NAMES); i++) {
-        if (strcmp(name, VERSION_3_NAMES[i][0]) == 0)
-            name = VERSION_3_NAMES[i][1];
-    }
-    const TaskType *type = content_find_task(builder->content, name);
-    return type && (!builder->trusts_foreign_nodes || catalog_origin(type) == ORIGIN_STANDARD) ? type : NULL;
+    if (element->is_implied)
+        return catalog_find(name);
+    const TaskType *standard = catalog_find_standard(name);
+    return standard || builder->trusts_foreign_nodes ? standard : content_find_task(builder->content, name);
+}
+
+/*
+ * A tree's ID may stand for a node. It then hides one of npcd's own, which may have been added since the file was
+ * written; but not within that very tree, which cannot mean to run itself. `namesake` is the type of that name, or
+ * NULL.
+ */
+static bool names_a_tree(const Site *site, const char *name, const TaskType *namesake)
+{
+    const TreeEntry *tree = site->file ? tree_entry_find(site->file->trees, name) : NULL;
+    if (!tree || !namesake)
+        return tree != NULL;
+    bool is_within = site->nesting && site->nesting->definition == tree->element;
+    return !is_within && !namesake->scripted && catalog_origin(namesake) != ORIGIN_STANDARD;
 }
 
 static void report_unknown(Builder *builder, const Site *site, const XmlElement *element, const char *name)
@@ -95,8 +104,9 @@ void build_node(Builder *builder, Site site, const XmlElement *element, Task *ta
 {
     const char *type_name = is_long_form(element) ? xml_attribute(element, "ID") : element->name;
     const char *tree_id = xml_attribute(element, "ID");
-    const TaskType *type = find_type(builder, type_name);
-    if (!type && site.file && tree_entry_find(site.file->trees, type_name)) {
+    const TaskType *type = find_type(builder, element, type_name), *hidden = NULL;
+    if (names_a_tree(&site, type_name, type)) {
+        hidden = type;
         type = catalog_find("SubTree");
         tree_id = type_name;
     } else if (!type && builder->trusts_foreign_nodes) {
@@ -112,6 +122,7 @@ void build_node(Builder *builder, Site site, const XmlElement *element, Task *ta
     if (!builder_begin_task(builder, &site, task, type, is_named ? name : NULL, element->at))
         return;
     task->source->element = element;
+    task->source->hidden_type = hidden;
     task->source->foreign_type = type == &FOREIGN ? type_name : NULL;
     if (element->text_at.line != 0)
         diagnostics_error(builder->diagnostics, element->text_at,

@@ -300,6 +300,7 @@ void build_ports(Builder *builder, const Site *site, const XmlElement *element, 
     SiteLanguage language;
     PortReader reader = {builder, site, builder_language(builder, site, &language), task,
                          arena_alloc(&content->arena, 1, type->ports_bytes)};
+    language.language.is_implied = element->is_implied;
 
     uint32_t errors_before = builder->diagnostics->error_count;
     if (type->scripted)

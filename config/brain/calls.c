@@ -71,7 +71,7 @@ static bool resolve_argument(const Language *language, const Function *function,
 
 bool call_resolve(const Language *language, const char *name, Expression *call)
 {
-    const Function *function = content_find_function(language->content, name);
+    const Function *function = content_find_function(language->is_implied ? NULL : language->content, name);
     if (!function && language->content->has_broken_scripts)
         return false;
     if (!function) {

@@ -14,6 +14,8 @@ typedef struct {
     /* Makes an expression, whose `at` is set, stand for a name that is not a constant. False after an error. */
     bool (*resolve)(void *context, const char *name, Expression *expression);
     void *context;
+
+    bool is_implied; /* npcd wrote the script, so no function of a user's hides one that it calls */
 } Language;
 
 /* NULL after an error. */

@@ -41,6 +41,7 @@ typedef struct TaskSource {
     const XmlElement *element;   /* its attributes as written; NULL for a part of a named brain */
     const struct YamlNode *yaml; /* or else, as it was written in YAML */
     const char *foreign_type;    /* the name of a node that was taken on trust; otherwise NULL */
+    const TaskType *hidden_type; /* of npcd's own, whose name this uses for a tree; or NULL */
     ScriptUse *scripts;
     KeyUse *keys;
     EventUse *events;

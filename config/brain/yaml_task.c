@@ -127,6 +127,7 @@ const XmlElement *element_of_yaml(Builder *builder, const YamlNode *node)
         bool is_brain = brain_names_a_file(node->text) || named_brain_find(builder->content, node->text) ||
                         (!is_capital && builder->content->named_brains.count > 1);
         element->name = is_brain ? "RunBrain" : node->text;
+        element->is_implied = is_brain;
         if (is_brain)
             set_only_port(builder, element, "brain", node);
         return element;

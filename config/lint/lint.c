@@ -45,6 +45,9 @@ static const Field KINDS[WARNING_COUNT] = {
          .help = "A brain uses a layer whose only sources are `allies` or `enemies`, and its archetype has none."},
     [WARN_SCRIPT_NAME] = {"script-name", .help = "A Lua function sets a global; or names a global, a key, a port or a "
                                                  "function of `npcd` that does not exist."},
+    [WARN_HIDES_BUILTIN] = {"hides-builtin", .help =
+                                                 "A script's node or consideration, or a tree whose ID is used as a "
+                                                 "tag, has the name of one of npcd's own, and is used in its place."},
     [WARN_OFF_MESH] =
         {"off-mesh",
          .help = "A route's point, a link's end, a door, an area or a trigger is where nobody of any size can stand."},

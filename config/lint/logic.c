@@ -93,7 +93,7 @@ const char *term_describe(const Expression *term, TextBuffer *buffer)
 static bool is_nothing(const Expression *expression)
 {
     return expression->op == OP_CALL &&
-           (strcmp(expression->function->name, "nobody") == 0 || strcmp(expression->function->name, "nowhere") == 0);
+           (function_is(expression->function, "nobody") || function_is(expression->function, "nowhere"));
 }
 
 static bool is_term(const Expression *expression)
@@ -249,7 +249,7 @@ static double term_value(Puzzle *puzzle, const Expression *expression)
         const Term *argument = find_term(puzzle, expression->operands[i]);
         if (argument && expression->function->parameters[i] != PARAMETER_NUMBER &&
             argument->values[argument->tried] == 0)
-            return strcmp(expression->function->name, "distance") == 0 ? (double)INFINITY : 0;
+            return function_is(expression->function, "distance") ? (double)INFINITY : 0;
     }
     const Term *term = find_term(puzzle, expression);
     return term->values[term->tried];

@@ -154,6 +154,12 @@ void lint_event(Lint *lint, const Node *node, const EventUse *use)
 
 void lint_names(Lint *lint, const Node *node)
 {
+    const TaskType *hidden = node->task->source->hidden_type;
+    if (hidden)
+        lint_warn(lint, node, node->task->at, WARN_HIDES_BUILTIN,
+                  "this runs the tree '%s', and not npcd's node of that name; write <SubTree ID=\"%s\"/> for the tree, "
+                  "or rename the tree to have the node",
+                  hidden->name, hidden->name);
     if (lint->scope == LINT_PART)
         return;
     for (const KeyUse *use = node->task->source->keys; use; use = use->next)

@@ -32,7 +32,7 @@ void outline_build(Lint *lint)
 
 bool node_is(const Node *node, const char *type)
 {
-    return strcmp(node->task->type->name, type) == 0;
+    return !node->task->type->scripted && strcmp(node->task->type->name, type) == 0;
 }
 
 const char *node_label(Lint *lint, const Node *node)
@@ -108,7 +108,7 @@ const Script *node_port_script(const Node *node, const char *name)
 const char *node_port_text(const Node *node, const char *name)
 {
     const Field *port = fields_find(node->task->type->ports, name);
-    if (!port || node_port_is_live(node, name))
+    if (!port || node->task->type->scripted || node_port_is_live(node, name))
         return NULL;
     return *(const char *const *)((const uint8_t *)node->task->ports + port->offset);
 }

@@ -58,6 +58,7 @@ const char *lint_text(Lint *lint, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Makes the nodes, and works out what each gives and whether it is reached. */
 void outline_build(Lint *lint);
 
+/* Whether it is npcd's own node of that type, and not a script's that hides it. */
 bool node_is(const Node *node, const char *type);
 
 /* Its name in quotes, or else its type. */
@@ -74,7 +75,7 @@ double node_port(const Node *node, const char *name);
 bool node_port_is_live(const Node *node, const char *name);
 const Script *node_port_script(const Node *node, const char *name);
 
-/* These are NULL if the node has no such port, or it is left out or live. */
+/* These are NULL if the node is a script's or has no such port, or it is left out or live. */
 const char *node_port_text(const Node *node, const char *name);
 const struct SpotQuery *node_query(const Node *node);
 

@@ -1,4 +1,4 @@
-/* Warnings about Lua: lines that will fail when they run, and keys and events that have only one end. */
+/* Warnings about Lua: lines that will fail, keys and events that have only one end, and names that hide npcd's. */
 #include "ai/lua/scripts.h"
 #include "ai/lua/freeze.h"
 #include "config/lint/outline.h"
@@ -25,11 +25,21 @@ static void check_mention(Lint *lint, const ScriptMention *mention)
                   key->name);
 }
 
+static void check_hiding(Lint *lint, const Scripted *scripted)
+{
+    if (scripted->hides_builtin)
+        lint_warn(lint, NULL, scripted->at, WARN_HIDES_BUILTIN,
+                  "this is used in place of npcd's own %s '%s'; rename it to have both",
+                  scripted->kind == SCRIPTED_CONSIDERATION ? "function" : "node", scripted->name);
+}
+
 void lint_scripts(Lint *lint)
 {
     const Content *content = lint->content;
     for (uint32_t i = 0; i < content->script_mentions.count; i++)
         check_mention(lint, &content->script_mentions.items[i]);
+    for (uint32_t i = 0; content->ai.scripts && i < content->ai.scripts->count; i++)
+        check_hiding(lint, &content->ai.scripts->items[i]);
     for (uint32_t i = 0; content->ai.scripts && lint->scope == LINT_WORLD && i < content->ai.scripts->count; i++) {
         const Scripted *rule = &content->ai.scripts->items[i];
         for (uint32_t event = 0; rule->kind == RULE_EVENT && event < content->events.count; event++) {

@@ -3,8 +3,6 @@
 #include "config/brain/script_link.h"
 #include "config/lint/outline.h"
 
-#include <string.h>
-
 typedef struct {
     const Node *owner;
     const Transition *transition;
@@ -96,8 +94,8 @@ static bool is_threshold(const Expression *expression)
     if (expression->op < OP_LESS || expression->op > OP_GREATER_OR_EQUAL)
         return false;
     const Expression *measure = expression->operands[0];
-    const char *function = measure->op == OP_CALL ? measure->function->name : "";
-    return (strcmp(function, "distance") == 0 || strcmp(function, "angle") == 0) &&
+    return measure->op == OP_CALL &&
+           (function_is(measure->function, "distance") || function_is(measure->function, "angle")) &&
            expression->operands[1]->op == OP_CONSTANT;
 }
 

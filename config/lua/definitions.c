@@ -163,8 +163,8 @@ static void check_name(lua_State *lua, const Scripted *scripted)
     if (!lexer_is_name(name) || (is_node && !is_capital))
         sandbox_error(lua, "its name must be of letters, digits and _, and start with a %s",
                       is_node ? "capital, as in CastSpell" : "letter");
-    if (is_node ? catalog_find(name) != NULL : function_find(name) != NULL)
-        sandbox_error(lua, "npcd has a %s of that name; give this another", is_node ? "node" : "function");
+    if (is_node && catalog_find_standard(name))
+        sandbox_error(lua, "BehaviorTree.CPP has a node of that name; give this another");
     if (!is_node && (schema_find(&content->ai.schema, name) || constant_find(content, name)))
         sandbox_error(lua, "a key or a constant has that name, and would hide it; rename one");
     check_is_first(lua, scripted);
@@ -185,6 +185,8 @@ int reader_read_definition(lua_State *lua)
     if (scripted->kind <= SCRIPTED_CONSIDERATION) {
         static void (*const READERS[])(lua_State *, Scripted *) = {read_action, read_condition, read_consideration};
         check_name(lua, scripted);
+        scripted->hides_builtin = scripted->kind == SCRIPTED_CONSIDERATION ? function_find(scripted->name) != NULL
+                                                                           : catalog_find(scripted->name) != NULL;
         READERS[scripted->kind](lua, scripted);
         nodes_complete(scripted);
     } else if (scripted->kind == RULE_COMMAND) {

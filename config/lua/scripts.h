@@ -1,4 +1,7 @@
-/* The `scripts` section, and the nodes and functions that content can name: npcd's own, and then its scripts'. */
+/*
+ * The `scripts` section, and the nodes and functions that content can name: npcd's own, and its scripts'. A script's
+ * hides npcd's of the same name, so code that knows one of npcd's by its name must see that it is not `scripted`.
+ */
 #pragma once
 
 #include "ai/lua/scripts.h"
@@ -7,7 +10,10 @@
 /* Once the constants and the keys have been read, and before any brain. */
 void scripts_load(const Loader *loader, const YamlNode *section);
 
-/* Each gives NULL past the last, or for a name that is not known. The content may be NULL. */
+/*
+ * Each gives NULL past the last, or for a name that is not known. No two in a list have one name. The content may be
+ * NULL.
+ */
 const TaskType *content_task_at(const Content *content, uint32_t index);
 const TaskType *content_find_task(const Content *content, const char *name);
 const Function *content_function_at(const Content *content, uint32_t index);

@@ -206,7 +206,7 @@ static bool is_same_for_everyone(const Function *function)
 {
     static const char *const OF_THE_WORLD[] = {"door", "hour", "day"};
     for (size_t i = 0; i < COUNT_OF(OF_THE_WORLD); i++) {
-        if (strcmp(function->name, OF_THE_WORLD[i]) == 0)
+        if (function_is(function, OF_THE_WORLD[i]))
             return true;
     }
     return !function->needs_world && !function->scripted && function->parameters[0] != PARAMETER_STATE;

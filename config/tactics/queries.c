@@ -46,11 +46,21 @@ static void bind_target(void *target, const Binder *binder)
     target_bind(target, binder);
 }
 
-static bool names_a_value(const Content *content, const char *text)
+/* The fact that a subject could be, or NULL. */
+static const Function *find_fact(const Content *content, const char *text)
 {
     const Function *fact = content_find_function(content, text);
-    return text[0] == '@' || strpbrk(text, "(?") || schema_find(&content->ai.schema, text) ||
-           (fact && fact->gives & TYPES_PLACE);
+    return fact && fact->gives & TYPES_PLACE && function_parameter_count(fact) == 0 ? fact : NULL;
+}
+
+/* A marker or an archetype hides one of npcd's facts, but markers are not known until the level has loaded. */
+static void prefer_target(void *bound, const Binder *binder)
+{
+    QuerySubject *subject = bound;
+    if (binder_look_up(binder, subject->target.text, 1u << PLACE_MARKER | 1u << NAME_OF_ARCHETYPE, &(Named){0}) == 0)
+        return;
+    subject->kind = SUBJECT_TARGET;
+    target_bind(&subject->target, binder);
 }
 
 static void read_expression(const QueryReader *reader, const Excerpt *source, QuerySubject *subject)
@@ -99,6 +109,7 @@ void queries_read_subject(const QueryReader *reader, const YamlNode *node, Query
     Content *content = builder->content;
     XmlAttribute port = {node->key, node->key_at, yaml_port_value(builder, node)};
     const Excerpt *text = &port.value;
+    const Function *fact = find_fact(content, text->text);
     Excerpt reference;
     Problem problem;
     builder_mix_text(builder, node->key);
@@ -111,8 +122,13 @@ void queries_read_subject(const QueryReader *reader, const YamlNode *node, Query
                           "`%s` needs a subject; write self, threats, a key, a marker or an archetype", node->key);
     } else if (port_reference(&content->arena, &port, &reference)) {
         read_expression(reader, &reference, subject);
-    } else if (names_a_value(content, text->text)) {
+    } else if (text->text[0] == '@' || strpbrk(text->text, "(?") || schema_find(&content->ai.schema, text->text)) {
         read_expression(reader, text, subject);
+    } else if (fact) {
+        read_expression(reader, text, subject);
+        subject->target = (Target){text->text};
+        if (!fact->scripted)
+            bindings_add(&content->bindings, &content->arena, prefer_target, subject, node->at);
     } else {
         *subject = (QuerySubject){SUBJECT_TARGET, {text->text}};
         if (target_check(&subject->target, node->key, &problem))

@@ -84,6 +84,28 @@ def tables():
                 yield from (f"{table} {name}.{port}" for port in re.findall(r"(?:\| |<br>)\**`(\w+)`[*:]*[ :]", rest))
 
 
+def words_in(shape, key):
+    """Each key and each choice in a part of a schema, under the key that it belongs to."""
+    if isinstance(shape, list):
+        for inner in shape:
+            yield from words_in(inner, key)
+    elif isinstance(shape, dict):
+        yield from (f"{key} = {choice}" for choice in shape.get("enum", []) if isinstance(choice, str))
+        for name, inner in shape.get("properties", {}).items():
+            yield f"{key}.{name}".lstrip(".")
+            yield from words_in(inner, name)
+        for name, inner in shape.get("definitions", {}).items():
+            yield from words_in(inner, name)
+        for part in shape.keys() - {"properties", "definitions"}:
+            yield from words_in(shape[part], key)
+
+
+def schemas():
+    """The tables lack the choices of a key or a port, and the keys that hold lists and mappings."""
+    for kind in ("world", "scenario"):
+        yield from words_in(json.loads(run("schema", kind).stdout), "")
+
+
 def library():
     for header in HEADERS:
         code = re.sub(r"(?s)/\*.*?\*/", "", (ROOT / "proto" / header).read_text())
@@ -91,7 +113,7 @@ def library():
 
 
 def offered():
-    kinds = {"answer": answers, "c": library, "flag": flags, "message": messages, "route": routes, "table": tables}
+    kinds = dict(answer=answers, c=library, flag=flags, message=messages, route=routes, schema=schemas, table=tables)
     return {f"{kind}: {name}" for kind, names in kinds.items() for name in names()}
 
 

@@ -29,7 +29,7 @@ TEST(a_definition_is_checked)
         {"npcd.action('A', {tikc = type})", "s.lua:1:1: A: an action has no key 'tikc'; did you mean 'tick'?"},
         {"npcd.action('A', {})", "its tick must be a function"},
         {"npcd.action('cast', {tick = type})", "start with a capital"},
-        {"npcd.action('GoTo', {tick = type})", "npcd has a node of that name"},
+        {"npcd.action('Sleep', {tick = type})", "BehaviorTree.CPP has a node of that name"},
         {"npcd.action('A', {tick = type})\nnpcd.condition('A', {test = type})",
          "s.lua:2:1: A: it is defined already, at s.lua:1"},
         {"npcd.action('A', {tick = type, ports = {x = 'float'}})", "the type of the port 'x' must be bool, integer"},

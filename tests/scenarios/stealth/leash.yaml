@@ -31,3 +31,10 @@ scenarios:
           slink: {do: {GoTo: {goal: {home}, gait: crouch}}, to: [{watch: "!leashed"}]}
     expect:
       - {within: 6s, state: slink, then: [{from: 2s, for: 5s, always: speed < 1.1}, {within: 15s, state: watch}]}
+
+  it goes to where it spawned, whatever its world calls home and GoTo:
+    blackboard:
+      home: {type: position, initial: [55, 0, 5]}
+    scripts: [namesakes.lua]
+    expect:
+      - {within: 6s, state: go_home, then: [{within: 6s, that: "!leashed && distance(point(5, 0, 5)) < 3.1"}]}
