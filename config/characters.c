@@ -32,7 +32,8 @@ static const Key *find_key(const Loader *loader, const char *name, IntentType ty
 {
     const Key *key = schema_find(&loader->content->ai.schema, name);
     if (!key) {
-        diagnostics_error(loader->diagnostics, at, "a world has too many names of arguments; share some");
+        diagnostics_error(loader->diagnostics, at, "a world may have %d names of arguments; share some",
+                          MAX_ARGUMENT_NAMES);
         return NULL;
     }
     if (key->scope == SCOPE_AGENT && !key->is_sensed && key->initial.type == intent_type_blank(type).type &&

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_NAME = MAX_NAME_LENGTH - (sizeof INTENT_PREFIX - 1), MAX_CHARACTER_KEYS = 128 };
+enum { LONGEST_NAME = MAX_NAME_LENGTH - (sizeof INTENT_PREFIX - 1), MAX_CHARACTER_KEYS = MAX_ARGUMENT_NAMES + 2 };
 
 /* In each table the last is here to be known, and to be described. */
 static const Field INTENT_KEYS[] = {

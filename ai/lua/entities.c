@@ -2,6 +2,7 @@
 
 #include "ai/beliefs.h"
 #include "ai/lua/values.h"
+#include "world/core/angle.h"
 
 #include <string.h>
 

@@ -106,6 +106,11 @@ def schemas():
         yield from words_in(json.loads(run("schema", kind).stdout), "")
 
 
+def memory():
+    """A stored state holds running nodes of any type, and not only those that the stored files here have."""
+    return subprocess.check_output([BUILD / "npcd-reference", "task_memory"], text=True).splitlines()
+
+
 def library():
     for header in HEADERS:
         code = re.sub(r"(?s)/\*.*?\*/", "", (ROOT / "proto" / header).read_text())
@@ -113,7 +118,16 @@ def library():
 
 
 def offered():
-    kinds = dict(answer=answers, c=library, flag=flags, message=messages, route=routes, schema=schemas, table=tables)
+    kinds = {
+        "answer": answers,
+        "c": library,
+        "flag": flags,
+        "memory": memory,
+        "message": messages,
+        "route": routes,
+        "schema": schemas,
+        "table": tables,
+    }
     return {f"{kind}: {name}" for kind, names in kinds.items() for name in names()}
 
 

@@ -256,6 +256,13 @@ static bool print_metrics(const char *wanted)
     return true;
 }
 
+/* Not for the manual: the bytes that each node keeps, and keeps for each child, which stored states depend on. */
+static void print_task_memory(void)
+{
+    for (uint32_t i = 0; catalog_at(i); i++)
+        printf("%s %zu %zu\n", catalog_at(i)->name, catalog_at(i)->memory_bytes, catalog_at(i)->child_bytes);
+}
+
 int main(int argc, char **argv)
 {
     const char *wanted = argc == 2 ? argv[1] : "";
@@ -269,6 +276,10 @@ int main(int argc, char **argv)
     }
     if (strcmp(wanted, "functions") == 0) {
         print_functions();
+        return 0;
+    }
+    if (strcmp(wanted, "task_memory") == 0) {
+        print_task_memory();
         return 0;
     }
     if (strcmp(wanted, "warnings") == 0) {

@@ -222,7 +222,7 @@ TEST(the_lists_that_cannot_be_hidden_gain_only_reserved_names)
     }
     for (uint32_t i = 0; i < MESH_RULE_COUNT; i++)
         words += !is_reserved(MESH_RULES[i].word);
-    ck_assert_uint_eq(nodes, 41);
+    ck_assert_uint_eq(nodes, 42);
     ck_assert_uint_eq(keys, 5);
     ck_assert_uint_eq(actions, 14);
     ck_assert_uint_eq(events, 4);
