@@ -44,8 +44,9 @@ class Draw(unittest.TestCase):
 
     def laid_out(self, *args):
         """The lines that Graphviz puts in each box, the boxes of each group, and the arrows, by first lines."""
-        dot = subprocess.run(["dot", "-Tjson"], input=self.drawn(*args, "--format", "dot"), capture_output=True,
-                             text=True, check=True)
+        dot = subprocess.run(
+            ["dot", "-Tjson"], input=self.drawn(*args, "--format", "dot"), capture_output=True, text=True, check=True
+        )
         graph = json.loads(dot.stdout)
 
         def lines(part):
@@ -61,18 +62,21 @@ class Draw(unittest.TestCase):
         self.assertIn(["rest", "when: hp < 5", "do: Wait", "min: 2s", "max: 2s"], boxes)
         self.assertIn(["fight", "min_time: 2s"], boxes)
         self.assertIn({"calm", "rest", "patrol"}, groups)
-        self.assertCountEqual(arrows, [
-            ("guard", "calm"),
-            ("guard", "failure", "hp <= 0", "urgent"),
-            ("calm", "rest", "1"),
-            ("calm", "patrol", "2"),
-            ("calm", "fight", "1: foe"),
-            ("calm", "rest", "2: on bell", "then: hp = 9"),
-            ("fight", "Sequence", "do"),
-            ("fight", "calm", "on done"),
-            ("Sequence", "Face", "1"),
-            ("Sequence", "Follow", "2"),
-        ])
+        self.assertCountEqual(
+            arrows,
+            [
+                ("guard", "calm"),
+                ("guard", "failure", "hp <= 0", "urgent"),
+                ("calm", "rest", "1"),
+                ("calm", "patrol", "2"),
+                ("calm", "fight", "1: foe"),
+                ("calm", "rest", "2: on bell", "then: hp = 9"),
+                ("fight", "Sequence", "do"),
+                ("fight", "calm", "on done"),
+                ("Sequence", "Face", "1"),
+                ("Sequence", "Follow", "2"),
+            ],
+        )
 
     def test_mermaid_has_the_same_boxes_groups_and_arrows(self):
         boxes, groups, arrows = self.laid_out(self.world, "guard")
@@ -94,8 +98,10 @@ class Draw(unittest.TestCase):
 
     def test_a_tree_is_chosen_by_its_id(self):
         tree = self.folder / "t.xml"
-        tree.write_text('<root><BehaviorTree ID="A"><SubTree ID="B"/></BehaviorTree>'
-                        '<BehaviorTree ID="B"><Grip/></BehaviorTree></root>')
+        tree.write_text(
+            '<root><BehaviorTree ID="A"><SubTree ID="B"/></BehaviorTree>'
+            '<BehaviorTree ID="B"><Grip/></BehaviorTree></root>'
+        )
         self.assertEqual(self.laid_out(tree, "A", "--foreign-nodes")[2], [("SubTree 'B'", "Grip")])
         self.assertEqual(self.laid_out(f"{tree}#B", "--foreign-nodes")[0], [["Grip"]])
         self.assertEqual(run("draw", tree, "A").returncode, 1)
@@ -109,21 +115,26 @@ class Draw(unittest.TestCase):
 
     def test_an_htn_has_its_tasks_their_methods_and_their_steps(self):
         file = self.folder / "cook.yaml"
-        file.write_text("facts: {hot: }\nactions: {light: {gives: hot, do: Wander}, fry: {do: Steer}}\n"
-                        "tasks: {dine: {now: {needs: hot, steps: fry}, later: [light, dine]}}")
+        file.write_text(
+            "facts: {hot: }\nactions: {light: {gives: hot, do: Wander}, fry: {do: Steer}}\n"
+            "tasks: {dine: {now: {needs: hot, steps: fry}, later: [light, dine]}}"
+        )
         boxes, _, arrows = self.laid_out(file)
         self.assertIn(["now", "needs: hot"], boxes)
         self.assertIn(["light", "gives: hot"], boxes)
-        self.assertCountEqual(arrows, [
-            ("Htn 'cook'", "dine"),
-            ("dine", "now", "1"),
-            ("dine", "later", "2"),
-            ("now", "fry"),
-            ("later", "light", "1"),
-            ("later", "dine", "2"),
-            ("light", "Wander"),
-            ("fry", "Steer"),
-        ])
+        self.assertCountEqual(
+            arrows,
+            [
+                ("Htn 'cook'", "dine"),
+                ("dine", "now", "1"),
+                ("dine", "later", "2"),
+                ("now", "fry"),
+                ("later", "light", "1"),
+                ("later", "dine", "2"),
+                ("light", "Wander"),
+                ("fry", "Steer"),
+            ],
+        )
 
     def test_a_brain_that_is_not_there_is_named(self):
         for args, message in [

@@ -85,17 +85,20 @@ def tables():
 
 
 def words_in(shape, key):
-    """Each key and each choice in a part of a schema, under the key that it belongs to."""
+    """Each key and each choice in a part of a schema, under the key that it belongs to; but not nodes and ports."""
     if isinstance(shape, list):
         for inner in shape:
             yield from words_in(inner, key)
     elif isinstance(shape, dict):
         yield from (f"{key} = {choice}" for choice in shape.get("enum", []) if isinstance(choice, str))
         for name, inner in shape.get("properties", {}).items():
-            yield f"{key}.{name}".lstrip(".")
+            if name[0].islower() and not key[:1].isupper():
+                yield f"{key}.{name}".lstrip(".")
+            elif name[0] == "_":
+                yield f"node.{name}"
             yield from words_in(inner, name)
         for name, inner in shape.get("definitions", {}).items():
-            yield from words_in(inner, name)
+            yield from words_in(inner, name.removesuffix("_overlay"))
         for part in shape.keys() - {"properties", "definitions"}:
             yield from words_in(shape[part], key)
 

@@ -227,6 +227,6 @@ TEST(the_lists_that_cannot_be_hidden_gain_only_reserved_names)
     ck_assert_uint_eq(actions, 14);
     ck_assert_uint_eq(events, 4);
     ck_assert_uint_eq(places, 9);
-    ck_assert_uint_eq(properties, 38);
+    ck_assert_uint_eq(properties, 37);
     ck_assert_uint_eq(words, 3);
 }

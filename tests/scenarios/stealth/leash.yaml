@@ -32,9 +32,12 @@ scenarios:
     expect:
       - {within: 6s, state: slink, then: [{from: 2s, for: 5s, always: speed < 1.1}, {within: 15s, state: watch}]}
 
-  it goes to where it spawned, whatever its world calls home and GoTo:
+  it goes to where it spawned, though a key is called home:
     blackboard:
       home: {type: position, initial: [55, 0, 5]}
-    scripts: [namesakes.lua]
-    expect:
+    expect: &gets_back
       - {within: 6s, state: go_home, then: [{within: 6s, that: "!leashed && distance(point(5, 0, 5)) < 3.1"}]}
+
+  and though a script hides all that the way home is made of:
+    scripts: [namesakes.lua]
+    expect: *gets_back
