@@ -70,7 +70,7 @@ bool request_write(const Request *request, uint8_t *board);
 
 typedef struct {
     uint64_t thoughts;
-    uint64_t thoughts_deferred; /* put off by a tick, because the outbox was full */
+    uint64_t thoughts_deferred; /* put off by a tick, because the outbox was full or the scripts' budget spent */
     uint64_t commands_refused;
     uint64_t errors;        /* each failed a node */
     uint64_t script_errors; /* those of them that were in Lua */

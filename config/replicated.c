@@ -24,11 +24,11 @@ void replicated_check(const Schema *schema, Diagnostics *diagnostics)
         bool had_room = *used <= MAX_REPLICATED_VALUES;
         *used += replicated_room(key);
         if (had_room && *used > MAX_REPLICATED_VALUES)
-            diagnostics_error(diagnostics, key->at,
-                              "there is no room to replicate '%.60s': %s may take %d places, where a bool takes 1, a "
-                              "number or a meter 2, an entity 3, a position 4 and text 18; replicate fewer",
-                              key->name,
-                              key->scope == SCOPE_WORLD ? "the world's keys" : "an agent's and its squad's keys",
-                              MAX_REPLICATED_VALUES);
+            diagnostics_error(
+                diagnostics, key->at,
+                "there is no room to replicate '%.60s': %s may take %d units, where a bool takes 1, a "
+                "number or a meter 2, an entity 3, a position 4 and text 18; replicate fewer",
+                key->name, key->scope == SCOPE_WORLD ? "the world's keys" : "all meters, agents' keys and squads' keys",
+                MAX_REPLICATED_VALUES);
     }
 }

@@ -65,7 +65,8 @@ static void add_named(KeyList *list, const YamlNode *node, bool is_meter, Diagno
         diagnostics_error(diagnostics, node->key_at, "an expression could not name '%.60s'; use letters, digits and _",
                           node->key);
     } else if (list->count == MAX_SENSED_KEYS) {
-        diagnostics_error(diagnostics, node->key_at, "a world has too many names of meters and levels; share some");
+        diagnostics_error(diagnostics, node->key_at, "a world may have %d names of meters and levels; share some",
+                          MAX_SENSED_KEYS - SENSED_KEY_COUNT);
     } else {
         list->items[list->count] = sensed_key(node->key, is_meter ? value_real(0.0) : value_integer(0), node->key_at);
         list->items[list->count++].is_replicated = is_meter;

@@ -78,7 +78,7 @@ static const Metric NPC_METRICS[] = {
      "The game time that those waited, in whole ticks.", .unit = IN_US},
     {"npcd_thoughts_total", METRIC_COUNTER, FIGURE(ai.thoughts), NEEDS_SERVER, "Turns that brains have had."},
     {"npcd_thoughts_deferred_total", METRIC_COUNTER, FIGURE(ai.thoughts_deferred), NEEDS_SERVER,
-     "Turns put off by a tick, as the command queue was full."},
+     "Turns put off by a tick, as the command queue was full or script_budget was spent."},
     {"npcd_looks_total", METRIC_COUNTER, FIGURE(senses.looks), NEEDS_SERVER, "Times that NPCs have looked about."},
     {"npcd_looks_deferred_total", METRIC_COUNTER, FIGURE(senses.looks_deferred), NEEDS_SERVER,
      "Looks put off by a tick, for sense_budget."},

@@ -76,6 +76,23 @@ def gltf(nodes, **more):
     return {**level("a.gltf", json.dumps(document)), "a.bin": struct.pack("9f", 0, 0, 0, 0, 0, 9, 9, 0, 9)}
 
 
+def archetype(keys, rest=""):
+    return world(f"machines: {{m: {{do: Wander}}}}\narchetypes: {{a: {{brain: m, {keys}}}}}\n{rest}")
+
+
+def persona(keys, rest=""):
+    return archetype(f"persona: {{fallback_lines: [Hm], {keys}}}", rest)
+
+
+def spread(count, entry):
+    """So many archetypes, for what is counted over the whole world."""
+    return world("machines: {m: {do: Wander}}\narchetypes:\n" + each(count, f"  a#: {{brain: m, {entry}}}"))
+
+
+def lua(code):
+    return world("scripts: [a.lua]", a_lua=code)
+
+
 # What, as the page has it; the most; files with so many; and words of the refusal.
 LIMITS = [
     (
@@ -91,6 +108,74 @@ LIMITS = [
     ("Declared keys", 1024, section("blackboard", "k#: integer"), "1024"),
     ("Constants", 1024, section("constants", "C#: 1"), "1024"),
     ("Layers of influence", 32, section("influence", "l#: {from: enemies}"), "32"),
+    ("Factions", 64, lambda n: section("factions", "f#: {}")(n - 1), "64"),
+    ("Kinds of token", 64, section("tokens", "t#: 1"), "64"),
+    ("Roles of a squad", 16, lambda n: world("squads: {s: {roles: {" + each(n, "r#: 1", ",") + "}}}"), "16"),
+    (
+        "Triggers that raise events",
+        256,
+        lambda n: world(
+            "triggers:\n"
+            + each(n, "  t#: {at: [2, 0, 2], size: [1, 1, 1]}")
+            + "\ntrigger_events:\n"
+            + each(n, "  t#: {enter: e}")
+        ),
+        "256",
+    ),
+    (
+        "Levels on an archetype's meters, in all",
+        16,
+        lambda n: archetype("meters: {m: {levels: {" + each(n, "l#: 50", ",") + "}}}"),
+        "16",
+    ),
+    ("Names of meters and levels in a world", 123, lambda n: spread(n - 1, "meters: {m: {levels: {l#: 50}}}"), "123"),
+    (
+        "Names of intents' arguments in a world",
+        126,
+        lambda n: spread(n, "persona: {prompt: Hi, fallback_lines: [Hm]}, intents: {go: {arguments: {x#: bool}}}"),
+        "126",
+    ),
+    (
+        "Names under an argument's `choices`",
+        64,
+        lambda n: archetype("intents: {go: {arguments: {x: {type: choice, choices: [" + each(n, "c#", ",") + "]}}}}"),
+        "64",
+    ),
+    ("Bytes of a persona's prompt", 16384, lambda n: persona("prompt: " + "a" * n), "16384"),
+    (
+        "Keys that a persona knows",
+        32,
+        lambda n: persona("prompt: Hi, knows: [" + each(n, "k#", ",") + "]", "blackboard:\n" + each(n, "  k#: bool")),
+        "32",
+    ),
+    (
+        "Transitions of a state",
+        256,
+        lambda n: world("machines: {m: {states: {b: {}, a: {to: [" + each(n, "{b: time > #}", ",") + "]}}}}"),
+        "256",
+    ),
+    (
+        "Points of a piecewise curve",
+        16,
+        lambda n: world(
+            "utilities: {u: {options: {o: {do: Wander, consider: {input: time, curve: piecewise, points: ["
+            + ", ".join(f"[{i / n}, 1]" for i in range(n))
+            + "]}}}}}"
+        ),
+        "16",
+    ),
+    (
+        "Nodes, functions and rules that scripts define",
+        1024,
+        lambda n: lua("npcd.every(1, function() end)\n" * n),
+        "1024",
+    ),
+    (
+        "Values in a scripted action's `memory`",
+        32,
+        lambda n: lua('npcd.action("A", {tick = function() end, memory = {' + each(n, 'v# = "bool"', ",") + "}})"),
+        "32",
+    ),
     ("Places of one kind", 4096, section("markers", "m#: [1, 0, 1]"), "4096"),
     ("Points of a route", 1024, lambda n: world("routes: {r: {points: [" + each(n, "[1, 0, 1]", ",") + "]}}"), "1024"),
     (
