@@ -1,7 +1,6 @@
 """What a release with format version 1 stored still opens, whole. tests/golden/write_stored.py made the files."""
 
 import json
-import math
 import shutil
 import tempfile
 import unittest
@@ -15,15 +14,22 @@ FACTS = json.loads((STORED / "facts.json").read_text())
 
 
 class Version1(unittest.TestCase):
-    def test_the_checkpoint_has_all_the_living_where_they_were_with_what_they_knew(self):
+    def test_every_state_loads_with_its_running_tasks(self):
+        for name in ("demo.npcdstate", "demo.npcdrec", "linked.npcdrec"):
+            with self.subTest(name):
+                done = run("replay", STORED / name)
+                self.assertNotIn("starts afresh", done.stderr, "the state's layout has changed, and needs a migration")
+
+    def test_the_checkpoint_has_everyone_where_they_were_with_what_they_knew_and_were_doing(self):
         report = replay(STORED / "demo.npcdstate", "--agents", "--explain", FACTS["guard"]["id"])
         self.assertEqual(report["last_tick"], FACTS["checkpoint_tick"])
         agents = {str(agent["id"]): agent for agent in report["agents"]}
         for id, (archetype, *position) in FACTS["agents"].items():
             self.assertEqual(agents[id]["archetype"], archetype)
-            self.assertLess(math.dist(agents[id]["position"], position), 0.5)
+            self.assertEqual(agents[id]["position"], position)
         self.assertEqual(report["explanation"]["health"], FACTS["guard"]["health"])
         self.assertEqual(report["explanation"]["blackboard"]["agent"]["beat"], FACTS["guard"]["beat"])
+        self.assertEqual([task["name"] for task in report["explanation"]["running"]], FACTS["guard"]["running"])
 
     def test_a_server_resumes_it_and_awaits_its_players(self):
         with tempfile.TemporaryDirectory() as folder:

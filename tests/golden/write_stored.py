@@ -48,22 +48,25 @@ def record_outside_parties():
 
 def gather_facts(avatars):
     saved = incident.replay(STORED / "demo.npcdstate", "--agents")
-    living = [agent for agent in saved["agents"] if not agent["dead"]]  # a later release may clear bodies away
-    guard_id = next(agent["id"] for agent in living if agent["archetype"] == "guard")
+    guard_id = next(agent["id"] for agent in saved["agents"] if agent["archetype"] == "guard" and not agent["dead"])
     guard = incident.replay(STORED / "demo.npcdstate", "--explain", guard_id)["explanation"]
     linked = incident.replay(STORED / "linked.npcdrec", "--agents")
     level = json.loads(product.run("bake", STORED / "demo.npcdlevel", "--json").stdout)
     return {
         "checkpoint_tick": saved["last_tick"],
         "avatars": avatars,
-        "guard": {**pick(guard, "id", "health"), "beat": guard["blackboard"]["agent"]["beat"]},
+        "guard": {
+            **pick(guard, "id", "health"),
+            "beat": guard["blackboard"]["agent"]["beat"],
+            "running": [task["name"] for task in guard["running"]],
+        },
         "recording": pick(incident.replay(STORED / "demo.npcdrec"), "file", "last_tick", "reloads", "hashes_compared"),
         "linked": {
             **pick(linked, "file", "last_tick", "hashes_compared"),
             "archetypes": sorted(agent["archetype"] for agent in linked["agents"]),
         },
         "level": pick(level, "triangles", "polygons", "walkable_area", "islands", "places"),
-        "agents": {agent["id"]: [agent["archetype"], *agent["position"]] for agent in living},
+        "agents": {agent["id"]: [agent["archetype"], *agent["position"]] for agent in saved["agents"]},
     }
 
 
