@@ -43,7 +43,7 @@ squads: {band: {leader: health, roles: {scout: {count: 1, score: x_of(here)}, re
 venues: {inn: {at: [4, 0, 8], capacity: 1}}
 schedules:
   burgher:
-    blocks: {sup: {from: 6, to: 22, do: {Stay: {venue: inn, wait: 2s}}}}
+    blocks: {sup: {from: 6, to: 22, do: {Stay: {venue: inn, queue_for: 2s}}}}
     fallback: {Wait: {max: 1s}}
 utilities:
   whims: {options: {plot: {do: plot}, rounds: {consider: "random(0, 1)", do: rounds}}}
@@ -77,7 +77,7 @@ archetypes:
     intents:
       come: {arguments: {to: {type: position, within: 50}}}
       point: {arguments: {at: entity}}
-      fetch: {arguments: {from: {type: place, among: [green]}, bottles: {type: integer, min: 1, max: 3}, quickly: bool, label: text}}
+      fetch: {arguments: {from: {type: place, choices: [green]}, bottles: {type: integer, min: 1, max: 3}, quickly: bool, label: text}}
     observations: {x: x_of(here), mood: mood, friend: friend}
 
 spawns:
