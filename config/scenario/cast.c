@@ -37,6 +37,13 @@ static void add_players(const ScenarioReader *reader, const YamlNode *section)
     }
 }
 
+bool cast_may_grow(const Scenario *scenario, const Group *group)
+{
+    const Content *content = scenario->content;
+    return group->kind == GROUP_ARCHETYPE && group->archetype != PLAYER_ARCHETYPE &&
+           content->settings.max_spawned > 0 && (content->ai.scripts || scenario->origin);
+}
+
 static void add_archetypes(Scenario *scenario)
 {
     const Content *content = scenario->content;
@@ -47,6 +54,8 @@ static void add_archetypes(Scenario *scenario)
             if (content->npc_spawns.items[i].archetype == archetype)
                 group.size += content->npc_spawns.items[i].count;
         }
+        if (group.size == 0 && cast_may_grow(scenario, &group))
+            group.size = 1;
         if (cast_find(scenario, group.name) == NO_GROUP)
             ARRAY_PUSH(&scenario->groups, group);
     }

@@ -47,6 +47,8 @@ static bool check_bounds(const ScenarioReader *reader, const YamlNode *named, co
     if (subject->at_least > subject->at_most)
         return diagnostics_error(diagnostics, named->key_at, "no count is at least %u and at most %u; exchange them",
                                  subject->at_least, subject->at_most);
+    if (cast_may_grow(reader->scenario, group))
+        return true;
     if (subject->at_least > group->size || (subject->at_least == 0 && subject->at_most >= group->size))
         return diagnostics_error(diagnostics, named->key_at,
                                  "there %s only %u of '%s', so this is the same whatever happens; lower the bound",

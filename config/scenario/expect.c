@@ -61,6 +61,8 @@ static bool check_keys_suit_kind(const ScenarioReader *reader, const YamlNode *n
         {"not_before", true, "use 'from'"},
         {"state", true, "move it there, as in 'always: {state: chase}'"},
         {"that", true, "move the expression there, as in 'always: health > 0'"},
+        {"said", true, "move it there, as in 'never: {said: Hello}'"},
+        {"emitted", true, "move it there, as in 'never: {emitted: alarm}'"},
         {"present", true, "move it there, as in 'never: {present: false}'"},
         {"for", false, "to check that it lasts, add 'then: {always: CONDITION, for: TIME}'"},
         {"until", false, "remove it"},

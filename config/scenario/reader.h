@@ -42,6 +42,9 @@ void origin_read_cast(const ScenarioReader *reader, const YamlNode *cast);
 void cast_read(const ScenarioReader *reader, const YamlNode *root);
 uint32_t cast_find(const Scenario *scenario, const char *name);
 
+/* Whether a script or a recording may spawn more of it than its size, which is then at least 1. */
+bool cast_may_grow(const Scenario *scenario, const Group *group);
+
 /* The group that a node names. NO_GROUP after an error. */
 uint32_t cast_read_name(const ScenarioReader *reader, const YamlNode *node);
 

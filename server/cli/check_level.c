@@ -3,6 +3,7 @@
 #include "config/scenario/scenario.h"
 #include "server/cli/progress.h"
 #include "server/host/thread_pool.h"
+#include "server/scenario/play.h"
 #include "server/scenario/recorded.h"
 #include "server/scenario/verbs.h"
 #include "server/sim/placement.h"
@@ -38,18 +39,8 @@ void check_world_level(Content *content, Bundle *bundle, bool skips_bake, Diagno
     level_release(&level);
 }
 
-/* On another level, a world's brains draw warnings about its places, mostly for characters who are not in the cast. */
-static void bind_scenario(Scenario *scenario, const Level *level, Diagnostics *diagnostics)
-{
-    uint32_t lines_before = diagnostics->lines.count;
-    if (content_bind(scenario->content, level, diagnostics) && scenario->has_replaced_level)
-        diagnostics_keep_first(diagnostics, lines_before);
-    check_placement(scenario->content, level, diagnostics);
-}
-
 void check_scenarios(const char *path, Bundle *bundle, bool skips_bake, Diagnostics *diagnostics)
 {
-    static const Vocabulary VOCABULARY = {&STEP_VERBS, &PLAYER_VERBS};
     ScenarioFile file = {0};
     scenario_file_read(&file, path, bundle, diagnostics);
 
@@ -62,7 +53,7 @@ void check_scenarios(const char *path, Bundle *bundle, bool skips_bake, Diagnost
             recorded_destroy(recorded_load(&file.sources.items[i], bundle, NULL, diagnostics));
             continue;
         }
-        Scenario *scenario = scenario_load(&file.sources.items[i], &VOCABULARY, NULL, bundle, diagnostics);
+        Scenario *scenario = scenario_load(&file.sources.items[i], &SCENARIO_VOCABULARY, NULL, bundle, diagnostics);
         if (!scenario)
             continue;
         if (!level_owner || !scenarios_share_level(level_owner, scenario)) {
@@ -72,8 +63,10 @@ void check_scenarios(const char *path, Bundle *bundle, bool skips_bake, Diagnost
             level_owner = scenario;
             has_level = open_level(&scenario->content->level, bundle, skips_bake, &level, diagnostics);
         }
-        if (has_level)
-            bind_scenario(scenario, &level, diagnostics);
+        if (has_level) {
+            play_bind(scenario, &level, diagnostics);
+            check_placement(scenario->content, &level, diagnostics);
+        }
         if (scenario != level_owner)
             scenario_destroy(scenario);
     }

@@ -12,8 +12,6 @@
 
 enum { MAX_COMMAND_BYTES = 16384 };
 
-static const Vocabulary VOCABULARY = {&STEP_VERBS, &PLAYER_VERBS};
-
 void runner_release(TestRunner *runner)
 {
     level_release(&runner->level);
@@ -35,16 +33,6 @@ static bool prepare_level(TestRunner *runner, Scenario *scenario, Diagnostics *d
         runner->level_owner = scenario;
     progress_release(&meter);
     return runner->level_owner != NULL;
-}
-
-/* On another level, a world's brains draw warnings about its places, mostly for characters who are not in the cast. */
-static bool bind_level(const TestRunner *runner, Scenario *scenario, Diagnostics *diagnostics)
-{
-    uint32_t lines_before = diagnostics->lines.count;
-    bool is_bound = content_bind(scenario->content, &runner->level, diagnostics);
-    if (is_bound && scenario->has_replaced_level)
-        diagnostics_keep_first(diagnostics, lines_before);
-    return is_bound;
 }
 
 static void explain(const TestRunner *runner, TestCase *test, const Scenario *scenario, Trial *trial)
@@ -88,9 +76,10 @@ static void play_recorded(const TestRunner *runner, TestCase *test)
 static void play_afresh(TestRunner *runner, TestCase *test)
 {
     Diagnostics diagnostics = {0};
-    Scenario *scenario = scenario_load(test->source, &VOCABULARY, NULL, &runner->suite->bundle, &diagnostics);
+    Scenario *scenario = scenario_load(test->source, &SCENARIO_VOCABULARY, NULL, &runner->suite->bundle, &diagnostics);
     bool is_ready = scenario && prepare_level(runner, scenario, &diagnostics) &&
-                    bind_level(runner, scenario, &diagnostics) && play_check(scenario, &runner->level, &diagnostics);
+                    play_bind(scenario, &runner->level, &diagnostics) &&
+                    play_check(scenario, &runner->level, &diagnostics);
     suite_report(runner->suite, test, &diagnostics);
     assert(is_ready || test->status == CASE_BROKEN);
     if (is_ready)

@@ -4,14 +4,28 @@
 
 #include <stdio.h>
 
+/* A recording may start with more of an archetype than the scenario's files could know of. */
+static uint32_t find_each_of(const Run *run, const Expectation *expectation)
+{
+    uint32_t each_of = expectation->each_of;
+    for (uint32_t i = 0; each_of == NO_GROUP && i < expectation->stage_count; i++) {
+        const Subject *subject = &expectation->stages[i].claim.subject;
+        if (subject->quantifier == OF_EACH && subject->group != NO_GROUP &&
+            run->roster.groups[subject->group].count > 1)
+            each_of = subject->group;
+    }
+    return each_of;
+}
+
 void judge_init(Judge *judge, const Run *run)
 {
     *judge = (Judge){0};
     for (uint32_t i = 0; i < run->scenario->expectations.count; i++) {
         const Expectation *expectation = &run->scenario->expectations.items[i];
-        const Members *members = expectation->each_of == NO_GROUP ? NULL : &run->roster.groups[expectation->each_of];
+        uint32_t each_of = find_each_of(run, expectation);
+        const Members *members = each_of == NO_GROUP ? NULL : &run->roster.groups[each_of];
         for (uint32_t m = 0; m < (members ? members->count : 1); m++)
-            ARRAY_PUSH(judge, ((Progress){expectation, members ? members->items[m] : NULL}));
+            ARRAY_PUSH(judge, ((Progress){expectation, each_of, members ? members->items[m] : NULL}));
     }
 }
 
@@ -30,8 +44,10 @@ static Finding look(Run *run, const Progress *progress)
 {
     const Stage *stage = current_stage(progress);
     const Subject *subject = &stage->claim.subject;
-    bool is_own = subject->quantifier == OF_EACH && subject->group == progress->expectation->each_of;
-    return finding_of(run, &stage->claim, is_own ? progress->member : NULL, stage->quote);
+    const Member *only = NULL;
+    if (subject->quantifier == OF_EACH && subject->group != NO_GROUP)
+        only = subject->group == progress->each_of ? progress->member : run->roster.groups[subject->group].items[0];
+    return finding_of(run, &stage->claim, only, stage->quote);
 }
 
 static void fail(Run *run, const Progress *progress, const Finding *finding, const char *what)
@@ -42,7 +58,7 @@ static void fail(Run *run, const Progress *progress, const Finding *finding, con
     char clock[64] = "";
     if (subject->quantifier != OF_EACH && progress->was_checked)
         snprintf(tally, sizeof tally, "; it holds of %u of %u", finding->holders,
-                 run->scenario->groups.items[subject->group].size);
+                 run->roster.groups[subject->group].count);
     if (progress->stage > 0)
         snprintf(clock, sizeof clock, "; its times count from %.2fs", run_seconds_in(run, progress->began));
     run_fail(run, (Blame){stage->quote, finding->witness, stage->claim.condition.question}, "%s%s%s", what, tally,

@@ -6,7 +6,8 @@
 /* How far one expectation has come, for one member if each has a clock of its own. */
 typedef struct {
     const Expectation *expectation;
-    const Member *member; /* or NULL */
+    uint32_t each_of;     /* the group, or NO_GROUP */
+    const Member *member; /* of that group, or NULL */
     uint32_t stage;       /* the expectation's stage_count once it is met */
     Tick began;           /* when the stage before was met */
     bool was_checked;     /* at some tick of this stage there was someone to check, and an answer */

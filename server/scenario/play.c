@@ -19,13 +19,19 @@ static Content content_for(const Scenario *scenario, Take take)
     return content;
 }
 
+/* On another level, a world's brains draw warnings about its places, mostly for characters who are not in the cast. */
+bool play_bind(Scenario *scenario, const Level *level, Diagnostics *diagnostics)
+{
+    uint32_t lines_before = diagnostics->lines.count;
+    bool is_bound = content_bind(scenario->content, level, diagnostics);
+    if (is_bound && scenario->has_replaced_level)
+        diagnostics_keep_first(diagnostics, lines_before);
+    return is_bound;
+}
+
 bool play_check(const Scenario *scenario, const Level *level, Diagnostics *diagnostics)
 {
-    Content content = content_for(scenario, (Take){.tick_rate = scenario->tick_rates[0]});
-    Sim *sim = sim_create(&content, level, diagnostics);
-    bool can_start = sim != NULL;
-    sim_destroy(sim);
-    return can_start;
+    return sim_check(scenario->content, level, diagnostics);
 }
 
 /* Fails the run for an error that is not expected. True if the expected one came. */
@@ -60,7 +66,7 @@ static void play_through(Run *run, RecordedPlayers *players, Director *director,
     bool has_expected_error = false;
     bool is_over = false;
     while (!is_over) {
-        recorded_players_act(players, run->sim, run_now(run));
+        recorded_players_act(players, run->sim);
         director_act(director, run);
         if (run->has_failed)
             return;
@@ -92,7 +98,7 @@ bool play(const Scenario *scenario, const Level *level, Take take, Tick *ticks, 
     RecordedPlayers players;
     Director director;
     Judge judge;
-    recorded_players_init(&players, recorded);
+    recorded_players_init(&players, recorded, run.first_tick);
     roster_init(&run.roster, scenario, run.sim);
     director_init(&director, &run);
     judge_init(&judge, &run);

@@ -8,6 +8,9 @@ typedef struct {
     uint32_t tick_rate;
 } Take;
 
+/* As content_bind, for a scenario's world. */
+bool play_bind(Scenario *scenario, const Level *level, Diagnostics *diagnostics);
+
 /* Whether a scenario that has been bound to the level can start on it: whether its cast has ground to stand on. */
 bool play_check(const Scenario *scenario, const Level *level, Diagnostics *diagnostics);
 

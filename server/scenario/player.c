@@ -92,6 +92,7 @@ static const char *find_route(const ActCall *call, Vec3 target, Route *route)
     Performer *performer = call->performer;
     if (!performer->search)
         performer->search = search_create(mesh);
+    search_set_mesh(performer->search, mesh); /* the world takes a copy when its first obstacle is dropped */
     SearchRules rules = world_search_rules(world, slot);
     search_begin(performer->search, world_footing(world, slot), goal, &rules);
     if (search_continue(performer->search, &(uint32_t){UINT32_MAX}) != SEARCH_FOUND)

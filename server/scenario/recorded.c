@@ -103,7 +103,6 @@ static void warn_of_drift(const Recorded *recorded, Location at, Diagnostics *di
 static bool load(Recorded *recorded, const ScenarioSource *source, Bundle *bundle, Executor *executor,
                  Diagnostics *diagnostics)
 {
-    static const Vocabulary VOCABULARY = {&STEP_VERBS, &PLAYER_VERBS};
     RecordingChoice choice;
     Problem problem;
     if (!source_read_recording(source, bundle, &choice, diagnostics))
@@ -112,7 +111,7 @@ static bool load(Recorded *recorded, const ScenarioSource *source, Bundle *bundl
         return diagnostics_error(diagnostics, choice.at, "cannot start from %s: %s", choice.file, problem.text);
 
     Bundle *files = yaml_find(source->root, "world") ? bundle : gather_files(recorded, bundle);
-    recorded->scenario = scenario_load(source, &VOCABULARY, &recorded->origin, files, diagnostics);
+    recorded->scenario = scenario_load(source, &SCENARIO_VOCABULARY, &recorded->origin, files, diagnostics);
     if (!recorded->scenario || !load_level(recorded, files, executor, diagnostics) ||
         !content_bind(recorded->scenario->content, &recorded->level, diagnostics) ||
         !sim_check(recorded->scenario->content, &recorded->level, diagnostics))
@@ -148,9 +147,9 @@ Sim *recorded_begin(const Recorded *recorded, const Content *content)
                         &(Problem){0});
 }
 
-void recorded_players_init(RecordedPlayers *players, const Recorded *recorded)
+void recorded_players_init(RecordedPlayers *players, const Recorded *recorded, Tick first_tick)
 {
-    *players = (RecordedPlayers){recorded, .has_ended = !recorded};
+    *players = (RecordedPlayers){recorded, first_tick, .has_ended = !recorded};
     if (recorded)
         tape_init(&players->tape, &recorded->archive, recorded->playback.tape.place,
                   recorded->playback.tape.max_players);
@@ -175,6 +174,17 @@ static Tick retime_seen(Tick seen, Tick recorded_now, uint32_t recorded_rate, co
     return lag_ticks < world_tick(world) ? world_tick(world) - lag_ticks : 1;
 }
 
+/* The tick of this run at which the input of a recorded tick was given. */
+static Tick retime_input(const RecordedPlayers *players, Tick tick, const World *world)
+{
+    const Playback *playback = &players->recorded->playback;
+    uint32_t recorded_rate = playback->moment.edition->content->settings.tick_rate;
+    if (tick < playback->tape.place.tick)
+        return tick;
+    Tick elapsed = tick - playback->tape.place.tick;
+    return players->first_tick + (elapsed * world->def.tick_rate + recorded_rate - 1) / recorded_rate;
+}
+
 static void act_one_tick(RecordedPlayers *players, Sim *sim)
 {
     Tape *tape = &players->tape;
@@ -193,16 +203,19 @@ static void act_one_tick(RecordedPlayers *players, Sim *sim)
         Input *input = &tape->inputs.items[i];
         input_renumber(input, before->content, &before->level, sim);
         input->deed.seen = retime_seen(input->deed.seen, recorded_now, before->content->settings.tick_rate, sim->world);
+        if (input->kind == INPUT_REPLY)
+            input->talk.said_at = retime_input(players, input->talk.said_at, sim->world);
         sim_apply(sim, input);
     }
 }
 
-void recorded_players_act(RecordedPlayers *players, Sim *sim, Tick run_tick)
+void recorded_players_act(RecordedPlayers *players, Sim *sim)
 {
     if (players->has_ended)
         return;
     const Playback *playback = &players->recorded->playback;
     uint32_t recorded_rate = playback->moment.edition->content->settings.tick_rate;
+    Tick run_tick = world_tick(sim->world) - players->first_tick;
     Tick due = playback->tape.place.tick + run_tick * recorded_rate / sim->world->def.tick_rate;
     while (!players->has_ended && players->tape.place.tick <= due)
         act_one_tick(players, sim);

@@ -31,14 +31,15 @@ Sim *recorded_begin(const Recorded *recorded, const Content *content);
 
 typedef struct {
     const Recorded *recorded;
+    Tick first_tick; /* of the run's world */
     Tape tape;
     bool has_ended;
 } RecordedPlayers;
 
-void recorded_players_init(RecordedPlayers *players, const Recorded *recorded);
+void recorded_players_init(RecordedPlayers *players, const Recorded *recorded, Tick first_tick);
 
 /*
- * Before each tick, which is counted from the start of the run. They keep their timing at any tick rate. At the
+ * Before each tick. They keep their timing at any tick rate. At the
  * recording's end, or its next reload, they stop where they are.
  */
-void recorded_players_act(RecordedPlayers *players, Sim *sim, Tick run_tick);
+void recorded_players_act(RecordedPlayers *players, Sim *sim);

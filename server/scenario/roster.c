@@ -15,74 +15,14 @@ static bool has_player(const Group *group, uint32_t player)
                                           : group->kind == GROUP_PLAYER && group->number == player;
 }
 
-/* An NPC whose spawn is gone from the scenario's world is a member who never appears. */
-static Member *find_recorded(Roster *roster, EntityId id)
+static Member *add_member(Roster *roster, MemberKind kind, uint32_t number)
 {
-    const Sim *sim = roster->sim;
-    for (uint32_t seat = 0; seat < sim->content->npc_count; seat++) {
-        if (entity_id_equal(sim->spawner.seats.holder[seat], id))
-            return &roster->members[seat];
-    }
-    Member *member = &roster->members[roster->count++];
-    *member = (Member){.player = 0, .journal = &member->last_journal};
-    while (member->player < sim->players.table.rows && !entity_id_equal(sim->players.avatar[member->player], id))
-        member->player++;
-    if (member->player == sim->players.table.rows)
-        member->player = UINT32_MAX;
+    Member *member = arena_alloc(&roster->arena, 1, sizeof *member);
+    member->kind = kind;
+    member->number = number;
+    member->journal = &member->last_journal;
+    ARRAY_PUSH(&roster->all, member);
     return member;
-}
-
-static void gather(Roster *roster, const Group *group, Members *members)
-{
-    if (group->kind == GROUP_RECORDED) {
-        Member *member = find_recorded(roster, group->id);
-        ARRAY_PUSH(members, member);
-        return;
-    }
-    const Content *content = roster->scenario->content;
-    Member *seats = roster->members;
-    for (uint32_t spawn = 0; spawn < content->npc_spawns.count; spawn++) {
-        uint32_t count = content->npc_spawns.items[spawn].count;
-        for (uint32_t i = 0; has_spawn(group, content, spawn) && i < count; i++)
-            ARRAY_PUSH(members, &seats[i]);
-        seats += count;
-    }
-    for (uint32_t player = 0; player < roster->scenario->players.count; player++) {
-        if (has_player(group, player))
-            ARRAY_PUSH(members, roster_player(roster, player));
-    }
-    assert(members->count == group->size);
-}
-
-void roster_init(Roster *roster, const Scenario *scenario, Sim *sim)
-{
-    *roster = (Roster){scenario, sim, .count = scenario->content->npc_count + scenario->players.count};
-    roster->members = memory_alloc(roster->count + scenario->groups.count, sizeof *roster->members);
-    roster->groups = memory_alloc(scenario->groups.count, sizeof *roster->groups);
-    for (uint32_t i = 0; i < roster->count; i++)
-        roster->members[i].journal = &roster->members[i].last_journal;
-    for (uint32_t player = 0; player < scenario->players.count; player++)
-        roster_player(roster, player)->player = scenario->first_player + player;
-    for (uint32_t group = 0; group < scenario->groups.count; group++)
-        gather(roster, &scenario->groups.items[group], &roster->groups[group]);
-    roster_refresh(roster);
-}
-
-void roster_release(Roster *roster)
-{
-    for (uint32_t group = 0; group < roster->scenario->groups.count; group++)
-        free(roster->groups[group].items);
-    free(roster->groups);
-    free(roster->members);
-}
-
-static EntityId holder_of(const Roster *roster, uint32_t number)
-{
-    const Sim *sim = roster->sim;
-    if (number < sim->content->npc_count)
-        return sim->spawner.seats.holder[number];
-    uint32_t player = roster->members[number].player;
-    return player < sim->players.table.rows ? sim->players.avatar[player] : NOBODY;
 }
 
 static void welcome(const Roster *roster, Member *member, EntityId id)
@@ -106,20 +46,60 @@ static bool has_run_a_task(const Journal *journal)
     return false;
 }
 
+static EntityId holder_of(const Sim *sim, const Member *member)
+{
+    if (member->kind == MEMBER_OF_SEAT)
+        return sim->spawner.seats.holder[member->number];
+    if (member->kind == MEMBER_OF_PLAYER && member->number < sim->players.table.rows)
+        return sim->players.avatar[member->number];
+    return member->id;
+}
+
+/* Parts are used again, so that a long run has no more of them than were in the world at one time. */
+static Member *find_part_for_extra(Roster *roster, uint16_t archetype)
+{
+    for (uint32_t i = 0; i < roster->all.count; i++) {
+        Member *member = roster->all.items[i];
+        if (member->kind == MEMBER_EXTRA && member->number == archetype && !roster_is_present(roster, member))
+            return member;
+    }
+    Member *member = add_member(roster, MEMBER_EXTRA, archetype);
+    for (uint32_t number = 0; number < roster->scenario->groups.count; number++) {
+        const Group *group = &roster->scenario->groups.items[number];
+        if (group->kind == GROUP_ARCHETYPE && group->archetype == archetype)
+            ARRAY_PUSH(&roster->groups[number], member);
+    }
+    return member;
+}
+
+static void welcome_extras(Roster *roster)
+{
+    const Entities *entities = &roster->sim->world->entities;
+    const Extras *extras = &roster->sim->spawner.extras;
+    for (uint32_t row = 0; row < extras->table.rows; row++) {
+        EntityId id = extras->holder[row];
+        if (!entity_id_equal(id, roster->extras_seen[row]) && entities_exists(entities, id))
+            welcome(roster, find_part_for_extra(roster, entities->archetype[id.slot]), id);
+        roster->extras_seen[row] = id;
+    }
+}
+
 void roster_refresh(Roster *roster)
 {
     /* Those who have gone come first, since a newcomer may have the slot, and will take over its journal. */
-    for (Member *member = roster->members; member < roster->members + roster->count; member++) {
+    for (uint32_t i = 0; i < roster->all.count; i++) {
+        Member *member = roster->all.items[i];
         if (member->journal != &member->last_journal && !roster_is_present(roster, member)) {
-            /* A player who respawned in the course of the tick may have had the slot already. */
+            /* One who appeared in the course of the tick may have had the slot already. */
             bool is_kept = roster->sim->ai->journals[member->id.slot] != NULL;
             member->last_journal = is_kept ? *member->journal : (Journal){0};
             member->journal = &member->last_journal;
         }
     }
-    for (uint32_t i = 0; i < roster->count; i++) {
-        Member *member = &roster->members[i];
-        EntityId id = holder_of(roster, i);
+    welcome_extras(roster);
+    for (uint32_t i = 0; i < roster->all.count; i++) {
+        Member *member = roster->all.items[i];
+        EntityId id = holder_of(roster->sim, member);
         if (!entity_id_equal(id, member->id) && entities_exists(&roster->sim->world->entities, id))
             welcome(roster, member, id);
 
@@ -129,16 +109,90 @@ void roster_refresh(Roster *roster)
     }
 }
 
+static void gather(Roster *roster, const Group *group, Members *members)
+{
+    const Content *content = roster->scenario->content;
+    Member **seats = roster->all.items;
+    for (uint32_t spawn = 0; spawn < content->npc_spawns.count; spawn++) {
+        uint32_t count = content->npc_spawns.items[spawn].count;
+        for (uint32_t i = 0; has_spawn(group, content, spawn) && i < count; i++)
+            ARRAY_PUSH(members, seats[i]);
+        seats += count;
+    }
+    for (uint32_t player = 0; player < roster->scenario->players.count; player++) {
+        if (has_player(group, player))
+            ARRAY_PUSH(members, roster_player(roster, player));
+    }
+
+    /* An archetype that only ever has extras has a part from the start, for the first of them. */
+    if (group->kind == GROUP_ARCHETYPE && members->count < group->size) {
+        Member *first = add_member(roster, MEMBER_EXTRA, group->archetype);
+        ARRAY_PUSH(members, first);
+    }
+}
+
+/* One whom the scenario's world has no place for, as when its spawn is gone, is a member who never appears. */
+static Member *find_recorded(Roster *roster, EntityId id)
+{
+    const Sim *sim = roster->sim;
+    for (uint32_t i = 0; i < roster->all.count; i++) {
+        Member *member = roster->all.items[i];
+        if (!entity_id_equal(holder_of(sim, member), id))
+            continue;
+        if (member->kind == MEMBER_EXTRA)
+            member->kind = MEMBER_RECORDED;
+        return member;
+    }
+    for (uint32_t player = 0; player < sim->players.table.rows; player++) {
+        if (entity_id_equal(sim->players.avatar[player], id))
+            return add_member(roster, MEMBER_OF_PLAYER, player);
+    }
+    Member *member = add_member(roster, MEMBER_RECORDED, 0);
+    if (entities_exists(&sim->world->entities, id))
+        welcome(roster, member, id);
+    return member;
+}
+
+void roster_init(Roster *roster, const Scenario *scenario, Sim *sim)
+{
+    *roster = (Roster){scenario, sim};
+    roster->groups = arena_alloc(&roster->arena, scenario->groups.count, sizeof *roster->groups);
+    roster->extras_seen = arena_alloc(&roster->arena, sim->spawner.extras.table.capacity, sizeof(EntityId));
+    for (uint32_t seat = 0; seat < scenario->content->npc_count; seat++)
+        add_member(roster, MEMBER_OF_SEAT, seat);
+    for (uint32_t player = 0; player < scenario->players.count; player++)
+        add_member(roster, MEMBER_OF_PLAYER, scenario->first_player + player);
+    for (uint32_t group = 0; group < scenario->groups.count; group++)
+        gather(roster, &scenario->groups.items[group], &roster->groups[group]);
+
+    welcome_extras(roster);
+    for (uint32_t group = 0; group < scenario->groups.count; group++) {
+        if (scenario->groups.items[group].kind != GROUP_RECORDED)
+            continue;
+        Member *member = find_recorded(roster, scenario->groups.items[group].id);
+        ARRAY_PUSH(&roster->groups[group], member);
+    }
+    roster_refresh(roster);
+}
+
+void roster_release(Roster *roster)
+{
+    for (uint32_t group = 0; group < roster->scenario->groups.count; group++)
+        free(roster->groups[group].items);
+    free(roster->all.items);
+    arena_release(&roster->arena);
+}
+
 Member *roster_player(const Roster *roster, uint32_t player)
 {
-    return &roster->members[roster->scenario->content->npc_count + player];
+    return roster->all.items[roster->scenario->content->npc_count + player];
 }
 
 const Member *roster_find(const Roster *roster, EntityId id)
 {
-    for (uint32_t i = 0; i < roster->count && !entity_id_is_nobody(id); i++) {
-        if (entity_id_equal(roster->members[i].id, id))
-            return &roster->members[i];
+    for (uint32_t i = 0; i < roster->all.count && !entity_id_is_nobody(id); i++) {
+        if (entity_id_equal(roster->all.items[i]->id, id))
+            return roster->all.items[i];
     }
     return NULL;
 }
@@ -150,9 +204,9 @@ bool roster_is_present(const Roster *roster, const Member *member)
 
 const Member *roster_anyone(const Roster *roster)
 {
-    for (uint32_t i = 0; i < roster->count; i++) {
-        if (roster_is_present(roster, &roster->members[i]))
-            return &roster->members[i];
+    for (uint32_t i = 0; i < roster->all.count; i++) {
+        if (roster_is_present(roster, roster->all.items[i]))
+            return roster->all.items[i];
     }
     return NULL;
 }
@@ -179,5 +233,8 @@ void roster_name(const Roster *roster, const Member *member, char name[MAX_MEMBE
     }
 
     /* An actor has taken the name of this one's archetype. */
-    snprintf(name, MAX_MEMBER_NAME_BYTES, "NPC %u", (uint32_t)(member - roster->members) + 1);
+    uint32_t number = 0;
+    while (roster->all.items[number] != member)
+        number++;
+    snprintf(name, MAX_MEMBER_NAME_BYTES, "NPC %u", number + 1);
 }

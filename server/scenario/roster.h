@@ -4,10 +4,18 @@
 #include "server/scenario/failure.h"
 #include "server/sim/sim.h"
 
-/* A seat of a spawn, or a player. One who respawns or joins again is the same member, with a new id. */
+typedef enum {
+    MEMBER_OF_SEAT,
+    MEMBER_OF_PLAYER,
+    MEMBER_EXTRA,    /* spawned by a script, an edit or the game; once it has gone, the next of its archetype */
+    MEMBER_RECORDED, /* any other who is named in a recording's cast; nobody follows it */
+} MemberKind;
+
+/* A part. One who respawns or joins again is the same member, with a new id. */
 typedef struct {
+    MemberKind kind;
+    uint32_t number;    /* of its seat or its player; for an extra, of its archetype */
     EntityId id;        /* of its latest entity, which may be gone; nobody before the first */
-    uint32_t player;    /* its number, if it is one */
     Tick first_turn_by; /* until then its brain may not have run */
     const Journal *journal;
     Journal last_journal; /* of one who is gone */
@@ -18,9 +26,10 @@ typedef ARRAY_OF(Member *) Members;
 typedef struct {
     const Scenario *scenario;
     Sim *sim;
-    Member *members; /* the NPCs in the order of their seats, the scripted players, and then others of a recording */
-    uint32_t count;
-    Members *groups; /* by group */
+    Arena arena;
+    Members all;           /* the NPCs in the order of their seats, the scripted players, and then the rest */
+    Members *groups;       /* by group; an archetype's grows with its extras */
+    EntityId *extras_seen; /* by row of the spawner's */
 } Roster;
 
 void roster_init(Roster *roster, const Scenario *scenario, Sim *sim);

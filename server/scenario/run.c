@@ -88,7 +88,8 @@ static uint32_t rank_bystander(const Failure *failure, Vec3 position)
 static void call_bystanders(const Run *run, const Member *witness, Failure *failure)
 {
     const Roster *roster = &run->roster;
-    for (const Member *member = roster->members; member < roster->members + roster->count; member++) {
+    for (uint32_t i = 0; i < roster->all.count; i++) {
+        const Member *member = roster->all.items[i];
         if (member == witness || !roster_is_present(roster, member))
             continue;
         uint32_t rank = rank_bystander(failure, run->sim->world->entities.position[member->id.slot]);

@@ -5,3 +5,6 @@
 
 extern const Verbs STEP_VERBS;
 extern const Verbs PLAYER_VERBS;
+
+/* Both of those, for scenario_load. */
+extern const Vocabulary SCENARIO_VOCABULARY;

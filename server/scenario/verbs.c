@@ -1,0 +1,3 @@
+#include "server/scenario/verbs.h"
+
+const Vocabulary SCENARIO_VOCABULARY = {&STEP_VERBS, &PLAYER_VERBS};

@@ -1,0 +1,3 @@
+npcd.on_command("summon", function(_, command)
+    npcd.spawn("wolf", command.point)
+end)
