@@ -1,6 +1,7 @@
 #include "server/cli/new_starter.h"
 
 #include "server/sim/json_values.h"
+#include "world/core/utf8.h"
 #include "world/survey.h"
 
 #include <limits.h>
@@ -9,8 +10,7 @@
 
 enum { ISLANDS_OFFERED = 4 };
 
-static const char CAST[] = "\n"
-                           "archetypes:\n"
+static const char CAST[] = "archetypes:\n"
                            "  player: {health: 100}\n"
                            "  villager: {brain: trees/villager.xml}\n"
                            "\n"
@@ -36,21 +36,20 @@ static const char SCENARIO[] =
     "  - {within: 30s, state: stroll, that: speed > 0.5, then: [{within: 5min, state: linger}]}\n";
 
 /* With no links or dots in it, and a slash at its end. The last parts of the path need not exist. */
-static void resolve_folder(const char *path, char resolved[PATH_MAX])
+static const char *resolve_folder(const char *path, Arena *arena)
 {
-    if (!realpath(path[0] == '/' ? "/" : ".", resolved))
-        memcpy(resolved, "/", sizeof "/");
+    char real[PATH_MAX], longer[PATH_MAX + NAME_MAX + sizeof "//"];
+    snprintf(longer, sizeof longer, "%s/", path[0] != '/' && realpath(".", real) ? real : "");
+    const char *resolved = path_normalise(arena, longer);
     for (path += strspn(path, "/"); *path; path += strspn(path, "/")) {
         int length = (int)strcspn(path, "/");
-        char longer[2 * PATH_MAX];
-        snprintf(longer, sizeof longer, "%s/%.*s", resolved, length, path);
+        snprintf(longer, sizeof longer, "%s%.*s/", resolved, length, path);
+        if (realpath(longer, real))
+            snprintf(longer, sizeof longer, "%s/", real);
+        resolved = path_normalise(arena, longer);
         path += length;
-        char real[PATH_MAX];
-        snprintf(resolved, PATH_MAX, "%.*s", PATH_MAX - 2, realpath(longer, real) ? real : longer);
     }
-    size_t length = strlen(resolved);
-    if (resolved[length - 1] != '/' && length + 1 < PATH_MAX)
-        memcpy(resolved + length, "/", sizeof "/");
+    return resolved;
 }
 
 /* Relative, so that the game and its level can be moved together; unless they share nothing but the root. */
@@ -61,10 +60,10 @@ static const char *path_from_folder(const Starter *starter, Arena *arena)
 
     const char *slash = strrchr(starter->level_path, '/');
     const char *name = slash ? slash + 1 : starter->level_path;
-    char given[PATH_MAX], from[PATH_MAX], to[PATH_MAX];
+    char given[PATH_MAX];
     snprintf(given, sizeof given, "%.*s", (int)(name - starter->level_path), starter->level_path);
-    resolve_folder(given, to);
-    resolve_folder(starter->folder, from);
+    const char *to = resolve_folder(given, arena);
+    const char *from = resolve_folder(starter->folder, arena);
 
     size_t shared = 0;
     for (size_t i = 1; from[i] && from[i] == to[i]; i++)
@@ -102,10 +101,10 @@ static bool is_overridden(const Starter *starter, uint32_t index)
     return false;
 }
 
-static void write_level(FILE *out, const Starter *starter, Arena *arena)
+static void write_level(FILE *out, const Starter *starter, const char *path)
 {
     fputs(starter->option_count > 0 ? "level:\n  file: " : "level: ", out);
-    write_text(out, path_from_folder(starter, arena));
+    write_text(out, path);
     for (uint32_t i = 0; i < starter->option_count; i++) {
         if (is_overridden(starter, i))
             continue;
@@ -127,6 +126,7 @@ static void write_start(FILE *out, const NavMesh *mesh)
     for (uint32_t i = 1; i < min_u32(survey.island_count, 1 + ISLANDS_OFFERED); i++)
         fprintf(out, "  #   " POINT_FORMAT " is on island %u, of %.0f m2\n", POINT_ARGUMENTS(survey.islands[i].point),
                 i + 1, (double)survey.islands[i].area_m2);
+    fputc('\n', out);
     survey_release(&survey);
 }
 
@@ -135,14 +135,20 @@ static void add_file(GameFiles *files, const char *path, const char *text)
     ARRAY_PUSH(files, ((BundleFile){path, {(const uint8_t *)text, strlen(text)}}));
 }
 
-void starter_add(const Starter *starter, GameFiles *files, Arena *arena)
+bool starter_add(const Starter *starter, GameFiles *files, Arena *arena, Problem *problem)
 {
+    const char *path = path_from_folder(starter, arena);
+    if (!utf8_is_valid(path, strlen(path)) || strchr(path, '\\'))
+        return problem_set(problem, "a world file cannot name %.200s, as the path has a backslash or is not UTF-8",
+                           path);
+
     char *world;
     size_t size;
     FILE *out = open_memstream(&world, &size);
     assert(out);
-    write_level(out, starter, arena);
-    write_start(out, starter->level->sizes[0].mesh);
+    write_level(out, starter, path);
+    if (places_find(&starter->level->places, PLACE_SPAWN_POINT, "start") == PLACE_NONE)
+        write_start(out, starter->level->sizes[0].mesh);
     fputs(CAST, out);
     int failed = fclose(out);
     assert(!failed);
@@ -151,4 +157,5 @@ void starter_add(const Starter *starter, GameFiles *files, Arena *arena)
     add_file(files, "trees/villager.xml", TREE);
     add_file(files, "scenarios/villager.yaml", SCENARIO);
     free(world);
+    return true;
 }

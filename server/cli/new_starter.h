@@ -12,5 +12,8 @@ typedef struct {
     uint32_t option_count;
 } Starter;
 
-/* The world names the level where it is, so that the next export is seen. The files' text lives in the arena. */
-void starter_add(const Starter *starter, GameFiles *files, Arena *arena);
+/*
+ * The world names the level where it is, so that the next export is seen, and uses its spawn point `start` if it has
+ * one. The files' text lives in the arena. False, adding nothing, if YAML cannot hold the level's path.
+ */
+bool starter_add(const Starter *starter, GameFiles *files, Arena *arena, Problem *problem);
