@@ -12,8 +12,8 @@
 #include "server/admin/edit_queue.h"
 #include "server/admin/lookout.h"
 #include "server/admin/stopwatch.h"
-#include "server/sim/storeys.h"
 #include "server/store/archive.h"
+#include "world/storeys.h"
 
 /* What only a replay has. */
 typedef struct {

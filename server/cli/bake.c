@@ -1,6 +1,6 @@
 #include "config/lint/lint.h"
+#include "server/cli/bake_report.h"
 #include "server/cli/opened_level.h"
-#include "server/cli/report.h"
 #include "server/cli/svg.h"
 #include "server/host/files.h"
 #include "server/host/log.h"
@@ -80,10 +80,10 @@ static bool write_files(OpenedLevel *opened, const BakeFlags *flags)
 static void print_report(OpenedLevel *opened, const BakeFlags *flags)
 {
     if (flags->json) {
-        report_print_json(&opened->level);
+        bake_print_json(&opened->level);
         return;
     }
-    report_print_text(&opened->level, path_normalise(&opened->content->arena, opened->content->level.path));
+    bake_print_text(&opened->level, path_normalise(&opened->content->arena, opened->content->level.path));
     if (flags->svg_path || flags->output_path)
         putchar('\n');
     if (flags->svg_path)
@@ -115,6 +115,16 @@ static ExitStatus bake(const ParsedLine *parsed, const BakeFlags *flags)
     return is_done ? command_finish_output() : EXIT_BAD_INPUT;
 }
 
+/* Neither need exist yet. */
+static bool are_one_file(const char *path, const char *other)
+{
+    Arena arena = {0};
+    bool is_same =
+        strcmp(path_normalise(&arena, path), path_normalise(&arena, other)) == 0 || file_is_same(path, other);
+    arena_release(&arena);
+    return is_same;
+}
+
 static ExitStatus run(const CommandLine *line)
 {
     BakeFlags flags = {0};
@@ -129,7 +139,7 @@ static ExitStatus run(const CommandLine *line)
 
     if (!parsed.operand)
         status = command_misused(&BAKE_COMMAND, "name a level or a world file");
-    else if (flags.output_path && flags.svg_path && strcmp(flags.output_path, flags.svg_path) == 0)
+    else if (flags.output_path && flags.svg_path && are_one_file(flags.output_path, flags.svg_path))
         status = command_misused(&BAKE_COMMAND, "-o and --svg name the same file");
     else
         status = bake(&parsed, &flags);

@@ -39,8 +39,7 @@ FileKind check_file_kind(const char *path)
     Bundle bundle = {.source = file_read};
     Diagnostics ignored = {0};
     Bytes bytes;
-    Problem problem;
-    if (bundle_get(&bundle, path, &bytes, &problem)) {
+    if (loader_fetch(&(Loader){.bundle = &bundle, .diagnostics = &ignored}, path, (Location){path}, &bytes)) {
         const YamlNode *yaml = path_is_yaml(path) ? yaml_read(path, bytes, &bundle.paths, &ignored) : NULL;
         const XmlElement *xml = is_xml(path) ? xml_read(path, bytes, &bundle.paths, &ignored) : NULL;
         if (yaml)

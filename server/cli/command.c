@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define VARIABLE_PREFIX "NPCD_"
+#define END_OF_FLAGS "--"
 
 enum { HELP_COLUMN = 28 };
 
@@ -136,6 +137,7 @@ static bool read_defaults_and_variables(const Parser *parser)
                 return false;
         }
     }
+    parser->parsed->variable_count = parser->parsed->settings.count;
     return true;
 }
 
@@ -218,9 +220,12 @@ static bool takes_another_operand(const Parser *parser)
 
 static bool read_words(const Parser *parser, const CommandLine *line)
 {
+    bool has_flags_ended = false;
     for (int i = 0; i < line->count; i++) {
         const char *word = line->words[i];
-        if (word[0] == '-') {
+        if (!has_flags_ended && strcmp(word, END_OF_FLAGS) == 0) {
+            has_flags_ended = true;
+        } else if (!has_flags_ended && word[0] == '-') {
             if (!read_flag(parser, line, &i))
                 return false;
         } else if (takes_another_operand(parser)) {
@@ -234,6 +239,11 @@ static bool read_words(const Parser *parser, const CommandLine *line)
     return true;
 }
 
+bool command_asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
 bool command_parse(const CliCommand *command, const CommandLine *line, const FlagGroup *groups, uint32_t group_count,
                    ParsedLine *parsed, ExitStatus *status)
 {
@@ -245,10 +255,10 @@ bool command_parse(const CliCommand *command, const CommandLine *line, const Fla
     }
 
     Parser parser = {command, groups, groups + group_count, parsed};
-    for (int i = 0; i < line->count; i++) {
-        if (strcmp(line->words[i], "--help") == 0 || strcmp(line->words[i], "-h") == 0) {
+    for (int i = 0; i < line->count && strcmp(line->words[i], END_OF_FLAGS) != 0; i++) {
+        if (command_asks_for_help(line->words[i])) {
             print_help(&parser);
-            *status = EXIT_DONE;
+            *status = command_finish_output();
             return false;
         }
     }

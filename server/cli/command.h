@@ -76,14 +76,18 @@ typedef struct {
     char **operands;     /* all of them, which are moved to the front of the line's words */
     uint32_t operand_count;
     ARRAY_OF(Override) settings; /* those that were given, in rising order of precedence */
+    uint32_t variable_count;     /* how many of those, at the front, came from variables */
 } ParsedLine;
 
 /*
- * Fills the groups' targets, from defaults, variables and flags. If it returns true, free parsed->settings.items
- * afterwards. If not, it has printed the help or an error, and the command should end with *status.
+ * Fills the groups' targets, from defaults, variables and flags. After `--` every word is an operand. If it returns
+ * true, free parsed->settings.items afterwards. If not, it has printed the help or an error, and the command should end
+ * with *status.
  */
 bool command_parse(const CliCommand *command, const CommandLine *line, const FlagGroup *groups, uint32_t group_count,
                    ParsedLine *parsed, ExitStatus *status);
+
+bool command_asks_for_help(const char *word);
 
 /* What it is given lasts only for the call. */
 struct CommandVisitor {

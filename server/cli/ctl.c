@@ -183,10 +183,10 @@ static ExitStatus run(const CommandLine *line)
 {
     if (line->visitor)
         return visit_actions(line);
-    bool wants_help = line->count > 0 && (strcmp(line->words[0], "--help") == 0 || strcmp(line->words[0], "-h") == 0);
+    bool wants_help = line->count > 0 && command_asks_for_help(line->words[0]);
     if (wants_help || line->count == 0) {
         print_routes(wants_help ? stdout : stderr);
-        return wants_help ? EXIT_DONE : EXIT_USAGE;
+        return wants_help ? command_finish_output() : EXIT_USAGE;
     }
     if (line->words[0][0] == '-')
         return command_misused(&CTL_COMMAND, "name the action first, and then its options");

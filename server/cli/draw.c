@@ -70,6 +70,11 @@ static const Program *load(Loader *loader, const char *path, const char *name, c
     }
 
     loader->content = content_create();
+    if (is_yaml && name) {
+        diagnostics_error(loader->diagnostics, (Location){path}, "this file is one brain, and no world; leave out '%s'",
+                          name);
+        return NULL;
+    }
     if (is_yaml)
         return brain_of_yaml_file(loader, path);
     TreeFile *file = name ? tree_file_open(loader, path, (Location){path}) : NULL;

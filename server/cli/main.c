@@ -29,13 +29,13 @@ static ExitStatus run(int argc, char **argv)
         return EXIT_USAGE;
     }
     const char *name = argv[1];
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+    if (command_asks_for_help(name) || strcmp(name, "help") == 0) {
         print_usage(stdout);
-        return EXIT_DONE;
+        return command_finish_output();
     }
     if (strcmp(name, "--version") == 0) {
         printf("npcd %s, protocol version %d\n", NPCD_VERSION, NPCD_PROTOCOL_VERSION);
-        return EXIT_DONE;
+        return command_finish_output();
     }
     if (strcmp(name, "--manual") == 0)
         return manual_print((Commands){COMMANDS, COUNT_OF(COMMANDS)});

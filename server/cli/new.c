@@ -51,11 +51,13 @@ static bool add_starter(const char *folder, const char *level_path, ParsedLine p
     parsed.operand = level_path;
     OpenedLevel opened;
     bool is_loaded = opened_level_init(&opened, &parsed, 0);
-    if (is_loaded)
-        starter_add(&(Starter){folder, level_path, &opened.level, parsed.settings.items, parsed.settings.count}, files,
-                    arena);
+    Starter starter = {folder, level_path, &opened.level, parsed.settings.items, parsed.settings.count};
+    Problem problem;
+    bool is_added = is_loaded && starter_add(&starter, files, arena, &problem);
+    if (is_loaded && !is_added)
+        log_failure("%s; rename it", problem.text);
     opened_level_release(&opened);
-    return is_loaded;
+    return is_added;
 }
 
 static void print_json(const char *folder, const GameFiles *files)
@@ -87,8 +89,10 @@ static ExitStatus start_game(const char *program, const ParsedLine *parsed, cons
     Arena arena = {0};
     if (!flags->level_path)
         add_demo(&files);
-    else if (!add_starter(folder, flags->level_path, *parsed, &files, &arena))
+    if (flags->level_path && !add_starter(folder, flags->level_path, *parsed, &files, &arena)) {
+        arena_release(&arena);
         return EXIT_BAD_INPUT;
+    }
 
     editor_files_add(&files, &arena);
     Problem problem;
@@ -118,11 +122,10 @@ static ExitStatus run(const CommandLine *line)
 
     if (!parsed.operand || !parsed.operand[0])
         status = command_misused(&NEW_COMMAND, "name a folder for the game");
-    else if (!flags.level_path && parsed.settings.count > 0)
+    else if (!flags.level_path && parsed.settings.count > parsed.variable_count)
         status = command_misused(&NEW_COMMAND, "the option '%s' is for a level of your own; add --level FILE",
-                                 parsed.settings.items[0].field->name);
-    else if (flags.level_path &&
-             (path_has_extension(flags.level_path, ".yaml") || path_has_extension(flags.level_path, ".yml")))
+                                 parsed.settings.items[parsed.variable_count].field->name);
+    else if (flags.level_path && path_is_yaml(flags.level_path))
         status = command_misused(&NEW_COMMAND, "--level takes a level's file, such as town.glb, and not a world's");
     else
         status = start_game(line->program, &parsed, &flags);

@@ -237,7 +237,9 @@ static const char *find_misuse(const ReplayFlags *flags, const ParsedLine *parse
         return "--state-dir cannot be used with --world";
     if (flags->serves && (flags->world || flags->state_dir || flags->explain || flags->lists_agents ||
                           flags->lists_parts || flags->as_json))
-        return "--serve goes only with --until, --admin, --untrusted, --threads and --kernel";
+        return "--serve goes only with --from, --until, --admin, --untrusted, --threads and --kernel";
+    if (flags->lists_parts && (flags->world || flags->state_dir || flags->explain || flags->lists_agents))
+        return "--list replays nothing, so it cannot be used with --agents, --explain, --world or --state-dir";
     return kernel_is_available(flags->kernel) ? NULL : "this processor has no AVX2; leave out --kernel";
 }
 

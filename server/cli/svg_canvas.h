@@ -1,8 +1,8 @@
 /* The page that a level is drawn on, and the pens that the parts of the drawing share. Lengths are in pixels. */
 #pragma once
 
-#include "server/sim/storeys.h"
 #include "world/level.h"
+#include "world/storeys.h"
 
 #include <stdio.h>
 

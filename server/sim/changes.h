@@ -23,5 +23,5 @@ void changes_find_in_level(Changes *changes, const Edition *before, const Editio
 
 void changes_find_in_places(Changes *changes, const Places *before, const Places *after);
 
-/* Archetypes, declared keys and spawns. None of these needs a restart. */
+/* Declared keys, archetypes, spawns, squads, tokens, layers and the things of combat. None of these needs a restart. */
 void changes_find_in_content(Changes *changes, const Content *before, const Content *after, const Pairing *pairing);

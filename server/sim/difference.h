@@ -20,7 +20,7 @@ bool sims_differ(const Sim *before, const Sim *after, Difference *difference);
 /*
  * A reload restarts some brains and wakes others early, which would be a difference in itself. This does as much to a
  * simulation that keeps its content, and no more: nobody comes or goes, and doors, items and declared keys stay as they
- * are. `edited` is a copy of it that has just been reloaded, by that match.
+ * are. `edited` is a copy of it that has just been reloaded, by that pairing.
  */
 void sim_disturb_like(Sim *sim, const Sim *edited, const Pairing *pairing);
 

@@ -32,7 +32,7 @@ json_t *explain_link(const Sim *sim, EntityId id)
     json_object_set_new(link, "mirrored", json_boolean(world->entities.is_mirrored[id.slot]));
     json_object_set_new(link, "faction",
                         faction != 0 ? json_of_text(world->def.factions.items[faction - 1].name) : json_null());
-    json_object_set_new(link, "speed_factor", json_real((double)(1.0f + haste)));
+    json_object_set_new(link, "speed_factor", json_of_real((double)(1.0f + haste)));
     json_object_set_new(link, "request", describe_request(world, id.slot));
     return link;
 }

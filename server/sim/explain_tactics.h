@@ -3,5 +3,5 @@
 
 #include "server/sim/explain.h"
 
-/* Adds `squad`, `tokens`, `spot` and `query`. */
+/* Adds `squad`, `tokens`, `venues`, `spot` and `query`. */
 void explain_tactics(const Sim *sim, EntityId id, json_t *agent);

@@ -2,7 +2,7 @@
 
 typedef bool (*SpawnTest)(const SpawnDef *before, const SpawnDef *after);
 
-static uint32_t *create_unmatched(uint32_t count)
+static uint32_t *create_unpaired(uint32_t count)
 {
     uint32_t *numbers = memory_alloc(count, sizeof *numbers);
     for (uint32_t i = 0; i < count; i++)
@@ -39,7 +39,7 @@ static bool can_keep_npcs(const Pairing *pairing, const Content *content, const 
 }
 
 /* Each search goes on from the last that succeeded, so lists that are nearly in step take one pass. */
-static void pairing_spawns(Pairing *pairing, const Content *before, const Content *after, SpawnTest is_same)
+static void pair_spawns(Pairing *pairing, const Content *before, const Content *after, SpawnTest is_same)
 {
     uint32_t old_count = before->npc_spawns.count;
     uint32_t first = 0;
@@ -75,7 +75,7 @@ static const SpawnDef *find_heir(const Pairing *pairing, const Content *after, c
     return NULL;
 }
 
-static void pairing_squads(Pairing *pairing, const Content *before, const Content *after)
+static void pair_squads(Pairing *pairing, const Content *before, const Content *after)
 {
     pairing->squads[0] = 0;
     for (uint32_t old = 0; old < before->npc_spawns.count; old++) {
@@ -90,16 +90,16 @@ void pairing_init(Pairing *pairing, const Content *before, const Content *after)
 {
     *pairing = (Pairing){
         .archetypes = memory_alloc(before->archetypes.count, sizeof(uint16_t)),
-        .squads = create_unmatched(before->squads.count),
-        .spawns = create_unmatched(before->npc_spawns.count),
-        .old_spawns = create_unmatched(after->npc_spawns.count),
+        .squads = create_unpaired(before->squads.count),
+        .spawns = create_unpaired(before->npc_spawns.count),
+        .old_spawns = create_unpaired(after->npc_spawns.count),
     };
     for (uint32_t old = 0; old < before->archetypes.count; old++)
         pairing->archetypes[old] = names_find(&after->archetypes, before->archetypes.items[old]);
-    pairing_spawns(pairing, before, after, has_same_name);
-    pairing_spawns(pairing, before, after, is_alike);
-    pairing_spawns(pairing, before, after, has_same_at);
-    pairing_squads(pairing, before, after);
+    pair_spawns(pairing, before, after, has_same_name);
+    pair_spawns(pairing, before, after, is_alike);
+    pair_spawns(pairing, before, after, has_same_at);
+    pair_squads(pairing, before, after);
 }
 
 void pairing_release(Pairing *pairing)

@@ -1,4 +1,4 @@
-/* Decides where an NPC or a player appears. Private to sim/. */
+/* Decides where an NPC or a player appears. */
 #pragma once
 
 #include "config/content.h"

@@ -10,7 +10,7 @@
 #include "world/combat/deeds.h"
 #include "world/crowd/planner.h"
 
-_Static_assert(UNPAIRED == SQUAD_GONE, "the brains are given the match's own list of squads");
+_Static_assert(UNPAIRED == SQUAD_GONE, "the brains are given the pairing's own list of squads");
 
 static const Column PLAYER_COLUMNS[] = {COLUMN(Players, avatar, SCALAR_U32), COLUMN(Players, spawn, SCALAR_U32)};
 static const TableSchema PLAYERS_SCHEMA = TABLE_SCHEMA(Players, "players", PLAYER_COLUMNS);

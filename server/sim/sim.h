@@ -1,8 +1,8 @@
 /*
  * The simulation: a pure function of content, seed and inputs.
  *
- * One tick is: inputs, respawn, think, plan paths, move, apply the brains' commands, land blows, publish. It gives the
- * same state with any executor and either kernel, and does not allocate.
+ * sim_step is one tick, whose phases docs/architecture.md lists. It gives the same state with any executor and either
+ * kernel, and allocates only to bake tiles, to run Lua, or for an edit or a model's reply.
  */
 #pragma once
 

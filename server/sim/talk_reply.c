@@ -109,7 +109,7 @@ static TalkOutcome read_proposal(const Sim *sim, uint32_t row, json_t *intent, P
 
 static bool is_word_byte(char byte)
 {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9');
+    return ascii_is_letter(byte) || ascii_is_digit(byte);
 }
 
 static int lower(char byte)

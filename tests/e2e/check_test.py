@@ -256,6 +256,11 @@ class Check(unittest.TestCase):
             self.assert_problems(self.problems(self.folder / name), message)
         self.assertEqual(run("check").returncode, 2)
 
+    def test_a_huge_file_in_a_folder_is_refused_by_its_size(self):
+        with open(self.folder / "capture.xml", "wb") as capture:
+            capture.truncate(300 << 20)
+        self.assert_problems(self.problems(self.folder), "capture.xml is over .* MB")
+
     @unittest.skipUnless((DATA / "trees").is_dir(), "needs trees that were written for BehaviorTree.CPP")
     def test_other_programs_trees_pass_with_no_warning(self):
         done = run("check", "--foreign-nodes", "--strict", DATA / "trees")

@@ -1,5 +1,7 @@
 """Help, wrong usage and bad files, from the command line; and the script that installs packages."""
 
+import base64
+import json
 import re
 import shutil
 import subprocess
@@ -7,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from product import ANY_PORTS, ROOT, run
+from product import ANY_PORTS, NPCD, ROOT, run
 
 
 class Usage(unittest.TestCase):
@@ -30,12 +32,32 @@ class Usage(unittest.TestCase):
             (("serve", "a.yaml", "--npcs", 3), {}, "--npcs cannot be used with a world file"),
             (("serve", "town.obj"), {}, "put --level before it"),
             (("serve",), {"NPCD_THREADS": "lots"}, "NPCD_THREADS must be a whole number"),
+            (("replay", "a.npcdrec", "--list", "--state-dir", "state"), {}, "--list replays nothing"),
+            (("bake", "town.obj", "-o", "out", "--svg", "./out"), {}, "name the same file"),
             (("bots", "--players", 0), {}, "--players must be a whole number from 1"),
         ]:
             with self.subTest(args):
                 done = run(*args, env=env)
                 self.assertEqual((done.returncode, done.stdout), (2, ""))
                 self.assertIn(message, done.stderr)
+
+    def test_after_two_dashes_a_word_is_never_an_option(self):
+        for player in ("-Nx3k", "--help"):
+            done = run("token", "--", player, env={"NPCD_TOKEN_SECRET": "s" * 32})
+            claims = json.loads(base64.urlsafe_b64decode(done.stdout.split(".")[1] + "=="))
+            self.assertEqual(claims["sub"], player)
+
+    def test_help_that_cannot_be_written_is_a_failure(self):
+        for args in [("--help",), ("--version",), ("bake", "--help"), ("ctl", "--help")]:
+            with self.subTest(args), open("/dev/full", "w") as full:
+                done = subprocess.run([NPCD, *args], stdout=full, stderr=subprocess.PIPE, text=True)
+                self.assertEqual(done.returncode, 1)
+                self.assertIn("cannot write", done.stderr)
+
+    def test_a_word_that_would_be_ignored_is_refused(self):
+        done = run("draw", ROOT / "config/demo/brains/goose.yaml", "watchman")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("leave out 'watchman'", done.stderr)
 
     def test_bad_input_exits_1_with_its_cause(self):
         with tempfile.TemporaryDirectory() as name:

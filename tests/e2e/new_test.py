@@ -1,13 +1,35 @@
 """npcd new: a game that runs, and nothing of the user's lost."""
 
+import base64
 import json
+import os
 import re
 import shlex
+import struct
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from product import ROOT, run, serving
+from product import NPCD, ROOT, run, serving
+
+FLOOR = "v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3 4\n"
+
+
+def floor_with_start(at):
+    """glTF for one large triangle, and a spawn point."""
+    corners = base64.b64encode(struct.pack("<9f", 0, 0, 0, 0, 0, 40, 40, 0, 0)).decode()
+    positions = {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}
+    return {
+        "asset": {"version": "2.0"},
+        "scene": 0,
+        "scenes": [{"nodes": [0, 1]}],
+        "nodes": [{"name": "floor", "mesh": 0}, {"name": "spawn_point.start", "translation": at}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{**positions, "min": [0, 0, 0], "max": [40, 0, 40]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64," + corners}],
+    }
 
 
 def contents(folder):
@@ -51,6 +73,33 @@ class New(unittest.TestCase):
         with serving(game / "world.yaml") as server:
             self.assertEqual([0 < x < 20 and -20 < z < 0 for x, _, z in server.positions()], [True] * 5)
 
+    def test_the_level_is_found_however_the_folder_is_spelt(self):
+        (self.folder / "floor.obj").write_text(FLOOR)
+        (self.folder / "far/away").mkdir(parents=True)
+        (self.folder / "link").symlink_to("far/away")
+        for spelling in ("new/./one", "gone/../two", "link/three", "four//"):
+            with self.subTest(spelling):
+                game = f"{self.folder}/{spelling}"
+                self.assertEqual(run("new", game, "--level", self.folder / "floor.obj").returncode, 0)
+                checked = run("check", game, "--no-bake")
+                self.assertEqual(checked.returncode, 0, checked.stderr)
+
+    def test_a_level_whose_path_a_world_cannot_hold_starts_nothing(self):
+        for name in (os.fsdecode(b"caf\xe9.obj"), "a\\b.obj"):
+            (self.folder / name).write_text(FLOOR)
+            command = [NPCD, "new", self.folder / "game", "--level", self.folder / name]
+            done = subprocess.run(command, capture_output=True)
+            self.assertEqual((done.returncode, (self.folder / "game").exists()), (1, False))
+            self.assertIn(b"rename it", done.stderr)
+
+    def test_a_levels_own_start_stays_where_it_is(self):
+        level = self.folder / "keep.gltf"
+        level.write_text(json.dumps(floor_with_start([4, 0, 30])))
+        self.assertEqual(run("new", self.folder, "--level", level).returncode, 0)
+        (start,) = json.loads(run("bake", self.folder / "world.yaml", "--json").stdout)["places"]
+        self.assertEqual(start["position"], [4, 0, 30])
+        self.assertIn("1 passed, 0 failed", run("test", self.folder).stdout)
+
     def test_a_level_that_does_not_load_starts_nothing(self):
         for status, message, *options in [
             (1, "no such file", "--level", self.folder / "gone.glb"),
@@ -60,6 +109,10 @@ class New(unittest.TestCase):
             done = run("new", self.folder / "game", *options)
             self.assertEqual((done.returncode, contents(self.folder)), (status, {}))
             self.assertIn(message, done.stderr)
+
+    def test_the_demo_needs_none_of_the_variables_that_are_set_for_a_level(self):
+        done = run("new", self.folder, env={"NPCD_UP": "z"})
+        self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_a_folder_may_hold_other_files(self):
         (self.folder / "notes.txt").write_text("mine")

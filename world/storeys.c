@@ -1,4 +1,4 @@
-#include "server/sim/storeys.h"
+#include "world/storeys.h"
 
 #include "world/nav/locate.h"
 

@@ -1,4 +1,4 @@
-#include "server/cli/report.h"
+#include "server/cli/bake_report.h"
 
 #include "server/cli/command.h"
 #include "world/survey.h"
@@ -98,7 +98,7 @@ static json_t *describe_place(const Level *level, const Survey *survey, PlaceKin
                      "off_mesh", misses);
 }
 
-void report_print_json(const Level *level)
+void bake_print_json(const Level *level)
 {
     json_t *sizes = json_array();
     for (uint32_t i = 0; i < level->size_count; i++)
@@ -209,7 +209,7 @@ static void print_places(const Level *level)
         printf("  %u place%s, %u off the mesh\n", count, plural(count), off_count);
 }
 
-void report_print_text(const Level *level, const char *path)
+void bake_print_text(const Level *level, const char *path)
 {
     uint32_t triangles = level->geometry.triangles.count;
     Bounds bounds = triangles > 0 ? geometry_bounds(&level->geometry) : level->sizes[0].mesh->bounds;
