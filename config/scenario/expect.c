@@ -59,11 +59,6 @@ static bool check_keys_suit_kind(const ScenarioReader *reader, const YamlNode *n
         const char *advice;
     } RULES[] = {
         {"not_before", true, "use 'from'"},
-        {"state", true, "move it there, as in 'always: {state: chase}'"},
-        {"that", true, "move the expression there, as in 'always: health > 0'"},
-        {"said", true, "move it there, as in 'never: {said: Hello}'"},
-        {"emitted", true, "move it there, as in 'never: {emitted: alarm}'"},
-        {"present", true, "move it there, as in 'never: {present: false}'"},
         {"for", false, "to check that it lasts, add 'then: {always: CONDITION, for: TIME}'"},
         {"until", false, "remove it"},
     };
@@ -73,6 +68,13 @@ static bool check_keys_suit_kind(const ScenarioReader *reader, const YamlNode *n
         if (entry && RULES[i].is_for_within != (kind == STAGE_WITHIN))
             do_suit = diagnostics_error(reader->diagnostics, entry->key_at, "'%s' does not go beside '%s'; %s",
                                         entry->key, KIND_KEYS[kind], RULES[i].advice);
+    }
+    for (uint32_t i = 0; kind != STAGE_WITHIN && i < CONDITION_KEYS.count; i++) {
+        const YamlNode *entry = yaml_find(node, CONDITION_KEYS.items[i].name);
+        if (entry)
+            do_suit = diagnostics_error(reader->diagnostics, entry->key_at,
+                                        "'%s' does not go beside '%s'; move it there, as in '%s: {%s: ...}'",
+                                        entry->key, KIND_KEYS[kind], KIND_KEYS[kind], entry->key);
     }
     return do_suit;
 }

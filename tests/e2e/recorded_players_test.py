@@ -137,7 +137,7 @@ class RecordedPlayers(unittest.TestCase):
     def test_a_model_answers_as_it_did_at_any_tick_rate_and_clock(self):
         inputs = {0: spawn("host", 6, 5), 11: talk(0, 2), 21: reply(0, said_at=11, line="Welcome")}
         for settings in ("tick_rates: [10, 30, 50]\n", "settings: {start_hour: 9}\n"):
-            self.expect_pass(inputs, settings + "expect: [{who: host, within: 1s, said: Welcome}]\n")
+            self.expect_pass(inputs, settings + "expect: [{who: host, within: 1s, replied: Welcome}]\n")
 
     def test_a_scripted_player_goes_round_the_first_obstacle_that_is_dropped(self):
         self.expect_pass(

@@ -225,7 +225,7 @@ class NothingPassesByDefault(ScenarioCase):
             ("expect: [{within: 1s, that: rnak > 1}]", "1:29", "did you mean 'rank'?"),
             ("expect: [{for: 1s, never: distance(guard) > 1}]", "1:27", "distance from itself"),
             ("expect: [{for: 1s, never: pace}]", "1:27", "write {state: pace}"),
-            ("expect: [{for: 1s, never: rank > 0, said: Hi}]", "1:37", "'said' does not go beside 'never'"),
+            ("expect: [{for: 1s, never: rank > 0, replied: Hi}]", "1:37", "'replied' does not go beside 'never'"),
             ("expect: [{for: 1s, always: rank < 1, emitted: bell}]", "1:38", "'emitted' does not go beside"),
             ("expect: [{within: 1s}]", "1:10", "no condition"),
             ("expect: [{state: doze}]", "1:10", "does not say when"),
