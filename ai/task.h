@@ -37,6 +37,7 @@ typedef struct {
     bool is_steady;                      /* started again on the same keys, it does only what its children do */
     bool is_move;                        /* it takes the agent somewhere; only one can at a time */
     bool may_interrupt;                  /* a chooser that may halt any of its children */
+    bool needs_a_port;                   /* none is required, but it means nothing with all left out */
     bool is_expanded;                    /* written as a leaf, but given a child when content loads */
     Fields ports;
     size_t ports_bytes;

@@ -73,14 +73,15 @@ typedef struct {
 
 static const Field WAIT_PORTS[] = {
     {"min", FIELD_DURATION, offsetof(WaitPorts, min_s), "0s", 0, LONGEST_WAIT_S, "the shortest time"},
-    {"max", FIELD_DURATION, offsetof(WaitPorts, max_s), NULL, 0, LONGEST_WAIT_S, "the longest time",
-     .is_required = true},
+    {"max", FIELD_DURATION, offsetof(WaitPorts, max_s), "0s", 0, LONGEST_WAIT_S,
+     "the longest time; with 0, it waits exactly `min`"},
 };
 
 static bool wait_check(const void *ports, Problem *problem)
 {
     const WaitPorts *wait = ports;
-    return wait->min_s <= wait->max_s || problem_set(problem, "min is longer than max; exchange them");
+    return wait->max_s == 0.0f || wait->min_s <= wait->max_s ||
+           problem_set(problem, "min is longer than max; exchange them");
 }
 
 static TaskStatus wait_start(const TaskCall *call)
@@ -88,7 +89,8 @@ static TaskStatus wait_start(const TaskCall *call)
     const WaitPorts *ports = call->ports;
     Timer *timer = call->memory;
     Random random = mind_random(call->mind);
-    timer->deadline = mind_deadline(call->mind, (double)random_between(&random, ports->min_s, ports->max_s));
+    float seconds = ports->max_s > 0.0f ? random_between(&random, ports->min_s, ports->max_s) : ports->min_s;
+    timer->deadline = mind_deadline(call->mind, (double)seconds);
     return timer_wait(call);
 }
 
@@ -119,9 +121,10 @@ static const TaskType TYPES[] = {
     },
     {
         .name = "Wait",
-        .help = "Waits for a random time, then succeeds. In YAML, `{Wait: 2s}` is exactly that long.",
+        .help = "Waits for `min`, or for a random time from that to `max`, and then succeeds.",
         .ports = FIELDS_OF(WAIT_PORTS),
         .ports_bytes = sizeof(WaitPorts),
+        .needs_a_port = true,
         .memory_bytes = sizeof(Timer),
         .start = wait_start,
         .tick = timer_wait,

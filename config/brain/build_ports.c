@@ -315,6 +315,9 @@ void build_ports(Builder *builder, const Site *site, const XmlElement *element, 
             diagnostics_error(builder->diagnostics, element->at, "%s needs the port '%s'; add it: %s", type->name,
                               port->name, port->help);
     }
+    if (type->needs_a_port && !reader.given && builder->diagnostics->error_count == errors_before)
+        diagnostics_error(builder->diagnostics, element->at, "%s needs a port; add '%s': %s", type->name,
+                          task_main_port(type)->name, task_main_port(type)->help);
     if (builder->diagnostics->error_count == errors_before && reader.extras.live.count == 0)
         check_together(&reader, element);
 

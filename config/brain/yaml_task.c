@@ -3,7 +3,6 @@
  *
  *     Steer                                    a node with no ports; or a brain's name, or a tree's file
  *     {GoTo: well}                             its first required port
- *     {Wait: 2s}                               both its min and its max
  *     {GoTo: {goal: well, gait: run}}          its ports, with its children, if any, under `do`
  *     {Fallback: [first, second]}              its children
  *     [first, second]                          a Sequence
@@ -76,15 +75,6 @@ static void set_only_port(Builder *builder, XmlElement *element, const char *nam
     element->attribute_count = 1;
 }
 
-/* One time alone is read by everybody as exact, so it is both bounds. */
-static void set_exact_wait(Builder *builder, XmlElement *element, const YamlNode *value)
-{
-    Excerpt time = yaml_port_value(builder, value);
-    XmlAttribute bounds[] = {{"min", value->at, time}, {"max", value->at, time}};
-    element->attributes = arena_copy(&builder->content->arena, bounds, COUNT_OF(bounds), sizeof *bounds);
-    element->attribute_count = COUNT_OF(bounds);
-}
-
 static bool add_ports(Builder *builder, XmlElement *element, const YamlNode *mapping)
 {
     XmlAttribute *ports = arena_alloc(&builder->content->arena, yaml_count(mapping), sizeof *ports);
@@ -109,10 +99,7 @@ static bool fill_in(Builder *builder, XmlElement *element, const YamlNode *value
         return add_children(builder, element, value);
     if (!task_main_port(type))
         return diagnostics_error(builder->diagnostics, value->at, "%s has no ports; write just its name", type->name);
-    if (type == catalog_find("Wait"))
-        set_exact_wait(builder, element, value);
-    else
-        set_only_port(builder, element, task_main_port(type)->name, value);
+    set_only_port(builder, element, task_main_port(type)->name, value);
     return true;
 }
 

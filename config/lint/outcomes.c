@@ -203,7 +203,8 @@ static Outcomes delay(const Guess *guess)
 /* A time from the blackboard is taken not to be 0. */
 static Outcomes sleep_or_wait(const Guess *guess)
 {
-    double time = node_port(guess->node, node_is(guess->node, "Wait") ? "max" : "msec");
+    const Node *node = guess->node;
+    double time = node_is(node, "Wait") ? node_port(node, "min") + node_port(node, "max") : node_port(node, "msec");
     return after_time(guess, isnan(time) ? 1 : time, SUCCEEDS);
 }
 

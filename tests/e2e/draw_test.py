@@ -59,7 +59,7 @@ class Draw(unittest.TestCase):
 
     def test_a_machine_has_its_nested_states_their_tasks_and_its_transitions(self):
         boxes, groups, arrows = self.laid_out(self.world, "knight")
-        self.assertIn(["rest", "when: hp < 5", "do: Wait", "min: 2s", "max: 2s"], boxes)
+        self.assertIn(["rest", "when: hp < 5", "do: Wait", "min: 2s"], boxes)
         self.assertIn(["fight", "min_time: 2s"], boxes)
         self.assertIn({"calm", "rest", "patrol"}, groups)
         self.assertCountEqual(

@@ -175,6 +175,7 @@ TEST(a_bad_tree_is_refused_with_its_place_and_a_remedy)
         {TREE("<Wander gait='fly'/>"), "Wander's gait must be walk, run or crouch, not 'fly'"},
         {TREE("<Wander min_distance='30'/>"), "min_distance is more than max_distance"},
         {TREE("<Wait min='2s' max='1s'/>"), "min is longer than max"},
+        {TREE("<Wait/>"), "Wait needs a port; add 'min'"},
         {TREE("<GoTo/>"), "GoTo needs the port 'goal'"},
         {TREE("<GoTo goal='1,2,3'/>"), "must be a point, x;y;z"},
         {TREE("<Follow target='1;2'/>"), "Follow's target must be a point, x;y;z"},
