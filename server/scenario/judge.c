@@ -23,9 +23,13 @@ void judge_init(Judge *judge, const Run *run)
     for (uint32_t i = 0; i < run->scenario->expectations.count; i++) {
         const Expectation *expectation = &run->scenario->expectations.items[i];
         uint32_t each_of = find_each_of(run, expectation);
-        const Members *members = each_of == NO_GROUP ? NULL : &run->roster.groups[each_of];
-        for (uint32_t m = 0; m < (members ? members->count : 1); m++)
-            ARRAY_PUSH(judge, ((Progress){expectation, each_of, members ? members->items[m] : NULL}));
+        if (each_of == NO_GROUP) {
+            ARRAY_PUSH(judge, ((Progress){expectation, NO_GROUP}));
+            continue;
+        }
+        const Members *members = &run->roster.groups[each_of];
+        for (uint32_t m = 0; m < members->count; m++)
+            ARRAY_PUSH(judge, ((Progress){expectation, each_of, members->items[m]}));
     }
 }
 
