@@ -9,15 +9,6 @@
 
 enum { MAX_OBSTACLE_ROOM = 1 << 16 };
 
-static bool report_content(const Diagnostics *diagnostics, Problem *problem)
-{
-    uint32_t first_error = 0;
-    while (first_error + 1 < diagnostics->parts.count && diagnostics->parts.items[first_error].is_warning)
-        first_error++;
-    return problem_set(problem, "this npcd cannot run the world that is stored in it: %s",
-                       diagnostics->lines.items[first_error]);
-}
-
 static bool load_sources(Moment *moment, const Part *opening, const Part *content, Kernel kernel, Executor *executor,
                          Problem *problem)
 {
@@ -33,7 +24,8 @@ static bool load_sources(Moment *moment, const Part *opening, const Part *conten
                      edition_bind(edition, &moment->baked, &diagnostics) &&
                      sim_check(edition->content, &edition->level, &diagnostics);
     if (diagnostics.error_count > 0)
-        report_content(&diagnostics, problem);
+        problem_set(problem, "this npcd cannot run the world that is stored in it: %s",
+                    diagnostics_first_error(&diagnostics));
     diagnostics_release(&diagnostics);
     return is_loaded;
 }

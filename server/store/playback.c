@@ -56,7 +56,7 @@ static bool reload_content(Playback *playback, const Part *part)
     } else {
         problem_set(&playback->problem, "this npcd cannot make the reload at tick %llu: %s",
                     (unsigned long long)part->label.tick,
-                    reload->verdict == RELOAD_HAS_ERRORS ? reload->diagnostics.lines.items[0]
+                    reload->verdict == RELOAD_HAS_ERRORS ? diagnostics_first_error(&reload->diagnostics)
                                                          : reload->changes.need_restart.items[0]);
     }
     reload_destroy(reload);

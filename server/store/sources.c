@@ -51,7 +51,8 @@ bool sources_read_level(const Part *part, const LevelDef *def, Executor *executo
     Diagnostics diagnostics = {0};
     bool is_read =
         baked_level_read((Bytes){opening->baked_level.data, opening->baked_level.len}, &baked, level, problem) &&
-        (level_merge_places(def, level, &diagnostics) || problem_set(problem, "%s", diagnostics.lines.items[0])) &&
+        (level_merge_places(def, level, &diagnostics) ||
+         problem_set(problem, "%s", diagnostics_first_error(&diagnostics))) &&
         level_prepare(level, executor, NULL, problem);
     diagnostics_release(&diagnostics);
     baked_level_release(&baked);

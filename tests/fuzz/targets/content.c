@@ -63,10 +63,9 @@ const Target WORLD_TARGET = {"world", run_world, sow_worlds, .is_text = true, .p
 
 static bool play_briefly(const ScenarioSource *source, Bundle *bundle)
 {
-    static const Vocabulary VOCABULARY = {&STEP_VERBS, &PLAYER_VERBS};
     Diagnostics diagnostics = {0};
     Level level = {0};
-    Scenario *scenario = scenario_load(source, &VOCABULARY, NULL, bundle, &diagnostics);
+    Scenario *scenario = scenario_load(source, &SCENARIO_VOCABULARY, NULL, bundle, &diagnostics);
     if (scenario) {
         scenario->duration_s =
             scenario->duration_s > 0.0f ? min_f32(scenario->duration_s, LONGEST_PLAY_S) : LONGEST_PLAY_S;
@@ -75,7 +74,7 @@ static bool play_briefly(const ScenarioSource *source, Bundle *bundle)
     }
     bool is_ready = scenario && content_is_small(scenario->content) &&
                     level_load_small(&scenario->content->level, bundle, &level, &diagnostics) &&
-                    content_bind(scenario->content, &level, &diagnostics) && play_check(scenario, &level, &diagnostics);
+                    play_bind(scenario, &level, &diagnostics) && play_check(scenario, &level, &diagnostics);
     if (is_ready)
         play(scenario, &level, (Take){1, scenario->tick_rates[0]}, &(Tick){0}, &(Failure){0});
     level_release(&level);
