@@ -23,7 +23,8 @@ foreach(header IN LISTS public_headers)
 endforeach()
 install(FILES npcd.proto link.proto DESTINATION "${CMAKE_INSTALL_DATADIR}/npcd")
 
-write_basic_package_version_file(npcd-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A game that asks for one release builds with every later one.
+write_basic_package_version_file(npcd-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/npcd-config.cmake "${PROJECT_BINARY_DIR}/npcd-config-version.cmake" DESTINATION "${package_folder}")
 
 file(RELATIVE_PATH from_pkgconfig_to_headers

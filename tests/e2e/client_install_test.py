@@ -12,7 +12,7 @@ from product import serving
 WALK = EXAMPLES / "c/walk.c"
 CPP_PROJECT = """cmake_minimum_required(VERSION 3.21)
 project(game CXX)
-find_package(npcd REQUIRED)
+find_package(npcd 0.0 REQUIRED) # as a game that was written for an earlier release asks
 add_executable(game game.cpp)
 target_link_libraries(game npcd::client_shared)
 """
