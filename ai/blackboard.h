@@ -31,6 +31,7 @@ typedef struct Key {
     bool is_sensed;     /* the senses declare and write it, and brains only read it */
     bool is_replicated; /* clients are told its value */
     bool is_flag;       /* an integer that is kept to 0 and 1 */
+    bool holds_time;    /* it is known to be given a time, which is in seconds */
     bool is_given; /* its declaration gives it a first value, or says that something outside the brains writes it */
     Value initial; /* VALUE_NONE if it starts with none */
 } Key;

@@ -59,6 +59,8 @@ static bool fill_port(const Field *field, Value value, void *ports, TextBuffer *
         *(Vec3 *)member = value.position;
         return true;
     }
+    if (value_is_number(value) && field->role == PORT_MILLISECONDS)
+        return field_set_number(field, floor(value_number(value) + 0.5), ports, problem);
     if (value_is_number(value) && field_takes_numbers(field))
         return field_set_number(field, value_number(value), ports, problem);
 

@@ -167,6 +167,8 @@ void archetypes_read(const Loader *loader, const YamlNode *section)
     section = extends_resolve(section, "archetype", "player", &content->arena, loader->diagnostics);
     content->archetype_section = section;
     for (const YamlNode *node = section->children; node; node = node->next)
+        first_values_note_times(loader, yaml_find(node, "blackboard"));
+    for (const YamlNode *node = section->children; node; node = node->next)
         read_archetype(loader, node);
 }
 

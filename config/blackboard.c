@@ -66,6 +66,12 @@ static Value read_scalar(const YamlNode *node)
     return field_parse(&FLAG, node->text, &flag, &ignored) ? value_real(flag) : value_from_literal(text);
 }
 
+static bool is_time(const YamlNode *node)
+{
+    Problem ignored;
+    return value_is_number(read_scalar(node)) && lexer_next(node->text, &ignored).is_time;
+}
+
 /* Whatever is not a number is text, so a number with a slip in it would pass for that. */
 static bool check_constant(const YamlNode *node, Diagnostics *diagnostics)
 {
@@ -95,7 +101,7 @@ void constants_read(const Loader *loader, const YamlNode *section)
             yaml_expect(node, NODE_SCALAR, "a constant", diagnostics)) {
             /* One that is refused still has a value, so that its uses cause no more errors. */
             Value value = check_constant(node, diagnostics) ? read_scalar(node) : value_integer(1);
-            ARRAY_PUSH(&content->constants, ((Constant){node->key, value}));
+            ARRAY_PUSH(&content->constants, ((Constant){node->key, value, is_time(node)}));
         }
     }
 }
@@ -130,6 +136,14 @@ static bool read_first_value(const Loader *loader, const Key *key, const YamlNod
     return true;
 }
 
+static void note_time(const Loader *loader, Key *key, const YamlNode *first_value)
+{
+    if (first_value->kind != NODE_SCALAR || !(key->types & TYPES_NUMBER))
+        return;
+    const Constant *constant = constant_find(loader->content, first_value->text);
+    key->holds_time |= constant ? constant->is_time : is_time(first_value);
+}
+
 static Key read_declaration(const Loader *loader, const YamlNode *node)
 {
     static const char *const OTHER_KEYS[] = {"initial", NULL};
@@ -153,8 +167,8 @@ static Key read_declaration(const Loader *loader, const YamlNode *node)
 
     const YamlNode *initial = yaml_find(node, "initial");
     key.is_given = declaration.is_external || initial;
-    if (initial)
-        read_first_value(loader, &key, initial, &key.initial);
+    if (initial && read_first_value(loader, &key, initial, &key.initial))
+        note_time(loader, &key, initial);
     return key;
 }
 
@@ -231,6 +245,17 @@ static Key *find_own_key(const Loader *loader, const YamlNode *node)
         diagnostics_error(loader->diagnostics, node->key_at, "no key '%s' is declared; %s", node->key,
                           suggestion.best[0] ? suggestion_advice(&suggestion) : "add it to the world's blackboard");
     return NULL;
+}
+
+void first_values_note_times(const Loader *loader, const YamlNode *node)
+{
+    if (!node || node->kind != NODE_MAPPING)
+        return;
+    for (const YamlNode *entry = node->children; entry; entry = entry->next) {
+        Key *key = schema_find(&loader->content->ai.schema, entry->key);
+        if (key)
+            note_time(loader, key, entry);
+    }
 }
 
 const uint8_t *first_values_read(const Loader *loader, const YamlNode *node)

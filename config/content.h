@@ -47,6 +47,7 @@ static inline uint32_t spawn_squad(const SpawnDef *spawn, uint32_t index)
 typedef struct {
     const char *name;
     Value value;
+    bool is_time; /* it was written as a time, and so is in seconds */
 } Constant;
 
 typedef struct {

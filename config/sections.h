@@ -60,6 +60,9 @@ void brain_read(const Loader *loader, const YamlNode *node, BrainDef *brain);
 /* An archetype's `blackboard`, which is not NULL: the declared keys as its agents start with them, in the arena. */
 const uint8_t *first_values_read(const Loader *loader, const YamlNode *node);
 
+/* Marks the keys that it gives a time. Archetypes share brains, so this is done for all before any brain is built. */
+void first_values_note_times(const Loader *loader, const YamlNode *node);
+
 /* An archetype's `steering`, which is not NULL. The result is in the content's arena. */
 const struct Steering *steering_read(const Loader *loader, const YamlNode *node);
 

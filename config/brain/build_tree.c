@@ -59,8 +59,9 @@ static void add_port(Builder *builder, KeyScope *scope, const XmlAttribute *port
     } else if (reference_is_expression(reference.text)) {
         diagnostics_error(diagnostics, at, "a SubTree's port takes a value or a {key}; set a key with a Script first");
     } else if (constant_find(builder->content, reference.text)) {
-        scope_add_literal(&builder->scopes, scope, port->name, constant_find(builder->content, reference.text)->value,
-                          at);
+        const Constant *constant = constant_find(builder->content, reference.text);
+        Key *key = scope_add_literal(&builder->scopes, scope, port->name, constant->value, at);
+        key->holds_time = constant->is_time;
     } else {
         scope_add_alias(&builder->scopes, scope, port->name, reference.text, reference.at);
     }

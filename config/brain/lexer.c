@@ -85,8 +85,10 @@ static Token read_number(const char *start, Problem *problem)
         return (Token){TOKEN_VALUE, text, value};
 
     for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
-        if (is_word(unit, UNITS[i].suffix))
-            return (Token){TOKEN_VALUE, text, value_real(value_number(value) * UNITS[i].times / UNITS[i].over)};
+        if (is_word(unit, UNITS[i].suffix)) {
+            double seconds = value_number(value) * UNITS[i].times / UNITS[i].over;
+            return (Token){TOKEN_VALUE, text, value_real(seconds), .is_time = true};
+        }
     }
     return refuse(text, "is not a number or a time; write one such as 2.5, 2s or 500ms", problem);
 }

@@ -7,8 +7,9 @@ typedef enum { TOKEN_END, TOKEN_VALUE, TOKEN_NAME, TOKEN_SIGN, TOKEN_ERROR } Tok
 
 typedef struct {
     TokenKind kind;
-    Text text;   /* as it is written */
-    Value value; /* of TOKEN_VALUE; text points into the script */
+    Text text;    /* as it is written */
+    Value value;  /* of TOKEN_VALUE; text points into the script */
+    bool is_time; /* the value has a unit, as in 500ms, and is in seconds */
 } Token;
 
 /* The first token at or after `text`. With TOKEN_ERROR, the problem says why. */

@@ -100,7 +100,9 @@ static bool widen(const KeyUse *use)
         types = 0;
     }
 
-    bool grows = types & ~key->types || room > key->room;
+    bool becomes_time = !key->holds_time && use->value && expression_is_time(use->value);
+    bool grows = types & ~key->types || room > key->room || becomes_time;
+    key->holds_time |= becomes_time;
     key->types |= types;
     key->room = max_u32(key->room, room);
     return grows;
@@ -205,6 +207,11 @@ static void check_live_port(const Task *task, const ScriptUse *use, Diagnostics 
     if (types && !(types & ~useless))
         diagnostics_error(diagnostics, use->script->at, "%s's %s cannot be %s; it takes: %s", task->type->name,
                           port->name, types_describe(types, &words), port->help);
+    else if (port->role == PORT_MILLISECONDS && expression_is_time(script_result(use->script)))
+        diagnostics_error(diagnostics, use->script->at,
+                          "%s's %s counts milliseconds, and a time in an expression or a key is in seconds; multiply "
+                          "this by 1000",
+                          task->type->name, port->name);
 }
 
 static void finish_scripts(const Linker *linker, Task *task)

@@ -129,6 +129,7 @@ static bool resolve(const Language *language, const char *name, Expression *expr
         return language->resolve(language->context, name, expression);
     expression->op = OP_CONSTANT;
     expression->constant = constant->value;
+    expression->is_time = constant->is_time;
     return true;
 }
 
@@ -162,7 +163,7 @@ static Expression *parse_call(Parser *parser, const char *name, Location at)
 static Expression *parse_primary(Parser *parser)
 {
     Token token = parser->token;
-    Expression expression = {OP_CONSTANT, .constant = token.value, .at = parser->rest.at};
+    Expression expression = {OP_CONSTANT, .constant = token.value, .is_time = token.is_time, .at = parser->rest.at};
     if (take(parser, "(")) {
         Expression *inner = parse_expression(parser);
         return take(parser, ")") ? inner : unexpected(parser, "')'");

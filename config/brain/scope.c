@@ -59,13 +59,14 @@ void scope_add_alias(Scopes *scopes, KeyScope *scope, const char *name, const ch
     add_name(scopes, scope, (ScopeName){name, NULL, outer_name, at});
 }
 
-void scope_add_literal(Scopes *scopes, KeyScope *scope, const char *name, Value value, Location at)
+Key *scope_add_literal(Scopes *scopes, KeyScope *scope, const char *name, Value value, Location at)
 {
     Key *key = add_key(scopes, scope, name, at);
     key->initial = value;
     key->is_given = true;
     key->types = (TypeSet)(1 << value.type);
     key->room = max_u32(key->room, value_room(value));
+    return key;
 }
 
 bool scopes_is_root_key(const Scopes *scopes, const Key *key)

@@ -25,7 +25,7 @@ Key *scope_resolve(Scopes *scopes, KeyScope *scope, const char *name, Location a
 
 /* Makes a name in a subtree's scope stand for one of its parent's keys, or for a key of its own with a first value. */
 void scope_add_alias(Scopes *scopes, KeyScope *scope, const char *name, const char *outer_name, Location at);
-void scope_add_literal(Scopes *scopes, KeyScope *scope, const char *name, Value value, Location at);
+Key *scope_add_literal(Scopes *scopes, KeyScope *scope, const char *name, Value value, Location at);
 
 /* Whether a key that is not declared belongs to the main tree. */
 bool scopes_is_root_key(const Scopes *scopes, const Key *key);

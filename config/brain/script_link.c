@@ -60,6 +60,41 @@ uint32_t expression_room(const Expression *expression)
     return types & TYPES_POSITION ? sizeof(Vec3) : sizeof(double);
 }
 
+static bool makes_milliseconds(const Expression *factor)
+{
+    return factor->op == OP_CONSTANT && value_is_number(factor->constant) && value_number(factor->constant) >= 1000.0;
+}
+
+static bool has_time_operand(const Expression *expression)
+{
+    for (uint32_t i = 0; i < expression->operand_count; i++) {
+        if (expression_is_time(expression->operands[i]))
+            return true;
+    }
+    return false;
+}
+
+bool expression_is_time(const Expression *expression)
+{
+    Expression *const *operands = expression->operands;
+    switch (expression->op) {
+    case OP_CONSTANT:
+        return expression->is_time;
+    case OP_CHOOSE:
+        return expression_is_time(operands[1]) || expression_is_time(operands[2]);
+    case OP_MULTIPLY:
+        return !makes_milliseconds(operands[0]) && !makes_milliseconds(operands[1]) && has_time_operand(expression);
+    case OP_DIVIDE:
+        return expression_is_time(operands[0]) && !expression_is_time(operands[1]);
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_CALL:
+        return has_time_operand(expression);
+    default:
+        return expression->key && expression->key->holds_time;
+    }
+}
+
 /* A value of that type that the expression could give, chosen to be as acceptable as possible. */
 static Value sample(const Expression *expression, ValueType type)
 {

@@ -10,6 +10,7 @@
 #include "ai/catalog.h"
 #include "config/brain/named.h"
 #include "config/lua/scripts.h"
+#include "world/core/utf8.h"
 
 #include <stdio.h>
 
@@ -87,6 +88,20 @@ static bool add_ports(Builder *builder, XmlElement *element, const YamlNode *map
     return !yaml_find(mapping, "do") || add_children(builder, element, yaml_find(mapping, "do"));
 }
 
+/* Every other time in a world is in seconds, so {Sleep: 2} would be taken for that. */
+static bool check_unit(Builder *builder, const TaskType *type, const YamlNode *value)
+{
+    const Field *port = task_main_port(type);
+    size_t length = value->kind == NODE_SCALAR ? strlen(value->text) : 0;
+    bool has_unit = length > 0 && ascii_is_letter(value->text[length - 1]);
+    if (port->role != PORT_MILLISECONDS || has_unit)
+        return true;
+    return diagnostics_error(builder->diagnostics, value->at,
+                             "this could be seconds or milliseconds; give it a unit, as {%s: 2s}, or name the port, as "
+                             "{%s: {%s: 2000}}",
+                             type->name, type->name, port->name);
+}
+
 /* An unknown type is left for the builder to report. */
 static bool fill_in(Builder *builder, XmlElement *element, const YamlNode *value)
 {
@@ -100,7 +115,7 @@ static bool fill_in(Builder *builder, XmlElement *element, const YamlNode *value
     if (!task_main_port(type))
         return diagnostics_error(builder->diagnostics, value->at, "%s has no ports; write just its name", type->name);
     set_only_port(builder, element, task_main_port(type)->name, value);
-    return true;
+    return check_unit(builder, type, value);
 }
 
 const XmlElement *element_of_yaml(Builder *builder, const YamlNode *node)

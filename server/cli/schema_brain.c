@@ -32,6 +32,14 @@ static json_t *port_value(const Field *port)
     return value;
 }
 
+/* With no port's name to say that it is milliseconds, a time needs its unit. */
+static json_t *main_port_value(const Field *port)
+{
+    if (port->role == PORT_MILLISECONDS)
+        return json_pack("{ss ss}", "type", "string", "pattern", "^[+]?[0-9.]+ ?(ms|s|min|h)$");
+    return port_value(port);
+}
+
 static json_t *node_of(const TaskType *type)
 {
     bool has_children = type->shape != TASK_LEAF && !type->is_expanded;
@@ -50,7 +58,7 @@ static json_t *node_of(const TaskType *type)
         node =
             shape_either(ports, shape_either(json_pack("{ss}", "type", "string"), shape_list(shape_reference("task"))));
     } else if (task_main_port(type)) {
-        node = shape_either(ports, port_value(task_main_port(type)));
+        node = shape_either(ports, main_port_value(task_main_port(type)));
     }
     json_object_set_new(node, "description", json_string(type->help));
     return node;

@@ -108,6 +108,7 @@ class Editors(unittest.TestCase):
             ("msec: 500", "msec: long"),
             ("goal: well, ", ""),
             ("{Sleep: 2s}", "{Sleep: 2s, Wait: 1s}"),
+            ("{Sleep: 2s}", "{Sleep: 2}"),
             ("enemies", "enemys"),
             ("walk: 1}", "stroll: 1}"),
             ("mud: 2", "mud: 0"),

@@ -226,7 +226,8 @@ TEST(a_task_can_be_written_in_several_short_ways)
     static const char *const CASES[][2] = {
         {"Stub", "StubS R|"},
         {"{Stub: RS}", "StubR R|StubS R|"},
-        {"[{Script: x = 200}, {Sleep: {x}}, Stub]", "R|R|StubS R|"},
+        {"[{Script: x = 0.2}, {Wait: {x}}, Stub]", "R|R|StubS R|"},
+        {"[{Sleep: 200ms}, Stub]", "R|R|StubS R|"},
         {"[{Script: x = 100}, {Sleep: {msec: {x}}}, Stub]", "R|StubS R|"},
         {"{Fallback: [AlwaysFailure, Stub]}", "StubS R|"},
         {"{Timeout: {msec: 100ms, do: {Stub: R}}}", "StubR R|Stub! R|"},

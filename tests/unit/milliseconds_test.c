@@ -1,0 +1,90 @@
+/* A time is in seconds everywhere but in BehaviorTree.CPP's `msec` ports, and must never be read as the other. */
+#include "tests/unit/dry_run.h"
+
+#define WORLD                                                                                    \
+    "constants: {PAUSE: 200ms, PAUSE_MS: 200}\n"                                                 \
+    "blackboard: {rest: {type: number, initial: 200ms}, named: {type: number, initial: PAUSE}, " \
+    "plain: {type: number, initial: 200}}\n"                                                     \
+    "machines: {m: {states: {one: {do: [%s, Stub]}}}}\n"
+
+enum { MAX_WORLD_BYTES = 1024 };
+
+static void expect_refused(const char *const *tasks, size_t count, const char *words)
+{
+    for (size_t i = 0; i < count; i++) {
+        char world[MAX_WORLD_BYTES];
+        snprintf(world, sizeof world, WORLD, tasks[i]);
+        expect_complaint(world, NULL, words);
+    }
+}
+
+TEST(a_sleep_that_names_no_port_needs_a_unit)
+{
+    static const char *const TASKS[] = {"{Sleep: 2}", "{Sleep: '2'}", "{Sleep: 0.5}", "{Sleep: {plain}}",
+                                        "{Sleep: '{plain + 1}'}"};
+    expect_refused(TASKS, COUNT_OF(TASKS), "could be seconds or milliseconds");
+}
+
+TEST(a_time_from_an_expression_is_not_taken_for_milliseconds)
+{
+    static const char *const TASKS[] = {
+        "{Sleep: {msec: {PAUSE}}}",
+        "{Timeout: {msec: {PAUSE}, do: Stub}}",
+        "{Delay: {delay_msec: {PAUSE}, do: Stub}}",
+        "{Sleep: {msec: {rest}}}",
+        "{Sleep: {msec: {named}}}",
+        "{Sleep: {msec: '{PAUSE * 2}'}}",
+        "{Sleep: {msec: '{PAUSE / 2 + 1}'}}",
+        "{Sleep: {msec: '{random(1s, 3s)}'}}",
+        "{Sleep: {msec: '{plain > 1 ? 100 : 2s}'}}",
+        "{Script: 'first := 2s; second := first'}, {Sleep: {msec: {second}}}",
+    };
+    expect_refused(TASKS, COUNT_OF(TASKS), "multiply this by 1000");
+}
+
+TEST(a_time_is_followed_into_a_subtree)
+{
+    expect_complaint("constants: {PAUSE: 2s}",
+                     "<root main_tree_to_execute='main'>"
+                     "<BehaviorTree ID='main'><SubTree ID='nap' length='{PAUSE}'/></BehaviorTree>"
+                     "<BehaviorTree ID='nap'><Sleep msec='{length}'/></BehaviorTree></root>",
+                     "multiply this by 1000");
+}
+
+TEST(a_time_is_followed_from_any_archetype_that_gives_it_to_a_key)
+{
+    Bundle bundle = {0};
+    bundle_add(&bundle, "w.yaml",
+               bytes_of("level: l.map\n"
+                        "blackboard: {rest: number}\n"
+                        "machines: {m: {states: {one: {do: {Sleep: {msec: {rest}}}}}}}\n"
+                        "archetypes: {first: {brain: m}, second: {brain: m, blackboard: {rest: 2s}}}"));
+    Diagnostics diagnostics = {0};
+    ck_assert_ptr_null(content_load(&(ContentRequest){"w.yaml"}, &bundle, &diagnostics));
+    EXPECT_CONTAINS(diagnostics.lines.items[0], "multiply this by 1000");
+    diagnostics_release(&diagnostics);
+    bundle_release(&bundle);
+}
+
+TEST(each_way_to_write_200_milliseconds_sleeps_that_long)
+{
+    static const char *const TASKS[] = {
+        "{Sleep: 200ms}",
+        "{Sleep: 0.2s}",
+        "{Sleep: {msec: 200}}",
+        "{Sleep: {msec: {PAUSE_MS}}}",
+        "{Sleep: {msec: {plain}}}",
+        "{Sleep: {msec: '{PAUSE * 1000}'}}",
+        "{Sleep: {msec: '{1000 * rest}'}}",
+        "{Sleep: {msec: '{rest / 1ms}'}}",
+        "{Sleep: {msec: '{rest < 1s ? 200 : 900}'}}",
+        "{Sleep: {msec: '{random(199.6ms, 200.4ms) * 1000}'}}",
+    };
+    for (size_t i = 0; i < COUNT_OF(TASKS); i++) {
+        char world[MAX_WORLD_BYTES];
+        snprintf(world, sizeof world, WORLD, TASKS[i]);
+        DryRun *run = dry_run_create(world, NULL);
+        dry_run_expect(run, "R|R|StubS R|");
+        dry_run_destroy(run);
+    }
+}
