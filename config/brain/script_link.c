@@ -117,11 +117,29 @@ static void check_condition(const Expression *expression, const Check *check)
                             "this is text, which is neither true nor false; compare it with something");
 }
 
+static bool is_hour(const Expression *expression)
+{
+    return expression->op == OP_CALL && function_is(expression->function, "hour");
+}
+
+/* `20h` is 72,000 seconds, which no time of day ever reaches. */
+static void check_hour(const Expression *hour, const Expression *other, const Check *check)
+{
+    if (is_hour(hour) && expression_is_time(other))
+        diagnostics_error(check->diagnostics, other->at,
+                          "this is a time in seconds, and hour goes from 0 up to 24; write a plain number, such as "
+                          "20.5 for 20:30");
+}
+
 static void check_binary(const Expression *expression, const Check *check)
 {
     const Expression *left = expression->operands[0], *right = expression->operands[1];
     if (expression->is_chained)
         left = left->operands[1];
+    if (operator_compares(expression->op) || expression->op == OP_ADD || expression->op == OP_SUBTRACT) {
+        check_hour(left, right, check);
+        check_hour(right, left, check);
+    }
     TypeSet left_types = expression_types(left), right_types = expression_types(right);
     if (!left_types || !right_types)
         return;

@@ -1,4 +1,4 @@
-/* A time is in seconds everywhere but in BehaviorTree.CPP's `msec` ports, and must never be read as the other. */
+/* A time is in seconds, and must never pass for the milliseconds of a `msec` port or for the hour of the day. */
 #include "tests/unit/dry_run.h"
 
 #define WORLD                                                                                    \
@@ -64,6 +64,23 @@ TEST(a_time_is_followed_from_any_archetype_that_gives_it_to_a_key)
     EXPECT_CONTAINS(diagnostics.lines.items[0], "multiply this by 1000");
     diagnostics_release(&diagnostics);
     bundle_release(&bundle);
+}
+
+TEST(a_time_is_not_taken_for_an_hour_of_the_day)
+{
+    static const char *const TASKS[] = {
+        "{ScriptCondition: hour > 20h}",
+        "{ScriptCondition: 6h <= hour()}",
+        "{ScriptCondition: 6 < hour < 20h}",
+        "{Script: due := hour + 30min}",
+    };
+    expect_refused(TASKS, COUNT_OF(TASKS), "hour goes from 0 up to 24");
+
+    char world[MAX_WORLD_BYTES];
+    snprintf(world, sizeof world, WORLD, "{ScriptCondition: 'hour < 24 && time < 1h && hour * 1h < 24h'}");
+    DryRun *run = dry_run_create(world, NULL);
+    ck_assert_uint_eq(run->diagnostics.lines.count, 0);
+    dry_run_destroy(run);
 }
 
 TEST(each_way_to_write_200_milliseconds_sleeps_that_long)
