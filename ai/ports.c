@@ -36,6 +36,12 @@ static bool bind_live(const Task *task, Mind *mind, void *ports)
                                   task->type->name, unknown);
 }
 
+/* Never down to 0, which to a Timeout is no limit. */
+static double round_milliseconds(double milliseconds)
+{
+    return milliseconds > 0.0 && milliseconds < 1.0 ? 1.0 : floor(milliseconds + 0.5);
+}
+
 bool port_parse(const Field *port, const char *text, void *ports, Problem *problem)
 {
     const Field duration = {port->name, FIELD_DURATION, 0, NULL, 0, port->max / 1000};
@@ -45,7 +51,7 @@ bool port_parse(const Field *port, const char *text, void *ports, Problem *probl
     if (port->role != PORT_MILLISECONDS || !has_unit)
         return field_parse(port, text, ports, problem);
     return field_parse(&duration, text, &seconds, problem) &&
-           field_set_number(port, floor((double)seconds * 1000.0 + 0.5), ports, problem);
+           field_set_number(port, round_milliseconds((double)seconds * 1000.0), ports, problem);
 }
 
 static bool fill_port(const Field *field, Value value, void *ports, TextBuffer *buffer, Problem *problem)
@@ -60,7 +66,7 @@ static bool fill_port(const Field *field, Value value, void *ports, TextBuffer *
         return true;
     }
     if (value_is_number(value) && field->role == PORT_MILLISECONDS)
-        return field_set_number(field, floor(value_number(value) + 0.5), ports, problem);
+        return field_set_number(field, round_milliseconds(value_number(value)), ports, problem);
     if (value_is_number(value) && field_takes_numbers(field))
         return field_set_number(field, value_number(value), ports, problem);
 

@@ -121,6 +121,19 @@ static void check_stationary(const YamlNode *node, uint16_t number, Diagnostics 
                           steering->key_at.line);
 }
 
+/* Keys that are valid alone, but surely not meant beside the defaults of others. */
+static void check_body(const YamlNode *node, const Body *body, Diagnostics *diagnostics)
+{
+    const YamlNode *speed = yaml_find(node, "speed"), *regeneration = yaml_find(node, "regeneration");
+    if (speed && !yaml_find(speed, "run") && body->speed_m_s[GAIT_WALK] > body->speed_m_s[GAIT_RUN])
+        diagnostics_warning(diagnostics, speed->key_at,
+                            "it would run at %g, which is slower than it walks; give `run` too",
+                            (double)body->speed_m_s[GAIT_RUN]);
+    if (regeneration && !yaml_find(node, "health"))
+        diagnostics_warning(diagnostics, regeneration->key_at,
+                            "with no `health` it cannot be hurt, and has none to regain; add some");
+}
+
 static void read_archetype(const Loader *loader, const YamlNode *node)
 {
     Content *content = loader->content;
@@ -132,6 +145,7 @@ static void read_archetype(const Loader *loader, const YamlNode *node)
     Archetype archetype = default_archetype();
     yaml_read_fields(node, "an archetype", ARCHETYPE_FIELDS, ARCHETYPE_OTHER_KEYS, &archetype, diagnostics);
     check_costs(yaml_find(node, "costs"), diagnostics);
+    check_body(node, &archetype.body, diagnostics);
     equipment_read(loader, node, &archetype.body.fighter);
     if (archetype.body.is_stationary)
         check_stationary(node, number, diagnostics);

@@ -23,6 +23,12 @@ static const char *faction_of(const Content *content, uint32_t archetype)
     return content->bodies.items[archetype].faction;
 }
 
+/* NULL if the archetype does not name one. */
+static const YamlNode *faction_node(const Content *content, uint32_t archetype)
+{
+    return yaml_find(yaml_find(content->archetype_section, content->archetypes.items[archetype]), "faction");
+}
+
 static void add_faction(FactionReader *factions, const char *name, Location at)
 {
     if (factions->names.count == MAX_FACTIONS && names_find(&factions->names, name) == NAME_UNKNOWN) {
@@ -65,6 +71,26 @@ static void read_relations(const Loader *loader, FactionReader *factions, const 
     }
 }
 
+static bool has_relations(const Allegiance *faction)
+{
+    return faction->hostile_to || faction->allied_to != faction->member_of;
+}
+
+/* A faction needs no declaring, so one that is misspelt is a new one, with neither enemies nor allies. */
+static void check_spelling(const FactionReader *factions, uint16_t number, Location at)
+{
+    const Allegiance *own = &factions->of[number];
+    Suggestion suggestion = {.unknown = factions->names.items[number]};
+    for (uint32_t i = 0; i < factions->names.count && !has_relations(own); i++) {
+        if (has_relations(&factions->of[i]))
+            suggestion_offer(&suggestion, factions->names.items[i]);
+    }
+    if (suggestion.best[0])
+        diagnostics_warning(factions->diagnostics, at,
+                            "the faction '%s' has no enemies or allies; %s If not, list it under `factions`",
+                            suggestion.unknown, suggestion_advice(&suggestion));
+}
+
 void factions_read(const Loader *loader, const YamlNode *section)
 {
     Content *content = loader->content;
@@ -75,8 +101,7 @@ void factions_read(const Loader *loader, const YamlNode *section)
         return;
 
     for (uint32_t i = 0; i < content->bodies.count; i++) {
-        const YamlNode *named =
-            yaml_find(yaml_find(content->archetype_section, content->archetypes.items[i]), "faction");
+        const YamlNode *named = faction_node(content, i);
         if (faction_of(content, i))
             add_faction(&factions, faction_of(content, i), named ? named->at : (Location){loader->world_path});
     }
@@ -91,8 +116,12 @@ void factions_read(const Loader *loader, const YamlNode *section)
 
     for (uint32_t i = 0; i < content->bodies.count; i++) {
         uint16_t number = faction_of(content, i) ? names_find(&factions.names, faction_of(content, i)) : NAME_UNKNOWN;
-        if (number != NAME_UNKNOWN)
-            content->bodies.items[i].allegiance = factions.of[number];
+        if (number == NAME_UNKNOWN)
+            continue;
+        content->bodies.items[i].allegiance = factions.of[number];
+        const YamlNode *named = faction_node(content, i);
+        if (named && !yaml_find(section, faction_of(content, i)))
+            check_spelling(&factions, number, named->at);
     }
 
     Faction *all = arena_alloc(&content->arena, factions.names.count, sizeof *all);
@@ -112,9 +141,14 @@ static void check_door_key(const Content *content, const Place *door, const char
         suggestion_offer(&suggestion, content->factions.items[i].name);
     }
     const YamlNode *keys = yaml_find(yaml_find(yaml_find(content->root, "doors"), door->name), "keys");
-    if (suggestion.best[0])
-        diagnostics_warning(diagnostics, keys ? keys->at : (Location){content->level.path},
-                            "the door '%s' opens for '%s', which is no faction; %s", door->name, key,
+    Location at = keys ? keys->at : (Location){content->level.path};
+    if (names_find(&content->items, key) != NAME_UNKNOWN)
+        diagnostics_warning(diagnostics, at,
+                            "the door '%s' opens for factions, and '%s' is an item; add a usable that has the `door` "
+                            "and `needs` the item",
+                            door->name, key);
+    else if (suggestion.best[0])
+        diagnostics_warning(diagnostics, at, "the door '%s' opens for '%s', which is no faction; %s", door->name, key,
                             suggestion_advice(&suggestion));
 }
 

@@ -22,8 +22,9 @@ static TaskStatus play_tick(const TaskCall *call)
 }
 
 static const Field SAY_PORTS[] = {
-    {"line", FIELD_TEXT, 0, NULL, 0, 0, "up to 63 bytes; or several, with a vertical bar between them",
-     .is_required = true, .role = PORT_LINES},
+    {"line", FIELD_TEXT, 0, NULL, 0, 0,
+     "up to 63 bytes; or several to choose from, as a list or with a vertical bar between them", .is_required = true,
+     .role = PORT_LINES},
 };
 
 static TaskStatus say_tick(const TaskCall *call)

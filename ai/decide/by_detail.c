@@ -49,8 +49,8 @@ static Value get_on_screen(const FunctionCall *call)
 }
 
 static const Function FUNCTIONS[] = {
-    {"detail", "detail", "its level of detail: 'full', 'reduced' or 'far'", TYPES_TEXT, get_detail, .is_unsteady = true,
-     .needs_world = true},
+    {"detail", "detail", "its level of detail: 'full', 'reduced' or 'far'", TYPES_TEXT, get_detail,
+     .choices = DETAIL_NAMES, .is_unsteady = true, .needs_world = true},
     {"on_screen", "on_screen", "whether it is within a player's `view_distance` and `view_cone`", TYPES_NUMBER,
      get_on_screen, .is_unsteady = true, .needs_world = true},
 };

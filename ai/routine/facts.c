@@ -18,7 +18,7 @@ static Value get_offsite(const FunctionCall *call)
 }
 
 static const Function FUNCTIONS[] = {
-    {"hour", "hour", "the time of day, from 0 up to 24; 13.5 is half past one", TYPES_NUMBER, get_hour,
+    {"hour", "hour", "the time of day, from 0 up to 24; 13.5 is half past one", TYPES_NUMBER, get_hour, .most = 24,
      .is_unsteady = true, .needs_world = true},
     {"day", "day", "which day it is; the first is 1", TYPES_NUMBER, get_day, .is_unsteady = true, .needs_world = true},
     {"offsite", "offsite", "whether this NPC is out of the world, at an off-site venue", TYPES_NUMBER, get_offsite,

@@ -124,7 +124,8 @@ static Value get_silent_for(const FunctionCall *call)
 #define OF_THE_MOMENT .needs_world = true, .is_unsteady = true
 
 static const Function FUNCTIONS[] = {
-    {"health", "health", "what it has left; 0 if it cannot be hurt", TYPES_NUMBER, get_health, OF_THE_MOMENT},
+    {"health", "health", "what it has left; 0 if it cannot be hurt", TYPES_NUMBER, get_health, .most = HUGE_VAL,
+     OF_THE_MOMENT},
     {"max_health", "max_health", "its archetype's `health`", TYPES_NUMBER, get_max_health, OF_THE_MOMENT},
     {"dead", "dead", "whether it is a body; for scenarios, as the dead do not think", TYPES_NUMBER, get_dead,
      OF_THE_MOMENT},
@@ -147,7 +148,7 @@ static const Function FUNCTIONS[] = {
     {"doing", "doing('action')", "whether that action or cue is running; 'none' if none is", TYPES_NUMBER, get_doing,
      {PARAMETER_ACTION}, OF_THE_MOMENT},
     {"outcome", "outcome", "of its latest action: 'pending', 'done', 'hit', 'missed', 'failed' or 'interrupted'",
-     TYPES_TEXT, get_outcome, OF_THE_MOMENT},
+     TYPES_TEXT, get_outcome, .choices = ACTION_OUTCOME_NAMES, OF_THE_MOMENT},
     {"said", "said('line')", "whether that is the latest line that it has said", TYPES_NUMBER, get_said,
      {PARAMETER_LINE}, OF_THE_MOMENT},
     {"silent_for", "silent_for", "seconds since it last said a line; infinite before the first", TYPES_NUMBER,

@@ -55,6 +55,7 @@ typedef struct Expression {
     const struct Function *function; /* OP_CALL */
     Operator update;                 /* OP_UPDATE: OP_ADD to OP_DIVIDE */
     bool is_time;                    /* OP_CONSTANT: it was written as a time, and so is in seconds */
+    bool is_named;                   /* OP_CONSTANT: it is one of the world's constants */
     bool is_chained;                 /* a comparison whose left operand is the one before it in a < b < c */
 
     Location at;

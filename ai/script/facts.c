@@ -127,6 +127,7 @@ static const Function FUNCTIONS[] = {
      get_distance,
      {PARAMETER_PLACE, PARAMETER_PLACE},
      1,
+     .most = HUGE_VAL,
      OF_THE_MOMENT},
     {"angle",
      "angle(place)",
@@ -134,6 +135,7 @@ static const Function FUNCTIONS[] = {
      TYPES_NUMBER,
      get_angle,
      {PARAMETER_PLACE},
+     .most = 180,
      OF_THE_MOMENT},
     {"line_of_sight",
      "line_of_sight(place)",
@@ -157,6 +159,7 @@ static const Function FUNCTIONS[] = {
      get_count_near,
      {PARAMETER_ARCHETYPE, PARAMETER_NUMBER},
      1,
+     .most = MAX_BELIEFS_FOUND,
      OF_THE_MOMENT},
     {"is_a",
      "is_a(entity, 'archetype')",
@@ -171,6 +174,7 @@ static const Function FUNCTIONS[] = {
      TYPES_TEXT,
      get_door,
      {PARAMETER_DOOR},
+     .choices = DOOR_STATE_NAMES,
      OF_THE_MOMENT},
 };
 

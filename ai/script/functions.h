@@ -48,6 +48,9 @@ typedef struct Function {
     ParameterKind parameters[MAX_OPERANDS];
     uint32_t optional_count; /* of the last parameters */
 
+    const char *const *choices; /* all the texts that it gives, and then NULL; or NULL if they are not fixed */
+    double most; /* of a quantity that starts from 0: its limit, which may be infinite. 0 if nothing is known. */
+
     bool is_unsteady; /* its value can change with no key, event or argument changing */
     bool draws;       /* a random number */
     bool needs_world;

@@ -63,7 +63,7 @@ static const Function FUNCTIONS[] = {
     {"last_known_age", "last_known_age", "seconds since `last_known` was so; infinite with no target", TYPES_NUMBER,
      get_last_known_age, OF_THE_MOMENT},
     {"visibility", "visibility(entity)", "how well it saw them at its last look, from 0 to 1", TYPES_NUMBER,
-     get_visibility, {PARAMETER_ENTITY}, OF_THE_MOMENT},
+     get_visibility, {PARAMETER_ENTITY}, .most = 1, OF_THE_MOMENT},
     {"threat", "threat(entity)", "their standing in its threat table, or 0", TYPES_NUMBER, get_threat,
      {PARAMETER_ENTITY}, OF_THE_MOMENT},
     {"remembers", "remembers(entity)", "whether they are among its contacts", TYPES_NUMBER, get_remembers,
@@ -73,7 +73,7 @@ static const Function FUNCTIONS[] = {
     {"is_ally", "is_ally(entity)", "whether they are of its faction, or of an allied one", TYPES_NUMBER, get_is_ally,
      {PARAMETER_ENTITY}, .needs_world = true},
     {"light", "light(place)", "how bright it is there at eye height, from 0 to 1", TYPES_NUMBER, get_light,
-     {PARAMETER_PLACE}, OF_THE_MOMENT},
+     {PARAMETER_PLACE}, .most = 1, OF_THE_MOMENT},
 };
 /* clang-format on */
 

@@ -87,8 +87,17 @@ void curve_finish_reading(Builder *builder, const YamlNode *node, Curve *curve)
     if (curve->from == curve->to)
         diagnostics_error(builder->diagnostics, node->at, "`from` and `to` are both %g; make them differ",
                           (double)curve->to);
+    if (curve->kind == CURVE_LINEAR && curve->slope < 0.0f && !yaml_find(node, "offset"))
+        diagnostics_error(builder->diagnostics, node->at,
+                          "a line that falls from 0 always gives 0; add 'offset: 1', or use 'invert: true'");
     if (curve->kind == CURVE_PIECEWISE)
         read_points(builder, node, curve);
+}
+
+static void mark_as_fraction(const Task *task, const Script *input)
+{
+    for (ScriptUse *use = task->source->scripts; use; use = use->next)
+        use->is_fraction |= use->script == input;
 }
 
 void consideration_read(Builder *builder, const Site *site, Task *task, const YamlNode *node,
@@ -105,4 +114,6 @@ void consideration_read(Builder *builder, const Site *site, Task *task, const Ya
 
     consideration->input = yaml_number(builder, site, task, yaml_find(node, "input"));
     curve_finish_reading(builder, node, curve);
+    if (!yaml_find(node, "from") && !yaml_find(node, "to"))
+        mark_as_fraction(task, consideration->input);
 }

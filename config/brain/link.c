@@ -8,13 +8,15 @@
 #include "ai/script/functions.h"
 #include "config/brain/builder.h"
 #include "config/brain/script_link.h"
+#include "config/brain/script_meaning.h"
 #include "config/lua/scripts.h"
 
 typedef struct {
     Builder *builder;
     Program *program;
-    ARRAY_OF(Task *) tasks; /* each before its children */
-    Task *task;             /* whose scripts are being visited */
+    ARRAY_OF(Task *) tasks;     /* each before its children */
+    Task *task;                 /* whose scripts are being visited */
+    ARRAY_OF(Key *) timed_keys; /* those that this brain gives a time */
 } Linker;
 
 static void list_tasks(Linker *linker, Task *task)
@@ -100,21 +102,39 @@ static bool widen(const KeyUse *use)
         types = 0;
     }
 
-    bool becomes_time = !key->holds_time && use->value && expression_is_time(use->value);
-    bool grows = types & ~key->types || room > key->room || becomes_time;
-    key->holds_time |= becomes_time;
+    bool grows = types & ~key->types || room > key->room;
     key->types |= types;
     key->room = max_u32(key->room, room);
     return grows;
 }
 
-static void infer_types(const Linker *linker)
+/* True if the key was not known to hold a time until now. */
+static bool note_time(Linker *linker, const KeyUse *use)
+{
+    if (use->key->holds_time || !use->value || !expression_is_time(use->value))
+        return false;
+    use->key->holds_time = true;
+    ARRAY_PUSH(&linker->timed_keys, use->key);
+    return true;
+}
+
+/* Brains share the declared keys, and what is said of one brain must not depend on which were linked before it. */
+static void forget_times(Linker *linker)
+{
+    for (uint32_t i = 0; i < linker->timed_keys.count; i++)
+        linker->timed_keys.items[i]->holds_time = false;
+    free(linker->timed_keys.items);
+}
+
+static void infer_types(Linker *linker)
 {
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (uint32_t i = 0; i < linker->tasks.count; i++) {
-            for (const KeyUse *use = linker->tasks.items[i]->source->keys; use; use = use->next)
+            for (const KeyUse *use = linker->tasks.items[i]->source->keys; use; use = use->next) {
                 has_grown |= widen(use);
+                has_grown |= note_time(linker, use);
+            }
         }
     }
 }
@@ -207,11 +227,6 @@ static void check_live_port(const Task *task, const ScriptUse *use, Diagnostics 
     if (types && !(types & ~useless))
         diagnostics_error(diagnostics, use->script->at, "%s's %s cannot be %s; it takes: %s", task->type->name,
                           port->name, types_describe(types, &words), port->help);
-    else if (port->role == PORT_MILLISECONDS && expression_is_time(script_result(use->script)))
-        diagnostics_error(diagnostics, use->script->at,
-                          "%s's %s counts milliseconds, and a time in an expression or a key is in seconds; multiply "
-                          "this by 1000",
-                          task->type->name, port->name);
 }
 
 static void finish_scripts(const Linker *linker, Task *task)
@@ -224,6 +239,7 @@ static void finish_scripts(const Linker *linker, Task *task)
         script_check(script, use->is_condition, linker->program->root, builder->diagnostics);
         if (use->port)
             check_live_port(task, use, builder->diagnostics);
+        meaning_check_use(task, use, builder->diagnostics);
         script_finish(script, &builder->content->arena);
         task->is_restless |= script->is_unsteady || script->assigns;
         task->watch_bits |= script->watch_bits;
@@ -295,6 +311,7 @@ Program *builder_link(Builder *builder, Task *root, const char *name)
     else
         program->initial_memory = make_initial_memory(&linker);
     program->fingerprint = builder->fingerprint;
+    forget_times(&linker);
     free(linker.tasks.items);
     return builder->diagnostics->error_count == errors_before ? program : NULL;
 }
@@ -315,6 +332,7 @@ void builder_check_scripts(Builder *builder, Task *root)
             script_check(use->script, use->is_condition, root, builder->diagnostics);
             if (use->port)
                 check_live_port(task, use, builder->diagnostics);
+            meaning_check_use(task, use, builder->diagnostics);
         }
     }
     free(linker.tasks.items);

@@ -130,6 +130,7 @@ static bool resolve(const Language *language, const char *name, Expression *expr
     expression->op = OP_CONSTANT;
     expression->constant = constant->value;
     expression->is_time = constant->is_time;
+    expression->is_named = true;
     return true;
 }
 

@@ -45,6 +45,8 @@ const Fields ONE_SHOT_FIELDS = FIELDS_OF(ONE_SHOT_KEYS);
 static const Field EMERGENCY_KEYS[] = {WHEN_FIELD("it begins as soon as this is true", true), DO_FIELD};
 const Fields EMERGENCY_FIELDS = FIELDS_OF(EMERGENCY_KEYS);
 
+static const char DIGITS[] = "0123456789";
+
 static uint32_t number_of(const char *digits, size_t length)
 {
     uint32_t number = 0;
@@ -56,7 +58,6 @@ static uint32_t number_of(const char *digits, size_t length)
 /* 8, 8:30 or 08:30, up to 24:00. */
 static bool parse_minutes(const char *text, uint32_t *minutes)
 {
-    static const char DIGITS[] = "0123456789";
     size_t length = strspn(text, DIGITS);
     const char *rest = text + length;
     bool has_minutes = rest[0] == ':' && strspn(rest + 1, DIGITS) == 2 && !rest[3];
@@ -84,6 +85,24 @@ static uint32_t read_minutes(Builder *builder, const YamlNode *node, Fields fiel
     return minutes;
 }
 
+/* Digits alone, and not 0, which is the same in any unit. */
+static bool is_bare_count(const char *text)
+{
+    return !text[strspn(text, DIGITS)] && text[strspn(text, "0")];
+}
+
+/* For a stretch of the clock, where `15` could as well be minutes as hours. */
+static uint32_t read_length(Builder *builder, const YamlNode *node, Fields fields, const char *key)
+{
+    const YamlNode *value = yaml_find(node, key);
+    if (value && value->kind == NODE_SCALAR && is_bare_count(value->text)) {
+        diagnostics_error(builder->diagnostics, value->at, "%s could be hours or minutes; write it as 2:00 or 0:15",
+                          key);
+        return MINUTES_PER_HOUR;
+    }
+    return read_minutes(builder, node, fields, key);
+}
+
 static void read_emergency(Builder *builder, const YamlNode *node, ScheduleEntry *entry)
 {
     yaml_read_some(builder, node, "an emergency", EMERGENCY_FIELDS, 0, entry);
@@ -102,7 +121,7 @@ static void read_one_shot(Builder *builder, const YamlNode *node, ScheduleEntry 
 {
     yaml_read_some(builder, node, "a one-shot", ONE_SHOT_FIELDS, 1, entry);
     entry->begins = read_minutes(builder, node, ONE_SHOT_FIELDS, "at") % MINUTES_PER_DAY;
-    entry->lasts = max_u32(read_minutes(builder, node, ONE_SHOT_FIELDS, "within"), 1);
+    entry->lasts = max_u32(read_length(builder, node, ONE_SHOT_FIELDS, "within"), 1);
     entry->salt = salt_of(node->key);
 }
 
@@ -155,7 +174,7 @@ static void build_schedule(Builder *builder, Site site, const YamlNode *node, Ta
     ScheduleDef *def = arena_alloc(arena, 1, sizeof *def);
     task->ports = def;
     yaml_read_some(builder, node, "a schedule", SCHEDULE_FIELDS, 1, def);
-    def->spread = read_minutes(builder, node, SCHEDULE_FIELDS, "spread");
+    def->spread = read_length(builder, node, SCHEDULE_FIELDS, "spread");
 
     const YamlNode *parts[PART_COUNT];
     uint32_t counts[PART_COUNT];

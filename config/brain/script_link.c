@@ -3,6 +3,7 @@
 #include "ai/script/formula.h"
 #include "ai/script/functions.h"
 #include "ai/script/operators.h"
+#include "config/brain/script_meaning.h"
 #include "config/suggest.h"
 
 #include <string.h>
@@ -60,41 +61,6 @@ uint32_t expression_room(const Expression *expression)
     return types & TYPES_POSITION ? sizeof(Vec3) : sizeof(double);
 }
 
-static bool makes_milliseconds(const Expression *factor)
-{
-    return factor->op == OP_CONSTANT && value_is_number(factor->constant) && value_number(factor->constant) >= 1000.0;
-}
-
-static bool has_time_operand(const Expression *expression)
-{
-    for (uint32_t i = 0; i < expression->operand_count; i++) {
-        if (expression_is_time(expression->operands[i]))
-            return true;
-    }
-    return false;
-}
-
-bool expression_is_time(const Expression *expression)
-{
-    Expression *const *operands = expression->operands;
-    switch (expression->op) {
-    case OP_CONSTANT:
-        return expression->is_time;
-    case OP_CHOOSE:
-        return expression_is_time(operands[1]) || expression_is_time(operands[2]);
-    case OP_MULTIPLY:
-        return !makes_milliseconds(operands[0]) && !makes_milliseconds(operands[1]) && has_time_operand(expression);
-    case OP_DIVIDE:
-        return expression_is_time(operands[0]) && !expression_is_time(operands[1]);
-    case OP_ADD:
-    case OP_SUBTRACT:
-    case OP_CALL:
-        return has_time_operand(expression);
-    default:
-        return expression->key && expression->key->holds_time;
-    }
-}
-
 /* A value of that type that the expression could give, chosen to be as acceptable as possible. */
 static Value sample(const Expression *expression, ValueType type)
 {
@@ -117,29 +83,11 @@ static void check_condition(const Expression *expression, const Check *check)
                             "this is text, which is neither true nor false; compare it with something");
 }
 
-static bool is_hour(const Expression *expression)
-{
-    return expression->op == OP_CALL && function_is(expression->function, "hour");
-}
-
-/* `20h` is 72,000 seconds, which no time of day ever reaches. */
-static void check_hour(const Expression *hour, const Expression *other, const Check *check)
-{
-    if (is_hour(hour) && expression_is_time(other))
-        diagnostics_error(check->diagnostics, other->at,
-                          "this is a time in seconds, and hour goes from 0 up to 24; write a plain number, such as "
-                          "20.5 for 20:30");
-}
-
 static void check_binary(const Expression *expression, const Check *check)
 {
     const Expression *left = expression->operands[0], *right = expression->operands[1];
     if (expression->is_chained)
         left = left->operands[1];
-    if (operator_compares(expression->op) || expression->op == OP_ADD || expression->op == OP_SUBTRACT) {
-        check_hour(left, right, check);
-        check_hour(right, left, check);
-    }
     TypeSet left_types = expression_types(left), right_types = expression_types(right);
     if (!left_types || !right_types)
         return;
@@ -228,14 +176,16 @@ static void check_assignment(const Expression *assignment, const Check *check)
 
 static void check_expression(Expression *expression, void *context)
 {
+    const Check *check = context;
+    meaning_check_expression(expression, check->diagnostics);
     if (expression->op == OP_CALL)
-        check_call(expression, context);
+        check_call(expression, check);
     else if (operator_assigns(expression->op))
-        check_assignment(expression, context);
+        check_assignment(expression, check);
     else if (expression->op == OP_CHOOSE || expression->op == OP_NOT)
-        check_condition(expression->operands[0], context);
+        check_condition(expression->operands[0], check);
     else if (expression->operand_count == 2)
-        check_binary(expression, context);
+        check_binary(expression, check);
 }
 
 void script_check(const Script *script, bool is_condition, const Task *root, Diagnostics *diagnostics)

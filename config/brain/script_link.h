@@ -13,9 +13,6 @@ TypeSet expression_types(const Expression *expression);
 /* The most bytes that its value can need on a board. */
 uint32_t expression_room(const Expression *expression);
 
-/* Whether it is known to give seconds: it is made of times, and has not been multiplied by 1000. */
-bool expression_is_time(const Expression *expression);
-
 static inline const Expression *script_result(const Script *script)
 {
     return script->statements[script->count - 1];

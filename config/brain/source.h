@@ -8,6 +8,7 @@ typedef struct ScriptUse {
     Script *script;
     bool is_condition;
     const Field *port; /* NULL unless it belongs to one */
+    bool is_fraction;  /* a curve takes it, and has not been told of a range other than 0 to 1 */
     struct ScriptUse *next;
 } ScriptUse;
 

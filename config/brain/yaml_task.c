@@ -21,7 +21,7 @@ static bool is_braced_key(const YamlNode *node)
     return only && !only->next && only->kind == NODE_SCALAR && !only->text[0] && !only->is_quoted;
 }
 
-static Excerpt join_items(Builder *builder, const YamlNode *list)
+static Excerpt join_items(Builder *builder, const YamlNode *list, const char *separator)
 {
     size_t bytes = 1;
     for (const YamlNode *item = list->children; item; item = item->next)
@@ -30,7 +30,7 @@ static Excerpt join_items(Builder *builder, const YamlNode *list)
     size_t used = 0;
     for (const YamlNode *item = list->children; item; item = item->next) {
         if (item->kind == NODE_SCALAR)
-            used += (size_t)snprintf(text + used, bytes - used, "%s%s", used ? ";" : "", item->text);
+            used += (size_t)snprintf(text + used, bytes - used, "%s%s", used ? separator : "", item->text);
     }
     return (Excerpt){text, list->at};
 }
@@ -40,7 +40,7 @@ Excerpt yaml_port_value(Builder *builder, const YamlNode *node)
     if (node->kind == NODE_SCALAR)
         return excerpt_of_yaml(node);
     if (node->kind == NODE_LIST)
-        return join_items(builder, node);
+        return join_items(builder, node, ";");
     if (!is_braced_key(node)) {
         diagnostics_error(builder->diagnostics, node->at,
                           "a port takes a value, a list or a {key}; put an expression in quotes, as \"{min(a, b)}\"");
@@ -50,6 +50,16 @@ Excerpt yaml_port_value(Builder *builder, const YamlNode *node)
     char *text = arena_alloc(&builder->content->arena, bytes, 1);
     snprintf(text, bytes, "{%s}", node->children->key);
     return (Excerpt){text, node->at};
+}
+
+/* A list of lines is a choice among them, as it is for a squad's barks. */
+static XmlAttribute port_of(Builder *builder, const XmlElement *element, const char *name, Location at,
+                            const YamlNode *value)
+{
+    const TaskType *type = content_find_task(builder->content, element->name);
+    const Field *port = type ? fields_find(type->ports, name) : NULL;
+    bool is_choice = port && port->role == PORT_LINES && value->kind == NODE_LIST;
+    return (XmlAttribute){name, at, is_choice ? join_items(builder, value, "|") : yaml_port_value(builder, value)};
 }
 
 static bool add_children(Builder *builder, XmlElement *element, const YamlNode *node)
@@ -71,7 +81,7 @@ static bool add_children(Builder *builder, XmlElement *element, const YamlNode *
 
 static void set_only_port(Builder *builder, XmlElement *element, const char *name, const YamlNode *value)
 {
-    XmlAttribute port = {name, value->at, yaml_port_value(builder, value)};
+    XmlAttribute port = port_of(builder, element, name, value->at, value);
     element->attributes = arena_copy(&builder->content->arena, &port, 1, sizeof port);
     element->attribute_count = 1;
 }
@@ -82,8 +92,7 @@ static bool add_ports(Builder *builder, XmlElement *element, const YamlNode *map
     element->attributes = ports;
     for (const YamlNode *entry = mapping->children; entry; entry = entry->next) {
         if (strcmp(entry->key, "do") != 0)
-            ports[element->attribute_count++] =
-                (XmlAttribute){entry->key, entry->key_at, yaml_port_value(builder, entry)};
+            ports[element->attribute_count++] = port_of(builder, element, entry->key, entry->key_at, entry);
     }
     return !yaml_find(mapping, "do") || add_children(builder, element, yaml_find(mapping, "do"));
 }

@@ -1,6 +1,7 @@
 /* Warnings about the course of a brain: what never starts, what never ends, and what starts over and over. */
 #include "ai/decide/observer.h"
 #include "ai/routine/schedule.h"
+#include "config/brain/script_link.h"
 #include "config/lint/outline.h"
 
 #include <string.h>
@@ -192,6 +193,48 @@ static void check_observer(Lint *lint, const Node *node)
               "start of one, or write abort=\"self\"");
 }
 
+static bool is_literal(const Script *port)
+{
+    return script_result(port)->op == OP_CONSTANT && !script_result(port)->is_named;
+}
+
+/* Text that does not read as a number. */
+static bool is_word(const Script *port)
+{
+    Value value = script_result(port)->constant;
+    return is_literal(port) && value.type == VALUE_TEXT && value.text.length > 0 &&
+           !value_is_number(value_from_literal(value.text));
+}
+
+static bool gives_only_numbers(const Script *port)
+{
+    TypeSet types = expression_types(script_result(port));
+    return types && !(types & ~TYPES_NUMBER);
+}
+
+/* A Switch's ports are text as it is written, unless they are in braces. */
+static void check_switch(Lint *lint, const Node *node)
+{
+    if (node->task->type->scripted || node_is_foreign(node) ||
+        strncmp(node->task->type->name, "Switch", strlen("Switch")) != 0)
+        return;
+    const Script *variable = node_port_script(node, "variable");
+    if (!variable)
+        return;
+    bool has_only_literals = is_literal(variable);
+    for (uint32_t i = 0; i + 1 < node->task->child_count; i++) {
+        const Script *value = node_port_script(node, lint_text(lint, "case_%u", i + 1));
+        has_only_literals &= !value || is_literal(value);
+        if (value && is_word(value) && gives_only_numbers(variable))
+            lint_warn(lint, &node->children[i], value->at, WARN_NEVER_RUNS,
+                      "this case is text, and the variable is a number, so it never matches; write 1 for true and 0 "
+                      "for false, or put a constant in braces");
+    }
+    if (has_only_literals && is_word(variable))
+        lint_warn(lint, node, variable->at, WARN_NEVER_RUNS,
+                  "this variable is plain text, so the Switch always takes the same child; write it as {key}");
+}
+
 void lint_flow(Lint *lint, const Node *node)
 {
     check_children_run(lint, node);
@@ -202,4 +245,5 @@ void lint_flow(Lint *lint, const Node *node)
     check_wait(lint, node);
     check_stay(lint, node);
     check_observer(lint, node);
+    check_switch(lint, node);
 }

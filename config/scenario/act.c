@@ -176,6 +176,7 @@ static bool read_mapping(const ScenarioReader *reader, const YamlNode *node, con
     key_names_add(other_keys, act->verb->name);
     if (act->verb->has_arguments)
         key_names_add(other_keys, "arguments");
+    act->is_check = yaml_find(node, "refused") || yaml_find(node, "outcome");
     act->arguments = yaml_find(node, "arguments");
     bool has_options =
         yaml_read_fields(node, act->verb->name, act->verb->options, other_keys->items, options, reader->diagnostics);

@@ -1,4 +1,5 @@
 /* Whom a check is about, and what it asks of them. */
+#include "ai/character.h"
 #include "ai/script/functions.h"
 #include "config/brain/script_link.h"
 #include "config/scenario/question.h"
@@ -253,6 +254,31 @@ static bool read_claim_of_world(const ScenarioReader *reader, const YamlNode *no
                                                         : "write it as {who: NAME, that: EXPRESSION}");
 }
 
+static bool has_persona(const Content *content)
+{
+    for (uint32_t i = 0; i < content->brains.count; i++) {
+        const Character *character = content->brains.items[i].character;
+        if (character && character->persona)
+            return true;
+    }
+    return false;
+}
+
+/* Under `never`, what nothing in the world could do would pass. */
+static bool read_words(const ScenarioReader *reader, const YamlNode *node, Claim *claim)
+{
+    const Content *content = reader->scenario->content;
+    const YamlNode *replied = yaml_find(node, "replied"), *emitted = yaml_find(node, "emitted");
+    if (replied && !has_persona(content))
+        return diagnostics_error(reader->diagnostics, replied->key_at,
+                                 "no archetype has a persona, so nobody can reply; for a bark, use said('line')");
+    if (emitted && !content->ai.scripts)
+        return diagnostics_error(
+            reader->diagnostics, emitted->key_at,
+            "the world has no scripts, so nothing is emitted; for a brain's event, check the state that it leads to");
+    return reader_pick_fields(reader, node, (Fields){fields_find(CONDITION_KEYS, "replied"), 2}, &claim->condition);
+}
+
 bool condition_read(const ScenarioReader *reader, const YamlNode *node, Claim *claim)
 {
     if (claim->subject.group == NO_GROUP)
@@ -267,8 +293,7 @@ bool condition_read(const ScenarioReader *reader, const YamlNode *node, Claim *c
                                  "this has no condition; add 'state: NAME', or 'that: EXPRESSION'");
     bool has_presence = read_presence(reader, node, claim);
     bool has_states = !states || read_states(reader, states, claim);
-    bool has_words =
-        reader_pick_fields(reader, node, (Fields){fields_find(CONDITION_KEYS, "replied"), 2}, &claim->condition);
+    bool has_words = read_words(reader, node, claim);
     return (!expression || read_expression(reader, expression, claim)) && has_states && has_presence && has_words;
 }
 

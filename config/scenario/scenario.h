@@ -94,6 +94,7 @@ typedef struct Act {
     Claim claim;
     const struct Assignment *assignments;
     const YamlNode *arguments; /* may be NULL */
+    bool is_check;             /* it says how it must turn out, so a run must not end without it */
 } Act;
 
 typedef struct {

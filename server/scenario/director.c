@@ -83,10 +83,26 @@ static void report_undone(Run *run, const Step *step, const Cue *cue)
     }
 }
 
+/* The rest of a player's script may be left undone. */
+static void report_unchecked(Run *run, const ScriptedPlayer *player, const Performer *performer)
+{
+    for (uint32_t line = performer->line; line < player->act_count; line++) {
+        const Act *act = &player->script[line];
+        if (act->is_check) {
+            run_fail(
+                run, (Blame){act->quote},
+                "the run ended before the player had done this, so it was never checked; give a longer 'duration'");
+            return;
+        }
+    }
+}
+
 void director_conclude(const Director *director, Run *run)
 {
     for (uint32_t i = 0; i < run->scenario->steps.count; i++) {
         if (!director->cues[i].is_done)
             report_undone(run, &run->scenario->steps.items[i], &director->cues[i]);
     }
+    for (uint32_t i = 0; i < run->scenario->players.count; i++)
+        report_unchecked(run, &run->scenario->players.items[i], &director->performers[i]);
 }

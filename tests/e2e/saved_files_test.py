@@ -123,6 +123,7 @@ SLIPS = [
     (DEMO, "start_hour: 17", "day_length: 1,5min", f"not '1,5min'; {DECIMAL}"),
     (DEMO, "start_hour: 17", "path_budget: 100,000", "write it with no comma"),
     (DEMO, "keys: [garrison", "keys: [Garrison", "which is no faction; did you mean 'garrison'?"),
+    (DEMO, "keys: [garrison", "keys: [crowbar", "opens for factions, and 'crowbar' is an item"),
     (DEMO, "areas:\n", "areas:\n  Mud: {at: [9, 0, 9], size: [1, 1, 1]}\n", "'Mud' and 'mud' differ only in"),
     (NUMBERS, "HALF: 0.5", "HALF: '0,5'", f"starts as a number or a time, and is not one; {DECIMAL}"),
     (NUMBERS, "PAUSE: 4s", "PAUSE: 4S", "starts as a number or a time"),

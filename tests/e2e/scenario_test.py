@@ -209,6 +209,12 @@ class NothingPassesByDefault(ScenarioCase):
         self.fails("steps: [{at: 5s, remove: guard}]" + expect, "met before this step", 21)
         self.fails("steps: [remove: guard, set: {rank: 1}]" + expect, "'guard' is not in the world", 0)
 
+    def test_a_refusal_that_is_never_tried_fails(self):
+        cast = "actors: {guard: {at: [5, 0, 5]}}\nplayers: {thief: {at: [15, 0, 5], script: [wait: 3s, %s]}}\n"
+        text = "duration: 2s\nexpect: [never: rank > 0]"
+        self.fails(text, "it was never checked", 20, cast % "{takedown: guard, refused: too_far}")
+        self.passes(text, cast % "takedown: guard")
+
     def test_mistakes_and_empty_checks_are_refused_at_their_place(self):
         fine = "\nexpect: [{within: 1s, state: doze}]"
         for text, place, message in [
@@ -227,6 +233,9 @@ class NothingPassesByDefault(ScenarioCase):
             ("expect: [{for: 1s, never: pace}]", "1:27", "write {state: pace}"),
             ("expect: [{for: 1s, never: rank > 0, replied: Hi}]", "1:37", "'replied' does not go beside 'never'"),
             ("expect: [{for: 1s, always: rank < 1, emitted: bell}]", "1:38", "'emitted' does not go beside"),
+            ("expect: [{for: 1s, never: {replied: Hi}}]", "1:28", "no archetype has a persona"),
+            ("expect: [{for: 1s, never: {emitted: bell}}]", "1:28", "the world has no scripts"),
+            ("expect: [{for: 1s, never: outcome == 'miss'}]", "1:38", "outcome is never 'miss'"),
             ("expect: [{within: 1s}]", "1:10", "no condition"),
             ("expect: [{state: doze}]", "1:10", "does not say when"),
             ("expect: [{within: soon, state: doze}]", "1:19", "within must be"),

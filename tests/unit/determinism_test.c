@@ -132,7 +132,7 @@ static const char ROUTINE[] =
     "  pit: {at: [32, 0, 28], offsite: true}\n"
     "schedules:\n"
     "  burgher:\n"
-    "    spread: 3\n"
+    "    spread: 3:00\n"
     "    blocks: {dig: {from: 6, to: 18, do: {Stay: {venue: pit, arrive: 2}}},\n"
     "             nap: {do: {Stay: {venue: cot, queue_for: 2s}}}}\n"
     "    one_shots: {sup: {at: 19, chance: 0.5, do: {Stay: {venue: inn, queue_for: 3s, duration: 1s}}}}\n"

@@ -31,7 +31,7 @@ static const char WORLD[] =
     "  s:\n"
     "    spread: 0\n"
     "    emergencies: {second: {when: x > 8, do: {Sleep: 1h}}}\n"
-    "    one_shots: {third: {at: 10, within: 1, do: {Sleep: 1h}}, fourth: {at: 12, chance: 0, do: {Sleep: 1h}}}\n"
+    "    one_shots: {third: {at: 10, within: 1:00, do: {Sleep: 1h}}, fourth: {at: 12, chance: 0, do: {Sleep: 1h}}}\n"
     "    blocks: {first: {from: 11, to: 13, when: x > 0.4, do: {Sleep: 1h}}, fifth: {do: {Sleep: 1h}}}\n";
 
 enum { UTILITY, GOAP, HTN, SCHEDULE, KIND_COUNT };
@@ -65,7 +65,7 @@ static const struct {
     {HTN, "best: {needs: fit, steps: inner}, next: second", "next: second, best: {needs: fit, steps: inner}", "second"},
     {SCHEDULE, "x > 8", "x < 8", "second"},
     {SCHEDULE, "at: 10", "at: 12", "third"},
-    {SCHEDULE, "within: 1", "within: 3", "third"},
+    {SCHEDULE, "within: 1:00", "within: 3:00", "third"},
     {SCHEDULE, "chance: 0", "chance: 1", "fourth"},
     {SCHEDULE, "to: 13", "to: 12", "fifth"},
     {SCHEDULE, "x > 0.4", "x < 0.4", "fifth"},

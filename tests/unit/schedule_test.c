@@ -20,24 +20,25 @@ static void run_to_hour(Scene *scene, double hour)
 }
 
 /* An hour is ten ticks. */
-static const char DAYS[] = "settings: {tick_rate: 10, day_length: 24s, start_hour: 4}\n"
-                           "blackboard: {sure: integer, even: integer, rare: integer, breaks: integer}\n"
-                           "schedules:\n"
-                           "  day:\n"
-                           "    blocks:\n"
-                           "      night: {from: '20:00', to: '08:00', do: {Sleep: 1h}}\n"
-                           "      work: {from: 8, to: 20, do: {Sleep: 1h}}\n"
-                           "    one_shots:\n"
-                           "      sure: {at: 9, within: 3, do: [{Script: sure += 1}, {Sleep: 500ms}]}\n"
-                           "      even: {at: 14, within: 3, chance: 0.5, do: [{Script: even += 1}, {Sleep: 500ms}]}\n"
-                           "      rare: {at: 14, within: 3, chance: 0.25, do: [{Script: rare += 1}, {Sleep: 500ms}]}\n"
-                           "machines:\n"
-                           "  fitful:\n"
-                           "    states:\n"
-                           "      on: {do: day, to: [{off: {after: 300ms}}]}\n"
-                           "      off: {enter: breaks += 1, do: {Sleep: 100ms}, to: on}\n"
-                           "archetypes: {clerk: {brain: %s}}\n"
-                           "spawns: [{archetype: clerk, count: 200}]\n";
+static const char DAYS[] =
+    "settings: {tick_rate: 10, day_length: 24s, start_hour: 4}\n"
+    "blackboard: {sure: integer, even: integer, rare: integer, breaks: integer}\n"
+    "schedules:\n"
+    "  day:\n"
+    "    blocks:\n"
+    "      night: {from: '20:00', to: '08:00', do: {Sleep: 1h}}\n"
+    "      work: {from: 8, to: 20, do: {Sleep: 1h}}\n"
+    "    one_shots:\n"
+    "      sure: {at: 9, within: 3:00, do: [{Script: sure += 1}, {Sleep: 500ms}]}\n"
+    "      even: {at: 14, within: 3:00, chance: 0.5, do: [{Script: even += 1}, {Sleep: 500ms}]}\n"
+    "      rare: {at: 14, within: 3:00, chance: 0.25, do: [{Script: rare += 1}, {Sleep: 500ms}]}\n"
+    "machines:\n"
+    "  fitful:\n"
+    "    states:\n"
+    "      on: {do: day, to: [{off: {after: 300ms}}]}\n"
+    "      off: {enter: breaks += 1, do: {Sleep: 100ms}, to: on}\n"
+    "archetypes: {clerk: {brain: %s}}\n"
+    "spawns: [{archetype: clerk, count: 200}]\n";
 
 enum { CLERKS = 200, DAY_COUNT = 50 };
 

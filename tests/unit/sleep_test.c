@@ -211,8 +211,8 @@ static void put_choosers(Page *page)
         "  goals: {one: {wants: own, when: ?}, two: {wants: [r, q], priority: n}}}}\n",
         "utilities: {u: {retry: 400ms, min_time: 500ms, options: {\n"
         "  a: {consider: [? ?], do: @}, b: {consider: {input: n, to: 4}, do: @}, c: {weight: 0.3, do: @}}}}\n",
-        "schedules: {s: {retry: 400ms, spread: 1, fallback: @ emergencies: {a: {when: ? do: @}},\n"
-        "  one_shots: {b: {at: 9, within: 6, do: @}, c: {at: 11, when: ? do: @}},\n"
+        "schedules: {s: {retry: 400ms, spread: 1:00, fallback: @ emergencies: {a: {when: ? do: @}},\n"
+        "  one_shots: {b: {at: 9, within: 6:00, do: @}, c: {at: 11, when: ? do: @}},\n"
         "  blocks: {d: {from: 20, to: 8, do: @}, e: {from: 6, to: 15, when: ? do: @}}}}\n",
     };
     static const char *const TASKS[] = {"{Stay: {venue: seat, duration: 600ms, queue_for: 1s}}, ",

@@ -1,4 +1,4 @@
-/* A time is in seconds, and must never pass for the milliseconds of a `msec` port or for the hour of the day. */
+/* A time is in seconds, and must never pass for milliseconds, an hour of the day or a condition. */
 #include "tests/unit/dry_run.h"
 
 #define WORLD                                                                                    \
@@ -37,6 +37,9 @@ TEST(a_time_from_an_expression_is_not_taken_for_milliseconds)
         "{Sleep: {msec: '{PAUSE / 2 + 1}'}}",
         "{Sleep: {msec: '{random(1s, 3s)}'}}",
         "{Sleep: {msec: '{plain > 1 ? 100 : 2s}'}}",
+        "{Sleep: {msec: '{30min * 2}'}}",
+        "{Sleep: {msec: '{5 + -PAUSE}'}}",
+        "{Script: plain = 2s}, {Sleep: {msec: {plain}}}",
         "{Script: 'first := 2s; second := first'}, {Sleep: {msec: {second}}}",
     };
     expect_refused(TASKS, COUNT_OF(TASKS), "multiply this by 1000");
@@ -83,6 +86,39 @@ TEST(a_time_is_not_taken_for_an_hour_of_the_day)
     dry_run_destroy(run);
 }
 
+TEST(a_time_is_not_taken_for_a_condition)
+{
+    static const char *const TRANSITIONS[] = {"{two: 5s}", "{two: {when: 5s}}", "{two: REST}", "{two: x > 1 && 5s}"};
+    for (size_t i = 0; i < COUNT_OF(TRANSITIONS); i++) {
+        char world[MAX_WORLD_BYTES];
+        snprintf(world, sizeof world,
+                 "constants: {REST: 5s}\nblackboard: {x: number}\nmachines: {m: {states: {one: {to: %s}, two: {}}}}",
+                 TRANSITIONS[i]);
+        expect_complaint(world, NULL, "a time is not a condition");
+    }
+}
+
+TEST(a_stretch_of_the_clock_needs_its_minutes)
+{
+    expect_complaint("schedules: {m: {spread: 15, blocks: {all: {do: Stub}}}}", NULL,
+                     "spread could be hours or minutes");
+    expect_complaint("schedules: {m: {one_shots: {lunch: {at: 12, within: 20, do: Stub}}}}", NULL,
+                     "within could be hours or minutes");
+    dry_run_destroy(
+        dry_run_create("schedules: {m: {spread: 0, one_shots: {lunch: {at: 12, within: 0:20, do: Stub}}}}", NULL));
+}
+
+TEST(a_timeout_of_under_a_millisecond_is_still_a_limit)
+{
+    static const char *const TREES[] = {"<Timeout msec='0.4ms'>" STUB("a", "R") "</Timeout>",
+                                        "<Timeout msec='{0.2 + 0.2}'>" STUB("a", "R") "</Timeout>"};
+    for (size_t i = 0; i < COUNT_OF(TREES); i++) {
+        DryRun *run = dry_run_create(NULL, TREES[i]);
+        dry_run_expect(run, "aR R|a! F|");
+        dry_run_destroy(run);
+    }
+}
+
 TEST(each_way_to_write_200_milliseconds_sleeps_that_long)
 {
     static const char *const TASKS[] = {
@@ -94,6 +130,9 @@ TEST(each_way_to_write_200_milliseconds_sleeps_that_long)
         "{Sleep: {msec: '{PAUSE * 1000}'}}",
         "{Sleep: {msec: '{1000 * rest}'}}",
         "{Sleep: {msec: '{rest / 1ms}'}}",
+        "{Sleep: {msec: '{rest / 0.001}'}}",
+        "{Sleep: {msec: '{400ms * 500}'}}",
+        "{Sleep: {msec: '{PAUSE * random(999, 1001)}'}}",
         "{Sleep: {msec: '{rest < 1s ? 200 : 900}'}}",
         "{Sleep: {msec: '{random(199.6ms, 200.4ms) * 1000}'}}",
     };
