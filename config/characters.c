@@ -209,3 +209,13 @@ void characters_read(const Loader *loader)
                                 "'%s' has no brain to carry out its intents; add 'brain'", node->key);
     }
 }
+
+bool content_has_persona(const Content *content)
+{
+    for (uint32_t i = 0; i < content->brains.count; i++) {
+        const Character *character = content->brains.items[i].character;
+        if (character && character->persona)
+            return true;
+    }
+    return false;
+}

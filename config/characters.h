@@ -22,5 +22,8 @@ void intents_read(const YamlNode *section, Character *character, Arena *arena, D
 /* The keys that intents and talk write, each once, in the arena. They are declared before any archetype is read. */
 KeyList character_keys_read(const Loader *loader);
 
+/* Whether any of its archetypes has one. */
+bool content_has_persona(const Content *content);
+
 /* In the arena. */
 const char *intent_prefixed(const char *name, Arena *arena);

@@ -1,7 +1,7 @@
 /* Whom a check is about, and what it asks of them. */
-#include "ai/character.h"
 #include "ai/script/functions.h"
 #include "config/brain/script_link.h"
+#include "config/characters.h"
 #include "config/scenario/question.h"
 #include "config/scenario/reader.h"
 #include "config/suggest.h"
@@ -254,22 +254,12 @@ static bool read_claim_of_world(const ScenarioReader *reader, const YamlNode *no
                                                         : "write it as {who: NAME, that: EXPRESSION}");
 }
 
-static bool has_persona(const Content *content)
-{
-    for (uint32_t i = 0; i < content->brains.count; i++) {
-        const Character *character = content->brains.items[i].character;
-        if (character && character->persona)
-            return true;
-    }
-    return false;
-}
-
 /* Under `never`, what nothing in the world could do would pass. */
 static bool read_words(const ScenarioReader *reader, const YamlNode *node, Claim *claim)
 {
     const Content *content = reader->scenario->content;
     const YamlNode *replied = yaml_find(node, "replied"), *emitted = yaml_find(node, "emitted");
-    if (replied && !has_persona(content))
+    if (replied && !content_has_persona(content))
         return diagnostics_error(reader->diagnostics, replied->key_at,
                                  "no archetype has a persona, so nobody can reply; for a bark, use said('line')");
     if (emitted && !content->ai.scripts)

@@ -2,6 +2,7 @@
 
 #include "ai/beliefs.h"
 #include "ai/probe.h"
+#include "config/characters.h"
 #include "server/sim/intents.h"
 #include "server/sim/link_input.h"
 #include "server/sim/talk_reply.h"
@@ -44,16 +45,6 @@ static const Column COLUMNS[] = {
 };
 static const TableSchema SCHEMA = TABLE_SCHEMA(Conversations, "conversations", COLUMNS);
 
-static bool has_persona(const Content *content)
-{
-    for (uint32_t i = 0; i < content->brains.count; i++) {
-        const Character *character = content->brains.items[i].character;
-        if (character && character->persona)
-            return true;
-    }
-    return false;
-}
-
 static void drop_table(Talks *talks)
 {
     if (talks->conversations.table.schema)
@@ -82,7 +73,7 @@ void talks_list_tables(Sim *sim, TableSet *tables)
 void talks_reload(Sim *sim)
 {
     Table *table = &sim->talks->conversations.table;
-    if (!has_persona(sim->content))
+    if (!content_has_persona(sim->content))
         drop_table(sim->talks);
     else if (!table->schema)
         table_init(table, &SCHEMA, MAX_CONVERSATIONS, 0);
