@@ -229,6 +229,14 @@ static void check_live_port(const Task *task, const ScriptUse *use, Diagnostics 
                           port->name, types_describe(types, &words), port->help);
 }
 
+static void check_use(const Task *root, const Task *task, const ScriptUse *use, Diagnostics *diagnostics)
+{
+    script_check(use->script, use->is_condition, root, diagnostics);
+    if (use->port)
+        check_live_port(task, use, diagnostics);
+    meaning_check_use(task, use, diagnostics);
+}
+
 static void finish_scripts(const Linker *linker, Task *task)
 {
     Builder *builder = linker->builder;
@@ -236,10 +244,7 @@ static void finish_scripts(const Linker *linker, Task *task)
     linker->program->is_scripted |= task->type->scripted != NULL;
     for (const ScriptUse *use = task->source->scripts; use; use = use->next) {
         Script *script = use->script;
-        script_check(script, use->is_condition, linker->program->root, builder->diagnostics);
-        if (use->port)
-            check_live_port(task, use, builder->diagnostics);
-        meaning_check_use(task, use, builder->diagnostics);
+        check_use(linker->program->root, task, use, builder->diagnostics);
         script_finish(script, &builder->content->arena);
         task->is_restless |= script->is_unsteady || script->assigns;
         task->watch_bits |= script->watch_bits;
@@ -328,12 +333,8 @@ void builder_check_scripts(Builder *builder, Task *root)
 
     for (uint32_t i = 0; i < linker.tasks.count; i++) {
         const Task *task = linker.tasks.items[i];
-        for (const ScriptUse *use = task->source->scripts; use; use = use->next) {
-            script_check(use->script, use->is_condition, root, builder->diagnostics);
-            if (use->port)
-                check_live_port(task, use, builder->diagnostics);
-            meaning_check_use(task, use, builder->diagnostics);
-        }
+        for (const ScriptUse *use = task->source->scripts; use; use = use->next)
+            check_use(root, task, use, builder->diagnostics);
     }
     free(linker.tasks.items);
 }
