@@ -46,6 +46,14 @@ TEXTS = """
 return [...document.querySelectorAll(arguments[0])].filter((e) => e.checkVisibility()).map((e) => e.textContent.trim());
 """
 
+# The page asks for its next frame before this does, so it has moved the camera by the time that this compares.
+IS_CAMERA_STILL = """
+new Promise((resolve) => {
+    const before = JSON.stringify(camera);
+    requestAnimationFrame(() => resolve(JSON.stringify(camera) === before));
+})
+"""
+
 # A toast goes by itself, perhaps before a slow test has looked.
 NOTE_TOASTS = """
 const toasts = document.getElementById('toasts');
@@ -125,7 +133,11 @@ class Page:
             self.actions().key_up(key).perform()
 
     def pointing_at(self, x: float, z: float) -> Any:
-        """Actions that begin with the mouse over that place in the world."""
+        """Actions that begin with the mouse over that place in the world.
+
+        The camera glides to whom it follows. Until it has arrived, the place would slide from under the mouse.
+        """
+        wait_for(lambda: self.evaluate(IS_CAMERA_STILL), "the camera to come to rest")
         pixel = self.evaluate(f"toScreen({{x: {x}, z: {z}}})")
         stage = self.driver.find_element("id", "map")
         across, down = pixel["left"] - stage.size["width"] / 2, pixel["top"] - stage.size["height"] / 2
