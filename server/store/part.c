@@ -18,6 +18,13 @@ enum {
 };
 enum { COMPRESSION_LEVEL = 1 };
 
+/*
+ * A part below this size is packed in a block that has room for it, and then copied. Resizing a small block leaves a
+ * scrap that glibc keeps for the thread, and scraps of ever new sizes would break up the heap as a server goes on
+ * saving.
+ */
+enum { LARGE_PART_BYTES = 1 << 20 };
+
 /* An honest input of 4 bytes is decoded into 250. Beyond its own size, no message may take more than the last. */
 enum { DECODED_PER_BYTE = 64, DECODED_ALLOWANCE_MB = 32, MOST_DECODING_MB = 2000 };
 
@@ -67,12 +74,24 @@ static void take_packed(ProtobufCBuffer *sink, size_t size, const uint8_t *data)
 
 static Packer begin_packing(size_t plain_size)
 {
-    size_t room = 2 * (size_t)PART_HEADER_BYTES;
-    Packer packer = {{take_packed}, ZSTD_createCCtx(), {memory_alloc(room, 1), room, PART_HEADER_BYTES}, plain_size};
+    size_t most = PART_HEADER_BYTES + ZSTD_compressBound(plain_size);
+    size_t room = most < LARGE_PART_BYTES ? most : LARGE_PART_BYTES;
+    ZSTD_outBuffer out = {memory_resize(NULL, room), room, PART_HEADER_BYTES};
+    Packer packer = {{take_packed}, ZSTD_createCCtx(), out, plain_size};
     assert(packer.context);
     ZSTD_CCtx_setParameter(packer.context, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setPledgedSrcSize(packer.context, plain_size);
     return packer;
+}
+
+/* Returns the block's new address. */
+static uint8_t *cut_to_size(uint8_t *block, size_t size)
+{
+    if (size >= LARGE_PART_BYTES)
+        return memory_resize(block, size);
+    uint8_t *copy = memory_copy(block, size, 1);
+    free(block);
+    return copy;
 }
 
 static Bytes finish_packing(Packer *packer, PartLabel label)
@@ -82,7 +101,7 @@ static Bytes finish_packing(Packer *packer, PartLabel label)
     ZSTD_freeCCtx(packer->context);
 
     size_t size = packer->out.pos;
-    uint8_t *data = memory_resize(packer->out.dst, size);
+    uint8_t *data = cut_to_size(packer->out.dst, size);
     write_header(label, (Bytes){data + PART_HEADER_BYTES, size - PART_HEADER_BYTES}, packer->plain_size, data);
     return (Bytes){data, size};
 }

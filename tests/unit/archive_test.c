@@ -2,6 +2,7 @@
 #include "server/host/flight.h"
 #include "server/store/tape.h"
 #include "tests/unit/test.h"
+#include "world/core/random.h"
 
 typedef ARRAY_OF(uint8_t) File;
 
@@ -46,6 +47,32 @@ static File whole(ArchiveKind kind)
         append_step(&file, tick, (Inputs){0});
     append_part(&file, PART_END, kind == ARCHIVE_RECORDING ? 10 : 7, (Bytes){0});
     return file;
+}
+
+/* Noise does not compress, so these parts fall on both sides of the megabyte at which packing changes its way. */
+TEST(a_part_of_any_size_comes_back_whole)
+{
+    static const size_t SIZES[] = {1, 1000, (1 << 20) - 1000, 1 << 20, 3 << 20};
+    Random random = {1};
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
+        uint8_t *noise = memory_alloc(SIZES[i], 1);
+        for (size_t at = 0; at < SIZES[i]; at++)
+            noise[at] = (uint8_t)random_u64(&random);
+        Bytes body = {noise, SIZES[i]};
+
+        Bytes packed = part_pack((PartLabel){PART_STATE}, body);
+        Part part;
+        Bytes unpacked;
+        Problem problem;
+        ck_assert_int_eq(part_find(packed, &part), PART_IS_WHOLE);
+        ck_assert_uint_eq(packed.size, PART_HEADER_BYTES + part.stored.size);
+        ck_assert(part_unpack(&part, &unpacked, &problem));
+        ck_assert(bytes_are_equal(unpacked, body));
+
+        free((void *)unpacked.data);
+        free((void *)packed.data);
+        free(noise);
+    }
 }
 
 TEST(any_byte_that_is_altered_is_found_and_is_not_taken_for_a_cut)
