@@ -21,7 +21,7 @@ ROUND_S = 5
 STUCK_AFTER_S = 30
 STUCK_WITHIN_M = 0.5
 CALM_WITHIN_S = 600  # of the world's time
-MOST_GROWTH = 0.05
+MOST_GROWTH = 0.03
 SECRET = {"NPCD_TOKEN_SECRET": "a secret for the soak, and for nothing else"}
 
 # The flight recorder fills by design, so it is short, and has done so before memory is compared.
